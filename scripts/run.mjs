@@ -1,0 +1,63 @@
+// Behind every npm script: installs with the pinned pnpm, builds, then does the task. It needs only Node and npm.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const env = { ...process.env, TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" };
+
+/** Runs a program and ends this one if it fails. A quiet program's output is shown only then. */
+function run(program, args, { quiet = false, cwd = root, shell = false } = {}) {
+  const result = spawnSync(program, args, { cwd, env, shell, stdio: quiet ? ["ignore", "pipe", "pipe"] : "inherit" });
+  if (result.status === 0) return;
+  if (result.error) console.error(`Could not run ${program}: ${result.error.message}`);
+  else if (quiet) process.stderr.write(Buffer.concat([result.stdout, result.stderr]));
+  process.exit(result.status ?? 1);
+}
+
+// npx also puts this pnpm on the PATH, where turbo looks for it. On Windows npx is a batch file, which needs a shell.
+const pnpm = (args, options) =>
+  run("npx", ["--yes", packageManager, ...args], { ...options, shell: process.platform === "win32" });
+
+function setUp(options) {
+  pnpm(["install", "--frozen-lockfile", "--config.confirmModulesPurge=false"], options);
+  pnpm(["exec", "turbo", "run", "build", "--output-logs=errors-only"], options);
+}
+
+const tasks = {
+  build: () => setUp(),
+  pnpm: (args) => pnpm(args),
+  check() {
+    setUp();
+    pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
+    pnpm(["exec", "turbo", "run", "typecheck", "--output-logs=errors-only"]);
+  },
+  test(args) {
+    setUp();
+    pnpm(["exec", "vitest", "run", ...args]);
+  },
+  start(args) {
+    console.error("Installing and building (up to a minute the first time)");
+    setUp({ quiet: true });
+    const cli = join(root, "apps/cli/dist/svm.js");
+    // File names mean what they meant in the folder where npm was called.
+    if (args.length > 0) return run(process.execPath, [cli, ...args], { cwd: process.env.INIT_CWD ?? root });
+    const sample = [
+      "train",
+      "examples/spirals.train.svm",
+      "-C",
+      "10",
+      "--gamma",
+      "8",
+      "--test",
+      "examples/spirals.test.svm",
+    ];
+    console.error(`\n$ svm ${sample.join(" ")}`);
+    run(process.execPath, [cli, ...sample]);
+  },
+};
+
+const [task, ...args] = process.argv.slice(2);
+tasks[task](args);

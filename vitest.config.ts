@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,apps}/*/test/**/*.test.ts"],
+    globalSetup: "test-support/announce-skips.ts",
+    testTimeout: 120_000,
+    // Built packages run as Node runs them for users, not through Vite's transform.
+    server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+  },
+});
