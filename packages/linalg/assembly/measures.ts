@@ -1,0 +1,129 @@
+// Fills a tile, a line per streamed row and a lane per packed row, with dot products or distances.
+
+import { address, int, Job, LINE, lanesOf, Measure, Rows, Scratch } from "./job";
+
+/** A distance below this share of ‖x‖ + ‖y‖ has lost ten bits or more to cancellation. */
+const CANCELLED: f64 = 1.0 / 1024;
+
+export function fillDots<T>(rows: Rows, first: i32, count: i32, scratch: Scratch): void {
+  const slots = scratch.slots;
+  const panel = scratch.panel;
+  for (let k = 0; k < count; k++) {
+    const row = int(rows.list, first + k);
+    const start = int(rows.starts, row);
+    const end = address<i32>(rows.indices, int(rows.starts, row + 1));
+    const out = scratch.tile + <usize>k * LINE;
+    let value = address<T>(rows.values, start);
+    let s0 = i32x4.splat(0);
+    let s1 = s0;
+    let s2 = s0;
+    let s3 = s0;
+    let s4 = s0;
+    let s5 = s0;
+    let s6 = s0;
+    let s7 = s0;
+    for (let index = address<i32>(rows.indices, start); index < end; index += 4, value += sizeof<T>()) {
+      const x = v128.load_splat<T>(value);
+      const line = panel + <usize>int(slots, load<i32>(index));
+      s0 = v128.add<T>(s0, v128.mul<T>(x, v128.load(line, 0)));
+      s1 = v128.add<T>(s1, v128.mul<T>(x, v128.load(line, 16)));
+      // V8 issues all eight loads first and runs out of registers, unless a store makes it finish two sums early.
+      v128.store(out, s0, 0);
+      v128.store(out, s1, 16);
+      s2 = v128.add<T>(s2, v128.mul<T>(x, v128.load(line, 32)));
+      s3 = v128.add<T>(s3, v128.mul<T>(x, v128.load(line, 48)));
+      s4 = v128.add<T>(s4, v128.mul<T>(x, v128.load(line, 64)));
+      s5 = v128.add<T>(s5, v128.mul<T>(x, v128.load(line, 80)));
+      s6 = v128.add<T>(s6, v128.mul<T>(x, v128.load(line, 96)));
+      s7 = v128.add<T>(s7, v128.mul<T>(x, v128.load(line, 112)));
+    }
+    v128.store(out, s0, 0);
+    v128.store(out, s1, 16);
+    v128.store(out, s2, 32);
+    v128.store(out, s3, 48);
+    v128.store(out, s4, 64);
+    v128.store(out, s5, 80);
+    v128.store(out, s6, 96);
+    v128.store(out, s7, 112);
+  }
+}
+
+/** The overlap, Σ min(|x|, |y|) over columns of equal sign, is to ‖x − y‖₁ what x·y is to ‖x − y‖². */
+export function fillOverlaps<T>(rows: Rows, first: i32, count: i32, scratch: Scratch): void {
+  const zero = i32x4.splat(0);
+  const signBit = v128.neg<T>(zero);
+  for (let k = 0; k < count; k++) {
+    const row = int(rows.list, first + k);
+    const out = scratch.tile + <usize>k * LINE;
+    for (let part: usize = 0; part < LINE; part += 16) v128.store(out + part, zero);
+    for (let at = int(rows.starts, row), end = int(rows.starts, row + 1); at < end; at++) {
+      const x = v128.load_splat<T>(address<T>(rows.values, at));
+      const sign = v128.and(x, signBit);
+      const size = v128.xor(x, sign);
+      const line = scratch.panel + <usize>int(scratch.slots, int(rows.indices, at));
+      for (let part: usize = 0; part < LINE; part += 16) {
+        const overlap = v128.pmin<T>(v128.pmax<T>(v128.xor(v128.load(line + part), sign), zero), size);
+        v128.store(out + part, v128.add<T>(v128.load(out + part), overlap));
+      }
+    }
+  }
+}
+
+function storeDistances<T>(at: usize, norm: v128, laneNorms: usize): v128 {
+  const common = v128.load(at);
+  const distances = v128.sub<T>(v128.add<T>(norm, v128.load(laneNorms)), v128.add<T>(common, common));
+  v128.store(at, distances);
+  return distances;
+}
+
+/** distance = ‖x‖ + ‖y‖ − 2·tile, worked out again from differences wherever that cancels. */
+export function toDistances<T>(job: Job, first: i32, count: i32, firstLane: i32, scratch: Scratch): void {
+  const list = job.streamed.list;
+  const norms = job.streamed.norms;
+  const lanes = scratch.laneNorms;
+  for (let k = 0, line = scratch.tile; k < count; k++, line += LINE) {
+    const row = int(list, first + k);
+    const norm = v128.load_splat<T>(address<T>(norms, row));
+    let least = inline.always(storeDistances<T>(line, norm, lanes));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 16, norm, lanes + 16)));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 32, norm, lanes + 32)));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 48, norm, lanes + 48)));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 64, norm, lanes + 64)));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 80, norm, lanes + 80)));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 96, norm, lanes + 96)));
+    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 112, norm, lanes + 112)));
+    // Rows that close have nearly equal norms, so 3‖x‖ is more than ‖x‖ + ‖y‖ wherever it matters.
+    const limit = v128.mul<T>(norm, v128.splat<T>(<T>(3 * CANCELLED)));
+    if (v128.any_true(v128.lt<T>(least, limit))) repair<T>(job, row, line, firstLane, lanes);
+  }
+}
+
+function repair<T>(job: Job, row: i32, line: usize, firstLane: i32, laneNorms: usize): void {
+  const norm = load<T>(address<T>(job.streamed.norms, row));
+  const lanes = min(lanesOf<T>(), job.packed.count - firstLane);
+  for (let lane = 0; lane < lanes; lane++) {
+    const cell = address<T>(line, lane);
+    if (load<T>(cell) < (norm + load<T>(address<T>(laneNorms, lane))) * <T>CANCELLED) {
+      store<T>(cell, <T>directDistance<T>(job, row, int(job.packed.list, firstLane + lane)));
+    }
+  }
+}
+
+function directDistance<T>(job: Job, rowX: i32, rowY: i32): f64 {
+  const x = job.streamed;
+  const y = job.packed;
+  const endX = int(x.starts, rowX + 1);
+  const endY = int(y.starts, rowY + 1);
+  let atX = int(x.starts, rowX);
+  let atY = int(y.starts, rowY);
+  let sum: f64 = 0;
+  while (atX < endX || atY < endY) {
+    const columnX = atX < endX ? int(x.indices, atX) : i32.MAX_VALUE;
+    const columnY = atY < endY ? int(y.indices, atY) : i32.MAX_VALUE;
+    let difference: f64 = 0;
+    if (columnX <= columnY) difference += <f64>load<T>(address<T>(x.values, atX++));
+    if (columnY <= columnX) difference -= <f64>load<T>(address<T>(y.values, atY++));
+    sum += job.measure === Measure.Manhattan ? abs(difference) : difference * difference;
+  }
+  return sum;
+}

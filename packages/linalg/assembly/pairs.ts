@@ -1,0 +1,135 @@
+// The two loops over all pairs of a streamed and a packed row. Both work a tile at a time, which stays in the L1 cache.
+// Lanes never mix, so a value's bits don't depend on its neighbours or on how the range was split among threads.
+
+import { applyExp, applyPower, applyRoot, applyTanh } from "./curves";
+import { address, Curve, int, Job, LINE, lanesOf, Measure, Rows, Scratch, TILE_ROWS } from "./job";
+import { fillDots, fillOverlaps, toDistances } from "./measures";
+import { pack, unpack } from "./panel";
+
+function fillTile<T>(job: Job, first: i32, count: i32, firstLane: i32, scratch: Scratch): void {
+  if (job.measure === Measure.Manhattan) fillOverlaps<T>(job.streamed, first, count, scratch);
+  else fillDots<T>(job.streamed, first, count, scratch);
+  if (job.measure !== Measure.Dot) toDistances<T>(job, first, count, firstLane, scratch);
+
+  const tile = scratch.tile;
+  const end = tile + <usize>count * LINE;
+  if (job.curve === Curve.ExpOfRoot) applyRoot<T>(tile, end);
+  if (job.curve === Curve.Power) applyPower<T>(tile, end, job.scale, job.offset, job.degree);
+  else if (job.curve === Curve.Tanh) applyTanh<T>(tile, end, job.scale, job.offset);
+  else applyExp<T>(tile, end, job.scale);
+}
+
+/** out[places[p] + s] = k(streamed s, packed p), for the streamed rows from `start` to `end`. */
+function pairColumns<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  for (let firstLane = 0; firstLane < job.packed.count; firstLane += lanesOf<T>()) {
+    const lanes = min(lanesOf<T>(), job.packed.count - firstLane);
+    const lastLine = pack<T>(job.packed, firstLane, lanes, scratch);
+    for (let first = start; first < end; first += TILE_ROWS) {
+      const count = min(TILE_ROWS, end - first);
+      fillTile<T>(job, first, count, firstLane, scratch);
+      for (let lane = 0; lane < lanes; lane++) {
+        let to = address<T>(job.out, int(job.places, firstLane + lane) + first);
+        let from = address<T>(scratch.tile, lane);
+        for (const stop = address<T>(to, count); to < stop; to += sizeof<T>(), from += LINE)
+          store<T>(to, load<T>(from));
+      }
+    }
+    unpack(job.packed, firstLane, lanes, lastLine, scratch);
+  }
+}
+
+/** out[p × outputs + o] = Σₛ weights[o, s] · k(streamed s, packed p), for the packed rows from `start` to `end`. */
+function pairSums<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  const outputs = job.weights.count;
+  for (let firstLane = start; firstLane < end; firstLane += lanesOf<T>()) {
+    const lanes = min(lanesOf<T>(), end - firstLane);
+    const lastLine = pack<T>(job.packed, firstLane, lanes, scratch);
+    memory.fill(scratch.totals, 0, <usize>(outputs * lanesOf<T>()) * 8);
+    memory.copy(scratch.cursors, job.weights.starts, <usize>outputs * 4);
+    for (let first = 0; first < job.streamed.count; first += TILE_ROWS) {
+      const count = min(TILE_ROWS, job.streamed.count - first);
+      fillTile<T>(job, first, count, firstLane, scratch);
+      addTile<T>(job.weights, first, first + count, scratch);
+    }
+    for (let lane = 0; lane < lanes; lane++) {
+      for (let output = 0; output < outputs; output++) {
+        const total = load<f64>(address<f64>(scratch.totals, output * lanesOf<T>() + lane));
+        store<f64>(address<f64>(job.out, (firstLane + lane) * outputs + output), total);
+      }
+    }
+    unpack(job.packed, firstLane, lanes, lastLine, scratch);
+  }
+}
+
+/** Adds the tile's weighted lines to each output's float64 totals. A cursor marks how far its weights are used up. */
+function addTile<T>(weights: Rows, first: i32, end: i32, scratch: Scratch): void {
+  const indices = weights.indices;
+  const values = weights.values;
+  const spare = scratch.tile + <usize>TILE_ROWS * LINE;
+  const lineZero = scratch.tile - <usize>first * LINE;
+  for (let output = 0; output < weights.count; output++) {
+    const stop = int(weights.starts, output + 1);
+    let at = int(scratch.cursors, output);
+    if (at === stop || int(indices, at) >= end) continue;
+    let s0 = i32x4.splat(0);
+    let s1 = s0;
+    let s2 = s0;
+    let s3 = s0;
+    let s4 = s0;
+    let s5 = s0;
+    let s6 = s0;
+    let s7 = s0;
+    do {
+      const weight = v128.load_splat<T>(address<T>(values, at));
+      const line = lineZero + <usize>int(indices, at) * LINE;
+      s0 = v128.add<T>(s0, v128.mul<T>(weight, v128.load(line, 0)));
+      s1 = v128.add<T>(s1, v128.mul<T>(weight, v128.load(line, 16)));
+      // Only to spare registers, as in fillDots.
+      v128.store(spare, s0, 0);
+      v128.store(spare, s1, 16);
+      s2 = v128.add<T>(s2, v128.mul<T>(weight, v128.load(line, 32)));
+      s3 = v128.add<T>(s3, v128.mul<T>(weight, v128.load(line, 48)));
+      s4 = v128.add<T>(s4, v128.mul<T>(weight, v128.load(line, 64)));
+      s5 = v128.add<T>(s5, v128.mul<T>(weight, v128.load(line, 80)));
+      s6 = v128.add<T>(s6, v128.mul<T>(weight, v128.load(line, 96)));
+      s7 = v128.add<T>(s7, v128.mul<T>(weight, v128.load(line, 112)));
+    } while (++at < stop && int(indices, at) < end);
+    store<i32>(address<i32>(scratch.cursors, output), at);
+    let total = address<f64>(scratch.totals, output * lanesOf<T>());
+    total = inline.always(addWidened<T>(total, s0));
+    total = inline.always(addWidened<T>(total, s1));
+    total = inline.always(addWidened<T>(total, s2));
+    total = inline.always(addWidened<T>(total, s3));
+    total = inline.always(addWidened<T>(total, s4));
+    total = inline.always(addWidened<T>(total, s5));
+    total = inline.always(addWidened<T>(total, s6));
+    inline.always(addWidened<T>(total, s7));
+  }
+}
+
+/** Adds a vector's lanes to the float64 values at `total`, and returns the address after them. */
+function addWidened<T>(total: usize, sum: v128): usize {
+  if (sizeof<T>() === 8) {
+    v128.store(total, f64x2.add(v128.load(total), sum));
+    return total + 16;
+  }
+  v128.store(total, f64x2.add(v128.load(total), f64x2.promote_low_f32x4(sum)));
+  v128.store(total, f64x2.add(v128.load(total, 16), f64x2.promote_low_f32x4(i64x2.shuffle(sum, sum, 1, 1))), 16);
+  return total + 32;
+}
+
+export function pairColumns32(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairColumns<f32>(job, scratch, start, end);
+}
+
+export function pairColumns64(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairColumns<f64>(job, scratch, start, end);
+}
+
+export function pairSums32(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairSums<f32>(job, scratch, start, end);
+}
+
+export function pairSums64(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairSums<f64>(job, scratch, start, end);
+}

@@ -1,0 +1,65 @@
+import { describe, isList, SvmError } from "./errors.js";
+
+/** 0, 1, … `length` − 1 */
+export function range(length: number): Int32Array {
+  const result = new Int32Array(length);
+  for (let k = 0; k < length; k++) result[k] = k;
+  return result;
+}
+
+/** `values[positions[k]]` for each k. */
+export function gather(values: ArrayLike<number>, positions: ArrayLike<number>): Float64Array {
+  const result = new Float64Array(positions.length);
+  for (let k = 0; k < result.length; k++) result[k] = values[positions[k]];
+  return result;
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let k = 0; k < a.length; k++) sum += a[k] * b[k];
+  return sum;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let k = 0; k < values.length; k++) total += values[k];
+  return total;
+}
+
+export function largestMagnitude(values: ArrayLike<number>): number {
+  let largest = 0;
+  for (let k = 0; k < values.length; k++) largest = Math.max(largest, Math.abs(values[k]));
+  return largest;
+}
+
+export function checkList(name: string, value: unknown, length?: number): asserts value is ArrayLike<unknown> {
+  if (!isList(value)) throw new SvmError("INVALID_DATA", `${name} must be an array, got ${describe(value)}.`);
+  if (length !== undefined && value.length !== length) {
+    throw new SvmError("SHAPE_MISMATCH", `${name} has length ${value.length}, expected ${length}.`);
+  }
+}
+
+/** A checked copy of a list of numbers. They must be finite, unless `infinite` allows ±Infinity. */
+export function toVector(name: string, values: unknown, length?: number, infinite: boolean = false): Float64Array {
+  checkList(name, values, length);
+  const result = new Float64Array(values.length);
+  for (let k = 0; k < result.length; k++) {
+    const value = values[k];
+    if (typeof value !== "number" || (infinite ? Number.isNaN(value) : !Number.isFinite(value))) {
+      const expected = infinite ? "a number" : "a finite number";
+      throw new SvmError("INVALID_DATA", `${name}, index ${k}: expected ${expected}, got ${describe(value)}.`);
+    }
+    result[k] = value;
+  }
+  return result;
+}
+
+/** A zeroed array whose size comes from user input, so that a refusal can say what did not fit. */
+export function allocate(length: number, what: string): Float64Array {
+  try {
+    return new Float64Array(length);
+  } catch {
+    const size = `${(length / 2 ** 27).toFixed(1)} GB`;
+    throw new SvmError("TOO_LARGE", `${what} needs ${size}, which cannot be allocated. Use fewer rows or columns.`);
+  }
+}

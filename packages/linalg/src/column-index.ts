@@ -1,0 +1,48 @@
+import { forEachRow, type Matrix, storedValues } from "./matrix.js";
+
+/** Up to this many columns, or a few per stored value, a table with an entry for each is affordable. */
+const TABLE_COLUMNS = 1 << 16;
+
+/** Numbers a rising list of columns 0, 1, 2 …, so that work follows the columns in use, even among a billion hashed ones. */
+export class ColumnIndex {
+  readonly columns: Int32Array;
+  readonly #table: Int32Array | undefined;
+
+  constructor(columns: Int32Array) {
+    this.columns = columns;
+    const width = columns.length > 0 ? columns[columns.length - 1] + 1 : 0;
+    if (width > TABLE_COLUMNS + 16 * columns.length) return;
+    this.#table = new Int32Array(width).fill(-1);
+    for (let position = 0; position < columns.length; position++) this.#table[columns[position]] = position;
+  }
+
+  /** The columns that hold a value other than zero. */
+  static of(matrix: Matrix): ColumnIndex {
+    const stored = storedValues(matrix);
+    if ("indices" in matrix && matrix.cols > TABLE_COLUMNS + 4 * stored.length) {
+      const sorted = matrix.indices.filter((_, at) => stored[at] !== 0).sort();
+      return new ColumnIndex(sorted.filter((column, at) => at === 0 || column !== sorted[at - 1]));
+    }
+    const used = new Uint8Array(matrix.cols);
+    forEachRow(matrix, (_row, columns, values) => {
+      for (let k = 0; k < values.length; k++) if (values[k] !== 0) used[columns[k]] = 1;
+    });
+    const columns: number[] = [];
+    for (let column = 0; column < used.length; column++) if (used[column]) columns.push(column);
+    return new ColumnIndex(new Int32Array(columns));
+  }
+
+  /** The column's place in the list, or −1. */
+  positionOf(column: number): number {
+    const table = this.#table;
+    if (table) return column < table.length ? table[column] : -1;
+    let low = 0;
+    let high = this.columns.length - 1;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.columns[middle] < column) low = middle + 1;
+      else high = middle;
+    }
+    return this.columns[low] === column ? low : -1;
+  }
+}

@@ -1,0 +1,45 @@
+export type SvmErrorCode =
+  | "INVALID_DATA"
+  | "SHAPE_MISMATCH"
+  | "TOO_FEW_CLASSES"
+  | "INVALID_OPTION"
+  | "UNKNOWN_OPTION"
+  | "INVALID_FILE"
+  | "INVALID_MODEL"
+  | "NOT_AVAILABLE"
+  | "NUMERIC_OVERFLOW"
+  | "TOO_LARGE"
+  | "IO_ERROR";
+
+/** Every refusal. The `code` is stable; the message says where, what was found and the way out. */
+export class SvmError extends Error {
+  override readonly name: string = "SvmError";
+  readonly code: SvmErrorCode;
+
+  constructor(code: SvmErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** A value as a message shows it: short, and with strings told apart from numbers. */
+export function describe(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
+  if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `the BigInt ${value}n`;
+  if (isList(value)) return `an array of ${counted(value.length, "value")}`;
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** An array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && !isList(value);
+}

@@ -1,0 +1,13 @@
+// For the other @svm packages, which are released in step with this one. Not a public interface.
+export { allocate, checkList, dot, gather, largestMagnitude, range, sum, toVector } from "./arrays.js";
+export { ColumnIndex } from "./column-index.js";
+export { zeros } from "./dense.js";
+export { counted, describe, isList, isRecord } from "./errors.js";
+export { firstNonFinite, forEachRow, storedValues, toDense } from "./matrix.js";
+export * from "./options.js";
+export { MAX_SIZE } from "./shape.js";
+export { type CrewInvitation, serveCrew, type ThreadPool } from "./simd/crew.js";
+export type * from "./simd/loops.js";
+export { applyCurve, measureRows } from "./simd/plain-loops.js";
+export { scratchBytes } from "./simd/wasm-loops.js";
+export { createWorkspace, type Workspace } from "./simd/workspace.js";

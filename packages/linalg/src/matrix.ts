@@ -1,0 +1,90 @@
+import { range } from "./arrays.js";
+import { CsrMatrix, rowOfEntry } from "./csr.js";
+import { DenseMatrix, zeros } from "./dense.js";
+import { counted, describe, isList, isRecord, SvmError } from "./errors.js";
+import { badEntry } from "./shape.js";
+
+export type Matrix = DenseMatrix | CsrMatrix;
+
+/** A matrix, or an array of rows that are arrays or typed arrays. */
+export type MatrixLike = Matrix | readonly ArrayLike<number>[];
+
+/** The door for all numeric input: returns a matrix of finite numbers, or says which entry is not one. */
+export function toMatrix(input: MatrixLike, name: string = "X"): Matrix {
+  if (Array.isArray(input)) return fromRows(input, name);
+  // By fields and not by class: a matrix that crossed to a worker has lost its class, and its arrays may have changed.
+  if (isRecord(input) && "indptr" in input) {
+    const { rows, cols, indptr, indices, values } = input as unknown as CsrMatrix;
+    const matrix = new CsrMatrix(rows, cols, indptr, indices, values);
+    const at = firstNonFinite(matrix.values);
+    if (at >= 0) throw badEntry(name, rowOfEntry(matrix.indptr, at), matrix.indices[at], matrix.values[at]);
+    return matrix;
+  }
+  if (isRecord(input) && "cols" in input) {
+    const { rows, cols, data } = input as unknown as DenseMatrix;
+    const matrix = new DenseMatrix(rows, cols, data);
+    const at = firstNonFinite(matrix.data);
+    if (at >= 0) throw badEntry(name, Math.floor(at / cols), at % cols, matrix.data[at]);
+    return matrix;
+  }
+  throw new SvmError(
+    "INVALID_DATA",
+    `${name} must be an array of rows, a DenseMatrix or a CsrMatrix, got ${describe(input)}.`,
+  );
+}
+
+export function firstNonFinite(values: Float64Array): number {
+  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return at;
+  return -1;
+}
+
+function fromRows(rows: readonly unknown[], name: string): DenseMatrix {
+  const cols = isList(rows[0]) ? rows[0].length : 0;
+  const matrix = zeros(rows.length, cols);
+  const { data } = matrix;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (!isList(row)) {
+      const remedy = typeof row === "number" ? " Write one sample as [[1, 2]], and one column as [[1], [2]]." : "";
+      throw new SvmError(
+        "INVALID_DATA",
+        `${name}, row ${i}: expected an array of numbers, got ${describe(row)}.${remedy}`,
+      );
+    }
+    if (row.length !== cols) {
+      const found = counted(row.length, "value");
+      throw new SvmError("SHAPE_MISMATCH", `${name}, row ${i} has ${found}, expected ${cols} as in row 0.`);
+    }
+    for (let j = 0; j < cols; j++) {
+      const value = row[j];
+      if (typeof value !== "number" || !Number.isFinite(value)) throw badEntry(name, i, j, value);
+      data[i * cols + j] = value;
+    }
+  }
+  return matrix;
+}
+
+/** Receives a row's stored entries: `values[k]` is in column `columns[k]`, and the columns rise. */
+export type RowVisitor = (row: number, columns: Int32Array, values: Float64Array) => void;
+
+/** Lets one algorithm serve dense and sparse input. A dense row stores all its entries, zeros too. */
+export function forEachRow(matrix: Matrix, visit: RowVisitor, rows: Int32Array = range(matrix.rows)): void {
+  if (matrix instanceof CsrMatrix) {
+    const { indptr, indices, values } = matrix;
+    for (const row of rows) {
+      visit(row, indices.subarray(indptr[row], indptr[row + 1]), values.subarray(indptr[row], indptr[row + 1]));
+    }
+  } else {
+    const { cols, data } = matrix;
+    const columns = range(cols);
+    for (const row of rows) visit(row, columns, data.subarray(row * cols, (row + 1) * cols));
+  }
+}
+
+export function storedValues(matrix: Matrix): Float64Array {
+  return matrix instanceof CsrMatrix ? matrix.values : matrix.data;
+}
+
+export function toDense(matrix: Matrix): DenseMatrix {
+  return matrix instanceof CsrMatrix ? matrix.toDense() : matrix;
+}

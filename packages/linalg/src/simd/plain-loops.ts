@@ -1,0 +1,101 @@
+// The loops in plain TypeScript, for engines without WebAssembly SIMD. They also say what the fast ones compute.
+
+import type { Loops, PairFunction, Pairs, SparseRows } from "./loops.js";
+
+/** Walks two rows' rising columns together. */
+export function measureRows(
+  measure: PairFunction["measure"],
+  x: SparseRows,
+  rowX: number,
+  y: SparseRows,
+  rowY: number,
+): number {
+  const endX = x.indptr[rowX + 1];
+  const endY = y.indptr[rowY + 1];
+  let atX = x.indptr[rowX];
+  let atY = y.indptr[rowY];
+  let sum = 0;
+  while (atX < endX || atY < endY) {
+    const order = atX === endX ? 1 : atY === endY ? -1 : x.indices[atX] - y.indices[atY];
+    const a = order <= 0 ? x.values[atX++] : 0;
+    const b = order >= 0 ? y.values[atY++] : 0;
+    sum += measure === "dot" ? a * b : measure === "manhattan" ? Math.abs(a - b) : (a - b) * (a - b);
+  }
+  return sum;
+}
+
+export function applyCurve({ curve, scale, offset, degree }: PairFunction, measured: number): number {
+  switch (curve) {
+    case "power":
+      return (scale * measured + offset) ** degree;
+    case "tanh":
+      return Math.tanh(scale * measured + offset);
+    case "exp":
+      return Math.exp(-scale * measured);
+    case "expOfRoot":
+      return Math.exp(-scale * Math.sqrt(measured));
+  }
+}
+
+function pairValue({ pairFunction, streamed, packed }: Pairs, s: number, p: number): number {
+  return applyCurve(
+    pairFunction,
+    measureRows(pairFunction.measure, streamed, streamed.list[s], packed, packed.list[p]),
+  );
+}
+
+export const plainLoops: Loops = {
+  pairColumns(pairs, places, out) {
+    for (let p = 0; p < pairs.packed.list.length; p++) {
+      for (let s = 0; s < pairs.streamed.list.length; s++) out[places[p] + s] = pairValue(pairs, s, p);
+    }
+  },
+
+  pairSums(pairs, { indptr, indices, values }, out) {
+    const outputs = indptr.length - 1;
+    const column = new Float64Array(pairs.streamed.list.length);
+    for (let p = 0; p < pairs.packed.list.length; p++) {
+      for (let s = 0; s < column.length; s++) column[s] = pairValue(pairs, s, p);
+      for (let output = 0; output < outputs; output++) {
+        let sum = 0;
+        for (let at = indptr[output]; at < indptr[output + 1]; at++) sum += values[at] * column[indices[at]];
+        out[p * outputs + output] = sum;
+      }
+    }
+  },
+
+  addScaled(target, source, from, factor) {
+    for (let k = 0; k < target.length; k++) target[k] += factor * source[from + k];
+  },
+
+  addDifference(target, source, plus, minus, factor, length) {
+    for (let k = 0; k < length; k++) target[k] += factor * (source[plus + k] - source[minus + k]);
+  },
+
+  argMinSum(a, b, start, end) {
+    let best = Infinity;
+    let found = -1;
+    for (let k = start; k < end; k++) {
+      if (a[k] + b[k] < best) {
+        best = a[k] + b[k];
+        found = k;
+      }
+    }
+    return found;
+  },
+
+  argMaxGain({ slopes, bars, diagonal, matrix, floor }, pivot, row, start, end) {
+    let best = 0;
+    let found = -1;
+    for (let k = start; k < end; k++) {
+      const rise = slopes[k] - bars[k] - slopes[pivot];
+      if (rise <= 0) continue;
+      const gain = (rise * rise) / Math.max(diagonal[pivot] + diagonal[k] - 2 * matrix[row + k], floor);
+      if (gain > best) {
+        best = gain;
+        found = k;
+      }
+    }
+    return found;
+  },
+};
