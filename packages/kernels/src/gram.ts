@@ -1,0 +1,89 @@
+import { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
+import { checkOptions, OBJECT, oneOf, type Precision, range, toVector, zeros } from "@svm/linalg/internal";
+import { type BuiltInKernel, checkKernel } from "./definitions.js";
+import { KernelEvaluator } from "./evaluator.js";
+import { builtInExpansion, checkFinite } from "./expansion.js";
+import { Frame } from "./frame.js";
+
+export interface KernelOptions {
+  readonly kernel: BuiltInKernel;
+  /** "f64" unless given. "f32" is about twice as fast, and good to about six digits. */
+  readonly precision?: Precision;
+}
+
+/** Kernel values computed per pass, which bounds the workspace. */
+const BATCH_VALUES = 2 ** 21;
+
+function check(owner: string, options: KernelOptions): Required<KernelOptions> {
+  const { kernel, precision = "f64" } = checkOptions(owner, options, {
+    kernel: OBJECT,
+    precision: oneOf("f32", "f64"),
+  });
+  return { kernel: checkKernel(kernel), precision };
+}
+
+/** Sparse matrices may differ in width, since a missing column is zero. */
+function checkPair(X: MatrixLike, Y: MatrixLike): [Matrix, Matrix] {
+  const [x, y] = [toMatrix(X, "X"), toMatrix(Y, "Y")];
+  if (x instanceof DenseMatrix && y instanceof DenseMatrix && x.cols !== y.cols && x.rows > 0 && y.rows > 0) {
+    throw new SvmError("SHAPE_MISMATCH", `X has ${x.cols} columns and Y has ${y.cols}. They must be equally wide.`);
+  }
+  return [x, y];
+}
+
+/** The matrix of K(xᵢ, yⱼ): a row for each row of `X`, a column for each row of `Y`. */
+export function kernelBlock(X: MatrixLike, Y: MatrixLike, options: KernelOptions): DenseMatrix {
+  const { kernel, precision } = check("kernelBlock", options);
+  const [left, right] = checkPair(X, Y);
+  const out = zeros(left.rows, right.rows);
+  const frame = new Frame(kernel, right);
+  const x = { rows: frame.place(right), members: range(right.rows) };
+  const y = { rows: frame.place(left), members: range(left.rows) };
+  const batchSize = Math.min(left.rows, Math.ceil(BATCH_VALUES / right.rows));
+  const evaluator = new KernelEvaluator({
+    kernel,
+    x,
+    y,
+    precision,
+    valueCount: batchSize * right.rows,
+    outputs: 0,
+    weightCount: 0,
+  });
+  for (let first = 0; first < left.rows; first += batchSize) {
+    const batch = y.members.subarray(first, first + batchSize);
+    evaluator.columns(
+      x.members,
+      batch,
+      batch.map((_, k) => k * right.rows),
+    );
+    out.data.set(evaluator.values.subarray(0, batch.length * right.rows), first * right.rows);
+  }
+  evaluator.release();
+  checkFinite(out.data, right.rows);
+  return out;
+}
+
+/** The symmetric matrix of K(xᵢ, xⱼ). */
+export function gramMatrix(X: MatrixLike, options: KernelOptions): DenseMatrix {
+  const matrix = toMatrix(X);
+  return kernelBlock(matrix, matrix, check("gramMatrix", options));
+}
+
+/** K(X, Y) · weights, without storing the kernel matrix. */
+export function kernelProduct(
+  X: MatrixLike,
+  Y: MatrixLike,
+  weights: ArrayLike<number>,
+  options: KernelOptions,
+): Float64Array {
+  const { kernel, precision } = check("kernelProduct", options);
+  const [left, right] = checkPair(X, Y);
+  const row = new CsrMatrix(
+    1,
+    right.rows,
+    [0, right.rows],
+    range(right.rows),
+    toVector("weights", weights, right.rows),
+  );
+  return builtInExpansion(kernel, right, row, precision).evaluate(left);
+}

@@ -1,0 +1,3 @@
+export { CsrMatrix, DenseMatrix, SvmError } from "@svm/linalg";
+export type { BuiltInKernel, KernelName } from "./definitions.js";
+export { gramMatrix, type KernelOptions, kernelBlock, kernelProduct } from "./gram.js";

@@ -1,0 +1,75 @@
+import { type Precision, range, type ThreadPool } from "@svm/linalg/internal";
+import { CachedKernelMatrix, cacheCapacity, ONE_SET } from "./cache.js";
+import type { BuiltInKernel } from "./definitions.js";
+import { KernelEvaluator, type RowSubset, storedIn } from "./evaluator.js";
+
+/** The kernel matrix of a training set, never held whole. It fits the `QuadraticTerm` of @svm/qp. */
+export interface KernelMatrix {
+  readonly size: number;
+  readonly workingSetSize: number;
+  /** out[k × set.length + j] = K(set[k], set[j]), for a set of at most `workingSetSize` rows. */
+  block(set: Int32Array, out: Float64Array): void;
+  /** target[i] += Σₖ factors[k] · K(i, set[k]), for each i in `rows`. */
+  addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void;
+  release(): void;
+}
+
+export interface KernelMatrixOptions {
+  readonly precision: Precision;
+  readonly pool?: ThreadPool;
+  /** The budget for cached columns, and how many matrices share it at one time. */
+  readonly memoryMb: number;
+  readonly sharers: number;
+}
+
+/** Caching pays when a kernel value is dear, or the matrix small; and only if it holds a fair number of columns. */
+const LONG_ROW = 48;
+const USEFUL_COLUMNS = 1000;
+
+export function openKernelMatrix(kernel: BuiltInKernel, x: RowSubset, options: KernelMatrixOptions): KernelMatrix {
+  const { precision, pool, memoryMb, sharers } = options;
+  const size = x.members.length;
+  const bytes = precision === "f32" ? 4 : 8;
+  // The choice ignores `sharers`, so that the number of threads cannot change a result.
+  const fits = cacheCapacity(size, bytes, memoryMb) >= Math.min(size, USEFUL_COLUMNS);
+  const plan = { kernel, x, precision, pool, outputs: 1, weightCount: size };
+  if (!fits || (size > ONE_SET && storedIn(x).total < LONG_ROW * size)) {
+    // A round's block costs the square of this, and must stay small beside its product with all the rows.
+    const workingSetSize = Math.min(size, size < 4000 ? 256 : 512);
+    return fusedKernelMatrix(size, workingSetSize, new KernelEvaluator({ ...plan, valueCount: workingSetSize ** 2 }));
+  }
+  const evaluator = new KernelEvaluator({ ...plan, valueCount: size * cacheCapacity(size, bytes, memoryMb / sharers) });
+  const all = range(size);
+  return new CachedKernelMatrix(size, {
+    ...evaluator,
+    fill: (columns, places) => evaluator.columns(all, columns, places),
+  });
+}
+
+/** Computes every value afresh, which for short rows is about as quick as reading it from memory. */
+function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: KernelEvaluator): KernelMatrix {
+  const positions = range(size);
+  return {
+    size,
+    workingSetSize,
+    block(set, out) {
+      evaluator.columns(
+        set,
+        set,
+        set.map((_, k) => k * set.length),
+      );
+      out.set(evaluator.values.subarray(0, set.length ** 2));
+    },
+    addProduct(rows, set, factors, target) {
+      const weights = {
+        indptr: Int32Array.of(0, set.length),
+        indices: positions.subarray(0, set.length),
+        values: factors,
+      };
+      evaluator.sums(set, weights, rows);
+      const { totals } = evaluator;
+      for (let k = 0; k < rows.length; k++) target[rows[k]] += totals[k];
+    },
+    release: evaluator.release,
+  };
+}

@@ -1,0 +1,125 @@
+import { Random } from "@svm/linalg";
+import { range } from "@svm/linalg/internal";
+import { describe, expect, test } from "vitest";
+import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
+import { anyOf, between, forAll } from "../../../test-support/properties.js";
+import { csrParts, randomRows, textbookKernel } from "../../../test-support/samples.js";
+import { CsrMatrix, gramMatrix, kernelBlock, kernelProduct } from "../src/index.js";
+import { Frame, openKernelMatrix } from "../src/internal.js";
+
+const KERNELS = [
+  { type: "linear" },
+  { type: "poly", gamma: 0.3, degree: 3, coef0: 1 },
+  { type: "sigmoid", gamma: 0.2, coef0: -0.5 },
+  { type: "rbf", gamma: 0.2 },
+  { type: "laplacian", gamma: 0.2 },
+  { type: "exponential", gamma: 0.7 },
+];
+const textbook = (kernel, X, Y) => X.map((x) => Y.map((y) => textbookKernel(kernel, x, y)));
+const sparse = (rows) => new CsrMatrix(...csrParts(rows));
+
+describe.each(KERNELS)("$type", (kernel) => {
+  test.each([
+    ["f64", 1e-13],
+    ["f32", 2e-5],
+  ])("%s: SIMD, plain, dense and sparse all match the definition", (precision, tolerance) => {
+    const sizes = { n: between(1, 150), m: between(1, 70), cols: between(1, 13), density: anyOf(0.15, 0.6, 1) };
+    forAll(sizes, 25, ({ seed, n, m, cols, density }) => {
+      const random = new Random(seed);
+      const [X, Y] = [randomRows(random, n, cols, density), randomRows(random, m, cols, density)];
+      const weights = X.map(() => random.normal());
+      const block = textbook(kernel, Y, X);
+      const product = block.map((row) => row.reduce((sum, value, k) => sum + value * weights[k], 0));
+      const scale = Math.max(1, ...block.flat().map(Math.abs));
+      const options = { kernel, precision };
+      for (const run of [(work) => work(), withoutWasm]) {
+        for (const form of [(rows) => rows, sparse]) {
+          expectClose(run(() => kernelBlock(form(Y), form(X), options)).toRows(), block, tolerance, scale);
+          expectClose(
+            run(() => kernelProduct(form(Y), form(X), weights, options)),
+            product,
+            tolerance,
+            scale * Math.sqrt(n),
+          );
+        }
+      }
+    });
+  });
+
+  test("a Gram matrix is exactly symmetric", () => {
+    const gram = gramMatrix(randomRows(new Random(1), 45, 7, 0.6), { kernel }).toRows();
+    expect(gram).toEqual(gram.map((_, i) => gram.map((row) => row[i])));
+  });
+
+  test("columns that one side lacks count as zero", () => {
+    const [narrow, wide] = [
+      [
+        [1, 0],
+        [2, 0],
+      ],
+      [
+        [1, 3, 0, -4],
+        [0, 0, 1, 0],
+      ],
+    ];
+    const expected = textbook(
+      kernel,
+      wide,
+      narrow.map((row) => [...row, 0, 0]),
+    );
+    expectClose(kernelBlock(sparse(wide), sparse(narrow), { kernel }).toRows(), expected, 1e-14);
+  });
+});
+
+test.each(KERNELS.slice(3))("$type keeps its digits for near rows far from each other and the origin", (kernel) => {
+  const X = [0, 3e7, 1.7e9].flatMap((offset) => [0, 0.5, 1, 2.25].map((step) => [offset + step, step % 1]));
+  expectClose(gramMatrix(X, { kernel }).toRows(), textbook(kernel, X, X), 1e-13);
+});
+
+test("exp and tanh are accurate relative to their value over their range", () => {
+  const points = Array.from({ length: 400 }, (_, k) => 1e-12 * 1.088 ** k);
+  const row = (kernel, from) =>
+    kernelBlock(
+      points.map((point) => [point]),
+      [[from]],
+      { kernel },
+    ).data;
+  const ones = points.map(() => 1);
+  expectClose(
+    row({ type: "laplacian", gamma: 1 }, 0).map((value, k) => value / Math.exp(-points[k])),
+    ones,
+    1e-13,
+  );
+  expectClose(
+    row({ type: "sigmoid", gamma: 1, coef0: 0 }, -1).map((value, k) => value / Math.tanh(-points[k])),
+    ones,
+    2e-15,
+  );
+});
+
+test("a cached matrix gives the same bits however few columns it can keep, and agrees with the fused one", () => {
+  const kernel = KERNELS[3];
+  const X = sparse(randomRows(new Random(2), 301, 5));
+  const x = { rows: new Frame(kernel, X).place(X), members: range(301) };
+  const run = (memoryMb, sharers) => {
+    const K = openKernelMatrix(kernel, x, { precision: "f64", memoryMb, sharers });
+    const [block, target] = [new Float64Array(50 * 50), new Float64Array(301)];
+    for (const stride of [1, 5, 3]) {
+      const set = range(50).map((k) => k * stride);
+      K.block(set, block);
+      K.addProduct(range(301), set, Float64Array.from(set, Math.cos), target);
+    }
+    K.release();
+    return [...block, ...target];
+  };
+  expect(run(1, 60)).toEqual(run(1, 1));
+  expectClose(run(0.01, 1), run(1, 1), 1e-13);
+});
+
+test("bad kernels, shapes and overflow are refused", () => {
+  expectRefusal(() => gramMatrix([[1]], { kernel: { type: "rbf" } }), "INVALID_OPTION", /needs gamma/);
+  expectRefusal(() => gramMatrix([[1]], { kernel: { type: "gauss" } }), "INVALID_OPTION", /"rbf"/);
+  expectRefusal(() => kernelBlock([[1]], [[1, 2]], { kernel: KERNELS[0] }), "SHAPE_MISMATCH", /1 columns and Y has 2/);
+  expectRefusal(() => gramMatrix([[1e120]], { kernel: KERNELS[1] }), "NUMERIC_OVERFLOW", /row 0/);
+  expectRefusal(() => gramMatrix([[1e200], [0], [0]], { kernel: KERNELS[3] }), "NUMERIC_OVERFLOW", /Row 0/);
+});
