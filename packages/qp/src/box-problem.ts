@@ -1,0 +1,105 @@
+import { type DenseMatrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
+import {
+  checkOptions,
+  describe,
+  isList,
+  isRecord,
+  largestMagnitude,
+  type Rule,
+  toDense,
+  toVector,
+} from "@svm/linalg/internal";
+
+/** A symmetric matrix P that need never be held whole. */
+export interface QuadraticTerm {
+  readonly size: number;
+  /** The most variables that `block` takes, and so the size of a working set. 512 unless given. */
+  readonly workingSetSize?: number;
+  /** out[k × set.length + j] = P(set[k], set[j]) */
+  block(set: Int32Array, out: Float64Array): void;
+  /** target[i] += Σₖ factors[k] · P(i, set[k]), for each i in `rows`. */
+  addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void;
+}
+
+/** Minimise ½xᵀPx + qᵀx with lower ≤ x ≤ upper, where the variables of each group add up to a given sum. */
+export interface BoxProblem {
+  readonly P: MatrixLike | QuadraticTerm;
+  readonly q: ArrayLike<number>;
+  /** ±Infinity for none. */
+  readonly lower: ArrayLike<number>;
+  readonly upper: ArrayLike<number>;
+  /** Each variable's group, counted from 0. All are in group 0 unless given. */
+  readonly groups?: ArrayLike<number>;
+  /** Each group's sum. 0 unless given. */
+  readonly sums?: ArrayLike<number>;
+}
+
+export interface CheckedBoxProblem {
+  readonly P: QuadraticTerm;
+  readonly q: Float64Array;
+  readonly lower: Float64Array;
+  readonly upper: Float64Array;
+  readonly groups: Int32Array;
+  readonly sums: Float64Array;
+}
+
+export const LIST: Rule = { expected: "an array of numbers", accepts: isList };
+export const MATRIX: Rule = { expected: "a matrix", accepts: (value) => isList(value) || isRecord(value) };
+
+export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {
+  checkOptions("The problem", problem, { P: MATRIX, q: LIST, lower: LIST, upper: LIST, groups: LIST, sums: LIST });
+  const P = isQuadraticTerm(problem.P) ? problem.P : denseTerm(toSymmetric(problem.P));
+  const { size } = P;
+  const labels = problem.groups ? toVector("groups", problem.groups, size) : new Float64Array(size);
+  const count = problem.sums?.length ?? Math.min(Math.floor(largestMagnitude(labels)), size) + 1;
+  const bad = labels.findIndex((group) => !Number.isInteger(group) || group < 0 || group >= count);
+  if (bad >= 0) {
+    throw new SvmError(
+      "INVALID_DATA",
+      `groups, index ${bad}: expected a group from 0 to ${count - 1}, got ${describe(labels[bad])}.`,
+    );
+  }
+  return {
+    P,
+    q: toVector("q", problem.q, size),
+    lower: toVector("lower", problem.lower, size, true),
+    upper: toVector("upper", problem.upper, size, true),
+    groups: new Int32Array(labels),
+    sums: problem.sums ? toVector("sums", problem.sums) : new Float64Array(count),
+  };
+}
+
+function isQuadraticTerm(P: BoxProblem["P"]): P is QuadraticTerm {
+  return isRecord(P) && typeof P.addProduct === "function" && typeof P.block === "function";
+}
+
+/** Refuses a matrix that is not square, or not symmetric beyond rounding. */
+export function toSymmetric(given: MatrixLike): DenseMatrix {
+  const P = toDense(toMatrix(given, "P"));
+  const { rows, cols, data } = P;
+  if (rows !== cols) throw new SvmError("SHAPE_MISMATCH", `P must be square, got ${rows}×${cols}.`);
+  const allowed = 1e-10 * largestMagnitude(data);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < i; j++) {
+      if (Math.abs(data[i * cols + j] - data[j * cols + i]) <= allowed) continue;
+      const found = `P[${i}][${j}] is ${data[i * cols + j]} and P[${j}][${i}] is ${data[j * cols + i]}`;
+      throw new SvmError("INVALID_DATA", `P must be symmetric, but ${found}. Give both triangles, or (P + Pᵀ)/2.`);
+    }
+  }
+  return P;
+}
+
+function denseTerm({ rows: size, data }: DenseMatrix): QuadraticTerm {
+  return {
+    size,
+    block(set, out) {
+      let to = 0;
+      for (const i of set) for (const j of set) out[to++] = data[i * size + j];
+    },
+    addProduct(rows, set, factors, target) {
+      for (let k = 0; k < set.length; k++) {
+        for (let r = 0; r < rows.length; r++) target[rows[r]] += factors[k] * data[set[k] * size + rows[r]];
+      }
+    },
+  };
+}

@@ -1,0 +1,140 @@
+// Sequential minimal optimisation on one working set. Each step raises xᵢ and lowers xⱼ by the same t, which keeps their
+// group's sum. Along that line the objective changes by −t(gⱼ − gᵢ) + ½t²(Pᵢᵢ + Pⱼⱼ − 2Pᵢⱼ). i has the least gradient that
+// can rise, and j is the partner with the greatest drop: the second-order rule of Fan, Chen and Lin (2005).
+
+import { SvmError } from "@svm/linalg";
+import { createWorkspace, type GainSearch, type Loops } from "@svm/linalg/internal";
+import type { CheckedBoxProblem } from "../box-problem.js";
+
+/** A few units of rounding. */
+const FUZZ = 4 * Number.EPSILON;
+
+export interface SubproblemResult {
+  readonly steps: number;
+  /** The variables that changed, and by how much. */
+  readonly moved: Int32Array;
+  readonly changes: Float64Array;
+  /** Whether some pair could lower the objective without end. */
+  readonly unbounded: boolean;
+}
+
+export class Subproblem {
+  readonly release: () => void;
+  readonly #problem: CheckedBoxProblem;
+  readonly #loops: Loops;
+  readonly #block: Float64Array;
+  readonly #diagonal: Float64Array;
+  readonly #gradient: Float64Array;
+  /** 0 where a variable can move that way and Infinity where it cannot, so that the searches need no branch. */
+  readonly #riseBars: Float64Array;
+  readonly #fallBars: Float64Array;
+  readonly #x: Float64Array;
+  #set: Int32Array = new Int32Array(0);
+
+  constructor(problem: CheckedBoxProblem, capacity: number) {
+    const vector = ["f64", capacity] as const;
+    const layout = { diagonal: vector, gradient: vector, riseBars: vector, fallBars: vector };
+    const { arrays, loops, release } = createWorkspace({ ...layout, block: ["f64", capacity * capacity] });
+    this.release = release;
+    this.#problem = problem;
+    this.#loops = loops;
+    this.#block = arrays.block;
+    this.#diagonal = arrays.diagonal;
+    this.#gradient = arrays.gradient;
+    this.#riseBars = arrays.riseBars;
+    this.#fallBars = arrays.fallBars;
+    this.#x = new Float64Array(capacity);
+  }
+
+  /** Improves `x` within `set`, which is ordered by group, until the chosen pairs violate by at most `tolerance`. */
+  solve(
+    set: Int32Array,
+    x: Float64Array,
+    gradient: Float64Array,
+    tolerance: number,
+    maxSteps: number,
+  ): SubproblemResult {
+    const search = this.#load(set, x, gradient);
+    const { groups } = this.#problem;
+    const starts = [...set.keys(), set.length].filter((k) => k === 0 || groups[set[k]] !== groups[set[k - 1]]);
+    const groupCount = starts.length - 1;
+    let steps = 0;
+    let step = 0;
+    // The groups take turns until none of them can step.
+    for (
+      let turn = 0, idle = 0;
+      idle < groupCount && steps < maxSteps && step < Infinity;
+      turn = (turn + 1) % groupCount
+    ) {
+      step = this.#stepWithin(search, starts[turn], starts[turn + 1], tolerance);
+      idle = step > 0 ? 0 : idle + 1;
+      if (step > 0) steps++;
+    }
+    const local = this.#x;
+    const moved = set.filter((i, k) => local[k] !== x[i]);
+    const changes = local
+      .subarray(0, set.length)
+      .map((value, k) => value - x[set[k]])
+      .filter((change) => change !== 0);
+    for (let k = 0; k < set.length; k++) x[set[k]] = local[k];
+    return { steps, moved, changes, unbounded: step === Infinity };
+  }
+
+  #load(set: Int32Array, x: Float64Array, gradient: Float64Array): GainSearch {
+    this.#set = set;
+    this.#problem.P.block(set, this.#block);
+    let largest = 0;
+    for (let k = 0; k < set.length; k++) {
+      this.#diagonal[k] = this.#block[k * set.length + k];
+      this.#gradient[k] = gradient[set[k]];
+      this.#assign(k, x[set[k]]);
+      largest = Math.max(largest, Math.abs(this.#diagonal[k]));
+    }
+    if (!Number.isFinite(largest)) {
+      throw new SvmError(
+        "NUMERIC_OVERFLOW",
+        "The matrix overflows float64. Scale the data, or lower a kernel's gamma or degree.",
+      );
+    }
+    const floor = FUZZ * largest || 1;
+    return { slopes: this.#gradient, bars: this.#fallBars, diagonal: this.#diagonal, matrix: this.#block, floor };
+  }
+
+  #assign(k: number, value: number): void {
+    this.#x[k] = value;
+    this.#riseBars[k] = value < this.#problem.upper[this.#set[k]] ? 0 : Infinity;
+    this.#fallBars[k] = value > this.#problem.lower[this.#set[k]] ? 0 : Infinity;
+  }
+
+  /** Takes one step among the variables from `start` up to `end`, and returns its length: 0 if none is needed. */
+  #stepWithin(search: GainSearch, start: number, end: number, tolerance: number): number {
+    const gradient = this.#gradient;
+    const x = this.#x;
+    const size = this.#set.length;
+    const i = this.#loops.argMinSum(gradient, this.#riseBars, start, end);
+    if (i < 0) return 0;
+    const j = this.#loops.argMaxGain(search, i, i * size, start, end);
+    if (j < 0 || (gradient[j] - gradient[i] <= tolerance && !this.#canFallFrom(gradient[i] + tolerance, start, end)))
+      return 0;
+
+    const curvature = this.#diagonal[i] + this.#diagonal[j] - 2 * this.#block[i * size + j];
+    const ceiling = this.#problem.upper[this.#set[i]];
+    const floor = this.#problem.lower[this.#set[j]];
+    const room = Math.min(ceiling - x[i], x[j] - floor);
+    const step = curvature > 0 ? Math.min((gradient[j] - gradient[i]) / curvature, room) : room;
+    if (step === Infinity) return step;
+    // A variable within rounding of its bound goes onto it, or it would pass for free.
+    const fuzz = FUZZ * Math.max(Math.abs(x[i]), Math.abs(x[j]), step);
+    if (step <= fuzz && step < room) return 0;
+    this.#assign(i, ceiling - x[i] - step <= fuzz ? ceiling : x[i] + step);
+    this.#assign(j, x[j] - floor - step <= fuzz ? floor : x[j] - step);
+    this.#loops.addDifference(gradient, this.#block, i * size, j * size, step, size);
+    return step;
+  }
+
+  /** Whether a variable that can fall has a gradient above `level`. */
+  #canFallFrom(level: number, start: number, end: number): boolean {
+    for (let k = start; k < end; k++) if (this.#gradient[k] - this.#fallBars[k] > level) return true;
+    return false;
+  }
+}

@@ -1,0 +1,112 @@
+import { Random } from "@svm/linalg";
+import { expect, test } from "vitest";
+import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
+import { anyOf, between, forAll } from "../../../test-support/properties.js";
+import { randomRows } from "../../../test-support/samples.js";
+import { checkBoxProblem } from "../src/box-problem.js";
+import { checkOptimality, solveSMO } from "../src/index.js";
+
+const dot = (a, b) => a.reduce((sum, value, k) => sum + value * b[k], 0);
+
+/** A problem built around a known answer: q is chosen so that the KKT conditions hold at `x`. */
+function plantedProblem(seed, size, groupCount) {
+  const random = new Random(seed);
+  const factor = randomRows(random, size, 4);
+  const P = factor.map((a, i) => factor.map((b, j) => dot(a, b) + (i === j ? 0.5 : 0)));
+  const groups = factor.map((_, i) => i % groupCount);
+  const lower = factor.map(() => -random.uniform() - 0.1);
+  const upper = factor.map(() => random.uniform() + 0.1);
+  const side = factor.map((_, i) => (i < groupCount ? 0 : random.integer(3) - 1));
+  const x = side.map((at, i) => [lower[i], 0.05, upper[i]][at + 1]);
+  const multipliers = Array.from({ length: groupCount }, () => random.normal());
+  const q = P.map((row, i) => -dot(row, x) - multipliers[groups[i]] - 3 * side[i] * random.uniform());
+  const sums = multipliers.map((_, group) =>
+    dot(
+      x,
+      groups.map((g) => +(g === group)),
+    ),
+  );
+  return { problem: { P, q, lower, upper, groups, sums }, x, multipliers };
+}
+
+const inSetsOf = (workingSetSize, problem) => ({ ...problem, P: { ...checkBoxProblem(problem).P, workingSetSize } });
+
+test("it finds a planted optimum, with any size of working set and any number of groups", () => {
+  forAll(
+    { size: between(3, 90), groups: between(1, 3), setSize: anyOf(2, 3, 7, 16, 512) },
+    80,
+    ({ seed, size, groups, setSize }) => {
+      const { problem, x, multipliers } = plantedProblem(seed, size, groups);
+      const result = solveSMO(inSetsOf(setSize, problem), { tol: 1e-10 });
+      expect(result.status).toBe("optimal");
+      expectClose(result.x, x, 1e-8, 1);
+      expectClose(result.multipliers, multipliers, 1e-8, 1);
+      const check = checkOptimality(problem, result.x);
+      expect(Math.max(check.violation, check.infeasibility, check.gap)).toBeLessThan(1e-8);
+    },
+  );
+});
+
+test("SIMD and plain code take the same steps", () => {
+  const solve = () => solveSMO(inSetsOf(33, plantedProblem(1, 101, 2).problem));
+  expect(solve()).toEqual(withoutWasm(solve));
+});
+
+test("a warm start at the answer needs no step, and one outside the box is repaired", () => {
+  const { problem, x } = plantedProblem(2, 40, 2);
+  expect(solveSMO(problem, { warmStart: x }).iterations).toBe(0);
+  expectClose(solveSMO(problem, { warmStart: x.map(() => 9), tol: 1e-10 }).x, x, 1e-8);
+});
+
+test("at a limit the point is feasible, its figures are true, and the gap bounds its error", () => {
+  const { problem, x } = plantedProblem(3, 200, 1);
+  const seen = [];
+  const result = solveSMO(inSetsOf(16, problem), {
+    maxIterations: 400,
+    onProgress: ({ iterations }) => seen.push(iterations),
+  });
+  expect(result).toMatchObject({ status: "maxIterations", iterations: 400 });
+  expect(seen.length).toBeGreaterThan(2);
+  const check = checkOptimality(problem, result.x);
+  expectClose(result.gradient, check.gradient, 1e-12);
+  expect(check.infeasibility).toBeLessThan(1e-12);
+  const excess = check.objective - checkOptimality(problem, x).objective;
+  expect(excess).toBeGreaterThan(0);
+  expect(check.gap).toBeGreaterThanOrEqual(excess);
+  expect(solveSMO(problem, { timeLimit: 0 }).status).toBe("timeLimit");
+});
+
+test("a tolerance below rounding ends as stalled", () => {
+  const result = solveSMO(plantedProblem(4, 60, 1).problem, { tol: 1e-300 });
+  expect(result.status).toBe("stalled");
+  expect(result.violation).toBeLessThan(1e-12);
+});
+
+test("infeasible and unbounded problems say so, and malformed ones are refused", () => {
+  const flat = {
+    P: [
+      [0, 0],
+      [0, 0],
+    ],
+    q: [1, -1],
+    lower: [0, 0],
+    upper: [1, 1],
+  };
+  expect(solveSMO({ ...flat, sums: [3] }).status).toBe("infeasible");
+  expect(solveSMO({ ...flat, lower: [-Infinity, 0], upper: [0, Infinity] }).status).toBe("unbounded");
+  expectRefusal(
+    () =>
+      solveSMO({
+        ...flat,
+        P: [
+          [1, 2],
+          [0, 1],
+        ],
+      }),
+    "INVALID_DATA",
+    /symmetric/,
+  );
+  expectRefusal(() => solveSMO({ ...flat, q: [1] }), "SHAPE_MISMATCH", /q has length 1/);
+  expectRefusal(() => solveSMO({ ...flat, groups: [0, 2], sums: [0] }), "INVALID_DATA", /groups, index 1/);
+  expect(checkOptimality(flat, [2, 0]).infeasibility).toBe(2);
+});
