@@ -1,0 +1,4 @@
+export { CsrMatrix, SvmError } from "@svm/linalg";
+export { formatLibsvm } from "./libsvm/format.js";
+export { type LibsvmData, type LibsvmOptions, parseLibsvm } from "./libsvm/parse.js";
+export type { TextOrBytes } from "./text.js";

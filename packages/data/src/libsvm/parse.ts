@@ -1,0 +1,101 @@
+import { CsrMatrix, SvmError } from "@svm/linalg";
+import { BOOLEAN, checkOptions, MAX_SIZE } from "@svm/linalg/internal";
+import { type TextOrBytes, toUtf8 } from "../text.js";
+import { badLabel, badPair, badValue } from "./complaints.js";
+import { countRoom, Scanner } from "./scanner.js";
+
+export interface LibsvmOptions {
+  /** Whether the first column has index 0. Give a test file the value that its training file was read with. */
+  readonly zeroBased?: boolean;
+}
+
+export interface LibsvmData {
+  readonly X: CsrMatrix;
+  readonly y: number[];
+  /** The index base that was used. */
+  readonly zeroBased: boolean;
+}
+
+/** Reads `label index:value …` lines. Unless told, it takes the indices to count from 1 if there is no index 0. */
+export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions = {}): LibsvmData {
+  const declared = checkOptions("parseLibsvm", options, { zeroBased: BOOLEAN }).zeroBased;
+  const bytes = toUtf8(input);
+  const room = countRoom(bytes);
+  const scanner = new Scanner(bytes);
+  const indptr = new Int32Array(room.rows + 1);
+  const indices = new Int32Array(room.entries);
+  const values = new Float64Array(room.entries);
+  const y: number[] = [];
+  do {
+    if (!scanner.hasWord()) continue;
+    y.push(readLabel(scanner));
+    indptr[y.length] = readPairs(scanner, indices, values, indptr[y.length - 1], declared === false ? 1 : 0);
+  } while (scanner.nextLine());
+  if (y.length === 0)
+    throw new SvmError("INVALID_FILE", "There are no rows: the input is empty, or has only comments.");
+
+  const stored = indptr[y.length];
+  const columns = indices.subarray(0, stored);
+  const zeroBased = declared ?? columns.includes(0);
+  const base = zeroBased ? 0 : 1;
+  let cols = 0;
+  for (let at = 0; at < stored; at++) {
+    columns[at] -= base;
+    if (columns[at] >= cols) cols = columns[at] + 1;
+  }
+  return {
+    X: new CsrMatrix(y.length, cols, indptr.slice(0, y.length + 1), columns, values.subarray(0, stored)),
+    y,
+    zeroBased,
+  };
+}
+
+function refuse(scanner: Scanner, complaint: string): SvmError {
+  return new SvmError("INVALID_FILE", `line ${scanner.line}: ${complaint}`);
+}
+
+function readLabel(scanner: Scanner): number {
+  const start = scanner.at;
+  const label = scanner.number();
+  // Adding 0 turns −0 into 0, so that the two are one class.
+  if (Number.isFinite(label)) return label + 0;
+  throw refuse(scanner, badLabel(scanner.wordAt(start), scanner.hasWord() && scanner.index() >= 0));
+}
+
+/** Stores the line's pairs from position `first`, and returns the position after them. */
+function readPairs(
+  scanner: Scanner,
+  indices: Int32Array,
+  values: Float64Array,
+  first: number,
+  leastIndex: number,
+): number {
+  let at = first;
+  let previous = -1;
+  let isRising = true;
+  for (; scanner.hasWord(); at++) {
+    const start = scanner.at;
+    const index = scanner.index();
+    if (index < 0) throw refuse(scanner, badPair(scanner.wordAt(start)));
+    const value = scanner.number();
+    if (!Number.isFinite(value)) throw refuse(scanner, badValue(scanner.wordAt(start)));
+    if (index >= MAX_SIZE)
+      throw refuse(scanner, `index ${index} is over the limit of ${MAX_SIZE - 1}. Hash into fewer columns.`);
+    if (index < leastIndex) {
+      const remedy = "Read both the training and the test file as zero-based (zeroBased: true, or --zero-based).";
+      throw refuse(scanner, `found index 0, but the indices were expected to count from 1. ${remedy}`);
+    }
+    if (index <= previous) isRising = false;
+    previous = index;
+    indices[at] = index;
+    values[at] = value;
+  }
+  if (!isRising) {
+    const duplicate = indices
+      .slice(first, at)
+      .sort()
+      .find((index, k, sorted) => index === sorted[k - 1]);
+    if (duplicate !== undefined) throw refuse(scanner, `duplicate index ${duplicate}. Keep one value, or add them.`);
+  }
+  return at;
+}

@@ -1,0 +1,110 @@
+const [TAB, LF, CR, SPACE, HASH, PLUS, MINUS, POINT, ZERO, COLON] = [9, 10, 13, 32, 35, 43, 45, 46, 48, 58];
+/** DOS programs end a file with this. */
+const END_OF_FILE = 26;
+
+const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Reads the words of LIBSVM text straight from its bytes, making no string in the common case. */
+export class Scanner {
+  at = 0;
+  line = 1;
+  readonly #bytes: Uint8Array;
+  readonly #decoder = new TextDecoder();
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;
+  }
+
+  /** Skips blanks, and tells whether a word follows on this line, outside a comment. */
+  hasWord(): boolean {
+    for (let width = this.#blankAt(this.at); width > 0; width = this.#blankAt(this.at)) this.at += width;
+    return !this.#endsWord(this.at);
+  }
+
+  /** Moves past this line's end, which is LF, CR LF or CR. Returns false when no line is left. */
+  nextLine(): boolean {
+    const bytes = this.#bytes;
+    while (this.at < bytes.length && bytes[this.at] !== LF && bytes[this.at] !== CR) this.at++;
+    this.at += bytes[this.at] === CR && bytes[this.at + 1] === LF ? 2 : 1;
+    this.line++;
+    return this.at < bytes.length;
+  }
+
+  /** Reads digits and their colon. Gives −1 for anything else. */
+  index(): number {
+    const bytes = this.#bytes;
+    let at = this.at;
+    let index = 0;
+    for (; at < bytes.length && bytes[at] >= ZERO && bytes[at] < COLON; at++) index = 10 * index + (bytes[at] - ZERO);
+    if (at === this.at || at === bytes.length || bytes[at] !== COLON) return -1;
+    this.at = at + 1;
+    return index;
+  }
+
+  /** Reads the rest of the word as a decimal number. Gives NaN if it is not one. */
+  number(): number {
+    const bytes = this.#bytes;
+    const start = this.at;
+    const first = start < bytes.length ? bytes[start] : 0;
+    let at = first === MINUS || first === PLUS ? start + 1 : start;
+    let whole = 0;
+    let digits = 0;
+    let point = -1;
+    for (; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte >= ZERO && byte < COLON) {
+        whole = 10 * whole + (byte - ZERO);
+        digits++;
+      } else if (byte === POINT && point < 0) point = digits;
+      else break;
+    }
+    // Up to 15 digits, both numbers are exact, so their quotient is rounded correctly.
+    if (digits > 0 && digits <= 15 && this.#endsWord(at)) {
+      this.at = at;
+      const size = point < 0 ? whole : whole / POWERS_OF_TEN[digits - point];
+      return first === MINUS ? -size : size;
+    }
+    const word = this.wordAt(start);
+    this.at = this.#endOfWord(start);
+    return DECIMAL.test(word) ? Number(word) : Number.NaN;
+  }
+
+  /** The word that starts at `start`. */
+  wordAt(start: number): string {
+    return this.#decoder.decode(this.#bytes.subarray(start, this.#endOfWord(start)));
+  }
+
+  #endOfWord(start: number): number {
+    let end = start;
+    while (!this.#endsWord(end)) end++;
+    return end;
+  }
+
+  #endsWord(at: number): boolean {
+    if (at >= this.#bytes.length) return true;
+    const byte = this.#bytes[at];
+    return byte === LF || byte === CR || byte === HASH || this.#blankAt(at) > 0;
+  }
+
+  /** The bytes of a space, a tab, a no-break space (from a web page) or a byte-order mark (from joined files), else 0. */
+  #blankAt(at: number): number {
+    const bytes = this.#bytes;
+    const byte = at < bytes.length ? bytes[at] : 0;
+    if (byte < 0x80) return byte === SPACE || byte === TAB ? 1 : 0;
+    if (byte === 0xc2 && bytes[at + 1] === 0xa0) return 2;
+    return byte === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf ? 3 : 0;
+  }
+}
+
+/** Upper bounds on the rows and stored values, so that the arrays are allocated once. */
+export function countRoom(bytes: Uint8Array): { rows: number; entries: number } {
+  let rows = 1;
+  let entries = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    entries += +(byte === COLON);
+    if (byte === LF || byte === CR) rows++;
+  }
+  return { rows, entries };
+}
