@@ -1,0 +1,8 @@
+import type { MatrixLike } from "@svm/linalg";
+import type { Model } from "../models/model.js";
+import type { FitOptions } from "./options.js";
+
+/** Holds checked options and never changes. Each `fit` returns a new model. */
+export abstract class Estimator {
+  abstract readonly fit: (X: MatrixLike, y: never, options?: FitOptions) => Model;
+}

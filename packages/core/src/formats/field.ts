@@ -1,0 +1,78 @@
+import { SvmError } from "@svm/linalg";
+import { describe, FINITE, isRecord, MAX_SIZE, numberRule, type Rule, toVector } from "@svm/linalg/internal";
+
+const SIZE = numberRule("a whole number ≥ 0", (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SIZE);
+
+/** A value in parsed JSON that nothing is known about yet. Each way of reading it checks it, and a refusal gives its path. */
+export class Field {
+  readonly value: unknown;
+  readonly #path: string;
+
+  constructor(value: unknown, path: string) {
+    this.value = value;
+    this.#path = path;
+  }
+
+  refuse(problem: string): SvmError {
+    return new SvmError("INVALID_MODEL", `The model is damaged: ${this.#path} ${problem} Save or copy it again.`);
+  }
+
+  get(name: string): Field {
+    const record = this.as<Record<string, unknown>>({ expected: "an object", accepts: isRecord });
+    return new Field(Object.hasOwn(record, name) ? record[name] : undefined, `${this.#path}.${name}`);
+  }
+
+  as<Value>({ accepts, expected }: Rule): Value {
+    if (accepts(this.value)) return this.value as Value;
+    throw this.refuse(this.value === undefined ? "is missing." : `must be ${expected}, got ${describe(this.value)}.`);
+  }
+
+  orNull<Value>(rule: Rule): Value | null {
+    return this.value === null ? null : this.as<Value>(rule);
+  }
+
+  number(): number {
+    return this.as(FINITE);
+  }
+
+  size(): number {
+    return this.as(SIZE);
+  }
+
+  text(): string {
+    return this.as({ expected: "a string", accepts: (value) => typeof value === "string" });
+  }
+
+  items(length?: number): Field[] {
+    const items = this.as<unknown[]>({ expected: "an array", accepts: Array.isArray });
+    if (length !== undefined && items.length !== length)
+      throw this.refuse(`has ${items.length} entries, expected ${length}.`);
+    return Array.from(items, (item, k) => new Field(item, `${this.#path}[${k}]`));
+  }
+
+  numbers(length?: number): Float64Array {
+    return this.checkedBy(() => toVector("it", this.value, length));
+  }
+
+  /** Whole numbers that rise, from 0 and below `bound`. */
+  rising(bound: number): Int32Array {
+    const values = this.numbers();
+    const bad = values.findIndex(
+      (value, k) => !Number.isInteger(value) || value >= bound || value <= (values[k - 1] ?? -1),
+    );
+    if (bad >= 0)
+      throw this.refuse(`must be rising whole numbers below ${bound}, but has ${values[bad]} at index ${bad}.`);
+    return new Int32Array(values);
+  }
+
+  /** Runs a check from elsewhere, and words its refusal as one of this field. */
+  checkedBy<Value>(check: () => Value): Value {
+    try {
+      return check();
+    } catch (error) {
+      throw error instanceof SvmError
+        ? this.refuse(`is wrong (${error.message.split(". ")[0].replace(/\.$/, "")}).`)
+        : error;
+    }
+  }
+}

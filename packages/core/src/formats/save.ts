@@ -1,0 +1,52 @@
+// The model format. docs/model-format.md describes it, and load.ts is the other side.
+
+import { CsrMatrix, type Matrix } from "@svm/linalg";
+import type { ModelState } from "../models/state.js";
+
+export const FORMAT = "svm-model";
+export const VERSION = 1;
+
+/** Plain JSON. Only `loadModel` needs to know the rest of its fields. */
+export interface SavedModel {
+  readonly format: typeof FORMAT;
+  readonly version: number;
+  readonly [field: string]: unknown;
+}
+
+/** `own` holds the fields of one kind of model. */
+export function saveModel(state: ModelState, own: Readonly<Record<string, unknown>>): SavedModel {
+  const { columns, trainingRows, zeroBased, kernel, precision } = state;
+  return {
+    format: FORMAT,
+    version: VERSION,
+    ...own,
+    columns,
+    trainingRows,
+    zeroBased,
+    kernel: structuredClone(kernel),
+    precision,
+    report: structuredClone(state.report),
+    steps: state.steps.map((step) => step.toJSON()),
+    machines: state.machines.map(({ support, coef, intercept, C, report }) => ({
+      support: Array.from(support),
+      dualCoef: Array.from(coef),
+      intercept,
+      C: C === Infinity ? "Infinity" : C,
+      report: structuredClone(report),
+    })),
+    supportIndices: Array.from(state.supportIndices),
+    supportVectors: saveMatrix(state.supportVectors),
+  };
+}
+
+function saveMatrix(matrix: Matrix): Record<string, unknown> {
+  const { rows, cols } = matrix;
+  if (!(matrix instanceof CsrMatrix)) return { rows, cols, data: Array.from(matrix.data) };
+  return {
+    rows,
+    cols,
+    indptr: Array.from(matrix.indptr),
+    indices: Array.from(matrix.indices),
+    values: Array.from(matrix.values),
+  };
+}

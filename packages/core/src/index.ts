@@ -1,0 +1,13 @@
+export { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, type SvmErrorCode } from "@svm/linalg";
+export { type Certificate, certify } from "./certify.js";
+export type { Estimator } from "./estimators/estimator.js";
+export type { FitOptions, KernelEstimatorOptions } from "./estimators/options.js";
+export { Pipeline } from "./estimators/pipeline.js";
+export { SVC, type SVCOptions } from "./estimators/svc.js";
+export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
+export type { KernelClassifier } from "./models/classifier.js";
+export type { Model } from "./models/model.js";
+export type { Report, StopReason, Warning } from "./models/report.js";
+export type { Label } from "./multiclass/labels.js";
+export { type MinMaxOptions, MinMaxScaler, StandardScaler } from "./preprocessing/scalers.js";
+export type { Progress } from "./training/progress.js";

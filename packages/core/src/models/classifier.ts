@@ -1,0 +1,109 @@
+import { type MatrixLike, SvmError } from "@svm/linalg";
+import { describe, gather, range } from "@svm/linalg/internal";
+import { type SavedModel, saveModel } from "../formats/save.js";
+import { checkLabels, type Label } from "../multiclass/labels.js";
+import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
+import { internalsOf, KernelModel } from "./kernel-model.js";
+import type { ModelState, PoolSource } from "./state.js";
+
+export interface ClassifierState<L extends Label = Label> extends ModelState {
+  readonly kind: "classifier";
+  readonly classes: readonly L[];
+}
+
+/** Decisions held at one time. Many classes have very many pairs. */
+const BATCH_DECISIONS = 2 ** 23;
+
+/** A fitted kernel classifier: a machine for each pair of classes. */
+export class KernelClassifier<L extends Label = Label> extends KernelModel<ClassifierState<L>> {
+  readonly kind = "classifier";
+  /** Sorted: numbers by value, strings by code point. */
+  readonly classes: readonly L[];
+  #machines: readonly KernelClassifier<L>[] | undefined;
+
+  constructor(state: ClassifierState<L>, pool: PoolSource) {
+    super(state, pool);
+    this.classes = Object.freeze(state.classes);
+    Object.freeze(this);
+  }
+
+  predict(X: MatrixLike): L[] {
+    return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions))]);
+  }
+
+  /** The share of rows predicted right. */
+  score(X: MatrixLike, y: ArrayLike<L>): number {
+    const predicted = this.predict(X);
+    checkLabels(y, predicted.length);
+    if (predicted.length === 0) throw new SvmError("INVALID_DATA", "X has no rows, so there is nothing to score.");
+    if (typeof y[0] !== typeof this.classes[0]) {
+      const found = `y has ${typeof y[0]}s such as ${describe(y[0])}, but the classes are ${typeof this.classes[0]}s`;
+      throw new SvmError("INVALID_DATA", `${found}. Convert the labels, or none can match.`);
+    }
+    return predicted.filter((label, row) => label === y[row]).length / predicted.length;
+  }
+
+  /** For two classes: f(x) for each row, positive for `classes[1]`. */
+  decisionFunction(X: MatrixLike): Float64Array {
+    this.onlyMachine("decisionFunction");
+    return this.decide(this.prepare(X));
+  }
+
+  /** For each row, the votes for each class. The first largest is what `predict` gives. */
+  classScores(X: MatrixLike): number[][] {
+    return this.#mapRows(X, (decisions) => this.#scores(decisions));
+  }
+
+  /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
+  pairwiseDecisions(X: MatrixLike): number[][] {
+    return this.#mapRows(X, (decisions) => Array.from(decisions));
+  }
+
+  /** A two-class model for each pair, in the order of `pairwiseDecisions`. */
+  get machines(): readonly KernelClassifier<L>[] {
+    const { state, pool } = internalsOf(this);
+    this.#machines ??= Object.freeze(
+      state.machines.length === 1
+        ? [this]
+        : state.machines.map((_, index) => new KernelClassifier(pairState(state, index), pool)),
+    );
+    return this.#machines;
+  }
+
+  toJSON(): SavedModel {
+    const { state } = internalsOf(this);
+    return saveModel(state, { kind: state.kind, classes: [...state.classes] });
+  }
+
+  #scores(decisions: Float64Array): number[] {
+    return countVotes(decisions, this.classes.length);
+  }
+
+  #mapRows<Result>(X: MatrixLike, fromDecisions: (decisions: Float64Array) => Result): Result[] {
+    const rows = this.prepare(X);
+    const pairs = internalsOf(this).state.machines.length;
+    const batchSize = Math.ceil(BATCH_DECISIONS / pairs);
+    const all = range(rows.rows);
+    const results: Result[] = [];
+    for (let first = 0; first < rows.rows; first += batchSize) {
+      const decisions = this.decide(
+        rows.rows <= batchSize ? rows : rows.selectRows(all.subarray(first, first + batchSize)),
+      );
+      for (let at = 0; at < decisions.length; at += pairs)
+        results.push(fromDecisions(decisions.subarray(at, at + pairs)));
+    }
+    return results;
+  }
+}
+
+function pairState<L extends Label>(state: ClassifierState<L>, index: number): ClassifierState<L> {
+  const machine = state.machines[index];
+  return {
+    ...state,
+    classes: pairAt(index, state.classes.length).map((code) => state.classes[code]),
+    supportIndices: new Int32Array(gather(state.supportIndices, machine.support)),
+    supportVectors: state.supportVectors.selectRows(machine.support),
+    machines: [{ ...machine, support: range(machine.support.length) }],
+    report: machine.report,
+  };
+}

@@ -1,0 +1,96 @@
+import type { BuiltInKernel } from "@svm/kernels";
+import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { range } from "@svm/linalg/internal";
+import { createDecider, type Decider } from "./decisions.js";
+import { toFittedWidth } from "./input.js";
+import { freezeReport, type Report } from "./report.js";
+import type { Machine, ModelState, PoolSource } from "./state.js";
+
+interface Internals<State> {
+  readonly state: State;
+  readonly pool: PoolSource;
+}
+
+const internals = new WeakMap<object, Internals<ModelState>>();
+
+/** For this package's own functions, which work on a model from outside. */
+export function internalsOf<State extends ModelState>(
+  model: KernelModel<State>,
+  name: string = "model",
+): Internals<State> {
+  const found = internals.get(model);
+  if (found) return found as Internals<State>;
+  throw new SvmError("INVALID_MODEL", `${name} must be a model, as returned by fit or loadModel.`);
+}
+
+/** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
+export function prepareInput({ steps, columns }: ModelState, X: MatrixLike): Matrix {
+  return steps.length === 0
+    ? toFittedWidth(X, columns)
+    : (steps.reduce<MatrixLike>((rows, step) => step.transform(rows), X) as Matrix);
+}
+
+/** What all kernel models share. A model never changes: the arrays that it hands out are copies. */
+export abstract class KernelModel<State extends ModelState = ModelState> {
+  readonly report: Report;
+  /** With γ resolved. */
+  readonly kernel: BuiltInKernel;
+  /** Whether the training file's indices counted from 0, or `null` if the fit was not told. */
+  readonly zeroBased: boolean | null;
+  declare protected readonly stateType?: State;
+  #decider: Decider | undefined;
+  #supportIndices: readonly number[] | undefined;
+  #supportVectors: Matrix | undefined;
+  #dualCoef: Float64Array | undefined;
+
+  constructor(state: State, pool: PoolSource) {
+    internals.set(this, { state, pool });
+    this.report = freezeReport(state.report);
+    this.kernel = Object.freeze(state.kernel);
+    this.zeroBased = state.zeroBased;
+  }
+
+  /** The rows of the training `X` that are support vectors, rising. */
+  get supportIndices(): readonly number[] {
+    this.#supportIndices ??= Object.freeze(Array.from(internalsOf(this).state.supportIndices));
+    return this.#supportIndices;
+  }
+
+  /** Those rows, after the pipeline's steps. Sparse if the training `X` was. */
+  get supportVectors(): Matrix {
+    const { supportVectors } = internalsOf(this).state;
+    this.#supportVectors ??= supportVectors.selectRows(range(supportVectors.rows));
+    return this.#supportVectors;
+  }
+
+  /** αy for each support vector. */
+  get dualCoef(): Float64Array {
+    this.#dualCoef ??= this.onlyMachine("dualCoef").coef.slice();
+    return this.#dualCoef;
+  }
+
+  get intercept(): number {
+    return this.onlyMachine("intercept").intercept;
+  }
+
+  protected onlyMachine(member: string): Machine {
+    const { machines } = internalsOf(this).state;
+    if (machines.length === 1) return machines[0];
+    const remedy = `Use machines[k].${member} for one pair of classes, or classScores or pairwiseDecisions for all.`;
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      `${member} needs one decision function, and this model has ${machines.length}. ${remedy}`,
+    );
+  }
+
+  protected prepare(X: MatrixLike): Matrix {
+    return prepareInput(internalsOf(this).state, X);
+  }
+
+  /** Takes prepared rows. Entry r × machines + m is machine m's decision for row r. */
+  protected decide(rows: Matrix): Float64Array {
+    const { state, pool } = internalsOf(this);
+    this.#decider ??= createDecider(state, pool);
+    return this.#decider(rows);
+  }
+}

@@ -1,0 +1,51 @@
+// With the linear kernel the support vectors collapse into w = Σ βᵢxᵢ, and a decision costs one dot product.
+
+import { checkFinite, type Expansion, Frame } from "@svm/kernels/internal";
+import type { Matrix } from "@svm/linalg";
+import { allocate, type ColumnIndex, forEachRow, sum } from "@svm/linalg/internal";
+import type { Machine } from "./state.js";
+
+export interface LinearWeights {
+  readonly columns: ColumnIndex;
+  /** For each machine, w by position in `columns`. */
+  readonly weights: readonly Float64Array[];
+}
+
+/**
+ * Sums Σ βᵢ(xᵢ − m) + (Σβ)m about a point m in the data. A Σβ that is only rounding is taken for the zero that it
+ * stands for; far from the origin it would otherwise swamp w.
+ */
+export function linearWeights(
+  supportVectors: Matrix,
+  machines: readonly Pick<Machine, "support" | "coef">[],
+): LinearWeights {
+  const frame = new Frame({ type: "linear" }, supportVectors, true);
+  const { indptr, indices, values } = frame.place(supportVectors);
+  const weights = machines.map(({ support, coef }) => {
+    const total = sum(coef);
+    const isBalanced = Math.abs(total) <= 1e-10 * sum(coef.map(Math.abs));
+    const w = frame.origin.map((centre) => (isBalanced ? 0 : total * centre));
+    for (const [k, row] of support.entries()) {
+      for (let at = indptr[row]; at < indptr[row + 1]; at++) w[indices[at]] += coef[k] * values[at];
+    }
+    return w;
+  });
+  return { columns: frame.index, weights };
+}
+
+export function linearExpansion({ columns: index, weights }: LinearWeights): Expansion {
+  return {
+    evaluate(X) {
+      const outputs = weights.length;
+      const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
+      forEachRow(X, (row, columns, values) => {
+        for (let k = 0; k < values.length; k++) {
+          const position = index.positionOf(columns[k]);
+          if (position < 0) continue;
+          for (let o = 0; o < outputs; o++) out[row * outputs + o] += weights[o][position] * values[k];
+        }
+      });
+      return checkFinite(out, outputs);
+    },
+  };
+}

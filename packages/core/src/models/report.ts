@@ -1,0 +1,55 @@
+export interface Warning {
+  /** Stable, like an error's. */
+  readonly code: string;
+  readonly message: string;
+}
+
+/** "precision": rounding is larger than `tol`. */
+export type StopReason = "converged" | "maxIterations" | "timeLimit" | "precision";
+
+/** How a fit went. The figures of several problems are summed, and a figure that doesn't exist is `null`. */
+export interface Report {
+  readonly converged: boolean;
+  readonly stopReason: StopReason;
+  readonly solver: string;
+  readonly iterations: number;
+  readonly primalObjective: number | null;
+  /** In its maximised form, so at most the primal. */
+  readonly dualObjective: number | null;
+  /** Primal less dual: the objective is at most this far from its optimum. */
+  readonly dualityGap: number | null;
+  readonly seconds: number;
+  readonly warnings: readonly Warning[];
+}
+
+export function combineReports(reports: readonly Report[], seconds: number): Report {
+  const total = (figure: "primalObjective" | "dualObjective" | "dualityGap"): number | null =>
+    reports.reduce<number | null>(
+      (sum, { [figure]: value }) => (sum === null || value === null ? null : sum + value),
+      0,
+    );
+  const failed = reports.find((report) => !report.converged);
+  const warnings = new Map(reports.flatMap((report) => report.warnings).map((warning) => [warning.message, warning]));
+  return {
+    converged: !failed,
+    stopReason: failed?.stopReason ?? "converged",
+    solver: [...new Set(reports.flatMap((report) => report.solver.split("+")))].join("+"),
+    iterations: reports.reduce((sum, report) => sum + report.iterations, 0),
+    primalObjective: total("primalObjective"),
+    dualObjective: total("dualObjective"),
+    dualityGap: total("dualityGap"),
+    seconds,
+    warnings: [...warnings.values()],
+  };
+}
+
+export function withWarnings(report: Report, warnings: readonly Warning[]): Report {
+  return { ...report, warnings: [...warnings, ...report.warnings] };
+}
+
+export function freezeReport(report: Report): Report {
+  return Object.freeze({
+    ...report,
+    warnings: Object.freeze(report.warnings.map((warning) => Object.freeze({ ...warning }))),
+  });
+}

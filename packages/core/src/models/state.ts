@@ -1,0 +1,39 @@
+import type { BuiltInKernel } from "@svm/kernels";
+import type { Matrix } from "@svm/linalg";
+import type { Precision, ThreadPool } from "@svm/linalg/internal";
+import type { Scaling } from "../preprocessing/scaling.js";
+import type { Report } from "./report.js";
+
+/** One decision function, f(x) = Σ coefᵢ K(xᵢ, x) + intercept. */
+export interface Machine {
+  /** Places among the model's support vectors, rising. */
+  readonly support: Int32Array;
+  readonly coef: Float64Array;
+  readonly intercept: number;
+  readonly C: number;
+  readonly report: Report;
+}
+
+/** What every kernel model holds. It is never changed, and never handed out. */
+export interface ModelState {
+  /** The width of the rows that reach the kernel. */
+  readonly columns: number;
+  readonly trainingRows: number;
+  readonly zeroBased: boolean | null;
+  /** Applied to input, in order, before the kernel sees it. */
+  readonly steps: readonly Scaling[];
+  readonly kernel: BuiltInKernel;
+  readonly precision: Precision;
+  readonly supportIndices: Int32Array;
+  readonly supportVectors: Matrix;
+  readonly machines: readonly Machine[];
+  readonly report: Report;
+}
+
+/** How a model gets threads. It is given to the model, so that one that is only loaded and run needs no worker code. */
+export type PoolSource = () => ThreadPool | undefined;
+
+/** Whether a kernel between this many rows takes long enough (some 20 ms) to repay starting a worker. */
+export function isWorthThreads(rows: number, otherRows: number, valuesPerRow: number): boolean {
+  return rows * otherRows * (valuesPerRow + 12) > 2e8;
+}

@@ -1,0 +1,55 @@
+import { SvmError } from "@svm/linalg";
+import { checkList, describe } from "@svm/linalg/internal";
+
+export type Label = number | string | boolean;
+
+export function isLabel(value: unknown): value is Label {
+  return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+}
+
+/** Numbers by value, false before true, and strings by code point (which `<` gets wrong beyond the first plane). */
+export function compareLabels(a: Label, b: Label): number {
+  if (typeof a !== "string" || typeof b !== "string") return Number(a) - Number(b);
+  for (let at = 0; at < a.length && at < b.length; at++) {
+    if (a[at] !== b[at]) return (a.codePointAt(at) ?? 0) - (b.codePointAt(at) ?? 0);
+  }
+  return a.length - b.length;
+}
+
+export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number): void {
+  checkList("y", y);
+  checkTargetCount(y.length, rows);
+  for (let row = 0; row < rows; row++) {
+    if (!isLabel(y[row])) {
+      const expected = "expected a finite number, a string or a boolean";
+      throw new SvmError(
+        "INVALID_DATA",
+        `y, row ${row}: ${expected}, got ${describe(y[row])}. Drop rows without a label.`,
+      );
+    }
+    if (typeof y[row] !== typeof y[0]) {
+      const found = `${describe(y[row])} is a ${typeof y[row]}, but ${describe(y[0])} in row 0 is a ${typeof y[0]}`;
+      throw new SvmError("INVALID_DATA", `y, row ${row}: ${found}. Give all labels one type.`);
+    }
+  }
+}
+
+export function checkTargetCount(count: number, rows: number): void {
+  if (count !== rows)
+    throw new SvmError("SHAPE_MISMATCH", `X has ${rows} rows but y has ${count} values. Give one for each row.`);
+}
+
+/** The sorted classes, and each row's place among them. */
+export function encodeLabels<L extends Label>(y: ArrayLike<L>, rows: number): { classes: L[]; codes: Int32Array } {
+  checkLabels(y, rows);
+  const classes = [...new Set(Array.from(y))].sort(compareLabels);
+  return { classes, codes: codesOf(y, classes) };
+}
+
+/** −1 for a label that is not among the classes. */
+export function codesOf(y: ArrayLike<Label>, classes: readonly Label[]): Int32Array {
+  const places = new Map(classes.map((label, code) => [label, code]));
+  const codes = new Int32Array(y.length);
+  for (let row = 0; row < codes.length; row++) codes[row] = places.get(y[row]) ?? -1;
+  return codes;
+}

@@ -1,0 +1,46 @@
+// One against one: a machine for each pair of classes, in the order (0,1), (0,2) … (1,2) …, positive for the later class.
+
+export function pairCount(classes: number): number {
+  return (classes * (classes - 1)) / 2;
+}
+
+export function pairAt(index: number, classes: number): [number, number] {
+  let first = 0;
+  let rest = index;
+  while (rest >= classes - 1 - first) rest -= classes - 1 - first++;
+  return [first, first + 1 + rest];
+}
+
+/** The votes for each class, from one row's decisions. */
+export function countVotes(decisions: Float64Array, classes: number): number[] {
+  const votes = new Array<number>(classes).fill(0);
+  for (let first = 0, pair = 0; first < classes; first++) {
+    for (let second = first + 1; second < classes; second++) votes[decisions[pair++] > 0 ? second : first]++;
+  }
+  return votes;
+}
+
+export function firstLargest(scores: readonly number[]): number {
+  let best = 0;
+  for (let k = 1; k < scores.length; k++) if (scores[k] > scores[best]) best = k;
+  return best;
+}
+
+/** The rows of each class, rising. Rows with a negative code belong to none. */
+export function rowsByClass(codes: Int32Array, classes: number): Int32Array[] {
+  const rows = Array.from({ length: classes }, (): number[] => []);
+  for (let row = 0; row < codes.length; row++) rows[codes[row]]?.push(row);
+  return rows.map((list) => new Int32Array(list));
+}
+
+/** The rows of two classes, rising, with −1 for the first class and +1 for the second. */
+export function mergePair(negative: Int32Array, positive: Int32Array): { members: Int32Array; targets: Float64Array } {
+  const members = new Int32Array(negative.length + positive.length);
+  const targets = new Float64Array(members.length);
+  for (let k = 0, n = 0, p = 0; k < members.length; k++) {
+    const isNegative = p === positive.length || (n < negative.length && negative[n] < positive[p]);
+    members[k] = isNegative ? negative[n++] : positive[p++];
+    targets[k] = isNegative ? -1 : 1;
+  }
+  return { members, targets };
+}

@@ -1,0 +1,78 @@
+import type { MessagePort } from "node:worker_threads";
+import type { ThreadPool } from "@svm/linalg/internal";
+import type { SmoProgress } from "@svm/qp";
+import { machineCount, type TrainingJob } from "../training/job.js";
+import { type TrainedMachine, trainMachine } from "../training/machine.js";
+import { nodeThreads } from "./host.js";
+import { CANCELLED, type MachineReply, NEXT, PULSE, REPLIES } from "./messages.js";
+import { hireWorkers } from "./pool.js";
+
+/** Told of each finished machine, and of each round of the one that this thread is training. */
+export interface JobListener {
+  onRound(progress: SmoProgress): void;
+  onMachine(machine: TrainedMachine): void;
+}
+
+/** Workers that show no sign of life for this long are taken for dead, and their machines are trained here. */
+const PATIENCE_MS = 30_000;
+
+/** Whole machines go to threads when there are enough to go round. Only Node can read a reply during a synchronous call. */
+export function sharesMachines(machines: number, pool: ThreadPool | undefined): pool is ThreadPool {
+  return pool !== undefined && machines >= 2 * pool.threads && nodeThreads() !== undefined;
+}
+
+export function trainMachines(job: TrainingJob, pool: ThreadPool | undefined, listener: JobListener): TrainedMachine[] {
+  const count = machineCount(job);
+  const machines = new Array<TrainedMachine>(count);
+  const record = (index: number, machine: TrainedMachine): void => {
+    machines[index] = machine;
+    listener.onMachine(machine);
+  };
+  if (sharesMachines(count, pool)) trainTogether({ ...job, sharers: pool.threads }, record, listener);
+  for (let index = 0; index < count; index++) {
+    if (!machines[index]) record(index, trainMachine(job, index, { pool, onProgress: listener.onRound }));
+  }
+  return machines;
+}
+
+/** This thread and the workers claim machines from one counter. Any that a worker fails at are left unrecorded. */
+function trainTogether(
+  job: TrainingJob,
+  record: (index: number, machine: TrainedMachine) => void,
+  listener: JobListener,
+): void {
+  const node = nodeThreads();
+  if (!node) return;
+  const count = machineCount(job);
+  const control = new Int32Array(new SharedArrayBuffer(16));
+  const ports = hireWorkers(job.sharers - 1).map((worker): MessagePort => {
+    const { port1, port2: replies } = new node.MessageChannel();
+    worker.send({ kind: "machines", job, control, replies }, [replies]);
+    return port1;
+  });
+  let own = 0;
+  let received = 0;
+  const collect = (): void => {
+    for (const port of ports) {
+      for (let reply = node.receiveMessageOnPort(port); reply; reply = node.receiveMessageOnPort(port), received++) {
+        const { index, machine }: MachineReply = reply.message;
+        if (machine) record(index, machine);
+      }
+    }
+  };
+  try {
+    for (let index = Atomics.add(control, NEXT, 1); index < count; index = Atomics.add(control, NEXT, 1), own++) {
+      record(index, trainMachine(job, index, { onProgress: listener.onRound }));
+      collect();
+    }
+    for (; own + received < count; collect()) {
+      const pulse = Atomics.load(control, PULSE);
+      const isSilent = Atomics.wait(control, REPLIES, received, PATIENCE_MS) === "timed-out";
+      if (isSilent && Atomics.load(control, PULSE) === pulse) return;
+    }
+  } finally {
+    Atomics.store(control, NEXT, count);
+    Atomics.store(control, CANCELLED, 1);
+    for (const port of ports) port.close();
+  }
+}

@@ -1,0 +1,51 @@
+import type { Matrix } from "@svm/linalg";
+import { ColumnIndex, forEachRow, range, sum } from "@svm/linalg/internal";
+
+/** For each column that is not all zero. Zeros count, stored or not, and rows of weight 0 don't. */
+export interface ColumnStatistics {
+  readonly columns: Int32Array;
+  readonly least: Float64Array;
+  readonly most: Float64Array;
+  readonly mean: Float64Array;
+  /** The population standard deviation. */
+  readonly deviation: Float64Array;
+}
+
+export function columnStatistics(X: Matrix, weights: Float64Array): ColumnStatistics {
+  const index = ColumnIndex.of(X);
+  const rows = range(X.rows).filter((row) => weights[row] > 0);
+  const forEachNonZero = (visit: (position: number, value: number, weight: number) => void): void => {
+    const visitRow = (row: number, columns: Int32Array, values: Float64Array): void => {
+      for (let k = 0; k < values.length; k++)
+        if (values[k] !== 0) visit(index.positionOf(columns[k]), values[k], weights[row]);
+    };
+    forEachRow(X, visitRow, rows);
+  };
+  const filled = (value: number): Float64Array => new Float64Array(index.columns.length).fill(value);
+  const [least, most, mean, count, share, squares] = [Infinity, -Infinity, 0, 0, 0, 0].map(filled);
+  const total = sum(weights);
+  forEachNonZero((position, value, weight) => {
+    least[position] = Math.min(least[position], value);
+    most[position] = Math.max(most[position], value);
+    mean[position] += (weight / total) * value;
+    share[position] += weight / total;
+    count[position]++;
+  });
+  for (let position = 0; position < count.length; position++) {
+    if (count[position] === rows.length) continue;
+    least[position] = Math.min(least[position], 0);
+    most[position] = Math.max(most[position], 0);
+  }
+
+  // In units of the half range, so that no square overflows or vanishes.
+  const unit = most.map((high, position) => high / 2 - least[position] / 2 || 1);
+  forEachNonZero((position, value, weight) => {
+    squares[position] += (weight / total) * ((value - mean[position]) / unit[position]) ** 2;
+  });
+  const deviation = squares.map((stored, position) => {
+    const ofZeros =
+      count[position] < rows.length ? Math.max(1 - share[position], 0) * (mean[position] / unit[position]) ** 2 : 0;
+    return most[position] > least[position] ? unit[position] * Math.sqrt(stored + ofZeros) : 0;
+  });
+  return { columns: index.columns, least, most, mean, deviation };
+}
