@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { SvmError } from "@svm/core";
+import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { evaluateCommand } from "./commands/evaluate.js";
+import { predictCommand } from "./commands/predict.js";
+import { trainCommand } from "./commands/train.js";
+import { printMessage } from "./output/terminal.js";
+
+const FAILED = 1;
+const BAD_USAGE = 2;
+
+function exitCodeOf(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+  if (!(error instanceof SvmError)) {
+    printMessage(`error: ${error instanceof RangeError ? "out of memory" : "unexpected failure"}: ${String(error)}`);
+    return FAILED;
+  }
+  printMessage(`error: ${error.message} [${error.code}]`);
+  return error.code === "INVALID_OPTION" || error.code === "UNKNOWN_OPTION" ? BAD_USAGE : FAILED;
+}
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early, which is no failure.
+  if (error.code !== "EPIPE") printMessage(`error: cannot write to standard output: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : FAILED);
+});
+
+const program = new Command("svm")
+  .description("Train, evaluate and run support vector machines.")
+  .version(manifest.version)
+  .showHelpAfterError("(add --help for usage)")
+  .addHelpText("after", "\nExample:\n  svm train train.svm --scale minmax --test test.svm -o model.json")
+  .exitOverride();
+for (const command of [trainCommand(), predictCommand(), evaluateCommand()]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeOf(error);
+}

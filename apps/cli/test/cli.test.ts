@@ -1,0 +1,101 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { SVC } from "@svm/core";
+import { afterAll, expect, test } from "vitest";
+import { fixturePath } from "../../../test-support/data.js";
+
+const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
+const [TRAIN, TEST] = ["train", "test"].map((part) => fromHere(`../../../examples/spirals.${part}.svm`));
+const file = (name) => fixturePath(`files/${name}`);
+const cwd = mkdtempSync(join(tmpdir(), "svm-cli-"));
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+const svm = (args, input) =>
+  spawnSync(process.execPath, [fromHere("../dist/svm.js"), ...args], { cwd, input, encoding: "utf8" });
+
+test("train, evaluate and predict agree", () => {
+  const trained = svm([
+    "train",
+    TRAIN,
+    "-C",
+    "10",
+    "--gamma",
+    "8",
+    "--scale",
+    "minmax",
+    "--test",
+    TEST,
+    "-o",
+    "m.json.gz",
+    "--json",
+  ]);
+  expect(trained).toMatchObject({ status: 0, stderr: "" });
+  const { report, test: held } = JSON.parse(trained.stdout);
+  expect(report.converged).toBe(true);
+  expect(held.accuracy).toBeGreaterThan(0.93);
+  expect(JSON.parse(svm(["evaluate", "m.json.gz", TEST, "--json"]).stdout)).toEqual(held);
+  const [header, ...predictions] = svm(["predict", "m.json.gz", "-"], readFileSync(TEST)).stdout.trimEnd().split("\n");
+  const labels = readFileSync(TEST, "utf8").match(/^-?1/gm);
+  expect([header, predictions.length]).toEqual(["prediction", 200]);
+  expect(predictions.filter((label, row) => label === labels[row]).length).toBe(held.correct);
+});
+
+test.each(["plain.svm.gz", "utf16.svm", "huge-index.svm"])("it trains on %s", (name) => {
+  expect(svm(["train", file(name), "--gamma", "1", "--scale", "standard", "--test", file(name)]).stdout).toMatch(
+    /Test accuracy +100.00% \(4\/4\)/,
+  );
+});
+
+test("the index base carries over from training", () => {
+  const [train, held] = [file("zero-based.svm"), file("zero-based-test-no-0.svm")];
+  expect(JSON.parse(svm(["train", train, "--test", held, "-o", "z.json", "--json"]).stdout).test.accuracy).toBe(1);
+  svm(["train", "-", "--kernel", "linear", "-o", "z.json"], "1 0:0 1:1\n-1 2:1\n1 1:2\n-1 0:-9\n");
+  expect(svm(["predict", "z.json", "-"], "0 2:5\n").stdout).toBe("prediction\n-1\n");
+  expect(svm(["predict", "z.json", "-", "--one-based"], "0 2:5\n").stdout).toBe("prediction\n1\n");
+});
+
+test("labels stay text in CSV", () => {
+  writeFileSync(join(cwd, "s.json"), JSON.stringify(new SVC().fit([[1], [2]], ['a,"b"', "=1+1"])));
+  expect(svm(["predict", "s.json", "-"], "0 1:1\n0 1:2").stdout).toBe('prediction\n"a,""b"""\n\'=1+1\n');
+});
+
+test("a warning goes to standard error, and leaves the JSON whole", () => {
+  const { status, stdout, stderr } = svm(["train", TRAIN, "--max-iterations", "3", "--json"]);
+  expect([status, JSON.parse(stdout).report.converged]).toEqual([0, false]);
+  expect(stderr).toMatch(/^warning: .*iteration limit/);
+});
+
+test.each([
+  [[file("nan-value.svm")], 1, /nan-value.svm: line 3/],
+  [[TRAIN, "--test", file("duplicate-index.svm")], 1, /duplicate-index.svm: line 1/],
+  [[file("plain.svm"), "--test", file("zero-based.svm")], 1, /--zero-based/],
+  [["missing.svm"], 1, /cannot read missing.svm: no such file/],
+  [["-"], 1, /2 classes, got 1/],
+  [["kept.json"], 1, /also an input/],
+  [[TRAIN, "-o", "nowhere/m.json"], 1, /cannot write nowhere/],
+  [[TRAIN, "-C", "-1"], 2, /C must be/],
+  [[TRAIN, "-C", "ten"], 2, /must be a number/],
+  [[TRAIN, "--gama", "1"], 2, /--gamma/],
+  [[TRAIN, "--kernel", "gauss"], 2, /"rbf"/],
+  [[], 2, /missing required argument/],
+])("a refusal has no stack trace and leaves the output alone: %#", (args, code, pattern) => {
+  writeFileSync(join(cwd, "kept.json"), "before");
+  const files = readdirSync(cwd);
+  const { status, stdout, stderr } = svm(["train", "-o", "kept.json", ...args], "1 1:1\n1 1:2\n");
+  expect([status, stdout]).toEqual([code, ""]);
+  expect(stderr).toMatch(pattern);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect([readFileSync(join(cwd, "kept.json"), "utf8"), readdirSync(cwd)]).toEqual(["before", files]);
+});
+
+test("a cut-off model or archive is refused", () => {
+  expect(svm(["predict", "-", TEST], '{"format":"svm-model","vers')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/cut off/),
+  });
+  const cut = readFileSync(file("plain.svm.gz")).subarray(0, 30);
+  expect(svm(["train", "-"], cut)).toMatchObject({ status: 1, stderr: expect.stringMatching(/cannot decompress/) });
+});
