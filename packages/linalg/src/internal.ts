@@ -1,10 +1,13 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
 export { allocate, checkList, dot, gather, largestMagnitude, range, sum, toVector } from "./arrays.js";
+export { Cholesky } from "./cholesky.js";
 export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";
 export { counted, describe, isList, isRecord } from "./errors.js";
 export { firstNonFinite, forEachRow, storedValues, toDense } from "./matrix.js";
 export * from "./options.js";
+export { UpdatedQR } from "./qr.js";
+export { addCombination, addScaled, leadingDot } from "./rotations.js";
 export { MAX_SIZE } from "./shape.js";
 export { type CrewInvitation, serveCrew, type ThreadPool } from "./simd/crew.js";
 export type * from "./simd/loops.js";

@@ -1,0 +1,133 @@
+import { addCombination, givens, leadingDot, type Rotation, rotate } from "./rotations.js";
+import { Triangle } from "./triangle.js";
+
+/**
+ * M = YR for a matrix M with independent columns, whose rows and columns come and go, each in O(rows²).
+ * [Y Z] is square and orthogonal, so Z spans the null space of Mᵀ. R is upper triangular, and is stored as Rᵀ.
+ *
+ * Every change adds or removes the last column of Z, so that a factor of ZᵀPZ can follow it. A change that removes
+ * one first rotates neighbouring columns of Z, and returns those rotations.
+ */
+export class UpdatedQR {
+  readonly Y: Float64Array[] = [];
+  readonly Z: Float64Array[] = [];
+  readonly #triangle = new Triangle();
+  readonly #capacity: number;
+
+  /** M starts empty, and may grow to `capacity` rows. */
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  get rows(): number {
+    return this.Y.length + this.Z.length;
+  }
+
+  appendRow(entries: ArrayLike<number>): void {
+    const length = this.rows + 1;
+    const z = new Float64Array(this.#capacity);
+    z[length - 1] = 1;
+    // The new row lies under R, and is rotated into it from left to right.
+    const rotations: Rotation[] = [];
+    this.#triangle.rows.forEach((column, c) => {
+      let below = entries[c];
+      for (let i = 0; i <= c; i++) {
+        if (i === c) rotations.push(givens(column[c], below));
+        const { cos, sin } = rotations[i];
+        const above = column[i];
+        column[i] = cos * above + sin * below;
+        below = cos * below - sin * above;
+      }
+      rotate(this.Y[c], z, rotations[c], length);
+    });
+    this.Z.push(z);
+  }
+
+  /** The last row takes the place of the one removed. The columns must stay independent. */
+  removeRow(row: number): Rotation[] {
+    const { Y, Z, rows } = this;
+    const gathering = this.#gatherIntoLast(Float64Array.from(Z, (z) => z[row]));
+    // Once z has gathered Y's entries of this row too, it is the row's unit vector, and no other column needs the row.
+    const z = Z.pop() as Float64Array;
+    const rotations = new Array<Rotation>(Y.length);
+    for (let i = Y.length - 1; i >= 0; i--) {
+      rotations[i] = givens(z[row], Y[i][row]);
+      rotate(z, Y[i], rotations[i], rows);
+    }
+    this.#triangle.rows.forEach((column, c) => {
+      let leaving = 0;
+      for (let i = c; i >= 0; i--) {
+        const { cos, sin } = rotations[i];
+        const staying = column[i];
+        column[i] = cos * staying - sin * leaving;
+        leaving = cos * leaving + sin * staying;
+      }
+    });
+    for (const vector of [...Y, ...Z]) {
+      vector[row] = vector[rows - 1];
+      vector[rows - 1] = 0;
+    }
+    return gathering;
+  }
+
+  /** The column must be independent of the others. */
+  appendColumn(column: Float64Array): Rotation[] {
+    const gathering = this.#gatherIntoLast(this.toNullSpace(column));
+    const y = this.Z.pop() as Float64Array;
+    this.#triangle.append(coordinates(this.Y, column), leadingDot(y, column, column.length));
+    this.Y.push(y);
+    return gathering;
+  }
+
+  /** The later columns move up. */
+  removeColumn(column: number): void {
+    const { Y, rows } = this;
+    this.#triangle.rows.splice(column, 1);
+    this.#triangle.retriangulate(column).forEach((rotation, k) => {
+      rotate(Y[column + k], Y[column + k + 1], rotation, rows);
+    });
+    this.Z.push(Y.pop() as Float64Array);
+  }
+
+  /** Zᵀv */
+  toNullSpace(v: Float64Array): Float64Array {
+    return coordinates(this.Z, v);
+  }
+
+  /** Zu */
+  fromNullSpace(u: Float64Array): Float64Array {
+    const v = new Float64Array(this.rows);
+    addCombination(v, u, this.Z);
+    return v;
+  }
+
+  /** The u that brings Mu nearest to v. */
+  leastSquares(v: Float64Array): Float64Array {
+    return this.#triangle.solveTransposed(coordinates(this.Y, v));
+  }
+
+  /** The shortest v with Mᵀv = b. */
+  leastNorm(b: Float64Array): Float64Array {
+    const v = new Float64Array(this.rows);
+    addCombination(v, this.#triangle.solve(b.slice()), this.Y);
+    return v;
+  }
+
+  /** Rotates Z so that a vector with the coordinates `w` in it becomes orthogonal to all but its last column. */
+  #gatherIntoLast(w: Float64Array): Rotation[] {
+    const rotations: Rotation[] = [];
+    for (let k = 0; k + 1 < w.length; k++) {
+      const rotation = givens(w[k + 1], -w[k]);
+      w[k + 1] = rotation.cos * w[k + 1] - rotation.sin * w[k];
+      rotate(this.Z[k], this.Z[k + 1], rotation, this.rows);
+      rotations.push(rotation);
+    }
+    return rotations;
+  }
+}
+
+function coordinates(basis: readonly Float64Array[], v: Float64Array): Float64Array {
+  const result = new Float64Array(basis.length);
+  for (let k = 0; k < result.length; k++) result[k] = leadingDot(basis[k], v, v.length);
+  return result;
+}
