@@ -1,0 +1,96 @@
+import { largestMagnitude, zeros } from "@svm/linalg/internal";
+import { type CheckedQpProblem, rowsOf } from "./problem.js";
+
+/**
+ * The solver's own form: minimise ½xᵀPx + qᵀx with lower ≤ (x, Cx) ≤ upper, where C is G on top of A.
+ * So constraints are numbered: j < size is the bounds of variable j, and size + i is row i of C.
+ */
+export interface ScaledProblem {
+  readonly size: number;
+  readonly P: Float64Array[];
+  readonly q: Float64Array;
+  readonly C: Float64Array[];
+  readonly lower: Float64Array;
+  readonly upper: Float64Array;
+  /** What 1 is in the caller's units, for each variable and then each row. Powers of two, so scaling is exact. */
+  readonly units: Float64Array;
+  readonly objectiveUnit: number;
+}
+
+const BALANCING_PASSES = 6;
+
+/** Chooses units in which the entries of C and the diagonal of P are near 1, and none is much larger. */
+export function scaleProblem(problem: CheckedQpProblem): ScaledProblem {
+  const { P, q, G, h, A, b } = problem;
+  const size = q.length;
+  const rows = [...rowsOf(G).map((row, i) => (h[i] === Infinity ? new Float64Array(size) : row)), ...rowsOf(A)];
+  // |Pᵢⱼ| ≤ √Pᵢᵢ √Pⱼⱼ, so one more row stands for all of P.
+  const roots = q.map((_, j) => Math.sqrt(Math.max(P.data[j * size + j], 0)));
+  const columnUnits = balanceColumns([...rows, roots], size);
+  const inUnits = (row: Float64Array): Float64Array => row.map((entry, j) => entry * columnUnits[j]);
+  const rowUnits = rows.map((row) => unitOf(inUnits(row)));
+  const objectiveUnit = largestMagnitude(roots) > 0 ? unitOf(inUnits(roots)) ** 2 : unitOf(inUnits(q));
+  const units = Float64Array.from([...columnUnits, ...rowUnits]);
+
+  const scaled = (matrix: Float64Array[], factor: (row: number) => number): Float64Array[] => {
+    const result = rowsOf(zeros(matrix.length, size));
+    result.forEach((row, i) => {
+      const [source, rowFactor] = [matrix[i], factor(i)];
+      for (let j = 0; j < size; j++) row[j] = source[j] * rowFactor * columnUnits[j];
+    });
+    return result;
+  };
+  return {
+    size,
+    P: scaled(rowsOf(P), (j) => columnUnits[j] / objectiveUnit),
+    q: inUnits(q).map((entry) => entry / objectiveUnit),
+    C: scaled(rows, (i) => 1 / rowUnits[i]),
+    lower: Float64Array.from([...problem.lower, ...h.map(() => -Infinity), ...b], (bound, k) => bound / units[k]),
+    upper: Float64Array.from([...problem.upper, ...h, ...b], (bound, k) => bound / units[k]),
+    units,
+    objectiveUnit,
+  };
+}
+
+function powerOfTwo(exponent: number): number {
+  return 2 ** Math.max(-500, Math.min(500, Math.round(exponent)));
+}
+
+function unitOf(values: Float64Array): number {
+  const largest = largestMagnitude(values);
+  return largest === 0 ? 1 : powerOfTwo(Math.log2(largest));
+}
+
+/**
+ * Rows and columns take turns to bring the geometric mean of their nonzero entries to 1, which undoes any choice of
+ * units (Curtis and Reid's least-squares scaling). Then each column's largest entry is brought to 1.
+ */
+function balanceColumns(rows: Float64Array[], size: number): Float64Array {
+  const logs = rows.map((row) => row.map((entry) => Math.log2(Math.abs(entry))));
+  const shifts = new Float64Array(size);
+  const peaks = new Float64Array(size);
+  for (let pass = 0; pass < BALANCING_PASSES; pass++) {
+    const [sums, counts] = [new Float64Array(size), new Float64Array(size)];
+    peaks.fill(-Infinity);
+    for (const row of logs) {
+      let sum = 0;
+      let count = 0;
+      for (let j = 0; j < size; j++) {
+        if (row[j] === -Infinity) continue;
+        sum += row[j] + shifts[j];
+        count++;
+      }
+      // A row with one entry fits any unit, and so says nothing about it.
+      if (count < 2) continue;
+      for (let j = 0; j < size; j++) {
+        if (row[j] === -Infinity) continue;
+        const balanced = row[j] - sum / count;
+        sums[j] += balanced;
+        counts[j]++;
+        peaks[j] = Math.max(peaks[j], balanced);
+      }
+    }
+    for (let j = 0; j < size; j++) if (counts[j] > 0) shifts[j] = -sums[j] / counts[j];
+  }
+  return peaks.map((peak) => (peak === -Infinity ? 1 : powerOfTwo(-peak)));
+}
