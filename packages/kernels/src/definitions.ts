@@ -41,11 +41,14 @@ export const KERNEL_PARAMETERS: Readonly<Record<KernelName, Readonly<Record<stri
 };
 
 /** A checked, frozen copy. */
-export function checkKernel(given: unknown): BuiltInKernel {
+export function checkBuiltInKernel(given: unknown): BuiltInKernel {
   const names = oneOf("linear", "poly", "sigmoid", "rbf", "laplacian", "exponential");
   if (!isRecord(given) || !names.accepts(given.type)) {
     const found = isRecord(given) ? `the type ${describe(given.type)}` : describe(given);
-    throw new SvmError("INVALID_OPTION", `A kernel is an object whose type is ${names.expected}, got ${found}.`);
+    throw new SvmError(
+      "INVALID_OPTION",
+      `A kernel is an object whose type is ${names.expected}, "sum" or "product", got ${found}.`,
+    );
   }
   const parameters = KERNEL_PARAMETERS[given.type as KernelName];
   const kernel = checkOptions(`The ${given.type} kernel`, given, { type: names, ...parameters });

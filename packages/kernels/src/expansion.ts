@@ -81,6 +81,30 @@ export function builtInExpansion(
   };
 }
 
+/** For any other kernel. `valuesOf` gives, row after row, the kernel between each row and every vector. */
+export function tabulatedExpansion(valuesOf: (X: Matrix) => Float64Array, weights: CsrMatrix): Expansion {
+  const { rows: outputs, cols: vectors, indptr, indices, values } = weights;
+  return {
+    evaluate(X) {
+      const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
+      const batchSize = Math.ceil(BATCH_ENTRIES / 4 / (vectors + 1));
+      const all = range(X.rows);
+      for (let first = 0; first < X.rows; first += batchSize) {
+        const batch = X.selectRows(all.subarray(first, first + batchSize));
+        const table = valuesOf(batch);
+        for (let k = 0; k < batch.rows; k++) {
+          for (let o = 0; o < outputs; o++) {
+            let sum = 0;
+            for (let at = indptr[o]; at < indptr[o + 1]; at++) sum += values[at] * table[k * vectors + indices[at]];
+            out[(first + k) * outputs + o] = sum;
+          }
+        }
+      }
+      return checkFinite(out, outputs);
+    },
+  };
+}
+
 /** Returns `values`, which has `perRow` entries for each row of input, or names the first row that overflowed. */
 export function checkFinite(values: Float64Array, perRow: number): Float64Array {
   const at = firstNonFinite(values);

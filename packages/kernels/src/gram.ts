@@ -1,12 +1,13 @@
 import { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
 import { checkOptions, OBJECT, oneOf, type Precision, range, toVector, zeros } from "@svm/linalg/internal";
-import { type BuiltInKernel, checkKernel } from "./definitions.js";
+import { checkKernel, combineValues, type Kernel } from "./combined.js";
+import type { BuiltInKernel } from "./definitions.js";
 import { KernelEvaluator } from "./evaluator.js";
-import { builtInExpansion, checkFinite } from "./expansion.js";
+import { builtInExpansion, checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
 import { Frame } from "./frame.js";
 
 export interface KernelOptions {
-  readonly kernel: BuiltInKernel;
+  readonly kernel: Kernel;
   /** "f64" unless given. "f32" is about twice as fast, and good to about six digits. */
   readonly precision?: Precision;
 }
@@ -35,6 +36,14 @@ function checkPair(X: MatrixLike, Y: MatrixLike): [Matrix, Matrix] {
 export function kernelBlock(X: MatrixLike, Y: MatrixLike, options: KernelOptions): DenseMatrix {
   const { kernel, precision } = check("kernelBlock", options);
   const [left, right] = checkPair(X, Y);
+  return new DenseMatrix(left.rows, right.rows, checkFinite(blockValues(kernel, left, right, precision), right.rows));
+}
+
+function blockValues(kernel: Kernel, left: Matrix, right: Matrix, precision: Precision): Float64Array {
+  return combineValues(kernel, (part) => builtInBlock(part, left, right, precision));
+}
+
+function builtInBlock(kernel: BuiltInKernel, left: Matrix, right: Matrix, precision: Precision): Float64Array {
   const out = zeros(left.rows, right.rows);
   const frame = new Frame(kernel, right);
   const x = { rows: frame.place(right), members: range(right.rows) };
@@ -59,8 +68,7 @@ export function kernelBlock(X: MatrixLike, Y: MatrixLike, options: KernelOptions
     out.data.set(evaluator.values.subarray(0, batch.length * right.rows), first * right.rows);
   }
   evaluator.release();
-  checkFinite(out.data, right.rows);
-  return out;
+  return out.data;
 }
 
 /** The symmetric matrix of K(xᵢ, xⱼ). */
@@ -85,5 +93,10 @@ export function kernelProduct(
     range(right.rows),
     toVector("weights", weights, right.rows),
   );
-  return builtInExpansion(kernel, right, row, precision).evaluate(left);
+  return kernelExpansion(kernel, right, row, precision).evaluate(left);
+}
+
+export function kernelExpansion(kernel: Kernel, vectors: Matrix, weights: CsrMatrix, precision: Precision): Expansion {
+  if (!("kernels" in kernel)) return builtInExpansion(kernel, vectors, weights, precision);
+  return tabulatedExpansion((X) => blockValues(kernel, X, vectors, precision), weights);
 }

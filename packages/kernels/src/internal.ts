@@ -1,7 +1,9 @@
 // For @svm/core, which is released in step with this package. Not a public interface.
-export { checkKernel, DEGREE, isStationary, KERNEL_PARAMETERS } from "./definitions.js";
+export { builtInParts, checkKernel } from "./combined.js";
+export { DEGREE, isStationary, KERNEL_PARAMETERS } from "./definitions.js";
 export { exactSums } from "./evaluator.js";
-export { builtInExpansion, checkFinite, type Expansion } from "./expansion.js";
+export { checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
 export { Frame, type FramedRows } from "./frame.js";
-export { type KernelMatrix, type KernelMatrixOptions, openKernelMatrix } from "./kernel-matrix.js";
+export { kernelExpansion } from "./gram.js";
 export { roundingErrors } from "./rounding.js";
+export { type KernelSource, kernelDiagonal, openKernelMatrix } from "./sources.js";

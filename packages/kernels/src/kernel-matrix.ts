@@ -7,7 +7,7 @@ import { KernelEvaluator, type RowSubset, storedIn } from "./evaluator.js";
 export interface KernelMatrix {
   readonly size: number;
   readonly workingSetSize: number;
-  /** out[k × set.length + j] = K(set[k], set[j]), for a set of at most `workingSetSize` rows. */
+  /** out[k × set.length + j] = K(set[k], set[j]) */
   block(set: Int32Array, out: Float64Array): void;
   /** target[i] += Σₖ factors[k] · K(i, set[k]), for each i in `rows`. */
   addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void;
@@ -26,7 +26,7 @@ export interface KernelMatrixOptions {
 const LONG_ROW = 48;
 const USEFUL_COLUMNS = 1000;
 
-export function openKernelMatrix(kernel: BuiltInKernel, x: RowSubset, options: KernelMatrixOptions): KernelMatrix {
+export function openBuiltInMatrix(kernel: BuiltInKernel, x: RowSubset, options: KernelMatrixOptions): KernelMatrix {
   const { precision, pool, memoryMb, sharers } = options;
   const size = x.members.length;
   const bytes = precision === "f32" ? 4 : 8;
@@ -36,7 +36,11 @@ export function openKernelMatrix(kernel: BuiltInKernel, x: RowSubset, options: K
   if (!fits || (size > ONE_SET && storedIn(x).total < LONG_ROW * size)) {
     // A round's block costs the square of this, and must stay small beside its product with all the rows.
     const workingSetSize = Math.min(size, size < 4000 ? 256 : 512);
-    return fusedKernelMatrix(size, workingSetSize, new KernelEvaluator({ ...plan, valueCount: workingSetSize ** 2 }));
+    return fusedKernelMatrix(
+      size,
+      workingSetSize,
+      new KernelEvaluator({ ...plan, valueCount: Math.max(workingSetSize ** 2, size) }),
+    );
   }
   const evaluator = new KernelEvaluator({ ...plan, valueCount: size * cacheCapacity(size, bytes, memoryMb / sharers) });
   const all = range(size);
@@ -53,12 +57,16 @@ function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: Kern
     size,
     workingSetSize,
     block(set, out) {
-      evaluator.columns(
-        set,
-        set,
-        set.map((_, k) => k * set.length),
-      );
-      out.set(evaluator.values.subarray(0, set.length ** 2));
+      const width = Math.floor(evaluator.values.length / set.length);
+      for (let first = 0; first < set.length; first += width) {
+        const batch = set.subarray(first, first + width);
+        evaluator.columns(
+          set,
+          batch,
+          batch.map((_, k) => k * set.length),
+        );
+        out.set(evaluator.values.subarray(0, batch.length * set.length), first * set.length);
+      }
     },
     addProduct(rows, set, factors, target) {
       const weights = {

@@ -100,9 +100,9 @@ test("exp and tanh are accurate relative to their value over their range", () =>
 test("a cached matrix gives the same bits however few columns it can keep, and agrees with the fused one", () => {
   const kernel = KERNELS[3];
   const X = sparse(randomRows(new Random(2), 301, 5));
-  const x = { rows: new Frame(kernel, X).place(X), members: range(301) };
+  const source = { kind: "built-in", kernel, rows: new Frame(kernel, X).place(X) };
   const run = (memoryMb, sharers) => {
-    const K = openKernelMatrix(kernel, x, { precision: "f64", memoryMb, sharers });
+    const K = openKernelMatrix(source, range(301), { precision: "f64", memoryMb, sharers });
     const [block, target] = [new Float64Array(50 * 50), new Float64Array(301)];
     for (const stride of [1, 5, 3]) {
       const set = range(50).map((k) => k * stride);
@@ -114,6 +114,30 @@ test("a cached matrix gives the same bits however few columns it can keep, and a
   };
   expect(run(1, 60)).toEqual(run(1, 1));
   expectClose(run(0.01, 1), run(1, 1), 1e-13);
+});
+
+test("sums and products combine their parts' values", () => {
+  const [linear, poly, , rbf] = KERNELS;
+  const kernel = { type: "sum", kernels: [{ type: "product", kernels: [linear, rbf] }, poly], weights: [2, 0.5] };
+  const X = randomRows(new Random(3), 37, 3);
+  const k = textbookKernel;
+  const expected = X.map((x) => X.map((y) => 2 * k(linear, x, y) * k(rbf, x, y) + 0.5 * k(poly, x, y)));
+  expectClose(gramMatrix(X, { kernel }).toRows(), expected, 1e-14);
+  expectClose(
+    kernelProduct(
+      X,
+      X,
+      X.map(() => 1),
+      { kernel },
+    ),
+    expected.map((row) => row.reduce((a, b) => a + b)),
+    1e-14,
+  );
+  expectRefusal(() => gramMatrix(X, { kernel: { ...kernel, weights: [1, -1] } }), "INVALID_OPTION", /weights/);
+  expectRefusal(() => gramMatrix(X, { kernel: { type: "sum" } }), "INVALID_OPTION", /one or more kernels/);
+  const endless = { type: "product", kernels: [] };
+  endless.kernels.push(endless);
+  expectRefusal(() => gramMatrix(X, { kernel: endless }), "INVALID_OPTION", /at most 64 parts/);
 });
 
 test("bad kernels, shapes and overflow are refused", () => {

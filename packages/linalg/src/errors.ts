@@ -7,6 +7,12 @@ export type SvmErrorCode =
   | "INVALID_FILE"
   | "INVALID_MODEL"
   | "NOT_AVAILABLE"
+  | "NOT_SEPARABLE"
+  | "MARGIN_TOO_THIN"
+  | "NU_INFEASIBLE"
+  | "NU_TOO_SMALL"
+  | "INDEFINITE_KERNEL"
+  | "INVALID_KERNEL"
   | "NUMERIC_OVERFLOW"
   | "TOO_LARGE"
   | "IO_ERROR";
@@ -16,9 +22,14 @@ export class SvmError extends Error {
   override readonly name: string = "SvmError";
   readonly code: SvmErrorCode;
 
-  constructor(code: SvmErrorCode, message: string) {
+  /** For NOT_SEPARABLE: the rows that prove it. Their `weights` sum to 1 in each class, and give both the same mean. */
+  declare readonly rows?: readonly number[];
+  declare readonly weights?: readonly number[];
+
+  constructor(code: SvmErrorCode, message: string, proof?: Pick<SvmError, "rows" | "weights">) {
     super(message);
     this.code = code;
+    Object.assign(this, proof);
   }
 }
 

@@ -1,4 +1,4 @@
-import { describe, isRecord, SvmError } from "./errors.js";
+import { describe, isList, isRecord, SvmError } from "./errors.js";
 
 /** What an option may be, as a test and in words. */
 export interface Rule {
@@ -29,11 +29,13 @@ export function either(...rules: readonly Rule[]): Rule {
 
 export const FINITE: Rule = numberRule("a finite number", Number.isFinite);
 export const POSITIVE: Rule = numberRule("a finite number > 0", (value) => value > 0 && value < Infinity);
+export const NON_NEGATIVE: Rule = numberRule("a finite number ≥ 0", (value) => value >= 0 && value < Infinity);
 export const POSITIVE_OR_INFINITE: Rule = numberRule("a number > 0", (value) => value > 0);
 export const WHOLE: Rule = numberRule("a whole number", Number.isSafeInteger);
 export const COUNT: Rule = numberRule("a whole number ≥ 1", (value) => Number.isSafeInteger(value) && value >= 1);
 export const BOOLEAN: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
 export const FUNCTION: Rule = { expected: "a function", accepts: (value) => typeof value === "function" };
+export const LIST: Rule = { expected: "an array of numbers", accepts: isList };
 export const OBJECT: Rule = { expected: "an object", accepts: isRecord };
 
 /** Returns a copy of `given` without its undefined entries, or refuses the first unknown or bad one. */

@@ -1,0 +1,110 @@
+// Where a training set's kernel values come from, when it is not a single built-in kernel: a combination of those, a
+// table, or a function. All three are read a column at a time, into the cache.
+
+import { applyCurve, createWorkspace, gather, range, type ThreadPool } from "@svm/linalg/internal";
+import { CachedKernelMatrix, cacheCapacity } from "./cache.js";
+import { builtInParts, combineValues, type Kernel } from "./combined.js";
+import { type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
+import { KernelEvaluator } from "./evaluator.js";
+import type { FramedRows } from "./frame.js";
+import { type KernelMatrix, type KernelMatrixOptions, openBuiltInMatrix } from "./kernel-matrix.js";
+
+export type KernelSource =
+  | { readonly kind: "built-in"; readonly kernel: BuiltInKernel; readonly rows: FramedRows }
+  | { readonly kind: "combined"; readonly kernel: Kernel; readonly parts: readonly FramedRows[] }
+  | { readonly kind: "entries"; readonly at: (i: number, j: number) => number };
+
+/** Columns per read: one float64 panel, twice over. */
+const BATCH = 32;
+
+/** The kernel matrix of the source's rows `members`. */
+export function openKernelMatrix(
+  source: KernelSource,
+  members: Int32Array,
+  options: KernelMatrixOptions,
+): KernelMatrix {
+  if (source.kind === "built-in") return openBuiltInMatrix(source.kernel, { rows: source.rows, members }, options);
+  const size = members.length;
+  const capacity = cacheCapacity(size, 8, options.memoryMb / options.sharers);
+  const { arrays, loops, release } = createWorkspace({ totals: ["f64", size], values: ["f64", size * capacity] });
+  const reader =
+    source.kind === "entries" ? entryReader(source.at, members) : combinedReader(source, members, options.pool);
+  return new CachedKernelMatrix(size, {
+    ...arrays,
+    loops,
+    fill(columns, places) {
+      for (let first = 0; first < columns.length; first += BATCH) {
+        const batch = columns.subarray(first, first + BATCH);
+        const values = reader.read(batch);
+        for (let k = 0; k < batch.length; k++)
+          arrays.values.set(values.subarray(k * size, (k + 1) * size), places[first + k]);
+      }
+    },
+    release() {
+      reader.release();
+      release();
+    },
+  });
+}
+
+interface ColumnReader {
+  /** The columns, one after another. */
+  read(columns: Int32Array): Float64Array;
+  release(): void;
+}
+
+function entryReader(at: (i: number, j: number) => number, members: Int32Array): ColumnReader {
+  return {
+    read(columns) {
+      const values = new Float64Array(columns.length * members.length);
+      let to = 0;
+      for (const column of columns) for (const row of members) values[to++] = at(members[column], row);
+      return values;
+    },
+    release() {},
+  };
+}
+
+function combinedReader(
+  { kernel, parts }: Extract<KernelSource, { kind: "combined" }>,
+  members: Int32Array,
+  pool?: ThreadPool,
+): ColumnReader {
+  const size = members.length;
+  const all = range(size);
+  const room = { precision: "f64", valueCount: BATCH * size, outputs: 0, weightCount: 0 } as const;
+  // Workers serve one workspace at a time, so the first part has them.
+  const evaluators = builtInParts(kernel).map(
+    (part, k) =>
+      new KernelEvaluator({ kernel: part, x: { rows: parts[k], members }, pool: k === 0 ? pool : undefined, ...room }),
+  );
+  return {
+    read(columns) {
+      let next = 0;
+      return combineValues(kernel, () => {
+        const evaluator = evaluators[next++];
+        evaluator.columns(
+          all,
+          columns,
+          columns.map((_, k) => k * size),
+        );
+        return evaluator.values.subarray(0, columns.length * size) as Float64Array;
+      });
+    },
+    release() {
+      for (const evaluator of evaluators) evaluator.release();
+    },
+  };
+}
+
+/** K(x, x) for each of the members. */
+export function kernelDiagonal(source: KernelSource, members: Int32Array): Float64Array {
+  if (source.kind === "entries") return Float64Array.from(members, (row) => source.at(row, row));
+  const parts = source.kind === "combined" ? source.parts : [source.rows];
+  let next = 0;
+  return combineValues(source.kernel, (part) => {
+    const pairFunction = pairFunctionOf(part);
+    const scale = isStationary(part) ? 0 : 1;
+    return gather(parts[next++].norms, members).map((norm) => applyCurve(pairFunction, scale * norm));
+  });
+}
