@@ -13,7 +13,7 @@ import {
 /** A symmetric matrix P that need never be held whole. */
 export interface QuadraticTerm {
   readonly size: number;
-  /** The most variables that `block` takes, and so the size of a working set. 512 unless given. */
+  /** How many variables SMO takes at a time. 512 unless given. */
   readonly workingSetSize?: number;
   /** out[k × set.length + j] = P(set[k], set[j]) */
   block(set: Int32Array, out: Float64Array): void;

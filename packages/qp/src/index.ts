@@ -3,6 +3,7 @@ export type { QpProgress } from "./active-set/budget.js";
 export type { QpProblem } from "./active-set/problem.js";
 export { type QpOptions, type QpResult, type QpStatus, solveQP } from "./active-set/solve.js";
 export type { QpMultipliers } from "./active-set/verify.js";
+export type { SmoProgress, SmoStatus } from "./box/descent.js";
 export type { BoxProblem, QuadraticTerm } from "./box-problem.js";
 export { checkOptimality, type Optimality } from "./optimality.js";
-export { type SmoOptions, type SmoProgress, type SmoResult, type SmoStatus, solveSMO } from "./smo/solve.js";
+export { type SmoOptions, type SmoResult, solveSMO } from "./smo/solve.js";

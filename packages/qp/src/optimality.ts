@@ -62,6 +62,11 @@ export function findExtremes(
   return { leastRising, mostFalling, violation };
 }
 
+/** Gradients closer than this cannot be told apart. */
+export function resolution({ leastRising }: Extremes): number {
+  return 8 * Number.EPSILON * leastRising.reduce((most, g) => (g < Infinity ? Math.max(most, Math.abs(g)) : most), 0);
+}
+
 export function optimalityAt(problem: CheckedBoxProblem, x: Float64Array, gradient: Float64Array): Optimality {
   const { q, lower, upper, groups, sums } = problem;
   const { leastRising, mostFalling, violation } = findExtremes(problem, x, gradient, range(x.length));

@@ -69,15 +69,27 @@ export class Selector {
 
   /** The set is ordered by group, and always holds the pair that violates most. */
   next(x: Float64Array, gradient: Float64Array, active: Int32Array, extremes: Extremes): Int32Array {
-    const { groups } = this.#problem;
-    const set = active.length <= this.#capacity ? active.slice() : this.#choose(x, gradient, active, extremes).sort();
-    return this.#problem.sums.length > 1 ? set.sort((i, j) => groups[i] - groups[j] || i - j) : set;
+    const { lower, upper } = this.#problem;
+    const free = this.#last.filter((i) => x[i] > lower[i] && x[i] < upper[i]);
+    return this.around(free.slice(0, Math.max((this.#capacity >> 1) - 1, 0)), x, gradient, active, extremes);
   }
 
-  #choose(x: Float64Array, gradient: Float64Array, active: Int32Array, extremes: Extremes): Int32Array {
-    const { lower, upper } = this.#problem;
+  /** The same, but keeping the given variables. */
+  around(
+    kept: Iterable<number>,
+    x: Float64Array,
+    gradient: Float64Array,
+    active: Int32Array,
+    extremes: Extremes,
+  ): Int32Array {
+    const { groups, sums } = this.#problem;
+    const set =
+      active.length <= this.#capacity ? active.slice() : this.#choose([...kept], x, gradient, active, extremes).sort();
+    return sums.length > 1 ? set.sort((i, j) => groups[i] - groups[j] || i - j) : set;
+  }
+
+  #choose(kept: number[], x: Float64Array, gradient: Float64Array, active: Int32Array, extremes: Extremes): Int32Array {
     const isChosen = this.#isChosen;
-    const kept = this.#last.filter((i) => x[i] > lower[i] && x[i] < upper[i]).slice(0, (this.#capacity >> 1) - 1);
     for (const i of kept) isChosen[i] = 1;
     const room = this.#capacity - kept.length;
     const rankings = this.#rank(x, gradient, active, extremes, room);

@@ -43,7 +43,7 @@ export class Shrinker {
       const i = active[k];
       const isSettled =
         x[i] === lower[i]
-          ? gradient[i] > mostFalling[groups[i]]
+          ? gradient[i] > mostFalling[groups[i]] || x[i] === upper[i]
           : x[i] === upper[i] && gradient[i] < leastRising[groups[i]];
       sorted[isSettled ? --firstSettled : staying++] = i;
     }

@@ -1,0 +1,48 @@
+import { SvmError } from "@svm/linalg";
+import { firstNonFinite, range } from "@svm/linalg/internal";
+import type { CheckedBoxProblem } from "../box-problem.js";
+import { type Optimality, optimalityAt } from "../optimality.js";
+
+/** A feasible point on its way down. A method changes it in place, and leaves the gradient current for every variable. */
+export interface BoxDescent {
+  readonly problem: CheckedBoxProblem;
+  readonly x: Float64Array;
+  readonly gradient: Float64Array;
+  iterations: number;
+}
+
+export interface SmoProgress {
+  readonly iterations: number;
+  /** The worst violation among the variables that are not set aside. It can rise. */
+  readonly violation: number;
+}
+
+export interface Limits {
+  readonly tol: number;
+  readonly maxIterations: number;
+  /** On the clock of `performance.now`. */
+  readonly deadline: number;
+  readonly onProgress: ((progress: SmoProgress) => void) | undefined;
+}
+
+/** "stalled": `tol` is finer than float64 can resolve for this problem. */
+export type SmoStatus = "optimal" | "infeasible" | "unbounded" | "maxIterations" | "timeLimit" | "stalled";
+
+export interface BoxPoint extends Optimality {
+  readonly x: Float64Array;
+}
+
+export function defaultIterations(variables: number): number {
+  return Math.max(1e7, 100 * variables);
+}
+
+export function pointOf({ problem, x, gradient }: BoxDescent): BoxPoint {
+  if (firstNonFinite(gradient) >= 0) {
+    throw new SvmError("NUMERIC_OVERFLOW", "The gradient overflowed. Scale the problem down, or tighten its bounds.");
+  }
+  return { x, ...optimalityAt(problem, x, gradient) };
+}
+
+export function freeVariables({ problem: { lower, upper }, x }: BoxDescent): Int32Array {
+  return range(x.length).filter((i) => x[i] > lower[i] && x[i] < upper[i]);
+}

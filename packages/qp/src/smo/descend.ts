@@ -1,0 +1,53 @@
+// Working-set SMO. Each round takes a few hundred of the worst violators, solves that small problem roughly, and then
+// updates the gradient once, for the variables that moved. That one product is nearly all the work, and it is the part
+// that SIMD and threads can do.
+
+import type { BoxDescent, Limits, SmoStatus } from "../box/descent.js";
+import { findExtremes, resolution } from "../optimality.js";
+import { Selector } from "./select.js";
+import { Shrinker } from "./shrink.js";
+import { Subproblem } from "./subproblem.js";
+
+/** A working set is solved to this share of the violation that it began with. More would be undone by the next set. */
+const ROUND_REDUCTION = 0.2;
+const ROUND_STEPS_PER_VARIABLE = 10;
+
+export function descendByPairs(descent: BoxDescent, { tol, maxIterations, deadline, onProgress }: Limits): SmoStatus {
+  const { problem, x, gradient } = descent;
+  const capacity = Math.min(x.length, Math.max(problem.P.workingSetSize ?? 512, 2));
+  const shrinker = new Shrinker(problem);
+  const selector = new Selector(problem, capacity);
+  const subproblem = new Subproblem(problem, capacity);
+  let isStuck = false;
+  const stop = (status: SmoStatus): SmoStatus => {
+    shrinker.restore(x, gradient);
+    return status;
+  };
+  try {
+    for (;;) {
+      const extremes = findExtremes(problem, x, gradient, shrinker.active);
+      const { violation } = extremes;
+      if (violation <= Math.max(tol, resolution(extremes)) || isStuck || violation === Infinity) {
+        if (!shrinker.isShrunk) return violation <= tol ? "optimal" : "stalled";
+        shrinker.restore(x, gradient);
+        isStuck = false;
+        continue;
+      }
+      if (descent.iterations >= maxIterations) return stop("maxIterations");
+      if (performance.now() >= deadline) return stop("timeLimit");
+      onProgress?.({ iterations: descent.iterations, violation });
+
+      if (shrinker.active.length > capacity) shrinker.shrink(x, gradient, extremes);
+      const set = selector.next(x, gradient, shrinker.active, extremes);
+      const roundTol = Math.max(ROUND_REDUCTION * violation, tol / 2, resolution(extremes));
+      const maxSteps = Math.min(ROUND_STEPS_PER_VARIABLE * capacity, maxIterations - descent.iterations);
+      const { steps, moved, changes, unbounded } = subproblem.solve(set, x, gradient, roundTol, maxSteps);
+      descent.iterations += steps;
+      isStuck = moved.length === 0;
+      if (!isStuck) problem.P.addProduct(shrinker.active, moved, changes, gradient);
+      if (unbounded) return stop("unbounded");
+    }
+  } finally {
+    subproblem.release();
+  }
+}
