@@ -57,6 +57,26 @@ test("the index base carries over from training", () => {
   expect(svm(["predict", "z.json", "-", "--one-based"], "0 2:5\n").stdout).toBe("prediction\n1\n");
 });
 
+test.each([
+  [["--type", "nu-svc", "--nu", "0.2", "--class-weight", "+1=2,-1=1"], "accuracy", 0.9],
+  [["-C", "inf", "--solver", "active-set"], "accuracy", 0.9],
+  [["--kernel", '{"type":"sum","kernels":["rbf","linear"]}', "--class-weight", "balanced"], "accuracy", 0.9],
+  [["--type", "svr", "--epsilon", "0.2"], "r2", 0.8],
+  [["--type", "nu-svr", "--scale", "minmax"], "r2", 0.8],
+  [["--type", "one-class", "--nu", "0.1"], "accuracy", 0.4],
+])("%j trains, saves and evaluates", (flags, score, least) => {
+  expect(svm(["train", TRAIN, "--gamma", "10", "-o", "f.json", ...flags])).toMatchObject({ status: 0, stderr: "" });
+  expect(JSON.parse(svm(["evaluate", "f.json", TEST, "--json"]).stdout)[score]).toBeGreaterThan(least);
+});
+
+test("--proba adds a column for each class", () => {
+  svm(["train", TRAIN, "--gamma", "10", "--probability", "-o", "p.json"]);
+  const [header, first] = svm(["predict", "p.json", TEST, "--proba"]).stdout.split("\n");
+  const [prediction, negative, positive] = first.split(",").map(Number);
+  expect([header, prediction, negative > 0.8]).toEqual(["prediction,p(-1),p(1)", -1, true]);
+  expect(negative + positive).toBeCloseTo(1, 12);
+});
+
 test("labels stay text in CSV", () => {
   writeFileSync(join(cwd, "s.json"), JSON.stringify(new SVC().fit([[1], [2]], ['a,"b"', "=1+1"])));
   expect(svm(["predict", "s.json", "-"], "0 1:1\n0 1:2").stdout).toBe('prediction\n"a,""b"""\n\'=1+1\n');
@@ -80,6 +100,8 @@ test.each([
   [[TRAIN, "-C", "ten"], 2, /must be a number/],
   [[TRAIN, "--gama", "1"], 2, /--gamma/],
   [[TRAIN, "--kernel", "gauss"], 2, /"rbf"/],
+  [[TRAIN, "--nu", "0.5"], 2, /SVC has no option "nu"/],
+  [[TRAIN, "-C", "inf", "--kernel", "linear"], 1, /not separable.*NOT_SEPARABLE/],
   [[], 2, /missing required argument/],
 ])("a refusal has no stack trace and leaves the output alone: %#", (args, code, pattern) => {
   writeFileSync(join(cwd, "kept.json"), "before");

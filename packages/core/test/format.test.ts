@@ -39,7 +39,7 @@ test("changing any one value gives a model that runs, or an SvmError", () => {
     const saved = JSON.parse(text);
     const anyKey = (node) => Object.keys(node)[random.integer(Object.keys(node).length)];
     let [node, key] = [saved, anyKey(saved)];
-    while (typeof node[key] === "object" && random.uniform() < 0.85) [node, key] = [node[key], anyKey(node[key])];
+    while (node[key] instanceof Object && random.uniform() < 0.85) [node, key] = [node[key], anyKey(node[key])];
     node[key] = replacements[random.integer(replacements.length)];
     let decisions;
     try {

@@ -11,12 +11,15 @@ const read = (name) =>
   ["train", "test"].map((part) => parseLibsvm(gunzipSync(readFileSync(sharedPath(`data/${name}.${part}.gz`)))));
 
 describe.skipIf(lacksSharedData)("public data", () => {
-  test.each(readCases("workloads.json").kernel.filter(({ estimator }) => estimator === "SVC"))("$name", (workload) => {
+  test.each(readCases("workloads.json").kernel)("$name", (workload) => {
     const [train, held] = read(workload.name);
     const model = new core[workload.estimator](workload.options).fit(train.X, train.y);
     expect(model.report).toMatchObject({ converged: true, warnings: [] });
     expectClose(model.report.dualObjective, workload.dualObjective, 1e-4);
-    expectClose(model.score(held.X, held.y), workload.testAccuracy, 0.002, 1);
+    if (workload.testMse) {
+      const squares = model.predict(held.X).map((f, row) => (f - held.y[row]) ** 2);
+      expectClose(squares.reduce((a, b) => a + b) / squares.length, workload.testMse, 0.01);
+    } else expectClose(model.score(held.X, held.y), workload.testAccuracy, 0.002, 1);
     const certificate = core.certify(model, train.X, train.y);
     expect(certificate.kktViolation).toBeLessThanOrEqual(1e-3);
     expectClose(certificate.dualObjective, workload.dualObjective, 1e-4);

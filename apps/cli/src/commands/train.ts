@@ -1,4 +1,4 @@
-import { MinMaxScaler, Pipeline, StandardScaler, SVC, type SVCOptions } from "@svm/core";
+import { type Estimator, MinMaxScaler, NuSVC, NuSVR, OneClassSVM, Pipeline, StandardScaler, SVC, SVR } from "@svm/core";
 import { Command, Option } from "commander";
 import { checkOneStandardInput, indexBase, type RunFlags, readData } from "../input/files.js";
 import { addEstimatorFlags, addRunFlags } from "../input/flags.js";
@@ -10,8 +10,11 @@ import { type Fact, printFacts, printJson, printMessage } from "../output/termin
 
 const SCALERS = { standard: [new StandardScaler()], minmax: [new MinMaxScaler()], none: [] };
 
-interface TrainFlags extends RunFlags, SVCOptions {
-  readonly type: "svc";
+const ESTIMATORS = { svc: SVC, "nu-svc": NuSVC, svr: SVR, "nu-svr": NuSVR, "one-class": OneClassSVM };
+
+/** Any other flags are the estimator's options, which it checks. */
+interface TrainFlags extends RunFlags {
+  readonly type: keyof typeof ESTIMATORS;
   readonly scale: keyof typeof SCALERS;
   readonly test?: string;
   readonly output?: string;
@@ -24,7 +27,7 @@ export function trainCommand(): Command {
     .argument("<data>", "LIBSVM text, plain or gzipped; - is standard input")
     .option("-o, --output <file>", "save the model here, as JSON")
     .option("--test <file>", "score the model on this file")
-    .addOption(new Option("--type <name>", "the estimator").choices(["svc"]).default("svc"))
+    .addOption(new Option("--type <name>", "the estimator").choices(Object.keys(ESTIMATORS)).default("svc"))
     .addOption(
       new Option("--scale <how>", "scale each column; minmax maps to [-1, 1]")
         .choices(Object.keys(SCALERS))
@@ -41,7 +44,7 @@ export function trainCommand(): Command {
 async function train(path: string, flags: TrainFlags): Promise<void> {
   const { type, scale, test, output, json, zeroBased, oneBased, ...options } = flags;
   // Everything that can be refused is refused before the fit.
-  const estimator = new Pipeline([...SCALERS[scale], new SVC(options)]);
+  const estimator = new Pipeline<Estimator>([...SCALERS[scale], new ESTIMATORS[type](options)]);
   checkOneStandardInput(path, test);
   if (output !== undefined) checkWritable(output, [path, test]);
   const data = await readData(path, indexBase(flags));
@@ -60,7 +63,6 @@ async function train(path: string, flags: TrainFlags): Promise<void> {
     ...modelFacts(model),
     ...fitFacts(model, flags.threads),
   ];
-  if (evaluation)
-    facts.push(...evaluationFacts(evaluation).map(([name, value]): Fact => [`Test ${name.toLowerCase()}`, value]));
+  if (evaluation) facts.push(...evaluationFacts(evaluation).map(([name, value]): Fact => [`Test ${name}`, value]));
   printFacts([...facts, ["Model", output === undefined ? "not saved (add -o FILE)" : `saved to ${output}`]]);
 }

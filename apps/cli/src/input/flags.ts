@@ -11,6 +11,27 @@ function toGamma(text: string): number | string {
   return Number.isNaN(Number.parseFloat(text)) ? text : toNumber(text);
 }
 
+function toKernel(text: string): unknown {
+  try {
+    return text.trimStart().startsWith("{") ? JSON.parse(text) : text;
+  } catch {
+    throw new InvalidArgumentError(`It must be a name, or JSON such as '{"type":"sum","kernels":["rbf","linear"]}'.`);
+  }
+}
+
+type ClassWeights = "balanced" | [string, number][];
+
+/** Given twice, the flag adds to its list. */
+function toClassWeight(text: string, before: ClassWeights | undefined): ClassWeights {
+  if (text === "balanced") return text;
+  const pairs = text.split(",").map((entry): [string, number] => {
+    const [, label, weight] = /^(.+)[=:]([^=:]+)$/.exec(entry.trim()) ?? [];
+    if (label === undefined) throw new InvalidArgumentError("It must be balanced, or a list such as 1=5,-1=0.5.");
+    return [label, toNumber(weight)];
+  });
+  return Array.isArray(before) ? [...before, ...pairs] : pairs;
+}
+
 /** The flags of every command that reads data. */
 export function addRunFlags(command: Command): Command {
   return command
@@ -23,14 +44,22 @@ export function addRunFlags(command: Command): Command {
 export function addEstimatorFlags(command: Command): Command {
   return command
     .optionsGroup("Model:")
-    .option("-C <n>", "the price of slack (default: 1)", toNumber)
-    .option("--kernel <name>", "rbf (default), linear, poly, sigmoid, laplacian or exponential")
+    .option("-C <n>", "the price of slack; inf is a hard margin (default: 1)", toNumber)
+    .option("--nu <share>", "for nu-svc, nu-svr and one-class (default: 0.5)", toNumber)
+    .option("--epsilon <n>", "the half width of svr's tube (default: 0.1)", toNumber)
+    .option("--class-weight <list>", "balanced, or LABEL=WEIGHT,...", toClassWeight)
+    .option("--probability", "calibrate probabilities, for predict --proba")
+    .option(
+      "--kernel <name>",
+      "rbf (default), linear, poly, sigmoid, laplacian, exponential, precomputed, or JSON",
+      toKernel,
+    )
     .option("--gamma <g>", "a number, scale (default) or auto", toGamma)
     .option("--degree <n>", "of the poly kernel (default: 3)", toNumber)
     .option("--coef0 <n>", "of the poly and sigmoid kernels (default: 0)", toNumber)
     .optionsGroup("Solver:")
     .option("--tol <n>", "the worst KKT violation allowed (default: 0.001)", toNumber)
-    .option("--solver <name>", "auto (default) or smo")
+    .option("--solver <name>", "auto (default), smo or active-set")
     .option("--precision <name>", "of kernel values: auto (default), f32 or f64")
     .option("--memory-mb <n>", "for cached kernel values (default: 200)", toNumber)
     .option("--max-iterations <n>", "solver steps for each problem", toNumber)

@@ -4,13 +4,22 @@ import { hasSimd } from "@svm/linalg";
 import { type Fact, rounded } from "./terminal.js";
 
 export function modelFacts(model: Model): Fact[] {
-  const { type, ...parameters } = model.kernel;
-  const kernel = [type, ...Object.entries(parameters).map(([name, value]) => `${name} ${rounded(value)}`)];
-  return [
-    ["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)],
-    ["Kernel", kernel.join(", ")],
+  const facts: Fact[] = [
+    ["Kernel", kernelText(model.kernel)],
     ["Support vectors", String(model.supportIndices.length)],
   ];
+  if (model.kind === "regressor") return [...facts, ["Epsilon", rounded(model.epsilon)]];
+  if (model.kind === "one-class") return facts;
+  return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
+}
+
+function kernelText(kernel: Model["kernel"]): string {
+  if ("kernels" in kernel)
+    return `${kernel.type} of ${kernel.kernels.map((part) => `(${kernelText(part)})`).join(", ")}`;
+  const parameters = Object.entries(kernel).flatMap(([name, value]) =>
+    typeof value === "number" ? [`${name} ${rounded(value)}`] : [],
+  );
+  return [kernel.type, ...parameters].join(", ");
 }
 
 export function fitFacts({ report }: Model, threads: number = availableParallelism()): Fact[] {

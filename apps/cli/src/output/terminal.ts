@@ -13,7 +13,11 @@ export type Fact = readonly [name: string, value: string];
 /** Results for people, on standard output. */
 export function printFacts(facts: readonly Fact[]): void {
   const width = Math.max(...facts.map(([name]) => name.length));
-  process.stdout.write(facts.map(([name, value]) => `${name.padEnd(width)}  ${printable(value)}\n`).join(""));
+  process.stdout.write(
+    facts
+      .map(([name, value]) => `${(name[0].toUpperCase() + name.slice(1)).padEnd(width)}  ${printable(value)}\n`)
+      .join(""),
+  );
 }
 
 export function printJson(value: object): void {

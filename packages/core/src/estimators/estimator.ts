@@ -4,5 +4,6 @@ import type { FitOptions } from "./options.js";
 
 /** Holds checked options and never changes. Each `fit` returns a new model. */
 export abstract class Estimator {
-  abstract readonly fit: (X: MatrixLike, y: never, options?: FitOptions) => Model;
+  /** Each estimator narrows `y` and the model. */
+  abstract readonly fit: (X: MatrixLike, y: ArrayLike<number>, options?: FitOptions) => Model;
 }

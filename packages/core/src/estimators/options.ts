@@ -7,19 +7,32 @@ import {
   either,
   FINITE,
   FUNCTION,
+  isRecord,
+  LIST,
+  numberRule,
   OBJECT,
   oneOf,
   POSITIVE,
   POSITIVE_OR_INFINITE,
+  type Rule,
   type Rules,
   WHOLE,
 } from "@svm/linalg/internal";
+import type { KernelFunction } from "../models/custom-kernel.js";
 import type { Model } from "../models/model.js";
+import { completeKernel } from "../training/kernel.js";
 import type { Progress } from "../training/progress.js";
 
+/** A built-in kernel by name or as data, or a sum or product of such. Parameters left out are the estimator's. */
+export type KernelSpec =
+  | KernelName
+  | { readonly type: KernelName; readonly gamma?: number; readonly degree?: number; readonly coef0?: number }
+  | { readonly type: "sum"; readonly kernels: readonly KernelSpec[]; readonly weights?: readonly number[] }
+  | { readonly type: "product"; readonly kernels: readonly KernelSpec[] };
+
 export interface KernelEstimatorOptions {
-  /** "rbf" unless given. */
-  readonly kernel?: KernelName;
+  /** "rbf" unless given. With "precomputed", `X` holds the kernel between its rows and the training rows. */
+  readonly kernel?: KernelSpec | "precomputed" | KernelFunction;
   /** "scale" (the default) is 1 / (columns × the variance of all entries), and "auto" is 1 / columns. */
   readonly gamma?: number | "scale" | "auto";
   /** Of the "poly" kernel. 3 unless given. */
@@ -28,7 +41,8 @@ export interface KernelEstimatorOptions {
   readonly coef0?: number;
   /** The worst KKT violation allowed. 1e-3 unless given. */
   readonly tol?: number;
-  readonly solver?: "auto" | "smo";
+  /** "auto" (the default) is SMO, finished by the active set if it stalls. */
+  readonly solver?: "auto" | "smo" | "active-set";
   /** Of kernel values. "auto" (the default) uses float32 only where its rounding is within `tol`. */
   readonly precision?: "auto" | "f32" | "f64";
   /** For cached kernel values, over all threads. 200 unless given. */
@@ -39,6 +53,7 @@ export interface KernelEstimatorOptions {
   readonly timeLimit?: number;
   /** The cores available, unless given. The result is the same for any number. */
   readonly threads?: number;
+  /** For the folds that calibrate probabilities. 0 unless given. */
   readonly seed?: number;
 }
 
@@ -59,14 +74,16 @@ const KERNEL_DEFAULTS: KernelSettings = {
   seed: 0,
 };
 
+export const NU: Rule = numberRule("a number > 0 and ≤ 1", (nu) => nu > 0 && nu <= 1);
+
 function kernelRules(): Rules<KernelEstimatorOptions> {
   return {
-    kernel: oneOf(...Object.keys(KERNEL_PARAMETERS)),
+    kernel: either(oneOf(...Object.keys(KERNEL_PARAMETERS), "precomputed"), OBJECT, FUNCTION),
     gamma: either(POSITIVE, oneOf("scale", "auto")),
     degree: DEGREE,
     coef0: FINITE,
     tol: POSITIVE,
-    solver: oneOf("auto", "smo"),
+    solver: oneOf("auto", "smo", "active-set"),
     precision: oneOf("auto", "f32", "f64"),
     memoryMb: POSITIVE,
     maxIterations: COUNT,
@@ -81,13 +98,25 @@ export function settle<Own extends object>(
   owner: string,
   given: KernelEstimatorOptions & Partial<Own>,
   defaults: Own,
-  own: Rules<Own>,
+  own: Rules<Own> & Readonly<Record<string, Rule>>,
 ): Readonly<KernelSettings & Own> {
   const rules = { ...own, ...kernelRules() } as Rules<typeof given>;
-  return Object.freeze({ ...KERNEL_DEFAULTS, ...defaults, ...checkOptions(owner, given, rules) });
+  const settings = { ...KERNEL_DEFAULTS, ...defaults, ...checkOptions(owner, given, rules) };
+  if (isRecord(settings.kernel)) completeKernel(settings.kernel, settings, () => 1);
+  return frozenCopy(settings);
+}
+
+function frozenCopy<Value>(value: Value): Value {
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
+  if (!isRecord(value)) return value;
+  return Object.freeze(
+    Object.fromEntries(Object.entries(value).map(([name, entry]) => [name, frozenCopy(entry)])),
+  ) as Value;
 }
 
 export interface FitOptions {
+  /** A weight ≥ 0 for each row. A weight of 2 is the row given twice, and 0 is the row left out. */
+  readonly sampleWeight?: ArrayLike<number>;
   /** A model of the same kind, fitted on much the same rows, to start from. It changes the time taken, not the answer. */
   readonly warmStart?: Model;
   /** Called on this thread as the fit goes on. An exception from it ends the fit. */
@@ -97,5 +126,15 @@ export interface FitOptions {
 }
 
 export function checkFitOptions(options: FitOptions): FitOptions {
-  return checkOptions("fit", options, { warmStart: OBJECT, onProgress: FUNCTION, zeroBased: BOOLEAN });
+  return checkOptions("fit", options, {
+    sampleWeight: LIST,
+    warmStart: OBJECT,
+    onProgress: FUNCTION,
+    zeroBased: BOOLEAN,
+  });
+}
+
+/** A fit that needs no `y` may be given its options in that place. */
+export function optionsAmong(second: unknown, third: FitOptions | undefined): FitOptions {
+  return third ?? (isRecord(second) ? second : {});
 }

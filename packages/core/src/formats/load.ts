@@ -2,7 +2,20 @@
 
 import { checkKernel } from "@svm/kernels/internal";
 import { CsrMatrix, DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { BOOLEAN, COUNT, describe, either, FINITE, isRecord, oneOf, POSITIVE } from "@svm/linalg/internal";
+import {
+  BOOLEAN,
+  COUNT,
+  describe,
+  either,
+  FINITE,
+  isRecord,
+  largestMagnitude,
+  NON_NEGATIVE,
+  oneOf,
+  POSITIVE,
+} from "@svm/linalg/internal";
+import type { ModelKind } from "../formulations/formulation.js";
+import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import type { AnyState } from "../models/model.js";
 import type { Report } from "../models/report.js";
 import type { Machine, ModelState } from "../models/state.js";
@@ -12,11 +25,12 @@ import { Scaling } from "../preprocessing/scaling.js";
 import { Field } from "./field.js";
 import { FORMAT, VERSION } from "./save.js";
 
-export function readModel(saved: unknown): AnyState {
+export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {
   const root = new Field(checkHeader(typeof saved === "string" ? parseJson(saved) : saved), "model");
-  const kind = root.get("kind").as<"classifier">(oneOf("classifier"));
+  const kind = root.get("kind").as<ModelKind>(oneOf("classifier", "regressor", "one-class"));
+  if (kind !== "classifier") return { ...readState(root, 1, kernelFunction), kind };
   const classes = readClasses(root.get("classes"));
-  return { ...readState(root, pairCount(classes.length)), kind, classes };
+  return { ...readState(root, pairCount(classes.length), kernelFunction), kind, classes };
 }
 
 function parseJson(text: string): unknown {
@@ -54,7 +68,7 @@ function readClasses(field: Field): Label[] {
   return classes;
 }
 
-function readState(root: Field, machineCount: number): ModelState {
+function readState(root: Field, machineCount: number, kernelFunction: KernelFunction | undefined): ModelState {
   const columns = root.get("columns").size();
   const trainingRows = root.get("trainingRows").size();
   const supportIndices = root.get("supportIndices").rising(trainingRows);
@@ -65,30 +79,67 @@ function readState(root: Field, machineCount: number): ModelState {
   if (machineCount === 1 && machines[0].support.length !== supportIndices.length) {
     throw root.get("machines").refuse("must use every support vector.");
   }
+  if (machines.some(({ sigmoid }) => !sigmoid !== !machines[0].sigmoid))
+    throw root.get("machines").refuse("must all have a sigmoid, or none.");
+  const supportVectors = readMatrix(root.get("supportVectors"), supportIndices.length, columns);
+  const rowWeights = root.get("rowWeights");
   return {
     columns,
     trainingRows,
+    rowWeights: rowWeights.value === null ? null : rowWeights.numbers(trainingRows),
     zeroBased: root.get("zeroBased").orNull(BOOLEAN),
     steps: root
       .get("steps")
       .items()
       .map((step) => readScaling(step, columns)),
-    kernel: root.get("kernel").checkedBy(() => checkKernel(root.get("kernel").value)),
+    kernel: readKernel(root.get("kernel"), supportVectors, kernelFunction),
     precision: root.get("precision").as(oneOf("f32", "f64")),
     supportIndices,
-    supportVectors: readMatrix(root.get("supportVectors"), supportIndices.length, columns),
+    supportVectors,
     machines,
     report: readReport(root.get("report")),
   };
 }
 
+function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | undefined): ModelKernel {
+  const type = field.get("type").text();
+  if (type !== "function") {
+    if (evaluate)
+      throw new SvmError(
+        "INVALID_OPTION",
+        `loadModel was given a kernel function, but the model's kernel is ${describe(type)}.`,
+      );
+    return type === "precomputed" ? { type } : field.checkedBy(() => checkKernel(field.value));
+  }
+  if (!evaluate) {
+    throw new SvmError(
+      "INVALID_KERNEL",
+      "The model's kernel is a function, which cannot be saved. Pass it again: loadModel(saved, { kernel }).",
+    );
+  }
+  const given = fingerprint(evaluate, vectors);
+  const saved = field.get("fingerprint").numbers(given.length);
+  const bad = saved.findIndex((value, k) => Math.abs(value - given[k]) > 1e-9 * largestMagnitude(saved));
+  if (bad < 0) return { type, evaluate };
+  throw new SvmError(
+    "INVALID_KERNEL",
+    `This is not the kernel function that the model was fitted with: it gives ${given[bad]} where that gave ${saved[bad]}.`,
+  );
+}
+
 function readMachine(field: Field, vectors: number): Machine {
   const support = field.get("support").rising(vectors);
+  const sigmoid = field.get("sigmoid");
   return {
     support,
     coef: field.get("dualCoef").numbers(support.length),
     intercept: field.get("intercept").number(),
     C: Number(field.get("C").as(either(POSITIVE, oneOf("Infinity")))),
+    epsilon: field.get("epsilon").as(NON_NEGATIVE),
+    total: field.get("total").number(),
+    normSquared: field.get("normSquared").orNull(NON_NEGATIVE),
+    sigmoid:
+      sigmoid.value === null ? null : { slope: sigmoid.get("slope").number(), offset: sigmoid.get("offset").number() },
     report: readReport(field.get("report")),
   };
 }

@@ -1,6 +1,7 @@
 // The model format. docs/model-format.md describes it, and load.ts is the other side.
 
 import { CsrMatrix, type Matrix } from "@svm/linalg";
+import { fingerprint } from "../models/custom-kernel.js";
 import type { ModelState } from "../models/state.js";
 
 export const FORMAT = "svm-model";
@@ -23,17 +24,25 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
     columns,
     trainingRows,
     zeroBased,
-    kernel: structuredClone(kernel),
+    kernel:
+      kernel.type === "function"
+        ? { type: kernel.type, fingerprint: Array.from(fingerprint(kernel.evaluate, state.supportVectors)) }
+        : structuredClone(kernel),
     precision,
     report: structuredClone(state.report),
     steps: state.steps.map((step) => step.toJSON()),
-    machines: state.machines.map(({ support, coef, intercept, C, report }) => ({
+    machines: state.machines.map(({ support, coef, intercept, C, epsilon, total, normSquared, sigmoid, report }) => ({
       support: Array.from(support),
       dualCoef: Array.from(coef),
       intercept,
       C: C === Infinity ? "Infinity" : C,
+      epsilon,
+      total,
+      normSquared,
+      sigmoid: sigmoid && { ...sigmoid },
       report: structuredClone(report),
     })),
+    rowWeights: state.rowWeights && Array.from(state.rowWeights),
     supportIndices: Array.from(state.supportIndices),
     supportVectors: saveMatrix(state.supportVectors),
   };

@@ -1,26 +1,29 @@
-import type { BoxProblem, Optimality, QuadraticTerm } from "@svm/qp";
+import type { BoxProblem, QuadraticTerm } from "@svm/qp";
+import type { BoxPoint } from "@svm/qp/internal";
 
 /** The rows of one machine. */
 export interface Sample {
-  /** ±1 for two classes. */
+  /** ±1 for two classes, the values for a regression, and 0 for one class. */
   readonly targets: Float64Array;
-  /** Each row's share of C. */
+  /** Each row's share of C. A row of weight 0 takes no part. */
   readonly weights: Float64Array;
 }
 
-/** A point of the dual problem, and how good it is. */
-export interface DualPoint extends Optimality {
-  readonly x: Float64Array;
+/** The constants of the primal problem that a machine solves. A ν machine gives those of its equivalent C problem. */
+export interface Primal {
+  readonly C: number;
+  /** The tube's half width, for a regression. */
+  readonly epsilon: number;
+  /** What the coefficients add up to: 0, but for one class. */
+  readonly total: number;
 }
 
 /** f(x) = Σ coefᵢ K(xᵢ, x) + intercept, with a coefficient for each row of the sample. */
-export interface Solution {
+export interface Solution extends Primal {
   readonly coef: Float64Array;
   readonly intercept: number;
-  readonly dualObjective: number;
-  readonly dualityGap: number;
-  /** The C of the problem that it solves. */
-  readonly C: number;
+  /** The solver's variables and gradient are this many times the model's. */
+  readonly scale: number;
 }
 
 /** One kind of SVM, stated in the solvers' terms. */
@@ -28,7 +31,32 @@ export interface Dual {
   problem(K: QuadraticTerm): BoxProblem;
   /** The variables that stand for these coefficients. */
   variables(coef: Float64Array): Float64Array;
-  solution(point: DualPoint): Solution;
-  /** The largest that each row's coefficient can be. */
-  readonly bounds: Float64Array;
+  solution(point: BoxPoint): Solution;
+  /** The size of a decision value that `tol` is a share of. */
+  readonly unit: number;
+}
+
+/** C × weight, where a weight of 0 wins over an infinite C. */
+export function costsOf(weights: Float64Array, C: number): Float64Array {
+  return weights.map((weight) => (weight === 0 ? 0 : C * weight));
+}
+
+/** The box for β = yα with 0 ≤ α ≤ cost. */
+export function signedBounds(y: Float64Array, costs: Float64Array): { lower: Float64Array; upper: Float64Array } {
+  return {
+    lower: costs.map((cost, i) => (y[i] < 0 ? -cost : 0)),
+    upper: costs.map((cost, i) => (y[i] > 0 ? cost : 0)),
+  };
+}
+
+export function magnitudeSum(values: Float64Array): number {
+  let total = 0;
+  for (let k = 0; k < values.length; k++) total += Math.abs(values[k]);
+  return total;
+}
+
+/** Scaled so that the magnitudes add up to `total`. */
+export function rescaled(values: Float64Array, total: number): Float64Array {
+  const factor = total / magnitudeSum(values);
+  return Number.isFinite(factor) ? values.map((value) => factor * value) : values;
 }

@@ -1,10 +1,15 @@
 import { type MatrixLike, SvmError } from "@svm/linalg";
 import { describe, gather, range } from "@svm/linalg/internal";
+import { couple } from "../calibration/coupling.js";
+import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
+import { explainRows, type RowExplanation } from "./explain.js";
+import { checkScorable } from "./input.js";
 import { internalsOf, KernelModel } from "./kernel-model.js";
 import type { ModelState, PoolSource } from "./state.js";
+import { trainingFits } from "./training-fit.js";
 
 export interface ClassifierState<L extends Label = Label> extends ModelState {
   readonly kind: "classifier";
@@ -34,8 +39,7 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
   /** The share of rows predicted right. */
   score(X: MatrixLike, y: ArrayLike<L>): number {
     const predicted = this.predict(X);
-    checkLabels(y, predicted.length);
-    if (predicted.length === 0) throw new SvmError("INVALID_DATA", "X has no rows, so there is nothing to score.");
+    checkLabels(y, checkScorable(predicted.length));
     if (typeof y[0] !== typeof this.classes[0]) {
       const found = `y has ${typeof y[0]}s such as ${describe(y[0])}, but the classes are ${typeof this.classes[0]}s`;
       throw new SvmError("INVALID_DATA", `${found}. Convert the labels, or none can match.`);
@@ -49,9 +53,43 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
     return this.decide(this.prepare(X));
   }
 
-  /** For each row, the votes for each class. The first largest is what `predict` gives. */
+  /** For each row, the votes for each class, or its probability if the model has those. The first largest is what `predict` gives. */
   classScores(X: MatrixLike): number[][] {
     return this.#mapRows(X, (decisions) => this.#scores(decisions));
+  }
+
+  /** For each row, the probability of each class. The fit needs `probability: true`. */
+  predictProba(X: MatrixLike): number[][] {
+    if (internalsOf(this).state.machines[0].sigmoid) return this.classScores(X);
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "This model has no probabilities. Fit it with probability: true, or use classScores.",
+    );
+  }
+
+  /** For two classes: 1/‖w‖, the distance from the boundary to either margin, in the kernel's feature space. */
+  get margin(): number {
+    const { normSquared } = this.onlyMachine("margin");
+    if (normSquared !== null) return 1 / Math.sqrt(normSquared);
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "The kernel is not positive semidefinite, so there are no distances. Use decisionFunction.",
+    );
+  }
+
+  /** For two classes: |f(x)|/‖w‖, each row's distance to the boundary in the kernel's feature space. */
+  distance(X: MatrixLike): Float64Array {
+    this.onlyMachine("distance");
+    const { margin } = this;
+    return this.decisionFunction(X).map((decision) => (decision === 0 ? 0 : Math.abs(decision) * margin));
+  }
+
+  /** For two classes: α, ξ and the KKT state of each training row. */
+  explain(X: MatrixLike, y: ArrayLike<L>): RowExplanation[] {
+    this.onlyMachine("explain");
+    const { state, pool } = internalsOf(this);
+    const { fitOf, decisions } = trainingFits(state, pool, X, y);
+    return explainRows(fitOf(0), decisions);
   }
 
   /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
@@ -76,7 +114,12 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
   }
 
   #scores(decisions: Float64Array): number[] {
-    return countVotes(decisions, this.classes.length);
+    const { machines } = internalsOf(this).state;
+    if (!machines[0].sigmoid) return countVotes(decisions, this.classes.length);
+    return couple(
+      decisions.map((decision, pair) => probabilityAt(machines[pair].sigmoid as Sigmoid, decision)),
+      this.classes.length,
+    );
   }
 
   #mapRows<Result>(X: MatrixLike, fromDecisions: (decisions: Float64Array) => Result): Result[] {

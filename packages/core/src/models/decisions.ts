@@ -1,6 +1,7 @@
-import { builtInExpansion, type Expansion } from "@svm/kernels/internal";
+import { type Expansion, kernelExpansion, tabulatedExpansion } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix } from "@svm/linalg";
 import { storedValues } from "@svm/linalg/internal";
+import { functionValues, precomputedValues } from "./custom-kernel.js";
 import { linearExpansion, linearWeights } from "./linear.js";
 import { isWorthThreads, type Machine, type ModelState, type PoolSource } from "./state.js";
 
@@ -21,9 +22,14 @@ export function createDecider(state: ModelState, pool: PoolSource): Decider {
   };
 }
 
-function expansionOf({ kernel, supportVectors, machines, precision }: ModelState): Expansion {
+function expansionOf({ kernel, supportVectors, supportIndices, columns, machines, precision }: ModelState): Expansion {
   if (kernel.type === "linear") return linearExpansion(linearWeights(supportVectors, machines));
-  return builtInExpansion(kernel, supportVectors, coefficientMatrix(machines, supportVectors.rows), precision);
+  const weights = coefficientMatrix(machines, supportVectors.rows);
+  if (kernel.type === "precomputed")
+    return tabulatedExpansion((X) => precomputedValues(X, columns, supportIndices), weights);
+  if (kernel.type === "function")
+    return tabulatedExpansion((X) => functionValues(kernel.evaluate, X, supportVectors), weights);
+  return kernelExpansion(kernel, supportVectors, weights, precision);
 }
 
 function coefficientMatrix(machines: readonly Machine[], vectors: number): CsrMatrix {

@@ -20,3 +20,8 @@ export function toFittedWidth(X: MatrixLike, columns: number): Matrix {
   const found = `X has ${counted(matrix.cols, "feature")}, but the model has ${columns}`;
   throw new SvmError("SHAPE_MISMATCH", `${found}. Give the same columns as in training.`);
 }
+
+export function checkScorable(rows: number): number {
+  if (rows === 0) throw new SvmError("INVALID_DATA", "X has no rows, so there is nothing to score.");
+  return rows;
+}

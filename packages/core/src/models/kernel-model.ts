@@ -1,8 +1,10 @@
-import type { BuiltInKernel } from "@svm/kernels";
 import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { allocate, range } from "@svm/linalg/internal";
+import type { SavedModel } from "../formats/save.js";
+import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { toFittedWidth } from "./input.js";
+import { linearWeights } from "./linear.js";
 import { freezeReport, type Report } from "./report.js";
 import type { Machine, ModelState, PoolSource } from "./state.js";
 
@@ -34,7 +36,7 @@ export function prepareInput({ steps, columns }: ModelState, X: MatrixLike): Mat
 export abstract class KernelModel<State extends ModelState = ModelState> {
   readonly report: Report;
   /** With γ resolved. */
-  readonly kernel: BuiltInKernel;
+  readonly kernel: ModelKernel;
   /** Whether the training file's indices counted from 0, or `null` if the fit was not told. */
   readonly zeroBased: boolean | null;
   declare protected readonly stateType?: State;
@@ -42,6 +44,7 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
   #supportIndices: readonly number[] | undefined;
   #supportVectors: Matrix | undefined;
   #dualCoef: Float64Array | undefined;
+  #weights: Float64Array | undefined;
 
   constructor(state: State, pool: PoolSource) {
     internals.set(this, { state, pool });
@@ -58,7 +61,13 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
 
   /** Those rows, after the pipeline's steps. Sparse if the training `X` was. */
   get supportVectors(): Matrix {
-    const { supportVectors } = internalsOf(this).state;
+    const { supportVectors, kernel } = internalsOf(this).state;
+    if (kernel.type === "precomputed") {
+      throw new SvmError(
+        "NOT_AVAILABLE",
+        "A model with a precomputed kernel never saw the rows themselves. Use supportIndices.",
+      );
+    }
     this.#supportVectors ??= supportVectors.selectRows(range(supportVectors.rows));
     return this.#supportVectors;
   }
@@ -73,6 +82,25 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
     return this.onlyMachine("intercept").intercept;
   }
 
+  /** For the linear kernel: w, with f(x) = w·x + intercept. In a pipeline, x is the row after the steps. */
+  get weights(): Float64Array {
+    const { kernel, columns, supportVectors } = internalsOf(this).state;
+    const machine = this.onlyMachine("weights");
+    if (kernel.type !== "linear") {
+      throw new SvmError(
+        "NOT_AVAILABLE",
+        `weights needs the linear kernel, and this model's is ${kernel.type}. Use dualCoef.`,
+      );
+    }
+    if (!this.#weights) {
+      const used = linearWeights(supportVectors, [machine]);
+      this.#weights = allocate(columns, `A weight for each of ${columns} columns`);
+      for (const [position, column] of used.columns.columns.entries())
+        this.#weights[column] = used.weights[0][position];
+    }
+    return this.#weights;
+  }
+
   protected onlyMachine(member: string): Machine {
     const { machines } = internalsOf(this).state;
     if (machines.length === 1) return machines[0];
@@ -82,6 +110,9 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
       `${member} needs one decision function, and this model has ${machines.length}. ${remedy}`,
     );
   }
+
+  /** The saved form, which `JSON.stringify` calls for. */
+  abstract toJSON(): SavedModel;
 
   protected prepare(X: MatrixLike): Matrix {
     return prepareInput(internalsOf(this).state, X);

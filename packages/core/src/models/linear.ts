@@ -2,7 +2,7 @@
 
 import { checkFinite, type Expansion, Frame } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
-import { allocate, type ColumnIndex, forEachRow, sum } from "@svm/linalg/internal";
+import { allocate, type ColumnIndex, forEachRow } from "@svm/linalg/internal";
 import type { Machine } from "./state.js";
 
 export interface LinearWeights {
@@ -12,19 +12,14 @@ export interface LinearWeights {
 }
 
 /**
- * Sums Σ βᵢ(xᵢ − m) + (Σβ)m about a point m in the data. A Σβ that is only rounding is taken for the zero that it
- * stands for; far from the origin it would otherwise swamp w.
+ * Sums Σ βᵢ(xᵢ − m) + (Σβ)m about a point m in the data, with the Σβ that the problem prescribes. Far from the origin,
+ * the rounding in the actual sum would swamp w.
  */
-export function linearWeights(
-  supportVectors: Matrix,
-  machines: readonly Pick<Machine, "support" | "coef">[],
-): LinearWeights {
+export function linearWeights(supportVectors: Matrix, machines: readonly Machine[]): LinearWeights {
   const frame = new Frame({ type: "linear" }, supportVectors, true);
   const { indptr, indices, values } = frame.place(supportVectors);
-  const weights = machines.map(({ support, coef }) => {
-    const total = sum(coef);
-    const isBalanced = Math.abs(total) <= 1e-10 * sum(coef.map(Math.abs));
-    const w = frame.origin.map((centre) => (isBalanced ? 0 : total * centre));
+  const weights = machines.map(({ support, coef, total }) => {
+    const w = frame.origin.map((centre) => total * centre);
     for (const [k, row] of support.entries()) {
       for (let at = indptr[row]; at < indptr[row + 1]; at++) w[indices[at]] += coef[k] * values[at];
     }

@@ -1,16 +1,20 @@
-import type { BuiltInKernel } from "@svm/kernels";
 import type { Matrix } from "@svm/linalg";
 import type { Precision, ThreadPool } from "@svm/linalg/internal";
+import type { Sigmoid } from "../calibration/sigmoid.js";
+import type { Primal } from "../formulations/dual.js";
 import type { Scaling } from "../preprocessing/scaling.js";
+import type { ModelKernel } from "./custom-kernel.js";
 import type { Report } from "./report.js";
 
 /** One decision function, f(x) = Σ coefᵢ K(xᵢ, x) + intercept. */
-export interface Machine {
+export interface Machine extends Primal {
   /** Places among the model's support vectors, rising. */
   readonly support: Int32Array;
   readonly coef: Float64Array;
   readonly intercept: number;
-  readonly C: number;
+  /** ‖w‖², or `null` for an indefinite kernel, which has no w. */
+  readonly normSquared: number | null;
+  readonly sigmoid: Sigmoid | null;
   readonly report: Report;
 }
 
@@ -19,10 +23,12 @@ export interface ModelState {
   /** The width of the rows that reach the kernel. */
   readonly columns: number;
   readonly trainingRows: number;
+  /** Each training row's share of C, or `null` if all are 1. */
+  readonly rowWeights: Float64Array | null;
   readonly zeroBased: boolean | null;
   /** Applied to input, in order, before the kernel sees it. */
   readonly steps: readonly Scaling[];
-  readonly kernel: BuiltInKernel;
+  readonly kernel: ModelKernel;
   readonly precision: Precision;
   readonly supportIndices: Int32Array;
   readonly supportVectors: Matrix;

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { checkList, describe } from "@svm/linalg/internal";
+import { checkList, describe, toVector } from "@svm/linalg/internal";
 
 export type Label = number | string | boolean;
 
@@ -34,7 +34,14 @@ export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number): voi
   }
 }
 
-export function checkTargetCount(count: number, rows: number): void {
+/** The targets of a regression. */
+export function toTargets(y: ArrayLike<unknown>, rows: number): Float64Array {
+  checkList("y", y);
+  checkTargetCount(y.length, rows);
+  return toVector("y", y);
+}
+
+function checkTargetCount(count: number, rows: number): void {
   if (count !== rows)
     throw new SvmError("SHAPE_MISMATCH", `X has ${rows} rows but y has ${count} values. Give one for each row.`);
 }

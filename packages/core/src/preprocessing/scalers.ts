@@ -1,12 +1,17 @@
-import { CsrMatrix, type Matrix, type MatrixLike } from "@svm/linalg";
-import { checkOptions, gather, type Rule, range } from "@svm/linalg/internal";
+import { CsrMatrix, type MatrixLike } from "@svm/linalg";
+import { checkOptions, gather, LIST, type Rule, range } from "@svm/linalg/internal";
+import { toSampleWeights } from "../estimators/weights.js";
 import { toTrainingMatrix } from "../models/input.js";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
 import { Scaling } from "./scaling.js";
 
+export interface TransformerFitOptions {
+  readonly sampleWeight?: ArrayLike<number>;
+}
+
 /** A pipeline step before the estimator. */
 export interface Transformer {
-  fit(X: MatrixLike): Scaling;
+  fit(X: MatrixLike, options?: TransformerFitOptions): Scaling;
 }
 
 /** Shifting fills in the zeros. It is left out when that would give more values than this, and several times as many. */
@@ -14,8 +19,10 @@ const DENSE_LIMIT = 2 ** 24;
 
 type Measure = (statistics: ColumnStatistics) => { centres: Float64Array; spreads: Float64Array };
 
-function fitScaling(X: Matrix, measure: Measure): Scaling {
-  const statistics = columnStatistics(X, new Float64Array(X.rows).fill(1));
+function fitScaling(given: MatrixLike, options: TransformerFitOptions, measure: Measure): Scaling {
+  const { sampleWeight } = checkOptions("A scaler's fit", options, { sampleWeight: LIST });
+  const X = toTrainingMatrix(given);
+  const statistics = columnStatistics(X, toSampleWeights(sampleWeight, X.rows));
   const { centres, spreads } = measure(statistics);
   const varying = range(spreads.length).filter((k) => spreads[k] > 0);
   const columns = varying.map((k) => statistics.columns[k]);
@@ -34,8 +41,8 @@ export class StandardScaler implements Transformer {
     checkOptions("StandardScaler", options, {});
   }
 
-  fit(X: MatrixLike): Scaling {
-    return fitScaling(toTrainingMatrix(X), ({ mean, deviation }) => ({ centres: mean, spreads: deviation }));
+  fit(X: MatrixLike, options: TransformerFitOptions = {}): Scaling {
+    return fitScaling(X, options, ({ mean, deviation }) => ({ centres: mean, spreads: deviation }));
   }
 }
 
@@ -59,9 +66,9 @@ export class MinMaxScaler implements Transformer {
     Object.freeze(this);
   }
 
-  fit(X: MatrixLike): Scaling {
+  fit(X: MatrixLike, options: TransformerFitOptions = {}): Scaling {
     const [low, high] = this.options.range;
-    return fitScaling(toTrainingMatrix(X), ({ least, most }) => {
+    return fitScaling(X, options, ({ least, most }) => {
       const spreads = most.map((top, k) => (top / 2 - least[k] / 2) / (high / 2 - low / 2));
       return { centres: least.map((bottom, k) => bottom - low * spreads[k]), spreads };
     });

@@ -1,104 +1,137 @@
-// From checked input to a model's state: resolve the kernel, train the machines, and gather their support vectors.
+// From checked input to a model's state: prepare the kernel, train the machines, and gather their support vectors.
 
-import type { BuiltInKernel } from "@svm/kernels";
-import { Frame, isStationary } from "@svm/kernels/internal";
-import { type Matrix, SvmError } from "@svm/linalg";
-import { ColumnIndex, storedValues } from "@svm/linalg/internal";
+import type { Frame } from "@svm/kernels/internal";
+import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
+import { ColumnIndex, firstNonFinite, range, storedValues } from "@svm/linalg/internal";
 import type { FitOptions, KernelSettings } from "../estimators/options.js";
+import { type Formulation, kindOf, type ModelKind } from "../formulations/formulation.js";
 import { linearWeights } from "../models/linear.js";
-import { combineReports, type Report } from "../models/report.js";
+import { combineReports, type Report, withWarnings } from "../models/report.js";
 import { isWorthThreads, type Machine, type ModelState } from "../models/state.js";
 import { sharesMachines, trainMachines } from "../parallel/machines.js";
 import { poolOf } from "../parallel/pool.js";
-import { resolveGamma } from "./gamma.js";
-import { machineCount, now, type TrainingJob } from "./job.js";
+import { isIndefinite } from "./definiteness.js";
+import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
+import { prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
 import { trackProgress } from "./progress.js";
-import { INDEFINITE_KERNEL, isIndefinite, stopWarnings } from "./warnings.js";
+import { INDEFINITE_KERNEL, machineWarnings, scaleWarnings } from "./warnings.js";
 
-export type TrainingTask = Pick<TrainingJob, "classRows" | "weights" | "C" | "warmStarts">;
+export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
+  readonly X: Matrix;
+  readonly formulation: Formulation;
+  /** `weights` before the classes' weights. */
+  readonly sampleWeights: Float64Array;
+  readonly started: number;
+}
 
-export function fitKernelMachines(
-  X: Matrix,
-  task: TrainingTask,
-  settings: KernelSettings,
-  options: FitOptions,
-  started: number,
-): ModelState {
-  const kernel = resolveKernel(settings, X, task.weights);
-  // With Σβ = 0, moving the origin changes only the intercept of a linear machine.
-  const frame = new Frame(kernel, X, isStationary(kernel) || kernel.type === "linear");
-  const isLarge = isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows);
-  const pool = isLarge ? poolOf(settings.threads) : undefined;
+/** The active set's time grows with the cube of the free support vectors. */
+const ACTIVE_SET_ROWS = 4000;
+/** A problem smaller than this has nothing to gain from float32. */
+const FLOAT32_ROWS = 1000;
+
+export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, options: FitOptions): ModelState {
+  const { X, sampleWeights, started, ...problem } = task;
+  const kind = kindOf(task.formulation);
+  if (settings.solver === "active-set") checkActiveSetSize(task);
+  const canShare = settings.kernel !== "precomputed" && typeof settings.kernel !== "function";
+  const pool =
+    canShare && isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows) ? poolOf(settings.threads) : undefined;
   const count = machineCount(task);
+  const Memory = sharesMachines(count, pool) ? SharedArrayBuffer : ArrayBuffer;
+  const { kernel, source, frame } = prepareKernel(X, {
+    settings,
+    sampleWeights,
+    isBalanced: kind !== "one-class",
+    Memory,
+  });
+  const indefinite = isIndefinite(source, X.rows);
+  if (indefinite && settings.solver === "active-set") {
+    throw new SvmError(
+      "INDEFINITE_KERNEL",
+      'The kernel is not positive semidefinite, which solver "active-set" needs. Use solver "auto".',
+    );
+  }
+  const { seed, tol, maxIterations, memoryMb } = settings;
   const job: TrainingJob = {
-    ...task,
-    kernel,
-    rows: frame.place(X, sharesMachines(count, pool) ? SharedArrayBuffer : ArrayBuffer),
-    tol: settings.tol,
-    // A small problem has nothing to gain from float32.
-    precision: settings.precision === "auto" && X.rows < 1000 ? "f64" : settings.precision,
-    maxIterations: settings.maxIterations,
+    ...problem,
+    ...{ source, seed, tol, maxIterations, memoryMb },
+    isIndefinite: indefinite,
+    solver: indefinite ? "smo" : settings.solver,
+    precision: settings.precision === "auto" && X.rows < FLOAT32_ROWS ? "f64" : settings.precision,
     deadline: started + 1000 * (settings.timeLimit ?? Infinity),
-    memoryMb: settings.memoryMb,
     sharers: 1,
   };
-  const trained = trainMachines(job, pool, trackProgress(count, settings.tol, options.onProgress));
+  const trained = trainMachines(job, pool, trackProgress(count, tol, options.onProgress));
 
   const supportIndices = unionOfRows(trained, X.rows);
-  const supportVectors = X.selectRows(supportIndices);
+  const isPrecomputed = kernel.type === "precomputed";
+  const vectors = supportIndices.length;
+  const supportVectors = isPrecomputed
+    ? new CsrMatrix(vectors, X.cols, new Int32Array(vectors + 1), [], [])
+    : X.selectRows(supportIndices);
   const places = new ColumnIndex(supportIndices);
-  const machines = trained.map(({ rows, coef, intercept, C }, index) => {
-    const support = rows.map((row) => places.positionOf(row));
-    return { support, coef, intercept, C, report: reportOf(trained[index], kernel) };
-  });
+  const centred = trained.map((machine) => machineOf(machine, places, kind, indefinite));
+  const machines = frame ? uncentred(centred, supportVectors, frame) : centred;
+  machines.forEach(checkFinite);
+  const warnings = canShare ? scaleWarnings(X) : [];
   return {
     columns: X.cols,
     trainingRows: X.rows,
+    rowWeights: task.weights.every((weight) => weight === 1) ? null : task.weights,
     zeroBased: options.zeroBased ?? null,
     steps: [],
     kernel,
     precision: trained.every(({ precision }) => precision === "f32") ? "f32" : "f64",
     supportIndices,
     supportVectors,
-    machines: checkMachines(kernel.type === "linear" ? uncentred(machines, supportVectors, frame) : machines),
-    report: combineReports(
-      machines.map(({ report }) => report),
-      (now() - started) / 1000,
+    machines,
+    report: withWarnings(
+      combineReports(
+        machines.map(({ report }) => report),
+        (now() - started) / 1000,
+      ),
+      warnings,
     ),
   };
 }
 
-function resolveKernel(
-  { kernel: type, gamma, degree, coef0 }: KernelSettings,
-  X: Matrix,
-  weights: Float64Array,
-): BuiltInKernel {
-  if (type === "linear") return { type };
-  const resolved = resolveGamma(gamma, X, weights);
-  if (type === "poly") return { type, gamma: resolved, degree, coef0 };
-  return type === "sigmoid" ? { type, gamma: resolved, coef0 } : { type, gamma: resolved };
+function checkActiveSetSize({ classRows }: Labelled): void {
+  const [largest, next = 0] = classRows.map((rows) => rows.length).sort((a, b) => b - a);
+  if (largest + next <= ACTIVE_SET_ROWS) return;
+  const found = `solver "active-set" takes at most ${ACTIVE_SET_ROWS} rows in one problem, got ${largest + next}`;
+  throw new SvmError("TOO_LARGE", `${found}. Use solver "auto", which calls on it only where SMO stalls.`);
 }
 
 function unionOfRows(machines: readonly TrainedMachine[], rowCount: number): Int32Array {
   const isUsed = new Uint8Array(rowCount);
   for (const { rows } of machines) for (const row of rows) isUsed[row] = 1;
-  return Int32Array.from(isUsed.keys()).filter((row) => isUsed[row]);
+  return range(rowCount).filter((row) => isUsed[row]);
 }
 
-function reportOf(machine: TrainedMachine, kernel: BuiltInKernel): Report {
-  const { stopReason, iterations, dualObjective, dualityGap, seconds } = machine;
-  const hasPrimal = !isIndefinite(kernel) && Number.isFinite(dualityGap);
-  return {
+function machineOf(trained: TrainedMachine, places: ColumnIndex, kind: ModelKind, isKnownIndefinite: boolean): Machine {
+  const { rows, coef, intercept, C, epsilon, total, normSquared, stopReason, dualObjective } = trained;
+  // A negative ‖w‖² exposes a kernel that the sample passed.
+  const indefinite =
+    isKnownIndefinite ||
+    (stopReason === "converged" && normSquared < -1e-3 * Math.abs(dualObjective) && kind !== "one-class");
+  const hasPrimal = !indefinite && Number.isFinite(trained.primalObjective);
+  const report: Report = {
     converged: stopReason === "converged",
     stopReason,
-    solver: "smo",
-    iterations,
-    primalObjective: hasPrimal ? dualObjective + dualityGap : null,
+    solver: trained.methods.join("+"),
+    iterations: trained.iterations,
+    primalObjective: hasPrimal ? trained.primalObjective : null,
     dualObjective,
-    dualityGap: hasPrimal ? dualityGap : null,
-    seconds,
-    warnings: [...stopWarnings(machine), ...(isIndefinite(kernel) ? [INDEFINITE_KERNEL] : [])],
+    dualityGap: hasPrimal ? trained.dualityGap : null,
+    seconds: trained.seconds,
+    warnings: [...machineWarnings(trained, kind), ...(indefinite ? [INDEFINITE_KERNEL] : [])],
+  };
+  return {
+    support: rows.map((row) => places.positionOf(row)),
+    ...{ coef, intercept, C, epsilon, total, report },
+    normSquared: indefinite ? null : Math.max(normSquared, 0),
+    sigmoid: trained.calibration?.sigmoid ?? null,
   };
 }
 
@@ -112,11 +145,8 @@ function uncentred(machines: readonly Machine[], supportVectors: Matrix, { index
   }));
 }
 
-function checkMachines(machines: readonly Machine[]): readonly Machine[] {
-  if (machines.every(({ intercept, report }) => Number.isFinite(intercept) && Number.isFinite(report.dualObjective)))
-    return machines;
-  throw new SvmError(
-    "NUMERIC_OVERFLOW",
-    "The fit overflowed float64. Scale the features, or lower C, gamma or degree.",
-  );
+function checkFinite({ coef, intercept, normSquared, sigmoid, report }: Machine): void {
+  const figures = [intercept, normSquared ?? 0, report.dualObjective, sigmoid?.slope ?? 0, sigmoid?.offset ?? 0];
+  if (figures.every(Number.isFinite) && firstNonFinite(coef) < 0) return;
+  throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C, gamma or degree.");
 }

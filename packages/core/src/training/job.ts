@@ -1,7 +1,7 @@
-import type { BuiltInKernel } from "@svm/kernels";
-import type { FramedRows } from "@svm/kernels/internal";
+import type { KernelSource } from "@svm/kernels/internal";
 import { gather, type Precision } from "@svm/linalg/internal";
 import type { Sample } from "../formulations/dual.js";
+import type { Formulation } from "../formulations/formulation.js";
 import { mergePair, pairAt, pairCount } from "../multiclass/pairs.js";
 
 /** A machine's coefficients that are not zero, by training row. */
@@ -10,15 +10,25 @@ export interface SparseCoefficients {
   readonly coef: Float64Array;
 }
 
-/** Everything that training needs, as plain data that a worker can be sent. */
-export interface TrainingJob {
-  readonly kernel: BuiltInKernel;
-  readonly rows: FramedRows;
+/** What the machines learn from. */
+export interface Labelled {
+  /** The rows of each class, rising and without those of weight 0. With no classes to pair, there is one list. */
   readonly classRows: readonly Int32Array[];
+  /** By row. Unused where there are classes to pair. */
+  readonly targets: Float64Array;
   readonly weights: Float64Array;
-  readonly C: number;
+}
+
+/** Everything that training needs. Unless the source is a function, it is plain data that a worker can be sent. */
+export interface TrainingJob extends Labelled {
+  readonly formulation: Formulation;
+  readonly source: KernelSource;
+  readonly isIndefinite: boolean;
   readonly warmStarts: readonly SparseCoefficients[] | undefined;
+  readonly probability: boolean;
+  readonly seed: number;
   readonly tol: number;
+  readonly solver: "auto" | "smo" | "active-set";
   readonly precision: Precision | "auto";
   readonly maxIterations: number | undefined;
   /** On the clock of `now`. */
@@ -28,23 +38,27 @@ export interface TrainingJob {
   readonly sharers: number;
 }
 
+/** `members` are its training rows, rising. */
+export interface MachineSample extends Sample {
+  readonly members: Int32Array;
+}
+
 /** Milliseconds on a clock that all threads share. */
 export function now(): number {
   return performance.timeOrigin + performance.now();
 }
 
-export function machineCount(job: Pick<TrainingJob, "classRows">): number {
-  return pairCount(job.classRows.length);
+export function machineCount({ classRows }: Labelled): number {
+  return Math.max(pairCount(classRows.length), 1);
 }
 
-/** `members` are its training rows, rising. */
-export function sampleOf(
-  { classRows, weights }: TrainingJob,
-  index: number,
-): Sample & { readonly members: Int32Array } {
-  const [negative, positive] = pairAt(index, classRows.length);
-  const { members, targets } = mergePair(classRows[negative], classRows[positive]);
-  return { members, targets, weights: gather(weights, members) };
+export function sampleOf({ classRows, targets, weights }: Labelled, index: number): MachineSample {
+  const [first, second] = classRows.length > 1 ? pairAt(index, classRows.length) : [];
+  const rows =
+    first === undefined || second === undefined
+      ? { members: classRows[0], targets: gather(targets, classRows[0]) }
+      : mergePair(classRows[first], classRows[second]);
+  return { ...rows, weights: gather(weights, rows.members) };
 }
 
 /** Spreads coefficients over `members`, dropping those of other rows. */

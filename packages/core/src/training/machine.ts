@@ -1,87 +1,49 @@
-import { openKernelMatrix } from "@svm/kernels/internal";
-import type { Precision, ThreadPool } from "@svm/linalg/internal";
-import { type SmoProgress, solveSMO } from "@svm/qp";
-import { cSvcDual } from "../formulations/c-svc.js";
-import type { Solution } from "../formulations/dual.js";
+import type { Precision } from "@svm/linalg/internal";
+import { type Calibration, calibrate } from "../calibration/calibrate.js";
+import { assess } from "../formulations/assess.js";
+import type { Primal } from "../formulations/dual.js";
+import { kindOf } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
 import { now, type SparseCoefficients, sampleOf, spread, type TrainingJob } from "./job.js";
-import { estimatedError, FLOAT32_SHARE, firstPrecision, sampledError } from "./precision.js";
+import { refuseMeetingHulls, refuseSharedRows } from "./separability.js";
+import { type SolveContext, solveDual } from "./solve.js";
 
-export interface TrainedMachine extends SparseCoefficients, Omit<Solution, "coef"> {
+export interface TrainedMachine extends SparseCoefficients, Primal {
+  readonly intercept: number;
+  readonly normSquared: number;
+  readonly primalObjective: number;
+  readonly dualObjective: number;
+  readonly dualityGap: number;
+  readonly calibration: Calibration | undefined;
   readonly stopReason: StopReason;
   readonly precision: Precision;
+  readonly methods: readonly string[];
   readonly iterations: number;
   readonly seconds: number;
 }
 
-export interface MachineContext {
-  readonly pool?: ThreadPool;
-  readonly onProgress: (progress: SmoProgress) => void;
-}
-
-interface Attempt {
-  readonly x: Float64Array;
-  readonly solution: Solution;
-  readonly stopReason: StopReason;
-}
-
 /** Trains one decision function. The result depends on the job and the index alone, not on the thread that runs it. */
-export function trainMachine(job: TrainingJob, index: number, { pool, onProgress }: MachineContext): TrainedMachine {
+export function trainMachine(job: TrainingJob, index: number, context: SolveContext): TrainedMachine {
   const started = now();
   const sample = sampleOf(job, index);
   const { members } = sample;
-  const dual = cSvcDual(sample, job.C);
-  const { tol, memoryMb, sharers } = job;
-  const maxIterations = job.maxIterations ?? Math.max(1e7, 100 * members.length);
-  let iterations = 0;
+  if (job.formulation.type === "hard-margin") refuseSharedRows(job.source, sample);
+  const solved = solveDual(job, sample, job.warmStarts && spread(job.warmStarts[index], members), context);
+  const { coef, intercept, C, epsilon, total, stopReason, precision, methods, iterations } = solved;
+  // With a negative ‖w‖² the hard-margin dual rises without end.
+  if (stopReason === "hulls-meet" || (C === Infinity && solved.objective < 0))
+    throw refuseMeetingHulls(job, sample, solved);
 
-  function solve(precision: Precision, warmStart: Float64Array | undefined): Attempt {
-    const K = openKernelMatrix(job.kernel, { rows: job.rows, members }, { precision, pool, memoryMb, sharers });
-    try {
-      const problem = dual.problem(K);
-      const result = solveSMO(problem, {
-        tol: precision === "f32" ? FLOAT32_SHARE * tol : tol,
-        warmStart,
-        maxIterations: maxIterations - iterations,
-        timeLimit: Math.max(job.deadline - now(), 0) / 1000,
-        onProgress: (progress) => onProgress({ ...progress, iterations: iterations + progress.iterations }),
-      });
-      iterations += result.iterations;
-      const solution = dual.solution(result);
-      const { x, status, violation, gradient } = result;
-      if (status === "maxIterations" || status === "timeLimit") return { x, solution, stopReason: status };
-      // A violation is the difference of two gradients, and each may be off.
-      const products = gradient.map((slope, k) => slope - problem.q[k]);
-      const isShown =
-        precision === "f32"
-          ? violation + 2 * sampledError(job, members, solution.coef, products) <= tol
-          : status === "optimal" && estimatedError(job, members, solution.coef, precision) <= tol;
-      return { x, solution, stopReason: isShown ? "converged" : "precision" };
-    } finally {
-      K.release();
-    }
-  }
-
-  let precision = firstPrecision(job, members, dual.bounds, tol);
-  let attempt = solve(precision, job.warmStarts && dual.variables(spread(job.warmStarts[index], members)));
-  if (
-    job.precision === "auto" &&
-    precision === "f32" &&
-    attempt.stopReason === "precision" &&
-    iterations < maxIterations
-  ) {
-    precision = "f64";
-    attempt = solve(precision, attempt.x);
-  }
-
-  const { coef, ...solution } = attempt.solution;
+  const { normSquared, primalObjective, dualObjective, dualityGap } = assess(kindOf(job.formulation), {
+    ...sample,
+    ...solved,
+  });
   return {
-    ...solution,
     rows: members.filter((_, k) => coef[k] !== 0),
     coef: coef.filter((value) => value !== 0),
-    stopReason: attempt.stopReason,
-    precision,
-    iterations,
+    ...{ intercept, C, epsilon, total, normSquared, primalObjective, dualObjective, dualityGap },
+    calibration: job.probability ? calibrate(job, sample, solved, context) : undefined,
+    ...{ stopReason, precision, methods, iterations },
     seconds: (now() - started) / 1000,
   };
 }

@@ -1,0 +1,59 @@
+// Platt scaling: P(positive | f) = 1 / (1 + exp(−(slope·f + offset))), fitted by maximum likelihood.
+
+import { largestMagnitude, sum } from "@svm/linalg/internal";
+import type { Sample } from "../formulations/dual.js";
+
+export interface Sigmoid {
+  readonly slope: number;
+  readonly offset: number;
+}
+
+export function probabilityAt({ slope, offset }: Sigmoid, decision: number): number {
+  return 1 / (1 + Math.exp(-(slope * decision + offset)));
+}
+
+/** Newton's method with step halving. The slope may come out negative. */
+export function fitSigmoid(decisions: Float64Array, { targets, weights }: Sample): Sigmoid {
+  const rows = targets.length;
+  const positives = targets.filter((sign) => sign > 0).length;
+  // Platt's targets stop short of 0 and 1 by one imagined row of the other class, so that parted classes give a finite slope.
+  const goals = targets.map((sign) => (sign > 0 ? (positives + 1) / (positives + 2) : 1 / (rows - positives + 2)));
+  const total = sum(weights);
+  const shares = weights.map((weight) => weight / total);
+  const centre = sum(decisions) / rows;
+  const size = largestMagnitude(decisions.map((f) => f - centre)) || 1;
+  const inputs = decisions.map((f) => (f - centre) / size);
+  const lossAt = (slope: number, offset: number): number =>
+    inputs.reduce((loss, input, i) => {
+      const z = slope * input + offset;
+      return loss + shares[i] * (Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z))) - goals[i] * z);
+    }, 0);
+
+  let [slope, offset] = [0, 0];
+  for (let step = 0, loss = lossAt(0, 0); step < 100; step++) {
+    let [gradientA, gradientB, aa, ab, bb] = [0, 0, 1e-14, 0, 1e-14];
+    for (const [i, input] of inputs.entries()) {
+      const p = probabilityAt({ slope, offset }, input);
+      const [error, curvature] = [shares[i] * (p - goals[i]), shares[i] * p * (1 - p)];
+      gradientA += error * input;
+      gradientB += error;
+      aa += curvature * input * input;
+      ab += curvature * input;
+      bb += curvature;
+    }
+    const determinant = aa * bb - ab * ab;
+    const [towardsA, towardsB] = [
+      (ab * gradientB - bb * gradientA) / determinant,
+      (ab * gradientA - aa * gradientB) / determinant,
+    ];
+    let length = 1;
+    while (length > 1e-10 && !(lossAt(slope + length * towardsA, offset + length * towardsB) < loss)) length /= 2;
+    if (length <= 1e-10) break;
+    slope += length * towardsA;
+    offset += length * towardsB;
+    const last = loss;
+    loss = lossAt(slope, offset);
+    if (last - loss < 1e-14) break;
+  }
+  return { slope: slope / size, offset: offset - (slope * centre) / size };
+}

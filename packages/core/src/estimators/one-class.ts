@@ -1,0 +1,48 @@
+import type { MatrixLike } from "@svm/linalg";
+import { OneClassModel } from "../models/one-class.js";
+import { poolOf } from "../parallel/pool.js";
+import { fitKernelMachines, type TrainingTask } from "../training/fit.js";
+import { Estimator } from "./estimator.js";
+import {
+  type FitOptions,
+  type KernelEstimatorOptions,
+  type KernelSettings,
+  NU,
+  optionsAmong,
+  settle,
+} from "./options.js";
+import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
+
+export interface OneClassSVMOptions extends KernelEstimatorOptions {
+  /** At most this share of the training rows are outliers, and at least this share support vectors. 0.5 unless given. */
+  readonly nu?: number;
+}
+
+/** Finds a region that holds most of the rows, so that new ones can be told as inliers or outliers. */
+export class OneClassSVM extends Estimator {
+  readonly options: KernelSettings & { readonly nu: number };
+
+  constructor(options: OneClassSVMOptions = {}) {
+    super();
+    this.options = settle("OneClassSVM", options, { nu: 0.5 }, { nu: NU });
+    Object.freeze(this);
+  }
+
+  /** Takes `(X, options)`, or `(X, y, options)` like every other estimator. `y` is ignored. */
+  readonly fit = (
+    X: MatrixLike,
+    second?: FitOptions | ArrayLike<unknown> | null,
+    third?: FitOptions,
+  ): OneClassModel => {
+    const options = optionsAmong(second, third);
+    const input = checkFitInput(X, options);
+    const task: TrainingTask = {
+      ...singleTask(input, new Float64Array(input.X.rows)),
+      formulation: { type: "one-class", nu: this.options.nu },
+      warmStarts: warmStartsFrom(options.warmStart, "one-class"),
+    };
+    return new OneClassModel({ ...fitKernelMachines(task, this.options, options), kind: "one-class" }, () =>
+      poolOf(this.options.threads),
+    );
+  };
+}

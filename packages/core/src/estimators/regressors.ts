@@ -1,0 +1,68 @@
+import type { MatrixLike } from "@svm/linalg";
+import { NON_NEGATIVE, POSITIVE } from "@svm/linalg/internal";
+import type { Formulation } from "../formulations/formulation.js";
+import { KernelRegressor } from "../models/regressor.js";
+import { toTargets } from "../multiclass/labels.js";
+import { poolOf } from "../parallel/pool.js";
+import { fitKernelMachines } from "../training/fit.js";
+import { Estimator } from "./estimator.js";
+import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
+import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
+
+export interface SVROptions extends KernelEstimatorOptions {
+  /** The price of each unit of error outside the tube. 1 unless given. */
+  readonly C?: number;
+  /** The tube's half width, in the target's units. 0.1 unless given. */
+  readonly epsilon?: number;
+}
+
+export interface NuSVROptions extends Omit<SVROptions, "epsilon"> {
+  /** At least this share of rows are support vectors, and at most this share lie outside the tube. 0.5 unless given. */
+  readonly nu?: number;
+}
+
+/** Support vector regression: errors up to `epsilon` are free, and larger ones cost in proportion. */
+export class SVR extends Estimator {
+  readonly options: KernelSettings & { readonly C: number; readonly epsilon: number };
+
+  constructor(options: SVROptions = {}) {
+    super();
+    this.options = settle("SVR", options, { C: 1, epsilon: 0.1 }, { C: POSITIVE, epsilon: NON_NEGATIVE });
+    Object.freeze(this);
+  }
+
+  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): KernelRegressor =>
+    fitRegressor({ type: "svr", C: this.options.C, epsilon: this.options.epsilon }, this.options, X, y, options);
+}
+
+/** The regression that finds its own tube, given ν. */
+export class NuSVR extends Estimator {
+  readonly options: KernelSettings & { readonly C: number; readonly nu: number };
+
+  constructor(options: NuSVROptions = {}) {
+    super();
+    this.options = settle("NuSVR", options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU });
+    Object.freeze(this);
+  }
+
+  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): KernelRegressor =>
+    fitRegressor({ type: "nu-svr", C: this.options.C, nu: this.options.nu }, this.options, X, y, options);
+}
+
+function fitRegressor(
+  formulation: Formulation,
+  settings: KernelSettings,
+  X: MatrixLike,
+  y: ArrayLike<number>,
+  options: FitOptions,
+): KernelRegressor {
+  const input = checkFitInput(X, options);
+  const task = {
+    ...singleTask(input, toTargets(y, input.X.rows)),
+    formulation,
+    warmStarts: warmStartsFrom(options.warmStart, "regressor"),
+  };
+  return new KernelRegressor({ ...fitKernelMachines(task, settings, options), kind: "regressor" }, () =>
+    poolOf(settings.threads),
+  );
+}

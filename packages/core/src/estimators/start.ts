@@ -1,0 +1,53 @@
+// What every kernel estimator's `fit` begins with.
+
+import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { range } from "@svm/linalg/internal";
+import type { ModelKind } from "../formulations/formulation.js";
+import { toTrainingMatrix } from "../models/input.js";
+import { internalsOf } from "../models/kernel-model.js";
+import type { AnyState, Model } from "../models/model.js";
+import type { Label } from "../multiclass/labels.js";
+import type { TrainingTask } from "../training/fit.js";
+import { now, type SparseCoefficients } from "../training/job.js";
+import { checkFitOptions, type FitOptions } from "./options.js";
+import { toSampleWeights } from "./weights.js";
+
+export interface FitInput {
+  readonly X: Matrix;
+  readonly sampleWeights: Float64Array;
+  readonly started: number;
+}
+
+export function checkFitInput(X: MatrixLike, options: FitOptions): FitInput {
+  const started = now();
+  const { sampleWeight } = checkFitOptions(options);
+  const matrix = toTrainingMatrix(X);
+  return { X: matrix, sampleWeights: toSampleWeights(sampleWeight, matrix.rows), started };
+}
+
+/** The task of a single machine on all the rows that have weight. */
+export function singleTask(input: FitInput, targets: Float64Array): Omit<TrainingTask, "formulation" | "warmStarts"> {
+  const weights = input.sampleWeights;
+  return {
+    ...input,
+    classRows: [range(weights.length).filter((row) => weights[row] > 0)],
+    targets,
+    weights,
+    probability: false,
+  };
+}
+
+export function warmStartsFrom(
+  model: Model | undefined,
+  kind: ModelKind,
+  classes: readonly Label[] = [],
+): SparseCoefficients[] | undefined {
+  if (!model) return undefined;
+  const { state } = internalsOf<AnyState>(model, "warmStart");
+  if (state.kind !== kind)
+    throw new SvmError("INVALID_OPTION", `warmStart is a ${state.kind} model, and this fit makes a ${kind} one.`);
+  if (state.kind === "classifier" && JSON.stringify(state.classes) !== JSON.stringify(classes)) {
+    throw new SvmError("INVALID_OPTION", "warmStart was fitted on other classes than y has. Leave it out.");
+  }
+  return state.machines.map(({ support, coef }) => ({ rows: support.map((k) => state.supportIndices[k]), coef }));
+}

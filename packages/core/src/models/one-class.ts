@@ -1,0 +1,51 @@
+import { type MatrixLike, SvmError } from "@svm/linalg";
+import { type SavedModel, saveModel } from "../formats/save.js";
+import { toTargets } from "../multiclass/labels.js";
+import { checkScorable } from "./input.js";
+import { internalsOf, KernelModel } from "./kernel-model.js";
+import type { ModelState, PoolSource } from "./state.js";
+
+export interface OneClassState extends ModelState {
+  readonly kind: "one-class";
+}
+
+/** A decision this small beside the intercept is a row on the boundary, and a sum in another order would flip its sign. */
+const ROUNDING = 1e-13;
+
+/** A fitted region that holds most of the training rows. */
+export class OneClassModel extends KernelModel<OneClassState> {
+  readonly kind = "one-class";
+
+  constructor(state: OneClassState, pool: PoolSource) {
+    super(state, pool);
+    Object.freeze(this);
+  }
+
+  /** Positive inside the region, 0 on its boundary, and negative outside. */
+  decisionFunction(X: MatrixLike): Float64Array {
+    const rounding = ROUNDING * Math.abs(this.intercept);
+    return this.decide(this.prepare(X)).map((decision) => (Math.abs(decision) <= rounding ? 0 : decision));
+  }
+
+  /** 1 for an inlier, the boundary included, and −1 for an outlier. */
+  predict(X: MatrixLike): (1 | -1)[] {
+    return Array.from(this.decisionFunction(X), (decision) => (decision >= 0 ? 1 : -1));
+  }
+
+  /** The share of rows predicted right, where `y` is 1 for an inlier and −1 for an outlier. */
+  score(X: MatrixLike, y: ArrayLike<number>): number {
+    const predicted = this.predict(X);
+    const targets = toTargets(y, checkScorable(predicted.length));
+    const bad = targets.findIndex((target) => Math.abs(target) !== 1);
+    if (bad >= 0)
+      throw new SvmError(
+        "INVALID_DATA",
+        `y, row ${bad}: expected 1 for an inlier or -1 for an outlier, got ${targets[bad]}.`,
+      );
+    return predicted.filter((label, row) => label === targets[row]).length / predicted.length;
+  }
+
+  toJSON(): SavedModel {
+    return saveModel(internalsOf(this).state, { kind: this.kind });
+  }
+}

@@ -1,0 +1,42 @@
+import type { MatrixLike } from "@svm/linalg";
+import { sum } from "@svm/linalg/internal";
+import { type SavedModel, saveModel } from "../formats/save.js";
+import { toTargets } from "../multiclass/labels.js";
+import { checkScorable } from "./input.js";
+import { internalsOf, KernelModel } from "./kernel-model.js";
+import type { ModelState, PoolSource } from "./state.js";
+
+export interface RegressorState extends ModelState {
+  readonly kind: "regressor";
+}
+
+/** A fitted support vector regression. */
+export class KernelRegressor extends KernelModel<RegressorState> {
+  readonly kind = "regressor";
+  /** The tube's half width: as given to `SVR`, or as found by `NuSVR`. */
+  readonly epsilon: number;
+
+  constructor(state: RegressorState, pool: PoolSource) {
+    super(state, pool);
+    this.epsilon = state.machines[0].epsilon;
+    Object.freeze(this);
+  }
+
+  predict(X: MatrixLike): number[] {
+    return Array.from(this.decide(this.prepare(X)));
+  }
+
+  /** R²: the share of the variance of `y` that is explained. For a constant `y` it is 1 if matched exactly, else 0. */
+  score(X: MatrixLike, y: ArrayLike<number>): number {
+    const predicted = this.predict(X);
+    const targets = toTargets(y, checkScorable(predicted.length));
+    const mean = sum(targets) / targets.length;
+    const missed = sum(targets.map((target, row) => (target - predicted[row]) ** 2));
+    if (targets.every((target) => target === targets[0])) return missed === 0 ? 1 : 0;
+    return 1 - missed / sum(targets.map((target) => (target - mean) ** 2));
+  }
+
+  toJSON(): SavedModel {
+    return saveModel(internalsOf(this).state, { kind: this.kind });
+  }
+}

@@ -1,0 +1,92 @@
+// A model back on its training data, as `certify` and `explain` need it. No solver's state is involved.
+
+import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { describe, forEachRow, gather, range } from "@svm/linalg/internal";
+import type { Fit } from "../formulations/assess.js";
+import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
+import { rowsByClass } from "../multiclass/pairs.js";
+import { type Labelled, sampleOf, spread } from "../training/job.js";
+import { createDecider } from "./decisions.js";
+import { prepareInput } from "./kernel-model.js";
+import type { AnyState } from "./model.js";
+import type { PoolSource } from "./state.js";
+
+export interface TrainingFit extends Fit {
+  /** The rows of `X` that the machine learnt from. */
+  readonly members: Int32Array;
+}
+
+/** Each machine on its rows, with float64 decisions; and every machine's decision for every row. */
+export function trainingFits(
+  state: AnyState,
+  pool: PoolSource,
+  X: MatrixLike,
+  y: ArrayLike<Label> | undefined,
+): { fitOf: (index: number) => TrainingFit; decisions: Float64Array } {
+  const rows = prepareInput(state, X);
+  checkTrainingRows(state, rows);
+  const labelled = labelledRows(state, y as ArrayLike<Label>);
+  const decisions = createDecider({ ...state, precision: "f64" }, pool)(rows);
+  const fitOf = (index: number): TrainingFit => {
+    const machine = state.machines[index];
+    const sample = sampleOf(labelled, index);
+    const coef = spread(
+      { rows: machine.support.map((k) => state.supportIndices[k]), coef: machine.coef },
+      sample.members,
+    );
+    return {
+      ...machine,
+      ...sample,
+      coef,
+      decisions: gather(
+        decisions,
+        Float64Array.from(sample.members, (row) => row * state.machines.length + index),
+      ),
+    };
+  };
+  return { fitOf, decisions };
+}
+
+function labelledRows(state: AnyState, y: ArrayLike<Label>): Labelled {
+  const rows = state.trainingRows;
+  const weights = state.rowWeights ?? new Float64Array(rows).fill(1);
+  const targets = state.kind === "regressor" ? toTargets(y, rows) : new Float64Array(rows);
+  if (state.kind !== "classifier")
+    return { classRows: [range(rows).filter((row) => weights[row] > 0)], targets, weights };
+  checkLabels(y, rows);
+  const codes = codesOf(y, state.classes).map((code, row) => (weights[row] > 0 ? code : -1));
+  // One pair of a larger model rightly passes over the other classes' rows, but no support vector is among those.
+  const stranger = state.supportIndices.find((row) => codes[row] < 0);
+  if (stranger !== undefined) {
+    throw new SvmError("INVALID_DATA", `y, row ${stranger}: ${describe(y[stranger])} is not a class of the model.`);
+  }
+  return { classRows: rowsByClass(codes, state.classes.length), targets, weights };
+}
+
+function checkTrainingRows({ trainingRows, supportIndices, supportVectors, kernel }: AnyState, rows: Matrix): void {
+  const remedy = "Give the training rows, in their order.";
+  if (rows.rows !== trainingRows) {
+    throw new SvmError(
+      "SHAPE_MISMATCH",
+      `X has ${rows.rows} rows, but the model was fitted on ${trainingRows}. ${remedy}`,
+    );
+  }
+  if (kernel.type === "precomputed") return;
+  const given = fingerprints(rows, supportIndices);
+  const bad = fingerprints(supportVectors).findIndex((sum, k) => sum !== given[k]);
+  if (bad >= 0) {
+    throw new SvmError(
+      "INVALID_DATA",
+      `X, row ${supportIndices[bad]} is not the support vector that the model has there. ${remedy}`,
+    );
+  }
+}
+
+function fingerprints(matrix: Matrix, chosen?: Int32Array): number[] {
+  const sums: number[] = [];
+  const add = (_row: number, columns: Int32Array, values: Float64Array): void => {
+    sums.push(values.reduce((sum, value, k) => sum + value * Math.sqrt(columns[k] + 2), 0));
+  };
+  forEachRow(matrix, add, chosen);
+  return sums;
+}

@@ -1,0 +1,117 @@
+// Solves one dual problem to the job's tolerance, in the cheapest precision that can be shown to be enough.
+
+import { openKernelMatrix } from "@svm/kernels/internal";
+import type { Precision, ThreadPool } from "@svm/linalg/internal";
+import type { SmoProgress } from "@svm/qp";
+import { type BoxPoint, defaultIterations, solveBox } from "@svm/qp/internal";
+import type { Solution } from "../formulations/dual.js";
+import { dualOf } from "../formulations/formulation.js";
+import type { StopReason } from "../models/report.js";
+import { type MachineSample, now, type TrainingJob } from "./job.js";
+import { estimatedError, FLOAT32_SHARE, firstPrecision, sampledError, valueErrors } from "./precision.js";
+import { kernelSpread, tightened } from "./tolerance.js";
+
+export interface SolveContext {
+  readonly pool?: ThreadPool;
+  readonly onProgress: (progress: SmoProgress) => void;
+}
+
+export interface Solved extends Solution {
+  /** The solver's own variables, and its objective there. */
+  readonly x: Float64Array;
+  readonly objective: number;
+  /** f at each row of the sample, those of weight 0 too. */
+  readonly decisions: Float64Array;
+  /** "hulls-meet": the two classes' hulls are no further apart than rounding, so there is no margin to scale by. */
+  readonly stopReason: StopReason | "hulls-meet";
+  readonly precision: Precision;
+  readonly methods: readonly string[];
+  readonly iterations: number;
+}
+
+/** Margins at ±1 mean nothing once rounding is this large. */
+const SWAMPED = 1 / 16;
+
+export function solveDual(
+  job: TrainingJob,
+  sample: MachineSample,
+  warmStart: Float64Array | undefined,
+  context: SolveContext,
+): Solved {
+  const { source, formulation, memoryMb, sharers } = job;
+  const { members } = sample;
+  const dual = dualOf(formulation, sample);
+  const tol = job.tol * dual.unit;
+  const errors = valueErrors(source, members, "f64");
+  const isHullProblem = formulation.type === "hard-margin" || formulation.type === "nu-svc";
+  const maxIterations = job.maxIterations ?? defaultIterations(members.length);
+
+  function attempt(
+    precision: Precision,
+    solver: TrainingJob["solver"],
+    start: Float64Array | undefined,
+    before: number,
+  ): Solved {
+    const K = openKernelMatrix(source, members, { precision, pool: context.pool, memoryMb, sharers });
+    try {
+      const problem = dual.problem(K);
+      const spread = kernelSpread(K);
+      const judge = (point: BoxPoint): { solution: Solution; noise: number; allowed: number; isSwamped: boolean } => {
+        const solution = dual.solution(point);
+        const noise = estimatedError(errors, solution.coef);
+        const isSwamped = isHullProblem && !(noise < SWAMPED);
+        return { solution, noise, isSwamped, allowed: tightened(tol, dual.unit, solution, spread, noise) };
+      };
+      const result = solveBox(problem, {
+        method: solver === "auto" && precision === "f32" ? "smo-until-stall" : solver,
+        tolerance(point) {
+          const { solution, allowed, isSwamped } = judge(point);
+          return isSwamped ? Infinity : (precision === "f32" ? FLOAT32_SHARE : 1) * allowed * solution.scale;
+        },
+        start: start?.slice() ?? new Float64Array(problem.q.length),
+        maxIterations: maxIterations - before,
+        deadline: job.deadline - now() + performance.now(),
+        onProgress: ({ iterations, violation }) => context.onProgress({ iterations: before + iterations, violation }),
+      });
+
+      const { x, objective, status, gradient, methods } = result;
+      const { solution, noise, allowed, isSwamped } = judge(result);
+      const products = solution.coef.map((_, k) => (gradient[k] - problem.q[k]) / solution.scale);
+      const violation = result.violation / solution.scale;
+      const stopReason = ((): Solved["stopReason"] => {
+        if (isSwamped) return "hulls-meet";
+        if (status === "maxIterations" || status === "timeLimit") return status;
+        if (isHullProblem && violation > 1) return "hulls-meet";
+        if (precision === "f64") return violation <= allowed && noise <= allowed ? "converged" : "precision";
+        // A violation is the difference of two gradients, and each may be off.
+        return violation + 2 * sampledError(source, members, solution.coef, products) <= allowed
+          ? "converged"
+          : "precision";
+      })();
+      const decisions = products.map((product) => product + solution.intercept);
+      return {
+        ...solution,
+        x,
+        objective,
+        decisions,
+        stopReason,
+        precision,
+        methods,
+        iterations: before + result.iterations,
+      };
+    } finally {
+      K.release();
+    }
+  }
+
+  const start = warmStart && dual.variables(warmStart);
+  // Whether a hard margin exists is decided whatever the solver, and SMO alone may never tell.
+  if (formulation.type === "hard-margin" && job.solver === "smo" && !job.isIndefinite) {
+    const decided = attempt("f64", "auto", start, 0);
+    if (decided.stopReason === "hulls-meet" || !decided.methods.includes("active-set")) return decided;
+  }
+  const first = attempt(firstPrecision(job, sample, tol), job.solver, start, 0);
+  const isDoubtful =
+    first.stopReason === "hulls-meet" || (first.stopReason === "precision" && job.precision === "auto");
+  return first.precision === "f32" && isDoubtful ? attempt("f64", job.solver, first.x, first.iterations) : first;
+}
