@@ -3,10 +3,12 @@ import { Triangle } from "./triangle.js";
 
 /**
  * H = LLᵀ for a positive semidefinite H that changes by a row and column at a time, each change in O(size²).
- * Only the last pivot may be zero, and while it is, H must not grow.
+ * Only the last pivot may be zero (or, by rounding, negative), and while it is, H must not grow.
  */
 export class Cholesky {
   readonly #factor = new Triangle();
+  /** What LLᵀ has too much in its last entry, because L cannot hold a negative pivot. */
+  #surplus = 0;
 
   get size(): number {
     return this.#factor.size;
@@ -14,19 +16,19 @@ export class Cholesky {
 
   /** The square of L's last diagonal entry: the least vᵀHv among the v that end in 1. */
   get lastPivot(): number {
-    return this.#factor.rows[this.size - 1][this.size - 1] ** 2;
+    return this.#factor.rows[this.size - 1][this.size - 1] ** 2 - this.#surplus;
   }
 
   set lastPivot(pivot: number) {
     this.#factor.rows[this.size - 1][this.size - 1] = Math.sqrt(Math.max(pivot, 0));
+    this.#surplus = Math.max(-pivot, 0);
   }
 
-  /** Borders H with a last column, which is overwritten. Returns its pivot; a negative one is stored as zero. */
-  append(offDiagonal: Float64Array, diagonal: number): number {
+  /** Borders H with a last column, which is overwritten. */
+  append(offDiagonal: Float64Array, diagonal: number): void {
     const row = this.#factor.solve(offDiagonal);
-    const pivot = diagonal - leadingDot(row, row, row.length);
-    this.#factor.append(row, Math.sqrt(Math.max(pivot, 0)));
-    return pivot;
+    this.#factor.append(row, 0);
+    this.lastPivot = diagonal - leadingDot(row, row, row.length);
   }
 
   /** Rotates coordinates k and k + 1 of H by `rotations[k]`, for each k in turn, and then drops the last coordinate. */
@@ -36,6 +38,9 @@ export class Cholesky {
     rows.pop();
     const first = rotations.findIndex(({ sin }) => sin !== 0);
     if (first >= 0) this.#factor.retriangulate(first);
+    // Only the last rotation hands any of the old last coordinate on, and only to the new last one.
+    this.#surplus *= (rotations.at(-1)?.sin ?? 0) ** 2;
+    if (this.#surplus > 0) this.lastPivot = rows[this.size - 1][this.size - 1] ** 2 - this.#surplus;
   }
 
   /** Overwrites b with H⁻¹b. */

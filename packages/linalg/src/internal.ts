@@ -6,6 +6,7 @@ export { zeros } from "./dense.js";
 export { counted, describe, isList, isRecord } from "./errors.js";
 export { firstNonFinite, forEachRow, storedValues, toDense } from "./matrix.js";
 export * from "./options.js";
+export { PackedSymmetric } from "./packed-symmetric.js";
 export { UpdatedQR } from "./qr.js";
 export { addCombination, addScaled, leadingDot } from "./rotations.js";
 export { MAX_SIZE } from "./shape.js";

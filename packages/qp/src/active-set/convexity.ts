@@ -14,7 +14,8 @@ export function isConvex({ rows: size, data }: DenseMatrix, deadline: number): b
     if (performance.now() >= deadline) return undefined;
     const column = data.subarray(i * size, i * size + i).map((entry) => entry / largest);
     const diagonal = (data[i * size + i] / largest) * (1 + OWN_SHARE) + LARGEST_SHARE;
-    if (!(factor.append(column, diagonal) > 0)) return false;
+    factor.append(column, diagonal);
+    if (!(factor.lastPivot > 0)) return false;
   }
   return true;
 }

@@ -15,7 +15,7 @@ import type { WorkingSet } from "./working-set.js";
 export type Outcome = "minimum" | "unbounded" | "stalled" | "limit";
 
 /** The error allowed for in a sum, as a share of its terms. It doubles whenever the objective has failed to fall. */
-const ROUNDING = 2 * Number.EPSILON;
+const ROUNDING = Number.EPSILON / 2;
 const MOST_ROUNDING = 1e-9;
 const MOST_POLISHES = 2;
 /** On a flat edge, a constraint met at a smaller angle than this may be met only through the edge's own error. */
@@ -68,7 +68,7 @@ export class Descent {
         if (!prices.needsPolish) {
           // The error left on the free variables is taken out of the gradient. An ill-conditioned face would magnify
           // it, until the step led back into the constraint just released.
-          for (const j of set.free) this.#goal.gradient[j] -= prices.reduced[j];
+          for (const [k, j] of set.free.entries()) this.#goal.gradient[j] -= prices.noise[k];
           released = prices.worst;
         }
       }
@@ -136,7 +136,8 @@ export class Descent {
     this.#isAtFaceMinimum = false;
 
     const grazes = ({ rate, slack }: Approach): boolean => slack === Infinity || Math.abs(rate) < GRAZING * speed;
-    const isEndless = !stop.blocker || (stop.length * edge.noise > -GRAZING * slope && approaches.every(grazes));
+    const isBlocked = stop.blocker && !(stop.length * edge.noise > -GRAZING * slope && approaches.every(grazes));
+    const isEndless = !isBlocked && edge.curvature <= edge.noise;
     if (isEndless && this.#stepsSinceRefresh > 0) {
       this.#refresh();
       return this.#slide(released);

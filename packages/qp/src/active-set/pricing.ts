@@ -10,9 +10,9 @@ export interface Prices {
   readonly worst: number;
   /** Whether the last Newton step left too much of the gradient for the multipliers to be trusted. */
   readonly needsPolish: boolean;
-  /** g + Cᵀλ: the multipliers of the fixed variables, and only error on the free ones. */
-  readonly reduced: Float64Array;
-  /** The rounding error that the free variables pass on, through λ, to every entry of `reduced`. */
+  /** For each free variable, what is left of g + Cᵀλ, if that is only rounding error. */
+  readonly noise: Float64Array;
+  /** The rounding error that the free variables pass on, through λ, to every entry of g + Cᵀλ. */
   readonly sharedNoise: number;
 }
 
@@ -24,6 +24,9 @@ export interface Strictness {
   /** Constraints that were released to no avail. */
   readonly barred: ReadonlySet<number>;
 }
+
+/** Beside the worst violation, this share of it may be left on the free variables. */
+const NEGLIGIBLE = 1e-4;
 
 export function price(
   problem: ScaledProblem,
@@ -37,8 +40,8 @@ export function price(
   const { tol, rounding, barred } = strictness;
   const { x } = point;
   const { multipliers, reduced } = set.balance(gradient);
-  let largestTerm = 4 * largestMagnitude(multipliers);
-  for (const j of set.free) largestTerm = Math.max(largestTerm, spread[j], 4 * Math.abs(gradient[j]));
+  let largestTerm = 16 * largestMagnitude(multipliers);
+  for (const j of set.free) largestTerm = Math.max(largestTerm, spread[j], 16 * Math.abs(gradient[j]));
   const sharedNoise = rounding * largestTerm;
   const allowed = (j: number): number => tol * Math.abs(gradient[j]) + rounding * spread[j] + sharedNoise;
 
@@ -60,7 +63,8 @@ export function price(
     violation = gain;
   });
 
-  const isOff = (j: number): boolean =>
-    Math.abs(reduced[j]) > Math.max(rounding * spread[j] + sharedNoise, violation / 8);
-  return { worst, needsPolish: set.degreesOfFreedom > 0 && set.free.some(isOff), reduced, sharedNoise };
+  const isNoise = (j: number): boolean => Math.abs(reduced[j]) <= rounding * spread[j] + sharedNoise;
+  const matters = (j: number): boolean => !isNoise(j) && Math.abs(reduced[j]) > NEGLIGIBLE * violation;
+  const needsPolish = set.degreesOfFreedom > 0 && set.free.some(matters);
+  return { worst, needsPolish, noise: Float64Array.from(set.free, (j) => (isNoise(j) ? reduced[j] : 0)), sharedNoise };
 }

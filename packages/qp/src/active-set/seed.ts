@@ -44,8 +44,8 @@ export function seedWorkingSet(
     if (performance.now() >= deadline) break;
     if (!set.has(j)) continue;
     set.release(j);
-    const { curvature, noise } = set.edge();
-    if (!(curvature > LEAST_CURVATURE_OVER_NOISE * noise)) set.add(j);
+    const { curvature, noise, isFlat } = set.edge();
+    if (isFlat || curvature < LEAST_CURVATURE_OVER_NOISE * noise) set.add(j);
   }
   return set;
 }

@@ -1,6 +1,5 @@
-import { addCombination, Cholesky, dot, gather, leadingDot, UpdatedQR } from "@svm/linalg/internal";
+import { addCombination, Cholesky, dot, gather, leadingDot, PackedSymmetric, UpdatedQR } from "@svm/linalg/internal";
 import type { ScaledProblem } from "./scale.js";
-import { gatheredDot } from "./sums.js";
 
 /** The direction in which the newest degree of freedom moves when the others follow it at least cost. */
 export interface Edge {
@@ -10,6 +9,8 @@ export interface Edge {
   readonly curvature: number;
   /** The curvature that rounding alone could produce. */
   readonly noise: number;
+  /** Whether the curvature is too slight for the factors to resolve. Then there is no Newton step. */
+  readonly isFlat: boolean;
 }
 
 /** A pivot below this share of its terms has lost half its digits, and is worked out again from P itself. */
@@ -31,6 +32,8 @@ export class WorkingSet {
   readonly #isMember: Uint8Array;
   readonly #problem: ScaledProblem;
   readonly #P: Float64Array[] | undefined;
+  /** P on the free variables. */
+  readonly #freeBlock = new PackedSymmetric();
   readonly #qr: UpdatedQR;
   readonly #reducedHessian = new Cholesky();
   #edge: Edge | undefined;
@@ -60,6 +63,7 @@ export class WorkingSet {
       this.#reducedHessian.rotateAndDropLast(this.#qr.removeRow(position));
       free[position] = free[free.length - 1];
       free.pop();
+      if (this.#P) this.#freeBlock.remove(position);
     } else {
       this.#reducedHessian.rotateAndDropLast(this.#qr.appendColumn(gather(C[constraint - size], free)));
       this.rows.push(constraint - size);
@@ -75,6 +79,7 @@ export class WorkingSet {
     if (constraint < size) {
       this.#qr.appendRow(rows.map((i) => C[i][constraint]));
       free.push(constraint);
+      if (this.#P) this.#freeBlock.append(gather(this.#P[constraint], free));
     } else {
       const position = rows.indexOf(constraint - size);
       this.#qr.removeColumn(position);
@@ -93,9 +98,8 @@ export class WorkingSet {
     return this.#edge;
   }
 
-  /** Whether the objective is linear along the edge, so that there is no Newton step. */
   get isFlat(): boolean {
-    return this.degreesOfFreedom > 0 && !(this.edge().curvature > this.edge().noise);
+    return this.degreesOfFreedom > 0 && this.edge().isFlat;
   }
 
   /** −Z(ZᵀPZ)⁻¹Zᵀg: the step of the free variables to the minimum on this face. No direction may be flat. */
@@ -119,14 +123,7 @@ export class WorkingSet {
   }
 
   #timesP(v: Float64Array): Float64Array {
-    const { free } = this;
-    const P = this.#P;
-    const product = new Float64Array(free.length);
-    if (!P) return product;
-    const support = free.filter((_, k) => v[k] !== 0);
-    const entries = v.subarray(0, free.length).filter((entry) => entry !== 0);
-    for (let k = 0; k < free.length; k++) product[k] = gatheredDot(P[free[k]], support, entries);
-    return product;
+    return this.#P ? this.#freeBlock.times(v) : new Float64Array(this.free.length);
   }
 
   #measureEdge(): Edge {
@@ -140,12 +137,15 @@ export class WorkingSet {
       stiffest = Math.max(stiffest, diagonal);
     });
     const most = stiffest * dot(direction, direction);
-    let curvature = this.#reducedHessian.lastPivot;
-    if (curvature <= DOUBTFUL_PIVOT * most) {
-      curvature = leadingDot(direction, this.#timesP(direction), free.length);
-      this.#reducedHessian.lastPivot = curvature;
-    }
     const noise = 4 * Math.sqrt(free.length + 4) * Number.EPSILON * terms + LEAK ** 2 * most;
-    return { direction, curvature, noise };
+    const pivot = this.#reducedHessian.lastPivot;
+    if (pivot > DOUBTFUL_PIVOT * most) return { direction, curvature: pivot, noise, isFlat: false };
+
+    const curvature = leadingDot(direction, this.#timesP(direction), free.length);
+    const error = Math.abs(pivot - curvature);
+    // To mend the pivot is to change an entry of LLᵀ, for good. So it may change by a rounding error only.
+    const isMendable = error <= 64 * Number.EPSILON * stiffest;
+    if (isMendable) this.#reducedHessian.lastPivot = curvature;
+    return { direction, curvature, noise, isFlat: !(curvature > noise && (isMendable || error < curvature / 4)) };
   }
 }
