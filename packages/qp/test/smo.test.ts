@@ -82,6 +82,26 @@ test("a tolerance below rounding ends as stalled", () => {
   expect(result.violation).toBeLessThan(1e-12);
 });
 
+test("it ends when steps fall below rounding while variables are set aside", () => {
+  forAll({ size: between(40, 80) }, 40, ({ seed, size }) => {
+    // Two overlapping clouds, whose hulls meet: the gradient goes to 0, and the variables don't.
+    const groups = Array.from({ length: size }, (_, i) => i % 2);
+    const points = randomRows(new Random(seed), size, 2).map(([a, b], i) => [a + 1.5 * groups[i], b]);
+    const P = points.map((a) => points.map((b) => dot(a, b)));
+    const problem = {
+      P,
+      q: groups.map(() => 0),
+      lower: groups.map((g) => g - 1),
+      upper: groups,
+      groups,
+      sums: [-1, 1],
+    };
+    expect(solveSMO(inSetsOf(8, problem), { tol: 1e-300, maxIterations: 1e5, timeLimit: 20 }).status).not.toBe(
+      "timeLimit",
+    );
+  });
+});
+
 test("infeasible and unbounded problems say so, and malformed ones are refused", () => {
   const flat = {
     P: [

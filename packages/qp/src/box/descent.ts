@@ -32,10 +32,6 @@ export interface BoxPoint extends Optimality {
   readonly x: Float64Array;
 }
 
-export function defaultIterations(variables: number): number {
-  return Math.max(1e7, 100 * variables);
-}
-
 export function pointOf({ problem, x, gradient }: BoxDescent): BoxPoint {
   if (firstNonFinite(gradient) >= 0) {
     throw new SvmError("NUMERIC_OVERFLOW", "The gradient overflowed. Scale the problem down, or tighten its bounds.");

@@ -2,26 +2,64 @@
 // Each round hands the free variables and the worst violators to the dense solver, so P is never held whole.
 
 import { DenseMatrix } from "@svm/linalg";
-import { gather, range, zeros } from "@svm/linalg/internal";
+import { Cholesky, gather, range, zeros } from "@svm/linalg/internal";
 import { solveCheckedQP } from "../active-set/solve.js";
-import { findExtremes, resolution } from "../optimality.js";
+import { findExtremes, gradientAt, resolution } from "../optimality.js";
 import { Selector } from "../smo/select.js";
 import { type BoxDescent, freeVariables, type Limits, type SmoStatus } from "./descent.js";
 
 const NEWCOMERS = 256;
+const ROUND_STEPS_PER_VARIABLE = 4;
 /** The most free variables that one round takes. Its cost grows with their cube. */
-export const MAX_FREE: number = 1500;
+const MAX_FREE = 1500;
 /** This many rounds in a row that lower neither the objective nor the violation mean that only rounding is left. */
 const IDLE_ROUNDS = 3;
 
-export function descendExactly(descent: BoxDescent, limits: Limits): SmoStatus {
+/** Whether rounds would be quick: the free variables are few, or so dependent that most will soon be at a bound. */
+export function suitsActiveSet(descent: BoxDescent): boolean {
+  const free = freeVariables(descent);
+  if (free.length <= MAX_FREE) return true;
+  const block = zeros(NEWCOMERS, NEWCOMERS);
+  descent.problem.P.block(free.subarray(0, NEWCOMERS), block.data);
+  const factor = new Cholesky();
+  const dependent = range(NEWCOMERS).filter((k) => {
+    const row = block.row(k);
+    factor.append(row.subarray(0, k), row[k] * (1 + 1e-10) || 1);
+    return !(factor.lastPivot > 1e-7 * row[k]);
+  });
+  return dependent.length > NEWCOMERS / 4;
+}
+
+/** Puts the rounding that has gathered in each sum onto a free variable. */
+function mendSums(descent: BoxDescent): void {
+  const { problem, x } = descent;
+  const shortfall = problem.sums.slice();
+  for (const [i, value] of x.entries()) shortfall[problem.groups[i]] -= value;
+  for (const i of freeVariables(descent)) {
+    const mended = x[i] + shortfall[problem.groups[i]];
+    if (mended <= problem.lower[i] || mended >= problem.upper[i]) continue;
+    x[i] = mended;
+    shortfall[problem.groups[i]] = 0;
+  }
+}
+
+/** `tolerance` is asked before each round. */
+export function descendExactly(descent: BoxDescent, limits: Omit<Limits, "tol">, tolerance: () => number): SmoStatus {
   const { problem, x, gradient } = descent;
   const all = range(x.length);
   let best = Infinity;
-  for (let idle = 0; ; ) {
+  for (let idle = 0, isFresh = false; ; ) {
     const extremes = findExtremes(problem, x, gradient, all);
     const { violation } = extremes;
-    if (violation <= limits.tol) return "optimal";
+    if (violation <= tolerance()) {
+      if (isFresh) return "optimal";
+      // On the problems that come here, the rounding of earlier steps can add up to more than the tolerance.
+      mendSums(descent);
+      gradient.set(gradientAt(problem, x));
+      isFresh = true;
+      continue;
+    }
+    isFresh = false;
     if (violation < best / 2) [best, idle] = [violation, 0];
     if (violation <= resolution(extremes) || idle >= IDLE_ROUNDS) return "stalled";
     if (descent.iterations >= limits.maxIterations) return "maxIterations";
@@ -42,7 +80,7 @@ export function descendExactly(descent: BoxDescent, limits: Limits): SmoStatus {
 }
 
 /** Solves for the change d within `set`, which also refines away the last round's rounding. Returns the objective's drop. */
-function solveOn(set: Int32Array, descent: BoxDescent, limits: Limits): number {
+function solveOn(set: Int32Array, descent: BoxDescent, limits: Omit<Limits, "tol">): number {
   const { problem, x, gradient } = descent;
   const size = set.length;
   const P = zeros(size, size);
@@ -66,7 +104,7 @@ function solveOn(set: Int32Array, descent: BoxDescent, limits: Limits): number {
     { P, q, G: zeros(0, size), h: new Float64Array(0), A, b: new Float64Array(groups.length), lower, upper },
     {
       warmStart: new Float64Array(size),
-      maxIterations: Math.min(50 * size, limits.maxIterations - descent.iterations),
+      maxIterations: Math.min(ROUND_STEPS_PER_VARIABLE * size, limits.maxIterations - descent.iterations),
       timeLimit: Math.max(limits.deadline - performance.now(), 0) / 1000,
     },
   );

@@ -19,6 +19,7 @@ export function descendByPairs(descent: BoxDescent, { tol, maxIterations, deadli
   const selector = new Selector(problem, capacity);
   const subproblem = new Subproblem(problem, capacity);
   let isStuck = false;
+  let isFutile = false;
   const stop = (status: SmoStatus): SmoStatus => {
     shrinker.restore(x, gradient);
     return status;
@@ -29,8 +30,10 @@ export function descendByPairs(descent: BoxDescent, { tol, maxIterations, deadli
       const { violation } = extremes;
       if (violation <= Math.max(tol, resolution(extremes)) || isStuck || violation === Infinity) {
         if (!shrinker.isShrunk) return violation <= tol ? "optimal" : "stalled";
+        // Nothing has moved since the variables were last brought back, and nothing would this time.
+        if (isFutile) return stop("stalled");
         shrinker.restore(x, gradient);
-        isStuck = false;
+        [isFutile, isStuck] = [true, false];
         continue;
       }
       if (descent.iterations >= maxIterations) return stop("maxIterations");
@@ -45,6 +48,7 @@ export function descendByPairs(descent: BoxDescent, { tol, maxIterations, deadli
       descent.iterations += steps;
       isStuck = moved.length === 0;
       if (!isStuck) problem.P.addProduct(shrinker.active, moved, changes, gradient);
+      isFutile &&= isStuck;
       if (unbounded) return stop("unbounded");
     }
   } finally {

@@ -1,5 +1,5 @@
 import { COUNT, checkOptions, FUNCTION, numberRule, POSITIVE, toVector } from "@svm/linalg/internal";
-import { type BoxPoint, defaultIterations, type SmoProgress, type SmoStatus } from "../box/descent.js";
+import type { BoxPoint, SmoProgress, SmoStatus } from "../box/descent.js";
 import { solveBox } from "../box/solve.js";
 import { type BoxProblem, checkBoxProblem, LIST } from "../box-problem.js";
 
@@ -39,7 +39,8 @@ export function solveSMO(problem: BoxProblem, options: SmoOptions = {}): SmoResu
     method: "smo",
     tolerance: () => tol,
     start: warmStart ? toVector("warmStart", warmStart, size) : new Float64Array(size),
-    maxIterations: maxIterations ?? defaultIterations(size),
+    maxIterations,
+    iterations: 0,
     deadline: started + 1000 * timeLimit,
     onProgress,
   });
