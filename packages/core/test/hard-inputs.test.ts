@@ -3,7 +3,7 @@ import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import { randomClasses } from "../../../test-support/samples.js";
-import { certify, loadModel, OneClassSVM, Pipeline, StandardScaler, SVC, SVR } from "../src/index.js";
+import { certify, loadModel, NuSVC, OneClassSVM, Pipeline, StandardScaler, SVC, SVR } from "../src/index.js";
 
 const { X, y } = randomClasses(new Random(1), 100, 2);
 const codes = (model) => model.report.warnings.map(({ code }) => code);
@@ -61,6 +61,21 @@ test("a regression follows a shift and a scale of its targets", () => {
 test("a one-class model with no direction warns", () => {
   expect(codes(new OneClassSVM({ kernel: "linear" }).fit(X))).toEqual(["CONSTANT_MODEL"]);
   expect(codes(new OneClassSVM({ kernel: "linear" }).fit(X.map(([a, b]) => [a + 9, b])))).toEqual([]);
+});
+
+test('a timestamp beside other columns makes gamma "scale" tiny, which warns', () => {
+  expect(
+    codes(
+      new SVC().fit(
+        X.map(([a, b]) => [1.7e9 + a, b]),
+        y,
+      ),
+    ),
+  ).toEqual(["FLAT_KERNEL"]);
+});
+
+test("a ν machine whose margins cross under an indefinite kernel is refused", () => {
+  expectRefusal(() => new NuSVC({ kernel: "sigmoid", gamma: 5, nu: 0.01 }).fit(X, y), "NU_TOO_SMALL");
 });
 
 test("a class of weight 0 is dropped, and a misspelt one refused", () => {

@@ -21,7 +21,9 @@ function nearestPoints({ targets: y, weights }: Sample, mass: number, cap: numbe
     solution({ x, objective, multipliers: [negative, positive] }) {
       // r ≥ ‖w‖²/Σα at the optimum, with equality if no row has slack. The bound keeps r positive on the way there.
       const least = Math.abs(objective) / mass;
-      const r = cap === Infinity ? least : Math.max((negative - positive) / 2, least);
+      const found = cap === Infinity ? 0 : (negative - positive) / 2;
+      // An indefinite kernel, whose ‖w‖² can be negative, obeys no such bound.
+      const r = objective < 0 && found > 0 ? found : Math.max(found, least);
       const inverse = 1 / r;
       const intercept = (inverse * (negative + positive)) / 2;
       return { coef: x.map((beta) => inverse * beta), intercept, C: cap * inverse, epsilon: 0, total: 0, scale: r };

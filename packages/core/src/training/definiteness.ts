@@ -22,5 +22,8 @@ export function isIndefinite(source: KernelSource, rows: number): boolean {
   if (shift === 0) return false;
   // Cholesky's method succeeds exactly when K + shift·I is positive definite.
   const factor = new Cholesky();
-  return K.some((row, i) => !(factor.append(row.subarray(0, i), row[i] + shift) > 0));
+  return K.some((row, i) => {
+    factor.append(row.subarray(0, i), row[i] + shift);
+    return !(factor.lastPivot > 0);
+  });
 }

@@ -15,7 +15,7 @@ import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
 import { prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
 import { trackProgress } from "./progress.js";
-import { INDEFINITE_KERNEL, machineWarnings, scaleWarnings } from "./warnings.js";
+import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings, scaleWarnings } from "./warnings.js";
 
 export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
   readonly X: Matrix;
@@ -74,7 +74,7 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   const centred = trained.map((machine) => machineOf(machine, places, kind, indefinite));
   const machines = frame ? uncentred(centred, supportVectors, frame) : centred;
   machines.forEach(checkFinite);
-  const warnings = canShare ? scaleWarnings(X) : [];
+  const warnings = source.kind === "entries" ? [] : [...scaleWarnings(X), ...flatKernelWarnings(source)];
   return {
     columns: X.cols,
     trainingRows: X.rows,

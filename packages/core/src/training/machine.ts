@@ -30,14 +30,15 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
   if (job.formulation.type === "hard-margin") refuseSharedRows(job.source, sample);
   const solved = solveDual(job, sample, job.warmStarts && spread(job.warmStarts[index], members), context);
   const { coef, intercept, C, epsilon, total, stopReason, precision, methods, iterations } = solved;
-  // With a negative ‖w‖² the hard-margin dual rises without end.
-  if (stopReason === "hulls-meet" || (C === Infinity && solved.objective < 0))
-    throw refuseMeetingHulls(job, sample, solved);
-
-  const { normSquared, primalObjective, dualObjective, dualityGap } = assess(kindOf(job.formulation), {
+  const { normSquared, primalObjective, dualObjective, dualityGap, kktViolation } = assess(kindOf(job.formulation), {
     ...sample,
     ...solved,
   });
+  // With a negative ‖w‖² the hard-margin dual rises without end, and a ν machine's two margins can cross.
+  const hasNoMargin =
+    solved.objective < 0 &&
+    (C === Infinity || (job.formulation.type === "nu-svc" && stopReason === "converged" && kktViolation >= 1));
+  if (stopReason === "hulls-meet" || hasNoMargin) throw refuseMeetingHulls(job, sample, solved);
   return {
     rows: members.filter((_, k) => coef[k] !== 0),
     coef: coef.filter((value) => value !== 0),

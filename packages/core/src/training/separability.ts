@@ -59,7 +59,7 @@ export function refuseMeetingHulls(
   { x, objective, stopReason }: Solved,
 ): SvmError {
   if (formulation.type === "nu-svc") {
-    const cause = "the classes overlap so much that the optimum has no margin (w = 0)";
+    const cause = "the classes overlap so much that the optimum has no margin (w = 0, to within rounding)";
     return new SvmError(
       "NU_TOO_SMALL",
       `nu = ${formulation.nu} is too small: ${cause}. Raise nu, scale the features, or use SVC.`,

@@ -3,9 +3,9 @@
 import { openKernelMatrix } from "@svm/kernels/internal";
 import type { Precision, ThreadPool } from "@svm/linalg/internal";
 import type { SmoProgress } from "@svm/qp";
-import { type BoxPoint, defaultIterations, solveBox } from "@svm/qp/internal";
+import { type BoxPoint, solveBox } from "@svm/qp/internal";
 import type { Solution } from "../formulations/dual.js";
-import { dualOf } from "../formulations/formulation.js";
+import { dualOf, type Formulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
 import { type MachineSample, now, type TrainingJob } from "./job.js";
 import { estimatedError, FLOAT32_SHARE, firstPrecision, sampledError, valueErrors } from "./precision.js";
@@ -29,8 +29,11 @@ export interface Solved extends Solution {
   readonly iterations: number;
 }
 
-/** Margins at ±1 mean nothing once rounding is this large. */
-const SWAMPED = 1 / 16;
+/** The rounding in a decision value at which a margin at ±1 is given up. A hard margin is worth more effort. */
+const SWAMPED: Readonly<Partial<Record<Formulation["type"], number>>> = { "hard-margin": 0.25, "nu-svc": 1e-3 };
+
+/** The worst of many rows is off by a few times the typical error. */
+const NOISE_FACTOR = 4;
 
 export function solveDual(
   job: TrainingJob,
@@ -43,8 +46,7 @@ export function solveDual(
   const dual = dualOf(formulation, sample);
   const tol = job.tol * dual.unit;
   const errors = valueErrors(source, members, "f64");
-  const isHullProblem = formulation.type === "hard-margin" || formulation.type === "nu-svc";
-  const maxIterations = job.maxIterations ?? defaultIterations(members.length);
+  const swamped = SWAMPED[formulation.type];
 
   function attempt(
     precision: Precision,
@@ -58,8 +60,8 @@ export function solveDual(
       const spread = kernelSpread(K);
       const judge = (point: BoxPoint): { solution: Solution; noise: number; allowed: number; isSwamped: boolean } => {
         const solution = dual.solution(point);
-        const noise = estimatedError(errors, solution.coef);
-        const isSwamped = isHullProblem && !(noise < SWAMPED);
+        const noise = NOISE_FACTOR * estimatedError(errors, solution.coef);
+        const isSwamped = swamped !== undefined && !(noise < swamped);
         return { solution, noise, isSwamped, allowed: tightened(tol, dual.unit, solution, spread, noise) };
       };
       const result = solveBox(problem, {
@@ -69,9 +71,10 @@ export function solveDual(
           return isSwamped ? Infinity : (precision === "f32" ? FLOAT32_SHARE : 1) * allowed * solution.scale;
         },
         start: start?.slice() ?? new Float64Array(problem.q.length),
-        maxIterations: maxIterations - before,
+        maxIterations: job.maxIterations,
+        iterations: before,
         deadline: job.deadline - now() + performance.now(),
-        onProgress: ({ iterations, violation }) => context.onProgress({ iterations: before + iterations, violation }),
+        onProgress: context.onProgress,
       });
 
       const { x, objective, status, gradient, methods } = result;
@@ -81,7 +84,7 @@ export function solveDual(
       const stopReason = ((): Solved["stopReason"] => {
         if (isSwamped) return "hulls-meet";
         if (status === "maxIterations" || status === "timeLimit") return status;
-        if (isHullProblem && violation > 1) return "hulls-meet";
+        if (swamped !== undefined && violation > 1) return "hulls-meet";
         if (precision === "f64") return violation <= allowed && noise <= allowed ? "converged" : "precision";
         // A violation is the difference of two gradients, and each may be off.
         return violation + 2 * sampledError(source, members, solution.coef, products) <= allowed
@@ -97,7 +100,7 @@ export function solveDual(
         stopReason,
         precision,
         methods,
-        iterations: before + result.iterations,
+        iterations: result.iterations,
       };
     } finally {
       K.release();

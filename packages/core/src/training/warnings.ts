@@ -1,5 +1,6 @@
+import { isStationary, type KernelSource } from "@svm/kernels/internal";
 import { type Matrix, Random } from "@svm/linalg";
-import { ColumnIndex, forEachRow, range } from "@svm/linalg/internal";
+import { ColumnIndex, forEachRow, largestMagnitude, range } from "@svm/linalg/internal";
 import type { Calibration } from "../calibration/calibrate.js";
 import type { ModelKind } from "../formulations/formulation.js";
 import type { Warning } from "../models/report.js";
@@ -52,7 +53,7 @@ function stopWarnings({ stopReason, precision }: TrainedMachine): Warning[] {
     ];
   }
   const limit = stopReason === "timeLimit" ? "time" : "iteration";
-  const message = `The fit stopped at its ${limit} limit, so the model is not optimal. Scale the features, lower C, or raise ${stopReason}.`;
+  const message = `The fit stopped at its ${limit} limit, so the model is not optimal. Scale the features, lower C (or raise nu), or raise ${stopReason}.`;
   return [{ code: "NOT_CONVERGED", message }];
 }
 
@@ -83,4 +84,17 @@ export function scaleWarnings(X: Matrix): Warning[] {
       message: `${found}, and so outweighs it. Scale the features: StandardScaler, or --scale standard.`,
     },
   ];
+}
+
+/** Below this, exp(−γ·distance) is 1 to eight digits for every pair of rows. */
+const FLAT = 1e-8;
+
+/** gamma "scale" does this to a column with a large offset, since it takes the variance of all entries together. */
+export function flatKernelWarnings(source: KernelSource): Warning[] {
+  if (source.kind !== "built-in" || !("gamma" in source.kernel) || !isStationary(source.kernel)) return [];
+  const { type, gamma } = source.kernel;
+  const norm = largestMagnitude(source.rows.norms);
+  if (norm === 0 || gamma * (type === "exponential" ? Math.sqrt(norm) : norm) >= FLAT) return [];
+  const message = `With gamma = ${Number(gamma.toPrecision(2))} the kernel can hardly tell any two rows apart. Scale the features, or raise gamma.`;
+  return [{ code: "FLAT_KERNEL", message }];
 }
