@@ -3,7 +3,7 @@ import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import { randomClasses } from "../../../test-support/samples.js";
-import { certify, loadModel, NuSVC, OneClassSVM, Pipeline, StandardScaler, SVC, SVR } from "../src/index.js";
+import { certify, loadModel, NuSVC, NuSVR, OneClassSVM, Pipeline, StandardScaler, SVC, SVR } from "../src/index.js";
 
 const { X, y } = randomClasses(new Random(1), 100, 2);
 const codes = (model) => model.report.warnings.map(({ code }) => code);
@@ -76,6 +76,48 @@ test('a timestamp beside other columns makes gamma "scale" tiny, which warns', (
 
 test("a ν machine whose margins cross under an indefinite kernel is refused", () => {
   expectRefusal(() => new NuSVC({ kernel: "sigmoid", gamma: 5, nu: 0.01 }).fit(X, y), "NU_TOO_SMALL");
+});
+
+test("a margin lost to rounding is not blamed on overlap", () => {
+  const dates = [
+    [1.7e9, 0],
+    [1.7e9 + 60, 1],
+  ];
+  for (const estimator of [new NuSVC(), new SVC({ C: Infinity, kernel: "poly", gamma: 1 })]) {
+    expectRefusal(() => estimator.fit(dates, [0, 1]), "MARGIN_TOO_THIN", /Scale the features/);
+  }
+});
+
+test("where a range of intercepts is optimal, every route gives its middle", () => {
+  const [rows, values] = [
+    [[1], [3], [9], [7], [1]],
+    [-1, 2, -4, -9, 0],
+  ];
+  const warmStart = new NuSVR({ nu: 0.5, C: 0.1 }).fit(rows, values);
+  for (const solver of ["smo", "active-set"]) {
+    const svr = new NuSVR({ nu: 0.8, C: 0.3, solver });
+    // scikit-learn's value.
+    expectClose(
+      [{}, { warmStart }].map((options) => svr.fit(rows, values, options).intercept),
+      [-1.747, -1.747],
+      1e-3,
+    );
+  }
+});
+
+test("one far row does not flatten the probabilities", () => {
+  const labels = X.map((_, row) => +(row >= 60));
+  const rows = labels.map((label, row) => [row === 0 ? -9999 : 4 * label + (row % 10) / 10]);
+  expect(new SVC({ kernel: "linear", probability: true }).fit(rows, labels).score(rows, labels)).toBe(1);
+});
+
+test("a column that is constant to rounding is constant to a scaler", () => {
+  expect(
+    new StandardScaler()
+      .fit([[0.3], [0.1 + 0.2]])
+      .transform([[0.31]])
+      .toRows(),
+  ).toEqual([[0]]);
 });
 
 test("a class of weight 0 is dropped, and a misspelt one refused", () => {

@@ -13,8 +13,9 @@ export function probabilityAt({ slope, offset }: Sigmoid, decision: number): num
 }
 
 /** Newton's method with step halving. The slope may come out negative. */
-export function fitSigmoid(decisions: Float64Array, { targets, weights }: Sample): Sigmoid {
+export function fitSigmoid(given: Float64Array, { targets, weights }: Sample): Sigmoid {
   const rows = targets.length;
+  const decisions = withoutOutliers(given, targets);
   const positives = targets.filter((sign) => sign > 0).length;
   // Platt's targets stop short of 0 and 1 by one imagined row of the other class, so that parted classes give a finite slope.
   const goals = targets.map((sign) => (sign > 0 ? (positives + 1) / (positives + 2) : 1 / (rows - positives + 2)));
@@ -56,4 +57,17 @@ export function fitSigmoid(decisions: Float64Array, { targets, weights }: Sample
     if (last - loss < 1e-14) break;
   }
   return { slope: slope / size, offset: offset - (slope * centre) / size };
+}
+
+/** The loss grows with a decision's size, even on the right side, so one far row could flatten the whole curve. */
+function withoutOutliers(decisions: Float64Array, targets: Float64Array): Float64Array {
+  const middles = [-1, 1].map((sign) => {
+    const sizes = decisions
+      .filter((_, i) => targets[i] === sign)
+      .map(Math.abs)
+      .sort();
+    return sizes[(sizes.length - 1) >> 1];
+  });
+  const limit = 5 * Math.max(...middles, 1);
+  return decisions.map((f) => Math.min(Math.max(f, -limit), limit));
 }

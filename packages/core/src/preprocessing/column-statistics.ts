@@ -32,9 +32,13 @@ export function columnStatistics(X: Matrix, weights: Float64Array): ColumnStatis
     count[position]++;
   });
   for (let position = 0; position < count.length; position++) {
-    if (count[position] === rows.length) continue;
-    least[position] = Math.min(least[position], 0);
-    most[position] = Math.max(most[position], 0);
+    if (count[position] < rows.length) {
+      least[position] = Math.min(least[position], 0);
+      most[position] = Math.max(most[position], 0);
+    }
+    // 0.3 and 0.1 + 0.2 are one value.
+    if (most[position] - least[position] <= 4 * Number.EPSILON * Math.abs(most[position]))
+      least[position] = most[position];
   }
 
   // In units of the half range, so that no square overflows or vanishes.

@@ -56,13 +56,20 @@ export function refuseSharedRows(source: KernelSource, sample: MachineSample): v
 export function refuseMeetingHulls(
   { formulation, source }: TrainingJob,
   sample: MachineSample,
-  { x, objective, stopReason }: Solved,
+  { x, objective, stopReason, isBlurred }: Solved,
 ): SvmError {
+  if (isBlurred && stopReason === "hulls-meet") {
+    const cause = "The kernel's values differ too little between rows for float64 to find a margin";
+    return new SvmError(
+      "MARGIN_TOO_THIN",
+      `${cause}, as happens with a column of dates or a tiny gamma. Scale the features.`,
+    );
+  }
   if (formulation.type === "nu-svc") {
     const cause = "the classes overlap so much that the optimum has no margin (w = 0, to within rounding)";
     return new SvmError(
       "NU_TOO_SMALL",
-      `nu = ${formulation.nu} is too small: ${cause}. Raise nu, scale the features, or use SVC.`,
+      `nu = ${formulation.nu} is too small: ${cause}. Raise nu if it is below its limit, scale the features, or use SVC.`,
     );
   }
   if (stopReason !== "hulls-meet") {

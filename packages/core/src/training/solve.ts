@@ -1,7 +1,7 @@
 // Solves one dual problem to the job's tolerance, in the cheapest precision that can be shown to be enough.
 
 import { openKernelMatrix } from "@svm/kernels/internal";
-import type { Precision, ThreadPool } from "@svm/linalg/internal";
+import { largestMagnitude, type Precision, type ThreadPool } from "@svm/linalg/internal";
 import type { SmoProgress } from "@svm/qp";
 import { type BoxPoint, solveBox } from "@svm/qp/internal";
 import type { Solution } from "../formulations/dual.js";
@@ -24,6 +24,8 @@ export interface Solved extends Solution {
   readonly decisions: Float64Array;
   /** "hulls-meet": the two classes' hulls are no further apart than rounding, so there is no margin to scale by. */
   readonly stopReason: StopReason | "hulls-meet";
+  /** Whether rounding is too near the differences between kernel values to say anything about the hulls. */
+  readonly isBlurred: boolean;
   readonly precision: Precision;
   readonly methods: readonly string[];
   readonly iterations: number;
@@ -98,6 +100,7 @@ export function solveDual(
         objective,
         decisions,
         stopReason,
+        isBlurred: largestMagnitude(errors) > 1e-9 * spread,
         precision,
         methods,
         iterations: result.iterations,

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { firstNonFinite, range } from "@svm/linalg/internal";
+import { firstNonFinite, largestMagnitude, range } from "@svm/linalg/internal";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import { type Optimality, optimalityAt } from "../optimality.js";
 
@@ -41,4 +41,23 @@ export function pointOf({ problem, x, gradient }: BoxDescent): BoxPoint {
 
 export function freeVariables({ problem: { lower, upper }, x }: BoxDescent): Int32Array {
   return range(x.length).filter((i) => x[i] > lower[i] && x[i] < upper[i]);
+}
+
+/** A variable that is off its bound only by rounding would pass for free, and alone decide its group's multiplier. */
+export function snappedToBounds(descent: BoxDescent): BoxPoint | undefined {
+  const { problem, x, gradient } = descent;
+  const blur = 256 * Number.EPSILON * largestMagnitude(x);
+  const nearer = (i: number): number =>
+    x[i] - problem.lower[i] < problem.upper[i] - x[i] ? problem.lower[i] : problem.upper[i];
+  const near = freeVariables(descent).filter((i) => Math.abs(nearer(i) - x[i]) <= blur);
+  if (near.length === 0) return undefined;
+  const snapped = { ...descent, x: x.slice(), gradient: gradient.slice() };
+  for (const i of near) snapped.x[i] = nearer(i);
+  problem.P.addProduct(
+    range(x.length),
+    near,
+    Float64Array.from(near, (i) => nearer(i) - x[i]),
+    snapped.gradient,
+  );
+  return pointOf(snapped);
 }

@@ -1,7 +1,7 @@
 import { type BoxProblem, checkBoxProblem } from "../box-problem.js";
 import { gradientAt } from "../optimality.js";
 import { descendByPairs } from "../smo/descend.js";
-import { type BoxDescent, type BoxPoint, type Limits, pointOf, type SmoStatus } from "./descent.js";
+import { type BoxDescent, type BoxPoint, type Limits, pointOf, type SmoStatus, snappedToBounds } from "./descent.js";
 import { descendExactly, suitsActiveSet } from "./exact.js";
 import { makeFeasible } from "./start.js";
 
@@ -13,7 +13,7 @@ export interface BoxPlan extends Pick<Limits, "deadline" | "onProgress"> {
   readonly maxIterations: number | undefined;
   /** Steps already taken, which count towards the limit. */
   readonly iterations: number;
-  /** It becomes the result's `x`. */
+  /** It is overwritten. */
   readonly start: Float64Array;
 }
 
@@ -59,7 +59,11 @@ export function solveBox(given: BoxProblem, plan: BoxPlan): BoxResult {
       : descendByPairs(descent, { ...plan, tol, maxIterations: Math.min(stallsAt, maxIterations) });
     point = pointOf(descent);
     const allowed = plan.tolerance(point);
-    if (point.violation <= allowed) return result("optimal");
+    if (point.violation <= allowed) {
+      const snapped = snappedToBounds(descent);
+      if (snapped && snapped.violation <= allowed) point = snapped;
+      return result("optimal");
+    }
     const isSlow = status === "maxIterations" && !isExact && descent.iterations < maxIterations;
     if (status === "optimal") tol = allowed / 2;
     else if (isSlow && !suitsActiveSet(descent)) stallsAt += patience(x.length);
