@@ -157,11 +157,11 @@ export class Descent {
     return outcome;
   }
 
-  /** The slope that a level direction could seem to have. */
+  /** The slope that a level direction could seem to have, with a margin. */
   #slopeNoise(direction: Float64Array): number {
     const { tol, rounding } = this.#strictness;
-    const { gradient, spread } = this.#goal;
-    const noise = (j: number): number => tol * Math.abs(gradient[j]) + rounding * spread[j] + this.#sharedNoise;
+    const goal = this.#goal;
+    const noise = (j: number): number => tol * goal.sizeOf(j) + 8 * (rounding * goal.spread[j] + this.#sharedNoise);
     return this.#set.free.reduce((sum, j, k) => sum + Math.abs(direction[k]) * noise(j), 0);
   }
 

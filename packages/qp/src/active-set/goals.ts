@@ -13,6 +13,8 @@ export interface Goal {
   readonly spread: Float64Array;
   /** Whether the objective is known to be at its least, without a look at the multipliers. */
   readonly isMet: boolean;
+  /** What `tol` is a share of, for one entry of the gradient. */
+  sizeOf(variable: number): number;
   /** Works the gradient out afresh, and returns the objective. */
   refresh(): number;
   /** Where to stop along a direction on which the objective starts with this slope. */
@@ -43,6 +45,11 @@ export class Quadratic implements Goal {
     this.gradient.set(values);
     this.spread.set(spread);
     return this.value;
+  }
+
+  sizeOf(variable: number): number {
+    const linear = this.#problem.q[variable];
+    return Math.max(Math.abs(linear), Math.abs(this.gradient[variable] - linear));
   }
 
   get value(): number {
@@ -83,6 +90,10 @@ export class Violation implements Goal {
 
   get isMet(): boolean {
     return this.signs.size === 0;
+  }
+
+  sizeOf(variable: number): number {
+    return this.spread[variable];
   }
 
   refresh(): number {

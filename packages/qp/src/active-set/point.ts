@@ -4,6 +4,9 @@ import { carefulProduct, gatheredDot } from "./sums.js";
 
 /** A row that misses its bound by less than this share of its terms is on it, as far as float64 can tell. */
 const ROW_ROUNDING = 16 * Number.EPSILON;
+const STEP_ROUNDING = 1e-14;
+/** The squares of smaller numbers are lost, and with them every estimate of rounding. */
+const UNDERFLOW = 1e-150;
 
 /** The current x, always within its bounds, and the value of each row there. */
 export class Point {
@@ -64,8 +67,8 @@ export class Point {
    */
   destination(variables: readonly number[], direction: Float64Array, length: number): Float64Array {
     const targets = direction.map((rate, k) => this.x[variables[k]] + length * rate);
-    const travelled = length * largestMagnitude(direction);
-    if (largestMagnitude(targets) <= 1e-10 * travelled) return targets.fill(0);
+    const error = Math.max(STEP_ROUNDING * length * largestMagnitude(direction), UNDERFLOW);
+    if (largestMagnitude(targets) <= error) return targets.fill(0);
     return targets.map((target, k) =>
       Math.abs(target) <= ROW_ROUNDING * Math.abs(length * direction[k]) ? 0 : target,
     );

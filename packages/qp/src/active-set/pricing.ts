@@ -43,7 +43,7 @@ export function price(
   let largestTerm = 16 * largestMagnitude(multipliers);
   for (const j of set.free) largestTerm = Math.max(largestTerm, spread[j], 16 * Math.abs(gradient[j]));
   const sharedNoise = rounding * largestTerm;
-  const allowed = (j: number): number => tol * Math.abs(gradient[j]) + rounding * spread[j] + sharedNoise;
+  const allowed = (j: number): number => tol * goal.sizeOf(j) + rounding * spread[j] + sharedNoise;
 
   let worst = -1;
   let violation = 0;

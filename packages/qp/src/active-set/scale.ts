@@ -18,15 +18,19 @@ export interface ScaledProblem {
 }
 
 const BALANCING_PASSES = 6;
+const DUST = 1e-14;
 
-/** Chooses units in which the entries of C and the diagonal of P are near 1, and none is much larger. */
-export function scaleProblem(problem: CheckedQpProblem): ScaledProblem {
+/**
+ * Chooses units in which the entries of C and the diagonal of P are near 1, and none is much larger.
+ * With `keepsVariables`, only the rows and the objective are scaled.
+ */
+export function scaleProblem(problem: CheckedQpProblem, keepsVariables: boolean): ScaledProblem {
   const { P, q, G, h, A, b } = problem;
   const size = q.length;
   const rows = [...rowsOf(G).map((row, i) => (h[i] === Infinity ? new Float64Array(size) : row)), ...rowsOf(A)];
   // |Pᵢⱼ| ≤ √Pᵢᵢ √Pⱼⱼ, so one more row stands for all of P.
   const roots = q.map((_, j) => Math.sqrt(Math.max(P.data[j * size + j], 0)));
-  const columnUnits = balanceColumns([...rows, roots], size);
+  const columnUnits = keepsVariables ? q.map(() => 1) : balanceColumns(logarithms([...rows, roots], q), size);
   const inUnits = (row: Float64Array): Float64Array => row.map((entry, j) => entry * columnUnits[j]);
   const rowUnits = rows.map((row) => unitOf(inUnits(row)));
   const objectiveUnit = largestMagnitude(roots) > 0 ? unitOf(inUnits(roots)) ** 2 : unitOf(inUnits(q));
@@ -62,11 +66,23 @@ function unitOf(values: Float64Array): number {
 }
 
 /**
+ * log₂|entry|, and −Infinity for an entry that should have no say in the units: a zero, or a rounding error that
+ * stands for one, such as cos(π/2). That is a far smaller share of its row than its variable has in another row, or in q.
+ */
+function logarithms(rows: Float64Array[], q: Float64Array): Float64Array[] {
+  const shares = [...rows, q].map((row) => {
+    const largest = largestMagnitude(row) || 1;
+    return row.map((entry) => Math.abs(entry) / largest);
+  });
+  const least = q.map((_, j) => DUST * shares.reduce((most, row) => Math.max(most, row[j]), 0));
+  return shares.slice(0, -1).map((row) => row.map((share, j) => (share > least[j] ? Math.log2(share) : -Infinity)));
+}
+
+/**
  * Rows and columns take turns to bring the geometric mean of their nonzero entries to 1, which undoes any choice of
  * units (Curtis and Reid's least-squares scaling). Then each column's largest entry is brought to 1.
  */
-function balanceColumns(rows: Float64Array[], size: number): Float64Array {
-  const logs = rows.map((row) => row.map((entry) => Math.log2(Math.abs(entry))));
+function balanceColumns(logs: Float64Array[], size: number): Float64Array {
   const shifts = new Float64Array(size);
   const peaks = new Float64Array(size);
   for (let pass = 0; pass < BALANCING_PASSES; pass++) {

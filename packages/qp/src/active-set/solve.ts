@@ -1,27 +1,14 @@
 // A primal active-set method for dense convex QPs, with null-space factors and inertia control (Gill, Murray, Saunders
 // and Wright). Scale the problem, descend on the violation of the rows, descend on the objective, and check the answer.
 
-import {
-  COUNT,
-  checkOptions,
-  dot,
-  FUNCTION,
-  gather,
-  largestMagnitude,
-  numberRule,
-  toVector,
-} from "@svm/linalg/internal";
+import { COUNT, checkOptions, dot, FUNCTION, numberRule, toVector } from "@svm/linalg/internal";
 import { LIST } from "../box-problem.js";
 import { Budget, type QpProgress } from "./budget.js";
 import { isConvex } from "./convexity.js";
-import { Descent } from "./descent.js";
-import { Quadratic, Violation } from "./goals.js";
-import { Point } from "./point.js";
+import { claims } from "./phases.js";
 import { type CheckedQpProblem, checkQpProblem, type QpProblem } from "./problem.js";
-import { type ScaledProblem, scaleProblem } from "./scale.js";
-import { seedWorkingSet } from "./seed.js";
+import { scaleProblem } from "./scale.js";
 import { type QpMultipliers, type Verdict, verify } from "./verify.js";
-import type { WorkingSet } from "./working-set.js";
 
 export interface QpOptions {
   /** The error allowed in each KKT condition, as a share of that condition's own size. 1e-9 unless given. */
@@ -49,10 +36,9 @@ export interface QpResult {
 }
 
 const DEFAULT_TOL = 1e-9;
-/** The descent aims below `tol`, because the errors that it lets pass one by one add up in the check. */
-const TOL_MARGIN = 0.1;
-/** An answer that fails the check is taken up again with fresh factors, this many times in all. */
-const ATTEMPTS = 4;
+/** A claim that fails the check is taken up again with fresh factors, up to this many attempts in all. */
+const ATTEMPTS = 6;
+const BALANCED_ATTEMPTS = 4;
 
 /** Minimises ½xᵀPx + qᵀx with Gx ≤ h, Ax = b and lower ≤ x ≤ upper, for a positive semidefinite P. */
 export function solveQP(problem: QpProblem, options: QpOptions = {}): QpResult {
@@ -70,105 +56,62 @@ export function solveQP(problem: QpProblem, options: QpOptions = {}): QpResult {
 }
 
 /** `solveQP` for a caller that vouches for its input, and for P being symmetric and positive semidefinite to rounding. */
-export function solveCheckedQP(original: CheckedQpProblem, options: QpOptions = {}): QpResult {
+export function solveCheckedQP(problem: CheckedQpProblem, options: QpOptions = {}): QpResult {
   const { tol = DEFAULT_TOL, timeLimit = Infinity, warmStart, onProgress } = options;
-  const deadline = performance.now() + 1000 * timeLimit;
-  const problem = scaleProblem(original);
-  const { lower, upper, units } = problem;
-  if (lower.some((bound, k) => bound > upper[k] || bound === Infinity || upper[k] === -Infinity)) {
-    return unsolved(original, "infeasible", warmStart);
-  }
-  const budget = new Budget(options.maxIterations ?? 1000 + 50 * lower.length, deadline, onProgress);
-  const start = original.q.map((_, j) => (warmStart?.[j] ?? 0) / units[j]);
-  const point = new Point(problem, start);
-  const judge = (x: Float64Array, multipliers: Float64Array = new Float64Array(problem.C.length)): Verdict => {
-    const unscaled = x.map((value, j) => value * units[j]);
-    return verify(original, unscaled, multipliers, tol, units);
-  };
+  const { q, h, b, lower, upper } = problem;
+  const isEmpty = (bound: number, j: number): boolean =>
+    bound > upper[j] || bound === Infinity || upper[j] === -Infinity;
+  if (lower.some(isEmpty) || h.includes(-Infinity)) return unsolved(problem, "infeasible", warmStart);
+  const maxIterations = options.maxIterations ?? 1000 + 50 * (q.length + h.length + b.length);
+  const budget = new Budget(maxIterations, performance.now() + 1000 * timeLimit, onProgress);
   const finish = (status: QpStatus, { x, objective, multipliers }: Verdict): QpResult => {
     return { status, x, objective, multipliers, iterations: budget.iterations };
   };
 
-  let set: WorkingSet | undefined;
+  const start = withinBounds(problem, warmStart);
+  const balanced = scaleProblem(problem, false);
+  let source = claims(balanced, start, tol, budget);
   let best: Verdict | undefined;
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const violation = new Violation(problem, point);
-    if (!violation.isMet) {
-      set = seedWorkingSet(problem, point, deadline, undefined, set);
-      const outcome = new Descent(problem, point, set, violation, budget, 0).run();
-      if (outcome === "limit") break;
-      if (outcome === "minimum" && provesInfeasible(problem, point, set, violation, Math.min(tol, DEFAULT_TOL))) {
-        if (best) break;
-        return unsolved(original, "infeasible", judge(point.x).x, budget.iterations);
-      }
+  for (let attempt = 0; ; attempt++) {
+    // Many tiny entries can mislead the choice of units, so the last attempts use the caller's own.
+    if (attempt === BALANCED_ATTEMPTS) source = claims(scaleProblem(problem, true), best?.x ?? start, tol, budget);
+    const { outcome, x, snapped, zeroed, multipliers } = source.next().value;
+    const judge = (point: Float64Array): Verdict => verify(problem, point, multipliers, tol, balanced.units);
+    const verdict = judge(x);
+    // Only an optimum can be checked in full, so nothing else is believed of the last attempts.
+    if (attempt < BALANCED_ATTEMPTS) {
+      if (outcome === "infeasible" && !best) return unsolved(problem, outcome, x, budget.iterations);
+      if (outcome === "unbounded" && verdict.isFeasible) return unsolved(problem, outcome, x, budget.iterations);
     }
-
-    const goal = new Quadratic(problem, point);
-    set = seedWorkingSet(problem, point, deadline, problem.P, set);
-    const outcome = new Descent(problem, point, set, goal, budget, TOL_MARGIN * tol).run();
-    const multipliers = rowMultipliers(problem, set, goal);
-    const tidied = judge(snapToBounds(problem, point, set), multipliers);
-    const verdict = tidied.isOptimal ? tidied : judge(point.x, multipliers);
-    if (outcome === "unbounded" && verdict.isFeasible) return unsolved(original, outcome, verdict.x, budget.iterations);
-    if (verdict.isOptimal) return finish("optimal", verdict);
-    if (verdict.isFeasible && !(best && best.objective < verdict.objective)) best = verdict;
-    if (outcome === "limit") break;
-    point.refresh();
+    for (const candidate of [snapped, x, zeroed]) {
+      const checked = !candidate || candidate.every((value, j) => value === x[j]) ? verdict : judge(candidate);
+      if (checked.isOptimal) return finish("optimal", checked);
+    }
+    best = better(best, verdict);
+    if (outcome === "limit" || attempt === ATTEMPTS - 1) {
+      // Where rounding swamps the problem, the steps may have done harm.
+      return finish("limit", better(best, judge(start)) ?? verdict);
+    }
   }
-  return finish("limit", best ?? judge(point.x));
 }
 
-/** At the least violation, the multipliers combine the rows into 0 ≤ −violation. That must be beyond their errors. */
-function provesInfeasible(
-  problem: ScaledProblem,
-  point: Point,
-  set: WorkingSet,
-  goal: Violation,
-  tol: number,
-): boolean {
-  const violation = goal.refresh();
-  const { multipliers } = set.balance(goal.gradient);
-  const roundings = set.rows.map((i) => point.rounding(i));
-  let doubt = dot(multipliers.map(Math.abs), roundings);
-  const sharedRounding = 16 * Number.EPSILON * largestMagnitude(gather(point.x, set.free));
-  for (const i of goal.signs.keys()) {
-    const miss = Math.abs(point.excess(problem.size + i));
-    doubt += Math.min(miss, tol * point.spread[i] + sharedRounding);
-  }
-  return violation > doubt * (1 + 1e-9);
+/** The feasible one with the lower objective, and the earlier one on a tie. */
+function better(best: Verdict | undefined, other: Verdict): Verdict | undefined {
+  return other.isFeasible && other.objective < (best?.objective ?? Infinity) ? other : best;
 }
 
-/** One for each row of C, in the caller's units. A second pass mends the rounding errors of the first. */
-function rowMultipliers(problem: ScaledProblem, set: WorkingSet, goal: Quadratic): Float64Array {
-  const { size, C, units, objectiveUnit } = problem;
-  goal.refresh();
-  const first = set.balance(goal.gradient);
-  const second = set.balance(first.reduced);
-  const multipliers = new Float64Array(C.length);
-  set.rows.forEach((i, k) => {
-    multipliers[i] = ((first.multipliers[k] + second.multipliers[k]) * objectiveUnit) / units[size + i];
-  });
-  return multipliers;
-}
-
-/** At a degenerate optimum a variable can be on its bound and yet free, and then it is off by a rounding error. */
-function snapToBounds({ lower, upper }: ScaledProblem, { x }: Point, { free }: WorkingSet): Float64Array {
-  const blur = 16 * Number.EPSILON * largestMagnitude(gather(x, free));
-  const snapped = x.slice();
-  for (const j of free) {
-    const nearer = x[j] - lower[j] <= upper[j] - x[j] ? lower[j] : upper[j];
-    if (Math.abs(x[j] - nearer) <= blur) snapped[j] = nearer;
-  }
-  return snapped;
-}
-
-/** A result without multipliers, at the point nearest to `near` that the bounds allow. */
-function unsolved(problem: CheckedQpProblem, status: QpStatus, near?: ArrayLike<number>, iterations = 0): QpResult {
-  const { P, q, h, b, lower, upper } = problem;
-  const x = q.map((_, j) => {
+/** The point nearest to `near`, or to zero, that the bounds allow. */
+function withinBounds({ q, lower, upper }: CheckedQpProblem, near?: ArrayLike<number>): Float64Array {
+  return q.map((_, j) => {
     const clamped = Math.min(Math.max(near?.[j] ?? 0, lower[j]), upper[j]);
     return Number.isFinite(clamped) ? clamped : 0;
   });
+}
+
+/** A result without multipliers. */
+function unsolved(problem: CheckedQpProblem, status: QpStatus, near?: ArrayLike<number>, iterations = 0): QpResult {
+  const { P, q, h, b } = problem;
+  const x = withinBounds(problem, near);
   const objective = x.reduce((sum, value, j) => (value === 0 ? sum : sum + value * (dot(P.row(j), x) / 2 + q[j])), 0);
   const [z, y, zLower, zUpper] = [h, b, x, x].map(({ length }) => new Float64Array(length));
   return { status, x, objective, multipliers: { z, y, zLower, zUpper }, iterations };

@@ -23,7 +23,9 @@ export interface Verdict {
 
 /** The rounding error allowed in a condition, as a share of the largest terms in play. */
 const ROUNDING = 1e-13;
-/** If rounding leaves more than this share of the gradient unexplained, float64 cannot tell where the optimum is. */
+/** The solver's units may be ill chosen, so they may make those terms only this much larger than the caller's do. */
+const UNITS_TRUST = 1e3;
+/** If rounding leaves more than this share of q unexplained, float64 cannot tell where the optimum is. */
 const MOST_RESIDUAL = 1e-3;
 
 /** Judges an x within its bounds, given estimates of the multipliers of G's rows and then A's. */
@@ -43,11 +45,13 @@ export function verify(
     const scaled = Math.abs(value) / units[j];
     return scaled > most && rows.some((row) => row[j] !== 0) ? scaled : most;
   }, 0);
+  const largestX = largestMagnitude(x);
   let isFeasible = true;
   const lambda = estimates.map((estimate, i) => {
     const isEquality = i >= h.length;
     const excess = values[i] - (isEquality ? b[i - h.length] : h[i]);
-    const allowed = tol * spread[i] + ROUNDING * largestInRows * units[size + i];
+    const inPlay = Math.min(largestInRows * units[size + i], UNITS_TRUST * largestMagnitude(rows[i]) * largestX);
+    const allowed = tol * spread[i] + ROUNDING * inPlay;
     isFeasible &&= (isEquality ? Math.abs(excess) : excess) <= allowed && allowed < Infinity;
     return isEquality || (estimate > 0 && excess >= -allowed) ? estimate : 0;
   });
@@ -67,12 +71,15 @@ export function verify(
       (term, j) => (zLower[j] + zUpper[j] > tol * sizes[j] + ROUNDING * term ? pull.spread[j] : term) * units[j],
     ),
   );
+  const mostShared = UNITS_TRUST * largestMagnitude(terms);
   const isStationary = residuals.every(
-    (residual, j) => residual <= tol * sizes[j] + ROUNDING * Math.max(terms[j], shared / units[j]),
+    (residual, j) =>
+      residual <= tol * sizes[j] + ROUNDING * Math.max(terms[j], Math.min(shared / units[j], mostShared)),
   );
   const scaledLargest = (vector: Float64Array): number => largestMagnitude(vector.map((entry, j) => entry * units[j]));
   const isResolved =
-    largestMagnitude(q) === 0 || scaledLargest(residuals) <= Math.max(tol, MOST_RESIDUAL) * scaledLargest(sizes);
+    largestMagnitude(q) === 0 ||
+    scaledLargest(residuals) <= Math.max(tol * scaledLargest(sizes), MOST_RESIDUAL * scaledLargest(q));
 
   const objective = dot(x, curved.values) / 2 + dot(x, q);
   const hasOverflowed = !Number.isFinite(objective + largestMagnitude(terms));
