@@ -11,6 +11,8 @@ import { Triangle } from "./triangle.js";
 export class UpdatedQR {
   readonly Y: Float64Array[] = [];
   readonly Z: Float64Array[] = [];
+  /** Each column of Z is zero from here on. Appended rows leave Z triangular, which halves the work with it. */
+  readonly #ends: number[] = [];
   readonly #triangle = new Triangle();
   readonly #capacity: number;
 
@@ -41,6 +43,7 @@ export class UpdatedQR {
       rotate(this.Y[c], z, rotations[c], length);
     });
     this.Z.push(z);
+    this.#ends.push(length);
   }
 
   /** The last row takes the place of the one removed. The columns must stay independent. */
@@ -49,6 +52,7 @@ export class UpdatedQR {
     const gathering = this.#gatherIntoLast(Float64Array.from(Z, (z) => z[row]));
     // Once z has gathered Y's entries of this row too, it is the row's unit vector, and no other column needs the row.
     const z = Z.pop() as Float64Array;
+    this.#ends.pop();
     const rotations = new Array<Rotation>(Y.length);
     for (let i = Y.length - 1; i >= 0; i--) {
       rotations[i] = givens(z[row], Y[i][row]);
@@ -67,6 +71,7 @@ export class UpdatedQR {
       vector[row] = vector[rows - 1];
       vector[rows - 1] = 0;
     }
+    for (const [k, end] of this.#ends.entries()) this.#ends[k] = Math.min(end, rows - 1);
     return gathering;
   }
 
@@ -74,6 +79,7 @@ export class UpdatedQR {
   appendColumn(column: Float64Array): Rotation[] {
     const gathering = this.#gatherIntoLast(this.toNullSpace(column));
     const y = this.Z.pop() as Float64Array;
+    this.#ends.pop();
     this.#triangle.append(coordinates(this.Y, column), leadingDot(y, column, column.length));
     this.Y.push(y);
     return gathering;
@@ -87,17 +93,18 @@ export class UpdatedQR {
       rotate(Y[column + k], Y[column + k + 1], rotation, rows);
     });
     this.Z.push(Y.pop() as Float64Array);
+    this.#ends.push(rows);
   }
 
   /** Zᵀv */
   toNullSpace(v: Float64Array): Float64Array {
-    return coordinates(this.Z, v);
+    return coordinates(this.Z, v, this.#ends);
   }
 
   /** Zu */
   fromNullSpace(u: Float64Array): Float64Array {
     const v = new Float64Array(this.rows);
-    addCombination(v, u, this.Z);
+    addCombination(v, u, this.Z, this.#ends);
     return v;
   }
 
@@ -115,19 +122,22 @@ export class UpdatedQR {
 
   /** Rotates Z so that a vector with the coordinates `w` in it becomes orthogonal to all but its last column. */
   #gatherIntoLast(w: Float64Array): Rotation[] {
+    const ends = this.#ends;
     const rotations: Rotation[] = [];
     for (let k = 0; k + 1 < w.length; k++) {
       const rotation = givens(w[k + 1], -w[k]);
       w[k + 1] = rotation.cos * w[k + 1] - rotation.sin * w[k];
-      rotate(this.Z[k], this.Z[k + 1], rotation, this.rows);
+      const end = Math.max(ends[k], ends[k + 1]);
+      if (rotation.sin !== 0) ends[k] = ends[k + 1] = end;
+      rotate(this.Z[k], this.Z[k + 1], rotation, end);
       rotations.push(rotation);
     }
     return rotations;
   }
 }
 
-function coordinates(basis: readonly Float64Array[], v: Float64Array): Float64Array {
+function coordinates(basis: readonly Float64Array[], v: Float64Array, ends?: readonly number[]): Float64Array {
   const result = new Float64Array(basis.length);
-  for (let k = 0; k < result.length; k++) result[k] = leadingDot(basis[k], v, v.length);
+  for (let k = 0; k < result.length; k++) result[k] = leadingDot(basis[k], v, ends ? ends[k] : v.length);
   return result;
 }

@@ -49,14 +49,22 @@ export function addScaled(target: Float64Array, factor: number, source: Float64A
   for (let k = 0; k < length; k++) target[k] += factor * source[k];
 }
 
-/** target += Σₖ factors[k] × vectors[k]. Four vectors at a time, so that `target` is read a quarter as often. */
-export function addCombination(target: Float64Array, factors: ArrayLike<number>, vectors: Float64Array[]): void {
-  const { length } = target;
+/**
+ * target += Σₖ factors[k] × vectors[k], where vector k may be known to be zero from `ends[k]` on.
+ * Four vectors at a time, so that `target` is read a quarter as often.
+ */
+export function addCombination(
+  target: Float64Array,
+  factors: ArrayLike<number>,
+  vectors: Float64Array[],
+  ends?: readonly number[],
+): void {
   let k = 0;
   for (; k + 3 < factors.length; k += 4) {
     const [a, b, c, d] = [vectors[k], vectors[k + 1], vectors[k + 2], vectors[k + 3]];
     const [fa, fb, fc, fd] = [factors[k], factors[k + 1], factors[k + 2], factors[k + 3]];
+    const length = ends ? Math.max(ends[k], ends[k + 1], ends[k + 2], ends[k + 3]) : target.length;
     for (let i = 0; i < length; i++) target[i] += fa * a[i] + fb * b[i] + (fc * c[i] + fd * d[i]);
   }
-  for (; k < factors.length; k++) addScaled(target, factors[k], vectors[k], length);
+  for (; k < factors.length; k++) addScaled(target, factors[k], vectors[k], target.length);
 }

@@ -58,6 +58,8 @@ test("an updated QR stays a factorisation of its matrix, and says how it turned 
         columns.reduce((sum, column, c) => sum + column[i] * u[c], 0),
       );
       expectClose(qr.toNullSpace(product), new Float64Array(qr.Z.length), 1e-12, 1);
+      const w = normals(random, qr.Z.length);
+      expectClose(qr.toNullSpace(qr.fromNullSpace(w)), w, 1e-12, 1);
       expectClose(qr.leastSquares(product), u, 1e-9, 1);
       expectClose(times(columns, qr.leastNorm(u)), u, 1e-9, 1);
     }

@@ -87,6 +87,10 @@ test("a start at 1e12, bounds of 1e20 and rounding errors in place of zeros do n
   });
 });
 
+test.each([1e-200, 1e200])("an objective times %d has the same minimum", (weight) => {
+  expect(solveQP({ P: [[weight]], q: [-weight] })).toMatchObject({ status: "optimal", x: Float64Array.of(1) });
+});
+
 test("an optimum at zero is reached, though nothing there gives a scale", () => {
   forAll({ size: between(1, 8), inequalities: between(0, 20) }, 100, ({ seed, size, inequalities }) => {
     const random = new Random(seed);

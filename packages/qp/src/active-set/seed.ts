@@ -6,6 +6,8 @@ import { WorkingSet } from "./working-set.js";
 // A seed takes only what keeps the factors well conditioned. The iteration brings in the rest if it is needed.
 const LEAST_PIVOT = 1e-7;
 const LEAST_CURVATURE_OVER_NOISE = 1e4;
+/** The scaled P has entries up to about 1, so a pivot this large needs no second look. */
+const SAFE_CURVATURE = 0.05;
 /** A row this near to its bound, as a share of its terms, counts as active. */
 const NEARNESS = 1e-11;
 
@@ -44,6 +46,7 @@ export function seedWorkingSet(
     if (performance.now() >= deadline) break;
     if (!set.has(j)) continue;
     set.release(j);
+    if (set.lastPivot > SAFE_CURVATURE) continue;
     const { curvature, noise, isFlat } = set.edge();
     if (isFlat || curvature < LEAST_CURVATURE_OVER_NOISE * noise) set.add(j);
   }

@@ -5,6 +5,11 @@ export interface Sums {
   readonly spread: Float64Array;
 }
 
+/** If the squares have overflowed, the sum stands in for its terms. That errs on the strict side. */
+function spreadOf(squares: number, sum: number): number {
+  return squares < Infinity ? Math.sqrt(squares) : Math.abs(sum);
+}
+
 /** Σₖ factors[k] × vectors[k]. The rounding error of every addition is carried along (Knuth's two-sum). */
 export function carefulCombination(factors: ArrayLike<number>, vectors: Float64Array[], length: number): Sums {
   const [values, lost, squares] = [new Float64Array(length), new Float64Array(length), new Float64Array(length)];
@@ -21,7 +26,10 @@ export function carefulCombination(factors: ArrayLike<number>, vectors: Float64A
       squares[j] += term * term;
     }
   }
-  return { values: values.map((value, j) => value + lost[j]), spread: squares.map(Math.sqrt) };
+  return {
+    values: values.map((value, j) => value + lost[j]),
+    spread: squares.map((sum, j) => spreadOf(sum, values[j])),
+  };
 }
 
 /** Each row times x, with the same care. */
@@ -40,7 +48,7 @@ export function carefulProduct(rows: Float64Array[], x: Float64Array): Sums {
       squares += term * term;
     }
     values[i] = sum + lost;
-    spread[i] = Math.sqrt(squares);
+    spread[i] = spreadOf(squares, sum);
   });
   return { values, spread };
 }

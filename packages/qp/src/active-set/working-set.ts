@@ -54,6 +54,11 @@ export class WorkingSet {
     return this.#qr.Z.length;
   }
 
+  /** The curvature along the edge as L has it, which costs nothing but may be all rounding error if it is small. */
+  get lastPivot(): number {
+    return this.#reducedHessian.lastPivot;
+  }
+
   /** The constraint must be independent of those in the set. */
   add(constraint: number): void {
     const { size, C } = this.#problem;
@@ -138,7 +143,7 @@ export class WorkingSet {
     });
     const most = stiffest * dot(direction, direction);
     const noise = 4 * Math.sqrt(free.length + 4) * Number.EPSILON * terms + LEAK ** 2 * most;
-    const pivot = this.#reducedHessian.lastPivot;
+    const pivot = this.lastPivot;
     if (pivot > DOUBTFUL_PIVOT * most) return { direction, curvature: pivot, noise, isFlat: false };
 
     const curvature = leadingDot(direction, this.#timesP(direction), free.length);
