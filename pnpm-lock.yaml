@@ -69,6 +69,9 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../linalg
+      '@svm/linear':
+        specifier: workspace:*
+        version: link:../linear
       '@svm/qp':
         specifier: workspace:*
         version: link:../qp
@@ -97,6 +100,12 @@ importers:
       assemblyscript:
         specifier: 0.28.20
         version: 0.28.20
+
+  packages/linear:
+    dependencies:
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
 
   packages/qp:
     dependencies:

@@ -1,6 +1,7 @@
 import type { MatrixLike } from "@svm/linalg";
 import { assess, type Certificate } from "./formulations/assess.js";
-import { internalsOf } from "./models/kernel-model.js";
+import { linearCertifier } from "./linear/certify.js";
+import { internalsOf } from "./models/fitted-model.js";
 import type { AnyState, Model } from "./models/model.js";
 import { trainingFits } from "./models/training-fit.js";
 import type { Label } from "./multiclass/labels.js";
@@ -11,8 +12,11 @@ import type { Label } from "./multiclass/labels.js";
  */
 export function certify(model: Model, X: MatrixLike, y?: ArrayLike<Label>): Certificate {
   const { state, pool } = internalsOf<AnyState>(model);
-  const { fitOf } = trainingFits(state, pool, X, y);
-  const parts = state.machines.map((_, index) => assess(state.kind, fitOf(index)));
+  const { fitOf, rows } = trainingFits(state, pool, X, y);
+  const certifyLinear = state.linear && linearCertifier(state.linear, rows);
+  const parts = state.machines.map(
+    (machine, index) => certifyLinear?.(machine, fitOf(index)) ?? assess(state.kind, fitOf(index)),
+  );
   const total = (figure: keyof Certificate): number => parts.reduce((sum, part) => sum + part[figure], 0);
   const worst = (figure: keyof Certificate): number => parts.reduce((most, part) => Math.max(most, part[figure]), 0);
   return {

@@ -2,20 +2,30 @@ export { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, type Sv
 export { certify } from "./certify.js";
 export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/classifiers.js";
 export type { Estimator } from "./estimators/estimator.js";
+export { LinearSVC, type LinearSVCOptions, LinearSVR, type LinearSVROptions } from "./estimators/linear.js";
 export { OneClassSVM, type OneClassSVMOptions } from "./estimators/one-class.js";
 export type { FitOptions, KernelEstimatorOptions, KernelSpec } from "./estimators/options.js";
+export { Perceptron, type PerceptronOptions } from "./estimators/perceptron.js";
 export { Pipeline } from "./estimators/pipeline.js";
 export { NuSVR, type NuSVROptions, SVR, type SVROptions } from "./estimators/regressors.js";
+export { SGDClassifier, type SGDClassifierOptions, type StreamOptions } from "./estimators/sgd.js";
 export type { ClassWeight } from "./estimators/weights.js";
 export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
 export type { Certificate } from "./formulations/assess.js";
-export type { KernelClassifier } from "./models/classifier.js";
+export { resumeStream, type SgdStream } from "./linear/stream.js";
+export type { Classifier } from "./models/classifier.js";
 export type { KernelFunction } from "./models/custom-kernel.js";
 export type { KktState, RowExplanation } from "./models/explain.js";
 export type { Model } from "./models/model.js";
 export type { OneClassModel } from "./models/one-class.js";
-export type { KernelRegressor } from "./models/regressor.js";
+export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
 export type { Label } from "./multiclass/labels.js";
+export {
+  Nystroem,
+  type NystroemOptions,
+  RandomFourierFeatures,
+  type RandomFourierFeaturesOptions,
+} from "./preprocessing/approximations.js";
 export { type MinMaxOptions, MinMaxScaler, StandardScaler } from "./preprocessing/scalers.js";
 export type { Progress } from "./training/progress.js";

@@ -10,21 +10,51 @@ const SIGNATURES: readonly (readonly [string, readonly number[]])[] = [
   ["zip", [0x50, 0x4b, 0x03, 0x04]],
 ];
 
+function toBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
+  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+  if (input instanceof ArrayBuffer) return new Uint8Array(input);
+  throw new SvmError("INVALID_DATA", `Expected text or bytes, got ${describe(input)}.`);
+}
+
+function startsWith(bytes: Uint8Array, mark: readonly number[]): boolean {
+  return mark.every((byte, at) => bytes[at] === byte);
+}
+
+function utf16Encoding(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
+  return startsWith(bytes, [0xff, 0xfe]) ? "utf-16le" : startsWith(bytes, [0xfe, 0xff]) ? "utf-16be" : undefined;
+}
+
 /** The input as UTF-8 without a byte-order mark. UTF-16 is known by its mark. */
 export function toUtf8(input: TextOrBytes): Uint8Array {
-  if (typeof input === "string") return new TextEncoder().encode(input.startsWith("\uFEFF") ? input.slice(1) : input);
-  if (!ArrayBuffer.isView(input) && !(input instanceof ArrayBuffer)) {
-    throw new SvmError("INVALID_DATA", `Expected text or bytes, got ${describe(input)}.`);
+  const bytes = typeof input === "string" ? new TextEncoder().encode(input) : toBytes(input);
+  const packed = SIGNATURES.find(([, signature]) => startsWith(bytes, signature));
+  if (packed) throw new SvmError("INVALID_FILE", `The input is compressed with ${packed[0]}. Decompress it first.`);
+  const encoding = utf16Encoding(bytes);
+  if (encoding) return toUtf8(new TextDecoder(encoding).decode(bytes));
+  return startsWith(bytes, [0xef, 0xbb, 0xbf]) ? bytes.subarray(3) : bytes;
+}
+
+/** `toUtf8` for input that comes in pieces. */
+export async function* utf8Chunks(
+  chunks: AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>,
+): AsyncGenerator<Uint8Array> {
+  const encoder = new TextEncoder();
+  let head: Uint8Array | undefined = new Uint8Array(0);
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of chunks) {
+    let bytes = typeof chunk === "string" ? encoder.encode(chunk) : toBytes(chunk);
+    if (head) {
+      const joined: Uint8Array = new Uint8Array(head.length + bytes.length);
+      joined.set(head);
+      joined.set(bytes, head.length);
+      // The longest signature has five bytes.
+      head = joined.length < 5 ? joined : undefined;
+      if (head) continue;
+      const encoding = utf16Encoding(joined);
+      decoder = encoding && new TextDecoder(encoding);
+      bytes = decoder ? joined : toUtf8(joined);
+    }
+    yield decoder ? encoder.encode(decoder.decode(bytes, { stream: true })) : bytes;
   }
-  const bytes = ArrayBuffer.isView(input)
-    ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength)
-    : new Uint8Array(input);
-  const startsWith = (mark: readonly number[]): boolean => mark.every((byte, at) => bytes[at] === byte);
-  for (const [format, signature] of SIGNATURES) {
-    if (startsWith(signature))
-      throw new SvmError("INVALID_FILE", `The input is compressed with ${format}. Decompress it first.`);
-  }
-  if (startsWith([0xff, 0xfe])) return toUtf8(new TextDecoder("utf-16le").decode(bytes));
-  if (startsWith([0xfe, 0xff])) return toUtf8(new TextDecoder("utf-16be").decode(bytes));
-  return startsWith([0xef, 0xbb, 0xbf]) ? bytes.subarray(3) : bytes;
+  if (head) yield toUtf8(head);
 }

@@ -3,6 +3,8 @@ export { builtInParts, checkKernel } from "./combined.js";
 export { DEGREE, isStationary, KERNEL_PARAMETERS } from "./definitions.js";
 export { exactSums } from "./evaluator.js";
 export { checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
+export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";
+export { nystroemFactor, nystroemMap } from "./feature-maps/nystroem.js";
 export { Frame, type FramedRows } from "./frame.js";
 export { kernelExpansion } from "./gram.js";
 export { roundingErrors } from "./rounding.js";

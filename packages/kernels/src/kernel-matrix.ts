@@ -33,14 +33,16 @@ export function openBuiltInMatrix(kernel: BuiltInKernel, x: RowSubset, options: 
   // The choice ignores `sharers`, so that the number of threads cannot change a result.
   const fits = cacheCapacity(size, bytes, memoryMb) >= Math.min(size, USEFUL_COLUMNS);
   const plan = { kernel, x, precision, pool, outputs: 1, weightCount: size };
-  if (!fits || (size > ONE_SET && storedIn(x).total < LONG_ROW * size)) {
+  const isLinear = kernel.type === "linear";
+  if (!fits || (size > ONE_SET && (isLinear || storedIn(x).total < LONG_ROW * size))) {
     // A round's block costs the square of this, and must stay small beside its product with all the rows.
     const workingSetSize = Math.min(size, size < 4000 ? 256 : 512);
-    return fusedKernelMatrix(
+    const fused = fusedKernelMatrix(
       size,
       workingSetSize,
       new KernelEvaluator({ ...plan, valueCount: Math.max(workingSetSize ** 2, size) }),
     );
+    return isLinear ? { ...fused, addProduct: linearProduct(x) } : fused;
   }
   const evaluator = new KernelEvaluator({ ...plan, valueCount: size * cacheCapacity(size, bytes, memoryMb / sharers) });
   const all = range(size);
@@ -79,5 +81,23 @@ function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: Kern
       for (let k = 0; k < rows.length; k++) target[rows[k]] += totals[k];
     },
     release: evaluator.release,
+  };
+}
+
+/** K·δ = X(Xᵀδ), which costs one pass over the rows however many variables moved. */
+function linearProduct({ rows: { cols, indptr, indices, values }, members }: RowSubset): KernelMatrix["addProduct"] {
+  const w = new Float64Array(cols);
+  return (rows, set, factors, target) => {
+    w.fill(0);
+    for (let k = 0; k < set.length; k++) {
+      const row = members[set[k]];
+      for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) w[indices[at]] += factors[k] * values[at];
+    }
+    for (let k = 0; k < rows.length; k++) {
+      const row = members[rows[k]];
+      let sum = 0;
+      for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) sum += values[at] * w[indices[at]];
+      target[rows[k]] += sum;
+    }
   };
 }

@@ -63,3 +63,21 @@ export function allocate(length: number, what: string): Float64Array {
     throw new SvmError("TOO_LARGE", `${what} needs ${size}, which cannot be allocated. Use fewer rows or columns.`);
   }
 }
+
+/** Checked weights for `rows` rows: all 1 unless given. */
+export function toSampleWeights(given: ArrayLike<number> | undefined, rows: number): Float64Array {
+  if (given === undefined) return new Float64Array(rows).fill(1);
+  const weights = toVector("sampleWeight", given, rows);
+  const bad = weights.findIndex((weight) => weight < 0);
+  if (bad >= 0)
+    throw new SvmError(
+      "INVALID_DATA",
+      `sampleWeight, index ${bad}: ${weights[bad]} is negative. Use 0 to leave a row out.`,
+    );
+  const total = sum(weights);
+  if (total > 0 && total < Infinity) return weights;
+  throw new SvmError(
+    "INVALID_DATA",
+    `sampleWeight adds up to ${total}. Give some rows a weight > 0, of moderate size.`,
+  );
+}

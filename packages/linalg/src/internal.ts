@@ -1,5 +1,5 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
-export { allocate, checkList, dot, gather, largestMagnitude, range, sum, toVector } from "./arrays.js";
+export { allocate, checkList, dot, gather, largestMagnitude, range, sum, toSampleWeights, toVector } from "./arrays.js";
 export { Cholesky } from "./cholesky.js";
 export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";

@@ -4,6 +4,7 @@ import {
   describe,
   isList,
   isRecord,
+  LIST,
   largestMagnitude,
   type Rule,
   toDense,
@@ -43,7 +44,6 @@ export interface CheckedBoxProblem {
   readonly sums: Float64Array;
 }
 
-export const LIST: Rule = { expected: "an array of numbers", accepts: isList };
 export const MATRIX: Rule = { expected: "a matrix", accepts: (value) => isList(value) || isRecord(value) };
 
 export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {

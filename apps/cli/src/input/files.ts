@@ -1,9 +1,11 @@
+import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
-import { gunzipSync } from "node:zlib";
+import { createGunzip, gunzipSync } from "node:zlib";
 import { loadModel, type Model, SvmError } from "@svm/core";
-import { type LibsvmData, parseLibsvm } from "@svm/data";
+import { type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
 
 function nameOf(path: string): string {
   return path === "-" ? "standard input" : path;
@@ -20,28 +22,54 @@ export function checkOneStandardInput(...paths: (string | undefined)[]): void {
   }
 }
 
+function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
 /** Reads a file, or standard input for "-". Gzip is known by its first bytes, whatever the name. */
 async function readBytes(path: string): Promise<Uint8Array> {
-  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
-    throw ioError(`read ${nameOf(path)}`, error);
-  });
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { chunkSize: 2 ** 20 });
+    const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path));
+    return isGzip(bytes) ? gunzipSync(bytes, { chunkSize: 2 ** 20 }) : bytes;
   } catch (error) {
-    throw new SvmError(
-      "INVALID_FILE",
-      `${nameOf(path)}: cannot decompress it (${(error as Error).message}). Is it cut off?`,
-    );
+    throw readError(path, error);
   }
 }
 
-/** Puts the file's name before any refusal. */
+/** Puts the file's name on whatever went wrong in reading it. */
+function readError(path: string, error: unknown): unknown {
+  if (error instanceof SvmError) return new SvmError(error.code, `${nameOf(path)}: ${error.message}`);
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (!code?.startsWith("Z_")) return code ? ioError(`read ${nameOf(path)}`, error) : error;
+  return new SvmError("INVALID_FILE", `${nameOf(path)}: cannot decompress it (${message}). Is it cut off?`);
+}
+
 function about<Result>(path: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof SvmError ? new SvmError(error.code, `${nameOf(path)}: ${error.message}`) : error;
+    throw readError(path, error);
+  }
+}
+
+/** `readData` a batch at a time. */
+export async function* readBatches(path: string, zeroBased: boolean): AsyncGenerator<LibsvmData> {
+  const source = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 18 });
+  try {
+    const chunks: AsyncIterableIterator<Uint8Array> = source[Symbol.asyncIterator]();
+    const first = await chunks.next();
+    const all = (async function* (): AsyncGenerator<Uint8Array> {
+      if (!first.done) yield first.value;
+      yield* chunks;
+    })();
+    const isPacked = !first.done && isGzip(first.value);
+    yield* parseLibsvmStream(isPacked ? pipeline(all, createGunzip({ chunkSize: 2 ** 18 }), () => {}) : all, {
+      zeroBased,
+    });
+  } catch (error) {
+    throw readError(path, error);
+  } finally {
+    source.destroy();
   }
 }
 

@@ -40,6 +40,17 @@ export function addRunFlags(command: Command): Command {
     .option("--threads <n>", "threads to use (default: the cores available)", toNumber);
 }
 
+export function toNumbers(text: string): number[] {
+  return text.split(",").map(toNumber);
+}
+
+/** Commander gives a `--no-` flag's option a default, which estimators without that option would refuse. */
+export function givenFlags<Flags extends object>(flags: Flags, command: Command): Partial<Flags> {
+  return Object.fromEntries(
+    Object.entries(flags).filter(([name]) => command.getOptionValueSource(name) !== "default"),
+  ) as Partial<Flags>;
+}
+
 /** Each flag is named after its estimator option, and is passed on only if given. */
 export function addEstimatorFlags(command: Command): Command {
   return command
@@ -57,12 +68,28 @@ export function addEstimatorFlags(command: Command): Command {
     .option("--gamma <g>", "a number, scale (default) or auto", toGamma)
     .option("--degree <n>", "of the poly kernel (default: 3)", toNumber)
     .option("--coef0 <n>", "of the poly and sigmoid kernels (default: 0)", toNumber)
+    .optionsGroup("Linear models:")
+    .option(
+      "--loss <name>",
+      "hinge, squaredHinge, log (sgd); epsilonInsensitive, squaredEpsilonInsensitive (linear-svr)",
+    )
+    .option("--no-fit-intercept", "hold the intercept at 0")
+    .option("--penalize-intercept", "add b²/2 to the objective, as LIBLINEAR does")
+    .option("--lambda <n>", "for sgd, in place of C: 1 / (C × rows)", toNumber)
+    .option("--epochs <n>", "passes over the rows, for sgd and perceptron", toNumber)
+    .option("--batch-size <n>", "rows in a step of sgd; inf is all (default: 1)", toNumber)
+    .option("--schedule <name>", "of sgd's step: inverse (default), inverseSqrt or constant")
+    .option("--no-average", "keep sgd's last weights, not their average")
     .optionsGroup("Solver:")
-    .option("--tol <n>", "the worst KKT violation allowed (default: 0.001)", toNumber)
+    .option(
+      "--tol <n>",
+      "the worst KKT violation, or a linear model's relative gap (default: 0.001; sgd: 0.02)",
+      toNumber,
+    )
     .option("--solver <name>", "auto (default), smo or active-set")
     .option("--precision <name>", "of kernel values: auto (default), f32 or f64")
     .option("--memory-mb <n>", "for cached kernel values (default: 200)", toNumber)
-    .option("--max-iterations <n>", "solver steps for each problem", toNumber)
+    .option("--max-iterations <n>", "solver steps for each problem, or a linear model's passes", toNumber)
     .option("--time-limit <seconds>", "stop then, with the best model so far", toNumber)
     .option("--seed <n>", "for random choices (default: 0)", toNumber);
 }

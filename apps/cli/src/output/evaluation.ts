@@ -1,4 +1,4 @@
-import type { KernelRegressor, Model } from "@svm/core";
+import type { Model, Regressor } from "@svm/core";
 import type { LibsvmData } from "@svm/data";
 import { type Fact, printMessage, rounded } from "./terminal.js";
 
@@ -20,7 +20,7 @@ export function evaluate(model: Model, data: LibsvmData): Evaluation {
   return { rows: X.rows, accuracy, correct: Math.round(accuracy * X.rows) };
 }
 
-function regressionErrors(model: KernelRegressor, { X, y }: LibsvmData): Evaluation {
+function regressionErrors(model: Regressor, { X, y }: LibsvmData): Evaluation {
   const errors = model.predict(X).map((predicted, row) => Math.abs(predicted - y[row]));
   const mse = errors.reduce((sum, error) => sum + error * error, 0) / X.rows;
   const mae = errors.reduce((sum, error) => sum + error, 0) / X.rows;

@@ -5,7 +5,9 @@ const CLEAR_LINE = "\r\x1b[K";
 const REDRAW_SECONDS = 0.1;
 
 /** Runs `work` with a bar on standard error, if that is a terminal. */
-export function withProgressBar<Result>(work: (onProgress?: (progress: Progress) => void) => Result): Result {
+export async function withProgressBar<Result>(
+  work: (onProgress?: (progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
   if (!process.stderr.isTTY || process.env.TERM === "dumb") return work();
   let drawnAt = 0;
   // A fit blocks the event loop, so a stream's queued writes would not show until it ended.
@@ -17,7 +19,7 @@ export function withProgressBar<Result>(work: (onProgress?: (progress: Progress)
     }
   };
   try {
-    return work(({ fraction, iterations, seconds }) => {
+    return await work(({ fraction, iterations, seconds }) => {
       if (seconds - drawnAt < REDRAW_SECONDS) return;
       drawnAt = seconds;
       const bar = "█".repeat(Math.round(24 * fraction)).padEnd(24, "░");

@@ -1,15 +1,15 @@
 import { type MatrixLike, SvmError } from "@svm/linalg";
 import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, sum } from "@svm/linalg/internal";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
-import { KernelClassifier } from "../models/classifier.js";
-import { encodeLabels, type Label } from "../multiclass/labels.js";
-import { rowsByClass } from "../multiclass/pairs.js";
+import { Classifier } from "../models/classifier.js";
+import type { Label } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
+import { weighClasses } from "./classes.js";
 import { Estimator } from "./estimator.js";
 import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
-import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
+import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
 interface ClassifierOptions extends KernelEstimatorOptions {
   /** Multiplies the weight of each class's rows. */
@@ -33,9 +33,6 @@ type ClassifierSettings = KernelSettings & { readonly classWeight?: ClassWeight;
 const CLASSIFIER_DEFAULTS = { probability: false };
 const CLASSIFIER_RULES = { classWeight: CLASS_WEIGHT, probability: BOOLEAN };
 
-/** Their pairs number half a million. Far more often, so many labels are the target of a regression. */
-const MAX_CLASSES = 1000;
-
 /** The support vector classifier. With more than two classes it trains one machine for each pair. */
 export class SVC extends Estimator {
   readonly options: ClassifierSettings & { readonly C: number };
@@ -51,7 +48,7 @@ export class SVC extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): KernelClassifier<L> =>
+  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
     fitClassifier(svcFormulation(this.options.C), this.options, X, y, options);
 }
 
@@ -65,7 +62,7 @@ export class NuSVC extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): KernelClassifier<L> =>
+  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
     fitClassifier({ type: "nu-svc", nu: this.options.nu }, this.options, X, y, options);
 }
 
@@ -75,36 +72,9 @@ function fitClassifier<L extends Label>(
   X: MatrixLike,
   y: ArrayLike<L>,
   options: FitOptions,
-): KernelClassifier<L> {
+): Classifier<L> {
   const input = checkFitInput(X, options);
-  const { classes: labels, codes } = encodeLabels(y, input.X.rows);
-  if (labels.length < 2) {
-    throw new SvmError(
-      "TOO_FEW_CLASSES",
-      `y needs at least 2 classes, got 1: every label is ${describe(labels[0])}. For one class, use OneClassSVM.`,
-    );
-  }
-  if (labels.length > MAX_CLASSES) {
-    throw new SvmError(
-      "TOO_LARGE",
-      `y has ${labels.length} classes, over the limit of ${MAX_CLASSES}. For a regression, use SVR.`,
-    );
-  }
-  // A row of weight 0 is as good as dropped, and so is a class of them.
-  const weights = applyClassWeight(settings.classWeight, labels, codes, input.sampleWeights);
-  const allRows = rowsByClass(
-    codes.map((code, row) => (weights[row] > 0 ? code : -1)),
-    labels.length,
-  );
-  const classes = labels.filter((_, code) => allRows[code].length > 0);
-  const classRows = allRows.filter((rows) => rows.length > 0);
-  if (classes.length < 2) {
-    const cause = [options.sampleWeight && "sampleWeight", settings.classWeight && "classWeight"]
-      .filter(Boolean)
-      .join(" and ");
-    const left = classes.length === 0 ? "no class has" : `only one class, ${describe(classes[0])}, has`;
-    throw new SvmError("TOO_FEW_CLASSES", `With this ${cause}, ${left} positive weight. At least 2 classes need some.`);
-  }
+  const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
   if (formulation.type === "nu-svc")
     checkNu(
       formulation.nu,
@@ -122,7 +92,7 @@ function fitClassifier<L extends Label>(
     warmStarts,
     probability: settings.probability,
   };
-  return new KernelClassifier({ ...fitKernelMachines(task, settings, options), kind: "classifier", classes }, () =>
+  return new Classifier({ ...fitKernelMachines(task, settings, options), kind: "classifier", classes }, () =>
     poolOf(settings.threads),
   );
 }

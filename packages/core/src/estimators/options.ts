@@ -30,7 +30,26 @@ export type KernelSpec =
   | { readonly type: "sum"; readonly kernels: readonly KernelSpec[]; readonly weights?: readonly number[] }
   | { readonly type: "product"; readonly kernels: readonly KernelSpec[] };
 
-export interface KernelEstimatorOptions {
+/** The options of every estimator. */
+export interface RunOptions {
+  /** For each problem: a kernel solver's steps, or a linear one's passes over the rows. */
+  readonly maxIterations?: number;
+  /** In seconds, for the whole fit. */
+  readonly timeLimit?: number;
+  /** The cores available, unless given. The result is the same for any number. */
+  readonly threads?: number;
+  /** For the order of rows, and the folds that calibrate probabilities. 0 unless given. */
+  readonly seed?: number;
+}
+
+export const RUN_RULES: Rules<RunOptions> = {
+  maxIterations: COUNT,
+  timeLimit: POSITIVE_OR_INFINITE,
+  threads: COUNT,
+  seed: WHOLE,
+};
+
+export interface KernelEstimatorOptions extends RunOptions {
   /** "rbf" unless given. With "precomputed", `X` holds the kernel between its rows and the training rows. */
   readonly kernel?: KernelSpec | "precomputed" | KernelFunction;
   /** "scale" (the default) is 1 / (columns × the variance of all entries), and "auto" is 1 / columns. */
@@ -47,14 +66,6 @@ export interface KernelEstimatorOptions {
   readonly precision?: "auto" | "f32" | "f64";
   /** For cached kernel values, over all threads. 200 unless given. */
   readonly memoryMb?: number;
-  /** Solver steps for each problem: ten million unless given, or a hundred per row if that is more. */
-  readonly maxIterations?: number;
-  /** In seconds, for the whole fit. */
-  readonly timeLimit?: number;
-  /** The cores available, unless given. The result is the same for any number. */
-  readonly threads?: number;
-  /** For the folds that calibrate probabilities. 0 unless given. */
-  readonly seed?: number;
 }
 
 type Open = "maxIterations" | "timeLimit" | "threads";
@@ -62,7 +73,7 @@ type Open = "maxIterations" | "timeLimit" | "threads";
 /** Checked options with their defaults filled in. */
 export type KernelSettings = Required<Omit<KernelEstimatorOptions, Open>> & Pick<KernelEstimatorOptions, Open>;
 
-const KERNEL_DEFAULTS: KernelSettings = {
+export const KERNEL_DEFAULTS: KernelSettings = {
   kernel: "rbf",
   gamma: "scale",
   degree: 3,
@@ -76,7 +87,7 @@ const KERNEL_DEFAULTS: KernelSettings = {
 
 export const NU: Rule = numberRule("a number > 0 and ≤ 1", (nu) => nu > 0 && nu <= 1);
 
-function kernelRules(): Rules<KernelEstimatorOptions> {
+export function kernelRules(): Rules<KernelEstimatorOptions> {
   return {
     kernel: either(oneOf(...Object.keys(KERNEL_PARAMETERS), "precomputed"), OBJECT, FUNCTION),
     gamma: either(POSITIVE, oneOf("scale", "auto")),
@@ -86,10 +97,7 @@ function kernelRules(): Rules<KernelEstimatorOptions> {
     solver: oneOf("auto", "smo", "active-set"),
     precision: oneOf("auto", "f32", "f64"),
     memoryMb: POSITIVE,
-    maxIterations: COUNT,
-    timeLimit: POSITIVE_OR_INFINITE,
-    threads: COUNT,
-    seed: WHOLE,
+    ...RUN_RULES,
   };
 }
 
@@ -106,7 +114,7 @@ export function settle<Own extends object>(
   return frozenCopy(settings);
 }
 
-function frozenCopy<Value>(value: Value): Value {
+export function frozenCopy<Value>(value: Value): Value {
   if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
   if (!isRecord(value)) return value;
   return Object.freeze(

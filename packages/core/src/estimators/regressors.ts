@@ -1,7 +1,7 @@
 import type { MatrixLike } from "@svm/linalg";
 import { NON_NEGATIVE, POSITIVE } from "@svm/linalg/internal";
 import type { Formulation } from "../formulations/formulation.js";
-import { KernelRegressor } from "../models/regressor.js";
+import { Regressor } from "../models/regressor.js";
 import { toTargets } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
@@ -31,7 +31,7 @@ export class SVR extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): KernelRegressor =>
+  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
     fitRegressor({ type: "svr", C: this.options.C, epsilon: this.options.epsilon }, this.options, X, y, options);
 }
 
@@ -45,7 +45,7 @@ export class NuSVR extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): KernelRegressor =>
+  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
     fitRegressor({ type: "nu-svr", C: this.options.C, nu: this.options.nu }, this.options, X, y, options);
 }
 
@@ -55,14 +55,14 @@ function fitRegressor(
   X: MatrixLike,
   y: ArrayLike<number>,
   options: FitOptions,
-): KernelRegressor {
+): Regressor {
   const input = checkFitInput(X, options);
   const task = {
     ...singleTask(input, toTargets(y, input.X.rows)),
     formulation,
     warmStarts: warmStartsFrom(options.warmStart, "regressor"),
   };
-  return new KernelRegressor({ ...fitKernelMachines(task, settings, options), kind: "regressor" }, () =>
+  return new Regressor({ ...fitKernelMachines(task, settings, options), kind: "regressor" }, () =>
     poolOf(settings.threads),
   );
 }

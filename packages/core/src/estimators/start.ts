@@ -1,16 +1,15 @@
-// What every kernel estimator's `fit` begins with.
+// What every estimator's `fit` begins with.
 
 import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { range, toSampleWeights } from "@svm/linalg/internal";
 import type { ModelKind } from "../formulations/formulation.js";
+import { checkHasDual, internalsOf } from "../models/fitted-model.js";
 import { toTrainingMatrix } from "../models/input.js";
-import { internalsOf } from "../models/kernel-model.js";
 import type { AnyState, Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
 import type { TrainingTask } from "../training/fit.js";
 import { now, type SparseCoefficients } from "../training/job.js";
 import { checkFitOptions, type FitOptions } from "./options.js";
-import { toSampleWeights } from "./weights.js";
 
 export interface FitInput {
   readonly X: Matrix;
@@ -41,6 +40,7 @@ export function warmStartsFrom(
   model: Model | undefined,
   kind: ModelKind,
   classes: readonly Label[] = [],
+  isAgainstRest: boolean = false,
 ): SparseCoefficients[] | undefined {
   if (!model) return undefined;
   const { state } = internalsOf<AnyState>(model, "warmStart");
@@ -49,5 +49,18 @@ export function warmStartsFrom(
   if (state.kind === "classifier" && JSON.stringify(state.classes) !== JSON.stringify(classes)) {
     throw new SvmError("INVALID_OPTION", "warmStart was fitted on other classes than y has. Leave it out.");
   }
-  return state.machines.map(({ support, coef }) => ({ rows: support.map((k) => state.supportIndices[k]), coef }));
+  if (classes.length > 2 && isAgainstRest !== (state.linear !== null)) {
+    throw new SvmError(
+      "INVALID_OPTION",
+      "warmStart and this fit split the classes differently: in pairs, and against the rest.",
+    );
+  }
+  return checkHasDual(state, "warmStart").machines.map(({ support, coef }) => ({
+    rows: support.map((k) => state.supportIndices[k]),
+    coef,
+  }));
+}
+
+export function refuseWarmStart({ warmStart }: FitOptions, owner: string, remedy: string): void {
+  if (warmStart) throw new SvmError("INVALID_OPTION", `${owner} cannot take a warmStart. ${remedy}`);
 }

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { describe, isRecord, type Rule, sum, toVector } from "@svm/linalg/internal";
+import { describe, isRecord, type Rule, sum } from "@svm/linalg/internal";
 import { isLabel, type Label } from "../multiclass/labels.js";
 
 /** An object by label, `[label, weight]` pairs, or "balanced", which gives every class the same total weight. */
@@ -17,23 +17,6 @@ export const CLASS_WEIGHT: Rule = {
       : value === "balanced" ||
         (isRecord(value) && !(Symbol.iterator in value) && Object.values(value).every(isWeight)),
 };
-
-export function toSampleWeights(given: ArrayLike<number> | undefined, rows: number): Float64Array {
-  if (given === undefined) return new Float64Array(rows).fill(1);
-  const weights = toVector("sampleWeight", given, rows);
-  const bad = weights.findIndex((weight) => weight < 0);
-  if (bad >= 0)
-    throw new SvmError(
-      "INVALID_DATA",
-      `sampleWeight, index ${bad}: ${weights[bad]} is negative. Use 0 to leave a row out.`,
-    );
-  const total = sum(weights);
-  if (total > 0 && total < Infinity) return weights;
-  throw new SvmError(
-    "INVALID_DATA",
-    `sampleWeight adds up to ${total}. Give some rows a weight > 0, of moderate size.`,
-  );
-}
 
 /** Each row's sample weight times its class's weight. A class that is not named has weight 1. */
 export function applyClassWeight(

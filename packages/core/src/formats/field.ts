@@ -1,4 +1,4 @@
-import { SvmError } from "@svm/linalg";
+import { CsrMatrix, DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
 import { describe, FINITE, isRecord, MAX_SIZE, numberRule, type Rule, toVector } from "@svm/linalg/internal";
 
 const SIZE = numberRule("a whole number ≥ 0", (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SIZE);
@@ -63,6 +63,14 @@ export class Field {
     if (bad >= 0)
       throw this.refuse(`must be rising whole numbers below ${bound}, but has ${values[bad]} at index ${bad}.`);
     return new Int32Array(values);
+  }
+
+  matrix(rows: number, cols: number): Matrix {
+    if (this.get("rows").size() !== rows || this.get("cols").size() !== cols)
+      throw this.refuse(`must be ${rows}×${cols}.`);
+    if (this.get("data").value !== undefined) return new DenseMatrix(rows, cols, this.get("data").numbers(rows * cols));
+    const [indptr, indices, values] = ["indptr", "indices", "values"].map((name) => this.get(name).numbers());
+    return this.checkedBy(() => new CsrMatrix(rows, cols, indptr, indices, values));
   }
 
   /** Runs a check from elsewhere, and words its refusal as one of this field. */

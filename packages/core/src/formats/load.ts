@@ -1,7 +1,7 @@
 // Reads the model format. Nothing is trusted, and nothing is evaluated.
 
 import { checkKernel } from "@svm/kernels/internal";
-import { CsrMatrix, DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
+import { type Matrix, SvmError } from "@svm/linalg";
 import {
   BOOLEAN,
   COUNT,
@@ -17,12 +17,13 @@ import {
 import type { ModelKind } from "../formulations/formulation.js";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import type { AnyState } from "../models/model.js";
-import type { Report } from "../models/report.js";
-import type { Machine, ModelState } from "../models/state.js";
+import type { Report, Warning } from "../models/report.js";
+import type { LinearForm, Machine, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
-import { Scaling } from "../preprocessing/scaling.js";
+import { restCount } from "../multiclass/rest.js";
 import { Field } from "./field.js";
+import { readSteps } from "./load-steps.js";
 import { FORMAT, VERSION } from "./save.js";
 
 export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {
@@ -30,10 +31,14 @@ export function readModel(saved: unknown, kernelFunction: KernelFunction | undef
   const kind = root.get("kind").as<ModelKind>(oneOf("classifier", "regressor", "one-class"));
   if (kind !== "classifier") return { ...readState(root, 1, kernelFunction), kind };
   const classes = readClasses(root.get("classes"));
-  return { ...readState(root, pairCount(classes.length), kernelFunction), kind, classes };
+  return {
+    ...readState(root, (root.get("linear").value === null ? pairCount : restCount)(classes.length), kernelFunction),
+    kind,
+    classes,
+  };
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   const json = text.trim();
   try {
     return JSON.parse(json);
@@ -59,7 +64,7 @@ function checkHeader(given: unknown): unknown {
   return given;
 }
 
-function readClasses(field: Field): Label[] {
+export function readClasses(field: Field): Label[] {
   const classes = field.items().map((item) => item.as<Label>({ expected: "a label", accepts: isLabel }));
   const follows = (label: Label, k: number): boolean =>
     k === 0 || (typeof label === typeof classes[0] && compareLabels(classes[k - 1], label) < 0);
@@ -70,28 +75,28 @@ function readClasses(field: Field): Label[] {
 
 function readState(root: Field, machineCount: number, kernelFunction: KernelFunction | undefined): ModelState {
   const columns = root.get("columns").size();
+  const linear = readLinearForm(root.get("linear"), columns);
+  if (linear) root.get("kernel").get("type").as(oneOf("linear"));
   const trainingRows = root.get("trainingRows").size();
   const supportIndices = root.get("supportIndices").rising(trainingRows);
   const machines = root
     .get("machines")
     .items(machineCount)
-    .map((machine) => readMachine(machine, supportIndices.length));
+    .map((machine) => readMachine(machine, supportIndices.length, linear));
   if (machineCount === 1 && machines[0].support.length !== supportIndices.length) {
     throw root.get("machines").refuse("must use every support vector.");
   }
   if (machines.some(({ sigmoid }) => !sigmoid !== !machines[0].sigmoid))
     throw root.get("machines").refuse("must all have a sigmoid, or none.");
-  const supportVectors = readMatrix(root.get("supportVectors"), supportIndices.length, columns);
+  const supportVectors = root.get("supportVectors").matrix(supportIndices.length, columns);
   const rowWeights = root.get("rowWeights");
   return {
     columns,
     trainingRows,
     rowWeights: rowWeights.value === null ? null : rowWeights.numbers(trainingRows),
     zeroBased: root.get("zeroBased").orNull(BOOLEAN),
-    steps: root
-      .get("steps")
-      .items()
-      .map((step) => readScaling(step, columns)),
+    steps: readSteps(root.get("steps"), columns),
+    linear,
     kernel: readKernel(root.get("kernel"), supportVectors, kernelFunction),
     precision: root.get("precision").as(oneOf("f32", "f64")),
     supportIndices,
@@ -127,12 +132,25 @@ function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | un
   );
 }
 
-function readMachine(field: Field, vectors: number): Machine {
+function readLinearForm(field: Field, width: number): LinearForm | null {
+  if (field.value === null) return null;
+  return {
+    columns: field.get("columns").rising(width),
+    loss: field
+      .get("loss")
+      .as(oneOf("hinge", "squaredHinge", "log", "epsilonInsensitive", "squaredEpsilonInsensitive", "perceptron")),
+    intercept: field.get("intercept").as(oneOf("free", "penalized", "none")),
+    hasDual: field.get("hasDual").as(BOOLEAN),
+  };
+}
+
+function readMachine(field: Field, vectors: number, linear: LinearForm | null): Machine {
   const support = field.get("support").rising(vectors);
   const sigmoid = field.get("sigmoid");
   return {
     support,
     coef: field.get("dualCoef").numbers(support.length),
+    weights: linear && field.get("weights").numbers(linear.columns.length),
     intercept: field.get("intercept").number(),
     C: Number(field.get("C").as(either(POSITIVE, oneOf("Infinity")))),
     epsilon: field.get("epsilon").as(NON_NEGATIVE),
@@ -144,36 +162,20 @@ function readMachine(field: Field, vectors: number): Machine {
   };
 }
 
-function readMatrix(field: Field, rows: number, cols: number): Matrix {
-  if (field.get("rows").size() !== rows || field.get("cols").size() !== cols)
-    throw field.refuse(`must be ${rows}×${cols}.`);
-  if (field.get("data").value !== undefined) return new DenseMatrix(rows, cols, field.get("data").numbers(rows * cols));
-  const [indptr, indices, values] = ["indptr", "indices", "values"].map((name) => field.get(name).numbers());
-  return field.checkedBy(() => new CsrMatrix(rows, cols, indptr, indices, values));
-}
-
-function readScaling(field: Field, width: number): Scaling {
-  field.get("type").as(oneOf("scaling"));
-  if (field.get("width").size() !== width) throw field.get("width").refuse(`must be ${width}.`);
-  const columns = field.get("columns").rising(width);
-  const [centres, spreads] = ["centres", "spreads"].map((name) => field.get(name).numbers(columns.length));
-  if (!spreads.every((spread) => spread > 0)) throw field.get("spreads").refuse("must all be positive.");
-  return new Scaling({ width, columns, centres, spreads }, []);
-}
-
 function readReport(field: Field): Report {
   return {
     converged: field.get("converged").as(BOOLEAN),
-    stopReason: field.get("stopReason").as(oneOf("converged", "maxIterations", "timeLimit", "precision")),
+    stopReason: field.get("stopReason").as(oneOf("converged", "maxIterations", "timeLimit", "precision", "endOfData")),
     solver: field.get("solver").text(),
     iterations: field.get("iterations").value === 0 ? 0 : field.get("iterations").as(COUNT),
     primalObjective: field.get("primalObjective").orNull(FINITE),
     dualObjective: field.get("dualObjective").orNull(FINITE),
     dualityGap: field.get("dualityGap").orNull(FINITE),
     seconds: field.get("seconds").number(),
-    warnings: field
-      .get("warnings")
-      .items()
-      .map((item) => ({ code: item.get("code").text(), message: item.get("message").text() })),
+    warnings: readWarnings(field.get("warnings")),
   };
+}
+
+export function readWarnings(field: Field): Warning[] {
+  return field.items().map((item) => ({ code: item.get("code").text(), message: item.get("message").text() }));
 }

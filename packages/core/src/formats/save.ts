@@ -28,27 +28,31 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
       kernel.type === "function"
         ? { type: kernel.type, fingerprint: Array.from(fingerprint(kernel.evaluate, state.supportVectors)) }
         : structuredClone(kernel),
+    linear: state.linear && { ...state.linear, columns: Array.from(state.linear.columns) },
     precision,
     report: structuredClone(state.report),
     steps: state.steps.map((step) => step.toJSON()),
-    machines: state.machines.map(({ support, coef, intercept, C, epsilon, total, normSquared, sigmoid, report }) => ({
-      support: Array.from(support),
-      dualCoef: Array.from(coef),
-      intercept,
-      C: C === Infinity ? "Infinity" : C,
-      epsilon,
-      total,
-      normSquared,
-      sigmoid: sigmoid && { ...sigmoid },
-      report: structuredClone(report),
-    })),
+    machines: state.machines.map(
+      ({ support, coef, weights, intercept, C, epsilon, total, normSquared, sigmoid, report }) => ({
+        support: Array.from(support),
+        dualCoef: Array.from(coef),
+        weights: weights && Array.from(weights),
+        intercept,
+        C: C === Infinity ? "Infinity" : C,
+        epsilon,
+        total,
+        normSquared,
+        sigmoid: sigmoid && { ...sigmoid },
+        report: structuredClone(report),
+      }),
+    ),
     rowWeights: state.rowWeights && Array.from(state.rowWeights),
     supportIndices: Array.from(state.supportIndices),
     supportVectors: saveMatrix(state.supportVectors),
   };
 }
 
-function saveMatrix(matrix: Matrix): Record<string, unknown> {
+export function saveMatrix(matrix: Matrix): Record<string, unknown> {
   const { rows, cols } = matrix;
   if (!(matrix instanceof CsrMatrix)) return { rows, cols, data: Array.from(matrix.data) };
   return {

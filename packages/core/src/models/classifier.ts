@@ -5,9 +5,10 @@ import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
+import { restProbabilities } from "../multiclass/rest.js";
 import { explainRows, type RowExplanation } from "./explain.js";
+import { FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable } from "./input.js";
-import { internalsOf, KernelModel } from "./kernel-model.js";
 import type { ModelState, PoolSource } from "./state.js";
 import { trainingFits } from "./training-fit.js";
 
@@ -19,12 +20,12 @@ export interface ClassifierState<L extends Label = Label> extends ModelState {
 /** Decisions held at one time. Many classes have very many pairs. */
 const BATCH_DECISIONS = 2 ** 23;
 
-/** A fitted kernel classifier: a machine for each pair of classes. */
-export class KernelClassifier<L extends Label = Label> extends KernelModel<ClassifierState<L>> {
+/** A fitted classifier: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
+export class Classifier<L extends Label = Label> extends FittedModel<ClassifierState<L>> {
   readonly kind = "classifier";
   /** Sorted: numbers by value, strings by code point. */
   readonly classes: readonly L[];
-  #machines: readonly KernelClassifier<L>[] | undefined;
+  #machines: readonly Classifier[] | undefined;
 
   constructor(state: ClassifierState<L>, pool: PoolSource) {
     super(state, pool);
@@ -53,7 +54,7 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
     return this.decide(this.prepare(X));
   }
 
-  /** For each row, the votes for each class, or its probability if the model has those. The first largest is what `predict` gives. */
+  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. The first largest is what `predict` gives. */
   classScores(X: MatrixLike): number[][] {
     return this.#mapRows(X, (decisions) => this.#scores(decisions));
   }
@@ -88,22 +89,29 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
   explain(X: MatrixLike, y: ArrayLike<L>): RowExplanation[] {
     this.onlyMachine("explain");
     const { state, pool } = internalsOf(this);
+    // Squared slack puts no bound on α.
     const { fitOf, decisions } = trainingFits(state, pool, X, y);
-    return explainRows(fitOf(0), decisions);
+    return explainRows({ ...fitOf(0), ...(state.linear?.loss === "squaredHinge" && { C: Infinity }) }, decisions);
   }
 
   /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
   pairwiseDecisions(X: MatrixLike): number[][] {
+    if (internalsOf(this).state.linear && this.classes.length > 2) {
+      throw new SvmError(
+        "NOT_AVAILABLE",
+        "A linear model sets each class against the rest, and has no pairs. Use classScores.",
+      );
+    }
     return this.#mapRows(X, (decisions) => Array.from(decisions));
   }
 
-  /** A two-class model for each pair, in the order of `pairwiseDecisions`. */
-  get machines(): readonly KernelClassifier<L>[] {
+  /** A two-class model for each pair, in the order of `pairwiseDecisions`. A linear model has one for each class, whose labels are false and true. */
+  get machines(): readonly Classifier[] {
     const { state, pool } = internalsOf(this);
     this.#machines ??= Object.freeze(
       state.machines.length === 1
         ? [this]
-        : state.machines.map((_, index) => new KernelClassifier(pairState(state, index), pool)),
+        : state.machines.map((_, index) => new Classifier(machineState(state, index), pool)),
     );
     return this.#machines;
   }
@@ -114,11 +122,17 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
   }
 
   #scores(decisions: Float64Array): number[] {
-    const { machines } = internalsOf(this).state;
-    if (!machines[0].sigmoid) return countVotes(decisions, this.classes.length);
+    const { machines, linear } = internalsOf(this).state;
+    const count = this.classes.length;
+    const isRest = linear !== null && count > 2;
+    if (!machines[0].sigmoid)
+      return isRest ? Array.from(decisions) : linear ? [-decisions[0], decisions[0]] : countVotes(decisions, count);
+    const sigmoids = machines.map(({ sigmoid }) => sigmoid as Sigmoid);
+    if (isRest)
+      return restProbabilities(decisions.map((decision, k) => sigmoids[k].slope * decision + sigmoids[k].offset));
     return couple(
-      decisions.map((decision, pair) => probabilityAt(machines[pair].sigmoid as Sigmoid, decision)),
-      this.classes.length,
+      decisions.map((decision, pair) => probabilityAt(sigmoids[pair], decision)),
+      count,
     );
   }
 
@@ -139,11 +153,11 @@ export class KernelClassifier<L extends Label = Label> extends KernelModel<Class
   }
 }
 
-function pairState<L extends Label>(state: ClassifierState<L>, index: number): ClassifierState<L> {
+function machineState(state: ClassifierState, index: number): ClassifierState {
   const machine = state.machines[index];
   return {
     ...state,
-    classes: pairAt(index, state.classes.length).map((code) => state.classes[code]),
+    classes: state.linear ? [false, true] : pairAt(index, state.classes.length).map((code) => state.classes[code]),
     supportIndices: new Int32Array(gather(state.supportIndices, machine.support)),
     supportVectors: state.supportVectors.selectRows(machine.support),
     machines: [{ ...machine, support: range(machine.support.length) }],

@@ -2,7 +2,7 @@ import { type Expansion, kernelExpansion, tabulatedExpansion } from "@svm/kernel
 import { CsrMatrix, type Matrix } from "@svm/linalg";
 import { storedValues } from "@svm/linalg/internal";
 import { functionValues, precomputedValues } from "./custom-kernel.js";
-import { linearExpansion, linearWeights } from "./linear.js";
+import { linearExpansion, weightsOf } from "./linear.js";
 import { isWorthThreads, type Machine, type ModelState, type PoolSource } from "./state.js";
 
 /** Gives every machine's decision for each row: entry r × machines + m. */
@@ -22,8 +22,9 @@ export function createDecider(state: ModelState, pool: PoolSource): Decider {
   };
 }
 
-function expansionOf({ kernel, supportVectors, supportIndices, columns, machines, precision }: ModelState): Expansion {
-  if (kernel.type === "linear") return linearExpansion(linearWeights(supportVectors, machines));
+function expansionOf(state: ModelState): Expansion {
+  const { kernel, supportVectors, supportIndices, columns, machines, precision } = state;
+  if (kernel.type === "linear") return linearExpansion(weightsOf(state));
   const weights = coefficientMatrix(machines, supportVectors.rows);
   if (kernel.type === "precomputed")
     return tabulatedExpansion((X) => precomputedValues(X, columns, supportIndices), weights);

@@ -2,8 +2,8 @@
 
 import { checkFinite, type Expansion, Frame } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
-import { allocate, type ColumnIndex, forEachRow } from "@svm/linalg/internal";
-import type { Machine } from "./state.js";
+import { allocate, ColumnIndex, forEachRow } from "@svm/linalg/internal";
+import type { Machine, ModelState } from "./state.js";
 
 export interface LinearWeights {
   readonly columns: ColumnIndex;
@@ -26,6 +26,11 @@ export function linearWeights(supportVectors: Matrix, machines: readonly Machine
     return w;
   });
   return { columns: frame.index, weights };
+}
+
+export function weightsOf({ linear, supportVectors, machines }: ModelState): LinearWeights {
+  if (!linear) return linearWeights(supportVectors, machines);
+  return { columns: new ColumnIndex(linear.columns), weights: machines.map(({ weights }) => weights as Float64Array) };
 }
 
 export function linearExpansion({ columns: index, weights }: LinearWeights): Expansion {

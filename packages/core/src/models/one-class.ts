@@ -1,8 +1,8 @@
 import { type MatrixLike, SvmError } from "@svm/linalg";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
+import { FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable } from "./input.js";
-import { internalsOf, KernelModel } from "./kernel-model.js";
 import type { ModelState, PoolSource } from "./state.js";
 
 export interface OneClassState extends ModelState {
@@ -13,7 +13,7 @@ export interface OneClassState extends ModelState {
 const ROUNDING = 1e-13;
 
 /** A fitted region that holds most of the training rows. */
-export class OneClassModel extends KernelModel<OneClassState> {
+export class OneClassModel extends FittedModel<OneClassState> {
   readonly kind = "one-class";
 
   constructor(state: OneClassState, pool: PoolSource) {

@@ -2,8 +2,8 @@ import type { MatrixLike } from "@svm/linalg";
 import { sum } from "@svm/linalg/internal";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
+import { FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable } from "./input.js";
-import { internalsOf, KernelModel } from "./kernel-model.js";
 import type { ModelState, PoolSource } from "./state.js";
 
 export interface RegressorState extends ModelState {
@@ -11,7 +11,7 @@ export interface RegressorState extends ModelState {
 }
 
 /** A fitted support vector regression. */
-export class KernelRegressor extends KernelModel<RegressorState> {
+export class Regressor extends FittedModel<RegressorState> {
   readonly kind = "regressor";
   /** The tube's half width: as given to `SVR`, or as found by `NuSVR`. */
   readonly epsilon: number;

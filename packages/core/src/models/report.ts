@@ -4,8 +4,8 @@ export interface Warning {
   readonly message: string;
 }
 
-/** "precision": rounding is larger than `tol`. */
-export type StopReason = "converged" | "maxIterations" | "timeLimit" | "precision";
+/** "precision": rounding is larger than `tol`. "endOfData": a stream, which cannot know how near the optimum it is. */
+export type StopReason = "converged" | "maxIterations" | "timeLimit" | "precision" | "endOfData";
 
 /** How a fit went. The figures of several problems are summed, and a figure that doesn't exist is `null`. */
 export interface Report {

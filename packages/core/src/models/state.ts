@@ -1,8 +1,9 @@
 import type { Matrix } from "@svm/linalg";
 import type { Precision, ThreadPool } from "@svm/linalg/internal";
+import type { InterceptMode, LossName } from "@svm/linear/internal";
 import type { Sigmoid } from "../calibration/sigmoid.js";
 import type { Primal } from "../formulations/dual.js";
-import type { Scaling } from "../preprocessing/scaling.js";
+import type { Step } from "../preprocessing/step.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import type { Report } from "./report.js";
 
@@ -14,11 +15,23 @@ export interface Machine extends Primal {
   readonly intercept: number;
   /** ‖w‖², or `null` for an indefinite kernel, which has no w. */
   readonly normSquared: number | null;
+  /** A linear estimator's w, by position in its form's columns. */
+  readonly weights: Float64Array | null;
   readonly sigmoid: Sigmoid | null;
   readonly report: Report;
 }
 
-/** What every kernel model holds. It is never changed, and never handed out. */
+/** What sets a linear estimator's model apart: it holds w itself, and its classes stand one against the rest. */
+export interface LinearForm {
+  /** The columns that have a weight, rising. */
+  readonly columns: Int32Array;
+  readonly loss: LossName | "perceptron";
+  readonly intercept: InterceptMode;
+  /** Whether its machines have dual coefficients. */
+  readonly hasDual: boolean;
+}
+
+/** What every model holds. It is never changed, and never handed out. */
 export interface ModelState {
   /** The width of the rows that reach the kernel. */
   readonly columns: number;
@@ -27,8 +40,9 @@ export interface ModelState {
   readonly rowWeights: Float64Array | null;
   readonly zeroBased: boolean | null;
   /** Applied to input, in order, before the kernel sees it. */
-  readonly steps: readonly Scaling[];
+  readonly steps: readonly Step[];
   readonly kernel: ModelKernel;
+  readonly linear: LinearForm | null;
   readonly precision: Precision;
   readonly supportIndices: Int32Array;
   readonly supportVectors: Matrix;

@@ -5,9 +5,10 @@ import { describe, forEachRow, gather, range } from "@svm/linalg/internal";
 import type { Fit } from "../formulations/assess.js";
 import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";
+import { restTargets } from "../multiclass/rest.js";
 import { type Labelled, sampleOf, spread } from "../training/job.js";
 import { createDecider } from "./decisions.js";
-import { prepareInput } from "./kernel-model.js";
+import { checkHasDual, prepareInput } from "./fitted-model.js";
 import type { AnyState } from "./model.js";
 import type { PoolSource } from "./state.js";
 
@@ -22,14 +23,24 @@ export function trainingFits(
   pool: PoolSource,
   X: MatrixLike,
   y: ArrayLike<Label> | undefined,
-): { fitOf: (index: number) => TrainingFit; decisions: Float64Array } {
-  const rows = prepareInput(state, X);
+): { fitOf: (index: number) => TrainingFit; decisions: Float64Array; rows: Matrix } {
+  const rows = prepareInput(checkHasDual(state, "Checking a model on its training rows"), X, pool);
   checkTrainingRows(state, rows);
   const labelled = labelledRows(state, y as ArrayLike<Label>);
   const decisions = createDecider({ ...state, precision: "f64" }, pool)(rows);
   const fitOf = (index: number): TrainingFit => {
     const machine = state.machines[index];
-    const sample = sampleOf(labelled, index);
+    const sample =
+      state.linear && state.kind === "classifier"
+        ? sampleOf(
+            {
+              ...labelled,
+              classRows: [range(rows.rows).filter((row) => labelled.weights[row] > 0)],
+              targets: restTargets(labelled.classRows, index, rows.rows),
+            },
+            0,
+          )
+        : sampleOf(labelled, index);
     const coef = spread(
       { rows: machine.support.map((k) => state.supportIndices[k]), coef: machine.coef },
       sample.members,
@@ -44,7 +55,7 @@ export function trainingFits(
       ),
     };
   };
-  return { fitOf, decisions };
+  return { fitOf, decisions, rows };
 }
 
 function labelledRows(state: AnyState, y: ArrayLike<Label>): Labelled {
@@ -63,7 +74,10 @@ function labelledRows(state: AnyState, y: ArrayLike<Label>): Labelled {
   return { classRows: rowsByClass(codes, state.classes.length), targets, weights };
 }
 
-function checkTrainingRows({ trainingRows, supportIndices, supportVectors, kernel }: AnyState, rows: Matrix): void {
+function checkTrainingRows(
+  { trainingRows, supportIndices, supportVectors, kernel, linear }: AnyState,
+  rows: Matrix,
+): void {
   const remedy = "Give the training rows, in their order.";
   if (rows.rows !== trainingRows) {
     throw new SvmError(
@@ -71,7 +85,7 @@ function checkTrainingRows({ trainingRows, supportIndices, supportVectors, kerne
       `X has ${rows.rows} rows, but the model was fitted on ${trainingRows}. ${remedy}`,
     );
   }
-  if (kernel.type === "precomputed") return;
+  if (kernel.type === "precomputed" || linear) return;
   const given = fingerprints(rows, supportIndices);
   const bad = fingerprints(supportVectors).findIndex((sum, k) => sum !== given[k]);
   if (bad >= 0) {

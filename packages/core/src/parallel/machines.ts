@@ -1,17 +1,11 @@
 import type { MessagePort } from "node:worker_threads";
 import type { ThreadPool } from "@svm/linalg/internal";
-import type { SmoProgress } from "@svm/qp";
 import { machineCount, type TrainingJob } from "../training/job.js";
 import { type TrainedMachine, trainMachine } from "../training/machine.js";
+import type { JobListener } from "../training/progress.js";
 import { nodeThreads } from "./host.js";
 import { CANCELLED, type MachineReply, NEXT, PULSE, REPLIES } from "./messages.js";
 import { hireWorkers } from "./pool.js";
-
-/** Told of each finished machine, and of each round of the one that this thread is training. */
-export interface JobListener {
-  onRound(progress: SmoProgress): void;
-  onMachine(machine: TrainedMachine): void;
-}
 
 /** Workers that show no sign of life for this long are taken for dead, and their machines are trained here. */
 const PATIENCE_MS = 30_000;

@@ -1,18 +1,9 @@
 import { CsrMatrix, type MatrixLike } from "@svm/linalg";
-import { checkOptions, gather, LIST, type Rule, range } from "@svm/linalg/internal";
-import { toSampleWeights } from "../estimators/weights.js";
+import { checkOptions, gather, LIST, type Rule, range, toSampleWeights } from "@svm/linalg/internal";
 import { toTrainingMatrix } from "../models/input.js";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
 import { Scaling } from "./scaling.js";
-
-export interface TransformerFitOptions {
-  readonly sampleWeight?: ArrayLike<number>;
-}
-
-/** A pipeline step before the estimator. */
-export interface Transformer {
-  fit(X: MatrixLike, options?: TransformerFitOptions): Scaling;
-}
+import type { Transformer, TransformerFitOptions } from "./step.js";
 
 /** Shifting fills in the zeros. It is left out when that would give more values than this, and several times as many. */
 const DENSE_LIMIT = 2 ** 24;

@@ -2,6 +2,7 @@ import { CsrMatrix, type DenseMatrix, type Matrix, type MatrixLike, SvmError } f
 import { allocate, ColumnIndex, firstNonFinite, range, storedValues, zeros } from "@svm/linalg/internal";
 import { toFittedWidth } from "../models/input.js";
 import type { Warning } from "../models/report.js";
+import { Step } from "./step.js";
 
 /** Column `columns[k]` becomes (x − centres[k]) / spreads[k]. Every other column was constant, and becomes 0. */
 export interface ScalingState {
@@ -12,14 +13,18 @@ export interface ScalingState {
 }
 
 /** A fitted scaler. */
-export class Scaling {
+export class Scaling extends Step {
   readonly warnings: readonly Warning[];
+  readonly inputWidth: number;
+  readonly outputWidth: number;
   readonly #state: ScalingState;
   readonly #index: ColumnIndex;
   /** The positions of the columns in which a zero does not stay zero. */
   readonly #shifted: Int32Array;
 
   constructor(state: ScalingState, warnings: readonly Warning[]) {
+    super();
+    this.inputWidth = this.outputWidth = state.width;
     this.warnings = Object.freeze(warnings);
     this.#state = state;
     this.#index = new ColumnIndex(state.columns);

@@ -10,12 +10,13 @@ import { combineReports, type Report, withWarnings } from "../models/report.js";
 import { isWorthThreads, type Machine, type ModelState } from "../models/state.js";
 import { sharesMachines, trainMachines } from "../parallel/machines.js";
 import { poolOf } from "../parallel/pool.js";
+import { scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { isIndefinite } from "./definiteness.js";
 import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
 import { prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
 import { trackProgress } from "./progress.js";
-import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings, scaleWarnings } from "./warnings.js";
+import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings } from "./warnings.js";
 
 export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
   readonly X: Matrix;
@@ -81,6 +82,7 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     rowWeights: task.weights.every((weight) => weight === 1) ? null : task.weights,
     zeroBased: options.zeroBased ?? null,
     steps: [],
+    linear: null,
     kernel,
     precision: trained.every(({ precision }) => precision === "f32") ? "f32" : "f64",
     supportIndices,
@@ -131,6 +133,7 @@ function machineOf(trained: TrainedMachine, places: ColumnIndex, kind: ModelKind
     support: rows.map((row) => places.positionOf(row)),
     ...{ coef, intercept, C, epsilon, total, report },
     normSquared: indefinite ? null : Math.max(normSquared, 0),
+    weights: null,
     sigmoid: trained.calibration?.sigmoid ?? null,
   };
 }

@@ -23,7 +23,11 @@ export interface PreparedKernel {
 }
 
 /** A built-in kernel takes the parameters that it leaves out from the estimator's options. */
-export function completeKernel(given: unknown, { degree, coef0 }: KernelSettings, gamma: () => number): Kernel {
+export function completeKernel(
+  given: unknown,
+  { degree, coef0 }: Pick<KernelSettings, "degree" | "coef0">,
+  gamma: () => number,
+): Kernel {
   return checkKernel(given, (part) => {
     const named = typeof part === "string" ? { type: part } : part;
     if (!isRecord(named) || !Object.hasOwn(KERNEL_PARAMETERS, String(named.type))) return named;

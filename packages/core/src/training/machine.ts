@@ -1,12 +1,12 @@
 import type { Precision } from "@svm/linalg/internal";
-import { type Calibration, calibrate } from "../calibration/calibrate.js";
+import { type Calibration, calibrate, type FoldFitter } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import type { Primal } from "../formulations/dual.js";
-import { kindOf } from "../formulations/formulation.js";
+import { kindOf, svcFormulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
-import { now, type SparseCoefficients, sampleOf, spread, type TrainingJob } from "./job.js";
+import { type MachineSample, now, type SparseCoefficients, sampleOf, spread, type TrainingJob } from "./job.js";
 import { refuseMeetingHulls, refuseSharedRows } from "./separability.js";
-import { type SolveContext, solveDual } from "./solve.js";
+import { type SolveContext, type Solved, solveDual } from "./solve.js";
 
 export interface TrainedMachine extends SparseCoefficients, Primal {
   readonly intercept: number;
@@ -43,8 +43,29 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
     rows: members.filter((_, k) => coef[k] !== 0),
     coef: coef.filter((value) => value !== 0),
     ...{ intercept, C, epsilon, total, normSquared, primalObjective, dualObjective, dualityGap },
-    calibration: job.probability ? calibrate(job, sample, solved, context) : undefined,
+    calibration: job.probability
+      ? calibrate(sample, solved.decisions, job.seed, foldFitter(job, sample, solved, context))
+      : undefined,
     ...{ stopReason, precision, methods, iterations },
     seconds: (now() - started) / 1000,
+  };
+}
+
+/** A held-out row stays in the problem with weight 0, so its decision comes with the gradient. */
+function foldFitter(
+  job: TrainingJob,
+  sample: MachineSample,
+  { C, iterations }: Solved,
+  context: SolveContext,
+): FoldFitter {
+  // A ν that suits all the rows may be infeasible in a fold. Its equivalent C never is.
+  const foldJob = { ...job, formulation: svcFormulation(C) };
+  const foldContext: SolveContext = {
+    ...context,
+    onProgress: ({ violation }) => context.onProgress({ iterations, violation }),
+  };
+  return (weights) => {
+    const { stopReason, decisions } = solveDual(foldJob, { ...sample, weights }, undefined, foldContext);
+    return stopReason === "hulls-meet" ? undefined : { decisions, isFinished: stopReason === "converged" };
   };
 }

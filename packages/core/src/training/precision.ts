@@ -62,7 +62,9 @@ export function firstPrecision(job: TrainingJob, { members, weights }: MachineSa
   const bounds = weights.map((weight) => C * weight);
   const worst = estimatedError(valueErrors(source, members, "f32"), bounds);
   const isInRange = worst < 1e25 && bounds.every((bound) => bound === 0 || (bound > 1e-12 && bound < 1e25));
-  if (precision === "auto") return isInRange && worst <= HOPEFUL * tol ? "f32" : "f64";
+  // The linear kernel's products go through w, in float64, and its blocks must match them.
+  if (precision === "auto")
+    return source.kernel.type !== "linear" && isInRange && worst <= HOPEFUL * tol ? "f32" : "f64";
   if (isInRange) return "f32";
   throw new SvmError(
     "NUMERIC_OVERFLOW",

@@ -1,13 +1,22 @@
-import type { JobListener } from "../parallel/machines.js";
+import type { SmoProgress } from "@svm/qp";
 import { now } from "./job.js";
 
 export interface Progress {
   /** An estimate of the share done, from 0 to 1. It never falls, and is 1 in the last call. */
   readonly fraction: number;
   readonly iterations: number;
-  /** The KKT violation of the problem in hand, which has to come down to `tol`. */
+  /** What has to come down to `tol`: the KKT violation of the problem in hand, or a linear estimator's relative gap. */
   readonly violation: number;
   readonly seconds: number;
+  /** From a linear estimator, in each call but a machine's last: its passes so far, and its primal objective. */
+  readonly epoch?: number;
+  readonly objective?: number;
+}
+
+/** Told of each finished machine, and of each round of the one that this thread is training. */
+export interface JobListener {
+  onRound(progress: SmoProgress, extras?: Pick<Progress, "epoch" | "objective">): void;
+  onMachine(machine: { readonly iterations: number }): void;
 }
 
 /** The violation falls about geometrically, so a machine's share done is measured on its logarithm. */
@@ -21,22 +30,23 @@ export function trackProgress(
   let finishedIterations = 0;
   let worst = 0;
   let last = { fraction: 0, iterations: 0, violation: 0, seconds: 0 };
-  const tell = (share: number, iterations: number, violation: number): void => {
+  const tell = (share: number, iterations: number, violation: number, extras?: Partial<Progress>): void => {
     last = {
       fraction: Math.max(last.fraction, (finished + share) / machines),
       iterations: Math.max(last.iterations, finishedIterations + iterations),
       violation,
       seconds: (now() - started) / 1000,
     };
-    report?.({ ...last });
+    report?.({ ...last, ...extras });
   };
   return {
-    onRound({ iterations, violation }): void {
+    onRound({ iterations, violation }, extras): void {
       worst = Math.max(worst, violation);
       tell(
         worst > tol ? Math.min(Math.log(worst / violation) / Math.log(worst / tol), 0.99) : 0,
         iterations,
         violation,
+        extras,
       );
     },
     onMachine({ iterations }): void {

@@ -7,6 +7,7 @@ import { type BoxPoint, solveBox } from "@svm/qp/internal";
 import type { Solution } from "../formulations/dual.js";
 import { dualOf, type Formulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
+import { linearHeadStart } from "./head-start.js";
 import { type MachineSample, now, type TrainingJob } from "./job.js";
 import { estimatedError, FLOAT32_SHARE, firstPrecision, sampledError, valueErrors } from "./precision.js";
 import { kernelSpread, tightened } from "./tolerance.js";
@@ -102,7 +103,7 @@ export function solveDual(
         stopReason,
         isBlurred: largestMagnitude(errors) > 1e-9 * spread,
         precision,
-        methods,
+        methods: headStart ? ["coordinate-descent", ...methods] : methods,
         iterations: result.iterations,
       };
     } finally {
@@ -110,7 +111,9 @@ export function solveDual(
     }
   }
 
-  const start = warmStart && dual.variables(warmStart);
+  const headStart = linearHeadStart(job, sample, warmStart);
+  const coef = headStart ?? warmStart;
+  const start = coef && dual.variables(coef);
   // Whether a hard margin exists is decided whatever the solver, and SMO alone may never tell.
   if (formulation.type === "hard-margin" && job.solver === "smo" && !job.isIndefinite) {
     const decided = attempt("f64", "auto", start, 0);

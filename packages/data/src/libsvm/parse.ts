@@ -19,9 +19,24 @@ export interface LibsvmData {
 /** Reads `label index:value …` lines. Unless told, it takes the indices to count from 1 if there is no index 0. */
 export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions = {}): LibsvmData {
   const declared = checkOptions("parseLibsvm", options, { zeroBased: BOOLEAN }).zeroBased;
-  const bytes = toUtf8(input);
+  const { data } = parseLines(toUtf8(input), declared, 1);
+  if (data.y.length === 0) throw noRows();
+  return data;
+}
+
+export function noRows(): SvmError {
+  return new SvmError("INVALID_FILE", "There are no rows: the input is empty, or has only comments.");
+}
+
+/** Reads whole lines, of which the first is number `firstLine`. */
+export function parseLines(
+  bytes: Uint8Array,
+  declared: boolean | undefined,
+  firstLine: number,
+): { data: LibsvmData; nextLine: number } {
   const room = countRoom(bytes);
   const scanner = new Scanner(bytes);
+  scanner.line = firstLine;
   const indptr = new Int32Array(room.rows + 1);
   const indices = new Int32Array(room.entries);
   const values = new Float64Array(room.entries);
@@ -31,8 +46,6 @@ export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions = {}): Li
     y.push(readLabel(scanner));
     indptr[y.length] = readPairs(scanner, indices, values, indptr[y.length - 1], declared === false ? 1 : 0);
   } while (scanner.nextLine());
-  if (y.length === 0)
-    throw new SvmError("INVALID_FILE", "There are no rows: the input is empty, or has only comments.");
 
   const stored = indptr[y.length];
   const columns = indices.subarray(0, stored);
@@ -43,11 +56,8 @@ export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions = {}): Li
     columns[at] -= base;
     if (columns[at] >= cols) cols = columns[at] + 1;
   }
-  return {
-    X: new CsrMatrix(y.length, cols, indptr.slice(0, y.length + 1), columns, values.subarray(0, stored)),
-    y,
-    zeroBased,
-  };
+  const X = new CsrMatrix(y.length, cols, indptr.slice(0, y.length + 1), columns, values.subarray(0, stored));
+  return { data: { X, y, zeroBased }, nextLine: scanner.line };
 }
 
 function refuse(scanner: Scanner, complaint: string): SvmError {

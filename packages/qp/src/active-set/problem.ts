@@ -1,6 +1,6 @@
 import { type DenseMatrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
-import { checkOptions, counted, toDense, toVector, zeros } from "@svm/linalg/internal";
-import { LIST, MATRIX, toSymmetric } from "../box-problem.js";
+import { checkOptions, counted, LIST, toDense, toVector, zeros } from "@svm/linalg/internal";
+import { MATRIX, toSymmetric } from "../box-problem.js";
 
 /** Minimise ½xᵀPx + qᵀx with Gx ≤ h, Ax = b and lower ≤ x ≤ upper. */
 export interface QpProblem {

@@ -1,7 +1,7 @@
-import { COUNT, checkOptions, FUNCTION, numberRule, POSITIVE, toVector } from "@svm/linalg/internal";
+import { COUNT, checkOptions, FUNCTION, LIST, numberRule, POSITIVE, toVector } from "@svm/linalg/internal";
 import type { BoxPoint, SmoProgress, SmoStatus } from "../box/descent.js";
 import { solveBox } from "../box/solve.js";
-import { type BoxProblem, checkBoxProblem, LIST } from "../box-problem.js";
+import { type BoxProblem, checkBoxProblem } from "../box-problem.js";
 
 export interface SmoOptions {
   /** The KKT violation at which to stop, in the units of the gradient. 1e-3 unless given. */

@@ -4,7 +4,7 @@ import type { SavedModel } from "../formats/save.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { toFittedWidth } from "./input.js";
-import { linearWeights } from "./linear.js";
+import { weightsOf } from "./linear.js";
 import { freezeReport, type Report } from "./report.js";
 import type { Machine, ModelState, PoolSource } from "./state.js";
 
@@ -17,7 +17,7 @@ const internals = new WeakMap<object, Internals<ModelState>>();
 
 /** For this package's own functions, which work on a model from outside. */
 export function internalsOf<State extends ModelState>(
-  model: KernelModel<State>,
+  model: FittedModel<State>,
   name: string = "model",
 ): Internals<State> {
   const found = internals.get(model);
@@ -25,15 +25,23 @@ export function internalsOf<State extends ModelState>(
   throw new SvmError("INVALID_MODEL", `${name} must be a model, as returned by fit or loadModel.`);
 }
 
-/** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
-export function prepareInput({ steps, columns }: ModelState, X: MatrixLike): Matrix {
-  return steps.length === 0
-    ? toFittedWidth(X, columns)
-    : (steps.reduce<MatrixLike>((rows, step) => step.transform(rows), X) as Matrix);
+export function checkHasDual<State extends ModelState>(state: State, member: string): State {
+  if (state.linear?.hasDual !== false) return state;
+  throw new SvmError(
+    "NOT_AVAILABLE",
+    `${member} needs dual coefficients, which SGD and the perceptron don't keep. Use weights and report.`,
+  );
 }
 
-/** What all kernel models share. A model never changes: the arrays that it hands out are copies. */
-export abstract class KernelModel<State extends ModelState = ModelState> {
+/** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
+export function prepareInput({ steps, columns }: ModelState, X: MatrixLike, pool: PoolSource): Matrix {
+  return steps.length === 0
+    ? toFittedWidth(X, columns)
+    : (steps.reduce<MatrixLike>((rows, step) => step.transform(rows, pool), X) as Matrix);
+}
+
+/** What all models share. A model never changes: the arrays that it hands out are copies. */
+export abstract class FittedModel<State extends ModelState = ModelState> {
   readonly report: Report;
   /** With γ resolved. */
   readonly kernel: ModelKernel;
@@ -55,17 +63,19 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
 
   /** The rows of the training `X` that are support vectors, rising. */
   get supportIndices(): readonly number[] {
-    this.#supportIndices ??= Object.freeze(Array.from(internalsOf(this).state.supportIndices));
+    this.#supportIndices ??= Object.freeze(
+      Array.from(checkHasDual(internalsOf(this).state, "supportIndices").supportIndices),
+    );
     return this.#supportIndices;
   }
 
   /** Those rows, after the pipeline's steps. Sparse if the training `X` was. */
   get supportVectors(): Matrix {
-    const { supportVectors, kernel } = internalsOf(this).state;
-    if (kernel.type === "precomputed") {
+    const { supportVectors, kernel, linear } = checkHasDual(internalsOf(this).state, "supportVectors");
+    if (kernel.type === "precomputed" || linear) {
       throw new SvmError(
         "NOT_AVAILABLE",
-        "A model with a precomputed kernel never saw the rows themselves. Use supportIndices.",
+        `A ${linear ? "linear" : "precomputed"} model does not keep the rows themselves. Use supportIndices.`,
       );
     }
     this.#supportVectors ??= supportVectors.selectRows(range(supportVectors.rows));
@@ -74,6 +84,7 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
 
   /** αy for each support vector. */
   get dualCoef(): Float64Array {
+    checkHasDual(internalsOf(this).state, "dualCoef");
     this.#dualCoef ??= this.onlyMachine("dualCoef").coef.slice();
     return this.#dualCoef;
   }
@@ -84,8 +95,9 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
 
   /** For the linear kernel: w, with f(x) = w·x + intercept. In a pipeline, x is the row after the steps. */
   get weights(): Float64Array {
-    const { kernel, columns, supportVectors } = internalsOf(this).state;
-    const machine = this.onlyMachine("weights");
+    const { state } = internalsOf(this);
+    const { kernel, columns } = state;
+    this.onlyMachine("weights");
     if (kernel.type !== "linear") {
       throw new SvmError(
         "NOT_AVAILABLE",
@@ -93,7 +105,7 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
       );
     }
     if (!this.#weights) {
-      const used = linearWeights(supportVectors, [machine]);
+      const used = weightsOf(state);
       this.#weights = allocate(columns, `A weight for each of ${columns} columns`);
       for (const [position, column] of used.columns.columns.entries())
         this.#weights[column] = used.weights[0][position];
@@ -104,7 +116,7 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
   protected onlyMachine(member: string): Machine {
     const { machines } = internalsOf(this).state;
     if (machines.length === 1) return machines[0];
-    const remedy = `Use machines[k].${member} for one pair of classes, or classScores or pairwiseDecisions for all.`;
+    const remedy = `Use machines[k].${member} for one of them, or classScores for all.`;
     throw new SvmError(
       "NOT_AVAILABLE",
       `${member} needs one decision function, and this model has ${machines.length}. ${remedy}`,
@@ -115,7 +127,7 @@ export abstract class KernelModel<State extends ModelState = ModelState> {
   abstract toJSON(): SavedModel;
 
   protected prepare(X: MatrixLike): Matrix {
-    return prepareInput(internalsOf(this).state, X);
+    return prepareInput(internalsOf(this).state, X, internalsOf(this).pool);
   }
 
   /** Takes prepared rows. Entry r × machines + m is machine m's decision for row r. */

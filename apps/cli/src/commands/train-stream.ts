@@ -1,0 +1,69 @@
+import { statSync } from "node:fs";
+import { type Model, type Progress, SGDClassifier, type SGDClassifierOptions, SvmError } from "@svm/core";
+import { readBatches } from "../input/files.js";
+
+export interface StreamFlags {
+  readonly classes?: number[];
+  readonly rows?: number;
+}
+
+export interface Trained {
+  readonly model: Model;
+  readonly rows: number;
+  readonly cols: number;
+  readonly zeroBased: boolean;
+}
+
+const FILE_EPOCHS = 5;
+const MAX_CLASSES = 1000;
+
+/** A first reading of a file finds what the flags have not said. */
+async function survey(path: string): Promise<Required<StreamFlags> & { zeroBased: boolean }> {
+  const labels = new Set<number>();
+  let [rows, zeroBased] = [0, false];
+  for await (const { X, y } of readBatches(path, true)) {
+    rows += X.rows;
+    zeroBased ||= X.indices.includes(0);
+    for (const label of y) labels.add(label);
+    // The stream refuses so many, and more would only fill memory.
+    if (labels.size > MAX_CLASSES) break;
+  }
+  return { classes: [...labels], rows, zeroBased };
+}
+
+/** Trains by SGD with one batch of rows in memory at a time. */
+export async function trainOnStream(
+  path: string,
+  options: SGDClassifierOptions,
+  flags: StreamFlags & { readonly zeroBased: boolean | undefined },
+  onProgress?: (progress: Progress) => void,
+): Promise<Trained> {
+  const estimator = new SGDClassifier(options);
+  const unusable = (["tol", "timeLimit", "maxIterations"] as const).find((name) => name in options);
+  if (unusable)
+    throw new SvmError("INVALID_OPTION", `${unusable} does not apply to --stream. Set the work with --epochs.`);
+  const isTold = flags.classes !== undefined && (flags.rows ?? options.lambda) !== undefined;
+  const canReread = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isFIFO() !== true;
+  const epochs = options.epochs ?? (canReread ? FILE_EPOCHS : 1);
+  if (!canReread && (!isTold || epochs > 1)) {
+    throw new SvmError(
+      "INVALID_OPTION",
+      "A pipe can be read only once, so --stream needs --classes, --lambda or --rows, and one epoch.",
+    );
+  }
+  const found = isTold ? undefined : await survey(path);
+  const zeroBased = flags.zeroBased ?? found?.zeroBased ?? false;
+  const total = flags.rows ?? found?.rows;
+  const stream = estimator.stream({ classes: flags.classes ?? found?.classes ?? [], rows: total, zeroBased });
+  const started = performance.now();
+  let cols = 0;
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    for await (const { X, y } of readBatches(path, zeroBased)) {
+      cols = Math.max(cols, X.cols);
+      stream.update(X, y);
+      const fraction = Math.min(total ? stream.rows / (total * epochs) : epoch / epochs, 1);
+      onProgress?.({ fraction, iterations: stream.rows, violation: 0, seconds: (performance.now() - started) / 1000 });
+    }
+  }
+  return { model: stream.model(), rows: stream.rows / epochs, cols, zeroBased };
+}

@@ -1,0 +1,54 @@
+import { SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
+import { encodeLabels, type Label } from "../multiclass/labels.js";
+import { rowsByClass } from "../multiclass/pairs.js";
+import type { FitInput } from "./start.js";
+import { applyClassWeight, type ClassWeight } from "./weights.js";
+
+/** Their pairs number half a million. Far more often, so many labels are the target of a regression. */
+const MAX_CLASSES = 1000;
+
+export interface WeightedClasses<L extends Label> {
+  readonly classes: L[];
+  /** The rows of each class, rising. */
+  readonly classRows: Int32Array[];
+  readonly weights: Float64Array;
+}
+
+export function checkClassCount(labels: readonly Label[], name: string = "y"): void {
+  if (labels.length < 2) {
+    const found = labels.length === 0 ? "none" : `1: every label is ${describe(labels[0])}`;
+    throw new SvmError(
+      "TOO_FEW_CLASSES",
+      `${name} needs at least 2 classes, got ${found}. For one class, use OneClassSVM.`,
+    );
+  }
+  if (labels.length > MAX_CLASSES) {
+    throw new SvmError(
+      "TOO_LARGE",
+      `${name} has ${labels.length} classes, over the limit of ${MAX_CLASSES}. For a regression, use SVR.`,
+    );
+  }
+}
+
+/** A row of weight 0 is as good as dropped, and so is a class of them. */
+export function weighClasses<L extends Label>(
+  { X, sampleWeights }: FitInput,
+  y: ArrayLike<L>,
+  classWeight: ClassWeight | undefined,
+): WeightedClasses<L> {
+  const { classes: labels, codes } = encodeLabels(y, X.rows);
+  checkClassCount(labels);
+  const weights = applyClassWeight(classWeight, labels, codes, sampleWeights);
+  const allRows = rowsByClass(
+    codes.map((code, row) => (weights[row] > 0 ? code : -1)),
+    labels.length,
+  );
+  const classes = labels.filter((_, code) => allRows[code].length > 0);
+  if (classes.length >= 2) return { classes, classRows: allRows.filter((rows) => rows.length > 0), weights };
+  const cause = [sampleWeights.includes(0) && "sampleWeight", classWeight && "classWeight"]
+    .filter(Boolean)
+    .join(" and ");
+  const left = classes.length === 0 ? "no class has" : `only one class, ${describe(classes[0])}, has`;
+  throw new SvmError("TOO_FEW_CLASSES", `With this ${cause}, ${left} positive weight. At least 2 classes need some.`);
+}

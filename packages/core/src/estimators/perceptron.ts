@@ -1,0 +1,70 @@
+import type { MatrixLike } from "@svm/linalg";
+import { COUNT, checkOptions, counted } from "@svm/linalg/internal";
+import type { PerceptronSolution } from "@svm/linear";
+import { correctMistakes, perceptronEpochs } from "@svm/linear/internal";
+import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
+import { Classifier } from "../models/classifier.js";
+import type { Label } from "../multiclass/labels.js";
+import { restCount, restTargets } from "../multiclass/rest.js";
+import { poolOf } from "../parallel/pool.js";
+import { weighClasses } from "./classes.js";
+import { Estimator } from "./estimator.js";
+import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
+import { checkFitInput, refuseWarmStart } from "./start.js";
+import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
+
+export interface PerceptronOptions extends RunOptions {
+  /** The most passes over the rows. It stops at the first without a mistake. */
+  readonly epochs?: number;
+  readonly classWeight?: ClassWeight;
+}
+
+/** The baseline: it finds some hyperplane that parts the classes, and not the widest. */
+export class Perceptron extends Estimator {
+  readonly options: PerceptronOptions & { readonly seed: number };
+
+  constructor(options: PerceptronOptions = {}) {
+    super();
+    this.options = frozenCopy({
+      seed: 0,
+      ...checkOptions("Perceptron", options, { epochs: COUNT, classWeight: CLASS_WEIGHT, ...RUN_RULES }),
+    });
+    Object.freeze(this);
+  }
+
+  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+    const { epochs, maxIterations, seed, timeLimit, classWeight, threads } = this.options;
+    const input = checkFitInput(X, options);
+    refuseWarmStart(options, "Perceptron", "Leave it out.");
+    const { classes, classRows, weights } = weighClasses(input, y, classWeight);
+    const maxEpochs = Math.min(epochs ?? maxIterations ?? perceptronEpochs(input.X.rows), maxIterations ?? Infinity);
+    const task: LinearTask = {
+      ...{ ...input, weights, loss: "perceptron", intercept: "free", C: 1, epsilon: 0, tol: 0.5, timeLimit },
+      machines: restCount(classes.length),
+      targetsOf: (index) => restTargets(classRows, index, weights.length),
+      solve: ({ design, targets, deadline, onEpoch }) =>
+        outcomeOf(
+          correctMistakes(design, targets, weights, {
+            maxEpochs,
+            deadline,
+            seed,
+            onProgress: ({ epoch, mistakes }) => onEpoch?.(epoch, mistakes, mistakes),
+          }),
+        ),
+    };
+    return new Classifier({ ...fitLinearMachines(task, options), kind: "classifier", classes }, () => poolOf(threads));
+  };
+}
+
+function outcomeOf({ weights, intercept, epochs, stopReason }: PerceptronSolution): LinearOutcome {
+  const converged = stopReason === "converged";
+  const message = `The perceptron still made mistakes after ${counted(epochs, "epoch")}, so the classes may not be separable. Use LinearSVC, or raise epochs.`;
+  const figures = { primalObjective: null, dualObjective: null, dualityGap: null };
+  const warnings = converged ? [] : [{ code: "NOT_CONVERGED", message }];
+  return {
+    weights,
+    intercept,
+    sigmoid: null,
+    report: { converged, stopReason, solver: "perceptron", iterations: epochs, ...figures, warnings },
+  };
+}

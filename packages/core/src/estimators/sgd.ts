@@ -1,0 +1,123 @@
+import { type MatrixLike, SvmError } from "@svm/linalg";
+import { BOOLEAN, COUNT, checkOptions, LIST, range, sum } from "@svm/linalg/internal";
+import type { SgdOptions } from "@svm/linear";
+import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
+import { costsOf } from "../formulations/dual.js";
+import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
+import { SgdStream, sigmoidOf } from "../linear/stream.js";
+import { Classifier } from "../models/classifier.js";
+import { encodeLabels, type Label } from "../multiclass/labels.js";
+import { restCount, restTargets } from "../multiclass/rest.js";
+import { poolOf } from "../parallel/pool.js";
+import { checkClassCount, weighClasses } from "./classes.js";
+import { Estimator } from "./estimator.js";
+import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
+import { checkFitInput, refuseWarmStart } from "./start.js";
+import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
+
+export interface SGDClassifierOptions extends SgdOptions, RunOptions {
+  readonly classWeight?: ClassWeight;
+}
+
+export interface StreamOptions<L extends Label> {
+  /** Every label that the stream will bring. */
+  readonly classes: ArrayLike<L>;
+  /** How many distinct rows there are, which turns `C` into `lambda`. Not needed if `lambda` was given. */
+  readonly rows?: number;
+  readonly zeroBased?: boolean;
+}
+
+/** A linear classifier by (sub)gradient descent on the primal. It can also learn from a stream of batches. */
+export class SGDClassifier extends Estimator {
+  readonly options: SGDClassifierOptions & typeof SGD_DEFAULTS & { readonly seed: number };
+
+  constructor(options: SGDClassifierOptions = {}) {
+    super();
+    const given = checkOptions("SGDClassifier", options, { ...SGD_RULES, classWeight: CLASS_WEIGHT, ...RUN_RULES });
+    sgdCost(given, 1);
+    this.options = frozenCopy({ ...SGD_DEFAULTS, seed: 0, ...given });
+    Object.freeze(this);
+  }
+
+  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+    const settings = this.options;
+    const { loss, tol, seed, timeLimit, epochs, maxIterations = Infinity } = settings;
+    const input = checkFitInput(X, options);
+    refuseWarmStart(options, "SGDClassifier", "To go on learning, use its stream.");
+    const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
+    const C = sgdCost(settings, sum(input.sampleWeights));
+    const maxEpochs = Math.min(epochs ?? settings.maxIterations ?? defaultEpochs(input.X.rows), maxIterations);
+    const task: LinearTask = {
+      ...{ ...input, weights, loss, intercept: "free", C, epsilon: 0, tol, timeLimit },
+      machines: restCount(classes.length),
+      targetsOf: (index) => restTargets(classRows, index, weights.length),
+      solve(run) {
+        const problem = {
+          design: run.design,
+          targets: run.targets,
+          costs: costsOf(weights, C),
+          loss: lossOf(loss),
+          intercept: "free" as const,
+        };
+        const limits = {
+          tol,
+          seed,
+          maxEpochs,
+          deadline: run.deadline,
+          runsAll: epochs !== undefined,
+          onProgress: gapListener(run),
+        };
+        const solution = descendStochastically(problem, settings, limits);
+        const report = gapReport("sgd", solution, maxEpochs === maxIterations ? "maxIterations" : "epochs");
+        return { weights: solution.weights, intercept: solution.intercept, sigmoid: sigmoidOf(loss), report };
+      },
+    };
+    return new Classifier({ ...fitLinearMachines(task, options), kind: "classifier", classes }, () =>
+      poolOf(settings.threads),
+    );
+  };
+
+  /** Starts learning from batches. Give the same rows again for more epochs. */
+  stream<L extends Label>(options: StreamOptions<L>): SgdStream<L> {
+    const { C = 1, lambda, loss, batchSize, schedule, average, seed, classWeight } = this.options;
+    const {
+      classes: labels,
+      rows,
+      zeroBased,
+    } = checkOptions("stream", options, { classes: LIST, rows: COUNT, zeroBased: BOOLEAN });
+    if (labels === undefined)
+      throw new SvmError("INVALID_OPTION", "A stream needs classes: every label that it will bring.");
+    const { classes } = encodeLabels(labels, labels.length);
+    checkClassCount(classes, "classes");
+    if (lambda === undefined && rows === undefined) {
+      throw new SvmError(
+        "INVALID_OPTION",
+        "A stream needs lambda, or its number of rows, since lambda is 1 / (C × rows).",
+      );
+    }
+    if (classWeight === "balanced") {
+      throw new SvmError(
+        "INVALID_OPTION",
+        'A stream cannot count its classes ahead, as classWeight "balanced" would. Give the weights.',
+      );
+    }
+    const classCounts = new Float64Array(classes.length);
+    return new SgdStream({
+      settings: { lambda: lambda ?? 1 / (C * (rows ?? 1)), loss, batchSize, schedule, average, seed },
+      classes,
+      classWeights: applyClassWeight(
+        classWeight,
+        classes,
+        range(classes.length),
+        classCounts.map(() => 1),
+      ),
+      zeroBased: zeroBased ?? null,
+      origin: new Float64Array(0),
+      learners: [],
+      classCounts,
+      sameClassRows: 0,
+      seconds: 0,
+      warnings: [],
+    });
+  }
+}

@@ -1,0 +1,143 @@
+// What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
+
+import { counted, dot, gather, range } from "@svm/linalg/internal";
+import {
+  Design,
+  type InterceptMode,
+  type LinearProgress,
+  type LinearSolution,
+  type LossName,
+} from "@svm/linear/internal";
+import { calibrate } from "../calibration/calibrate.js";
+import type { FitOptions } from "../estimators/options.js";
+import type { FitInput } from "../estimators/start.js";
+import type { Report, Warning } from "../models/report.js";
+import type { ModelState } from "../models/state.js";
+import { offsetWarnings, scaleWarnings } from "../preprocessing/scale-warnings.js";
+import { now, spread } from "../training/job.js";
+import { trackProgress } from "../training/progress.js";
+import { calibrationWarnings } from "../training/warnings.js";
+import { type LinearMachine, linearState } from "./assemble.js";
+
+/** One call of a solver. `index` is the machine's, or `undefined` for a fold of its calibration. */
+export interface LinearRun {
+  readonly design: Design;
+  readonly targets: Float64Array;
+  readonly weights: Float64Array;
+  readonly index: number | undefined;
+  readonly deadline: number;
+  readonly onEpoch: ((epoch: number, objective: number, violation: number) => void) | undefined;
+}
+
+export type LinearOutcome = Omit<LinearMachine, "report"> & { readonly report: Omit<Report, "seconds"> };
+
+export interface LinearTask extends FitInput {
+  readonly weights: Float64Array;
+  readonly machines: number;
+  readonly targetsOf: (index: number) => Float64Array;
+  readonly loss: LossName | "perceptron";
+  readonly intercept: InterceptMode;
+  readonly C: number;
+  readonly epsilon: number;
+  readonly tol: number;
+  readonly timeLimit: number | undefined;
+  /** The seed of the folds, if probabilities are to be calibrated. */
+  readonly calibrationSeed?: number;
+  readonly solve: (run: LinearRun) => LinearOutcome;
+}
+
+export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelState {
+  const { X, weights, started, loss, intercept, C, epsilon } = task;
+  const design = new Design(X, intercept === "free");
+  const deadline = started + 1000 * (task.timeLimit ?? Infinity) - performance.timeOrigin;
+  const listener = trackProgress(task.machines, task.tol, options.onProgress);
+  const onEpoch = (epoch: number, objective: number, violation: number): void =>
+    listener.onRound({ iterations: epoch, violation }, { epoch, objective });
+  const machines = Array.from({ length: task.machines }, (_, index): LinearMachine => {
+    const begun = now();
+    const run = {
+      design,
+      targets: task.targetsOf(index),
+      weights,
+      index,
+      deadline,
+      onEpoch: options.onProgress && onEpoch,
+    };
+    const solved = task.solve(run);
+    const calibration =
+      task.calibrationSeed === undefined ? undefined : calibrateLinear(task, run, solved, task.calibrationSeed);
+    listener.onMachine(solved.report);
+    const warnings = [...solved.report.warnings, ...calibrationWarnings(calibration)];
+    return {
+      ...solved,
+      sigmoid: calibration?.sigmoid ?? solved.sigmoid,
+      report: { ...solved.report, seconds: (now() - begun) / 1000, warnings },
+    };
+  });
+  return linearState(machines, {
+    ...{ columns: X.cols, trainingRows: X.rows, C, epsilon },
+    rowWeights: weights.every((weight) => weight === 1) ? null : weights,
+    zeroBased: options.zeroBased ?? null,
+    form: { columns: design.columns, loss, intercept, hasDual: machines[0].dualCoef !== undefined },
+    warnings: [...scaleWarnings(X), ...(intercept === "free" ? [] : offsetWarnings(X))],
+    seconds: (now() - started) / 1000,
+  });
+}
+
+function calibrateLinear(
+  { solve }: LinearTask,
+  run: LinearRun,
+  full: LinearOutcome,
+  seed: number,
+): ReturnType<typeof calibrate> {
+  const { design, targets, weights } = run;
+  const members = range(design.rows).filter((row) => weights[row] > 0);
+  const decisionsOf = (solved: LinearOutcome): Float64Array => {
+    const shift = solved.intercept + dot(solved.weights, design.offset);
+    return Float64Array.from(members, (row) => design.dot(row, solved.weights) + shift);
+  };
+  const sample = { targets: gather(targets, members), weights: gather(weights, members) };
+  return calibrate(sample, decisionsOf(full), seed, (foldWeights) => {
+    const solved = solve({
+      ...run,
+      weights: spread({ rows: members, coef: foldWeights }, range(design.rows)),
+      index: undefined,
+      onEpoch: undefined,
+    });
+    return { decisions: decisionsOf(solved), isFinished: solved.report.converged };
+  });
+}
+
+/** `limit` names the option that bounds the epochs. */
+export function gapReport(
+  solver: string,
+  { stopReason, epochs, primalObjective, dualObjective }: LinearSolution,
+  limit: string,
+): LinearOutcome["report"] {
+  const dualityGap = Math.max(primalObjective - dualObjective, 0);
+  const distance =
+    dualObjective > 0
+      ? `up to ${Number(((100 * dualityGap) / dualObjective).toPrecision(2))}% above`
+      : "an unknown way from";
+  const remedy = `Scale the features, lower C, or raise ${stopReason === "timeLimit" ? stopReason : limit}.`;
+  const message = `The fit stopped after ${counted(epochs, "epoch")}, ${distance} the optimal objective. ${remedy}`;
+  const warnings: Warning[] = stopReason === "converged" ? [] : [{ code: "NOT_CONVERGED", message }];
+  return {
+    converged: stopReason === "converged",
+    stopReason,
+    solver,
+    iterations: epochs,
+    primalObjective,
+    dualObjective,
+    dualityGap,
+    warnings,
+  };
+}
+
+export function gapListener({ onEpoch }: LinearRun): ((progress: LinearProgress) => void) | undefined {
+  return (
+    onEpoch &&
+    (({ epoch, primalObjective, dualObjective }) =>
+      onEpoch(epoch, primalObjective, Math.max(1 - dualObjective / primalObjective, 0) || 0))
+  );
+}

@@ -1,0 +1,241 @@
+import { CsrMatrix, type Matrix, type MatrixLike, Random, SvmError, toMatrix } from "@svm/linalg";
+import {
+  BOOLEAN,
+  checkOptions,
+  describe,
+  dot,
+  forEachRow,
+  LIST,
+  NON_NEGATIVE,
+  numberRule,
+  oneOf,
+  POSITIVE,
+  range,
+  sum,
+  toSampleWeights,
+  WHOLE,
+} from "@svm/linalg/internal";
+import { Design, freshState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
+import { Field } from "../formats/field.js";
+import { parseJson, readClasses, readWarnings } from "../formats/load.js";
+import { Classifier } from "../models/classifier.js";
+import { toFittedWidth, toTrainingMatrix } from "../models/input.js";
+import type { Report, Warning } from "../models/report.js";
+import { checkLabels, codesOf, type Label } from "../multiclass/labels.js";
+import { positiveClass, restCount } from "../multiclass/rest.js";
+import { scaleWarnings } from "../preprocessing/scale-warnings.js";
+import { linearState } from "./assemble.js";
+
+/** All that a stream knows. */
+export interface StreamState<L extends Label = Label> {
+  readonly settings: SgdSettings & { readonly seed: number };
+  readonly classes: readonly L[];
+  readonly classWeights: Float64Array;
+  readonly zeroBased: boolean | null;
+  /** The first batch's mean, with a 0 for each column that came later. */
+  readonly origin: Float64Array;
+  readonly learners: readonly SgdState[];
+  readonly classCounts: Float64Array;
+  /** The rows in the batches since the last that held more than one class. */
+  readonly sameClassRows: number;
+  readonly seconds: number;
+  readonly warnings: readonly Warning[];
+}
+
+const FORMAT = "svm-stream";
+/** A stream cannot know which columns will be used, so it keeps a weight for each. */
+const MAX_WEIGHTS = 2 ** 25;
+
+/** SGD over batches of rows, of which it keeps none. Unlike an estimator or a model, it changes with each `update`. */
+export class SgdStream<L extends Label = Label> {
+  #state: StreamState<L>;
+
+  constructor(state: StreamState<L>) {
+    this.#state = state;
+  }
+
+  /** The rows learnt from so far. */
+  get rows(): number {
+    return sum(this.#state.classCounts);
+  }
+
+  /** Learns from one batch, in a shuffled order. A batch that is refused changes nothing. */
+  update(X: MatrixLike, y: ArrayLike<L>, options: { readonly sampleWeight?: ArrayLike<number> } = {}): this {
+    const started = performance.now();
+    const state = this.#state;
+    const { settings, classes } = state;
+    const { sampleWeight } = checkOptions("update", options, { sampleWeight: LIST });
+    const rows = this.#checkRows(X);
+    checkLabels(y, rows.rows);
+    const codes = codesOf(y, classes);
+    const stranger = codes.indexOf(-1);
+    if (stranger >= 0) {
+      throw new SvmError(
+        "INVALID_DATA",
+        `y, row ${stranger}: ${describe(y[stranger])} is not among the stream's classes. Name them all at its start.`,
+      );
+    }
+    const weights = toSampleWeights(sampleWeight, rows.rows).map(
+      (weight, row) => weight * state.classWeights[codes[row]],
+    );
+
+    const seen = this.rows;
+    const origin = new Float64Array(Math.max(state.origin.length, rows.cols));
+    if (seen > 0) origin.set(state.origin);
+    else {
+      forEachRow(rows, (_row, columns, values) => {
+        for (let k = 0; k < values.length; k++) origin[columns[k]] += values[k] / rows.rows;
+      });
+    }
+    const design = new Design(rows, origin);
+    const order = new Random((settings.seed % 2 ** 20) * 2 ** 32 + (seen % 2 ** 32)).shuffle(
+      range(rows.rows).filter((row) => weights[row] > 0),
+    );
+    const fresh = freshState(design);
+    const learners = Array.from({ length: restCount(classes.length) }, (_, index) => {
+      const before = state.learners[index] ?? fresh;
+      const rowNorm = (before.rowNorm * seen + fresh.rowNorm * rows.rows) / (seen + rows.rows);
+      const learner = new SgdLearner(settings, origin, { ...before, rowNorm });
+      learner.learn(
+        design,
+        Float64Array.from(codes, (code) => (code === positiveClass(index, classes.length) ? 1 : -1)),
+        weights,
+        order,
+      );
+      // Refuses weights that have overflowed.
+      learner.estimate();
+      return learner.state();
+    });
+
+    const classCounts = state.classCounts.slice();
+    for (const code of codes) classCounts[code]++;
+    this.#state = {
+      ...state,
+      ...{ origin, learners, classCounts },
+      sameClassRows: codes.every((code) => code === codes[0])
+        ? state.sameClassRows + (rows.rows > 1 ? rows.rows : 0)
+        : 0,
+      seconds: state.seconds + (performance.now() - started) / 1000,
+      // Looking each time the rows have doubled costs next to nothing.
+      warnings: rows.rows >= seen ? scaleWarnings(rows) : state.warnings,
+    };
+    return this;
+  }
+
+  /** The model so far. The stream can go on afterwards. */
+  model(): Classifier<L> {
+    const { settings, classes, origin, learners, zeroBased, seconds } = this.#state;
+    if (this.rows === 0)
+      throw new SvmError("NOT_AVAILABLE", "The stream has no model yet. Give it a batch with update.");
+    const nothingKnown = { primalObjective: null, dualObjective: null, dualityGap: null, warnings: [] };
+    const machines = learners.map((saved) => {
+      const { weights, intercept } = new SgdLearner(settings, origin, saved).estimate();
+      const report: Report = {
+        converged: false,
+        stopReason: "endOfData",
+        solver: "sgd",
+        iterations: saved.seen,
+        ...nothingKnown,
+        seconds,
+      };
+      return { weights, intercept: intercept - dot(weights, origin), sigmoid: sigmoidOf(settings.loss), report };
+    });
+    const state = linearState(machines, {
+      ...{ columns: origin.length, trainingRows: 0, rowWeights: null, zeroBased, seconds },
+      form: { columns: range(origin.length), loss: settings.loss, intercept: "free", hasDual: false },
+      C: 1 / (settings.lambda * this.rows),
+      epsilon: 0,
+      warnings: [...this.#state.warnings, ...this.#orderWarnings()],
+    });
+    return new Classifier({ ...state, kind: "classifier", classes }, () => undefined);
+  }
+
+  /** What `JSON.stringify` writes, and `resumeStream` reads. */
+  toJSON(): Record<string, unknown> {
+    const plain = (_key: string, value: unknown): unknown =>
+      value instanceof Float64Array ? Array.from(value) : value === Infinity ? "Infinity" : value;
+    return JSON.parse(JSON.stringify({ format: FORMAT, version: 1, ...this.#state }, plain));
+  }
+
+  #checkRows(X: MatrixLike): Matrix {
+    const { origin, classes } = this.#state;
+    // A batch of sparse rows may happen to store nothing.
+    const given = toMatrix(X);
+    const rows = toTrainingMatrix(
+      given instanceof CsrMatrix && given.cols === 0 ? new CsrMatrix(given.rows, 1, given.indptr, [], []) : given,
+    );
+    if (rows.cols * restCount(classes.length) > MAX_WEIGHTS) {
+      const found = `A stream keeps at most ${MAX_WEIGHTS} weights, and this batch has ${rows.cols} columns`;
+      throw new SvmError("TOO_LARGE", `${found}. Hash into fewer columns, or fit in memory.`);
+    }
+    return this.rows === 0 || rows instanceof CsrMatrix ? rows : toFittedWidth(rows, origin.length);
+  }
+
+  #orderWarnings(): Warning[] {
+    const { classes, classCounts, sameClassRows } = this.#state;
+    const unseen = classes.filter((_, code) => classCounts[code] === 0);
+    // In a shuffled stream, so long a run of even the commonest class would be a rare chance.
+    const isSorted = (Math.max(...classCounts) / this.rows) ** sameClassRows < 1e-9;
+    if (unseen.length === 0 && !isSorted) return [];
+    const found = isSorted
+      ? `The last ${sameClassRows} rows came a class at a time`
+      : `No row had the class ${describe(unseen[0])}`;
+    return [{ code: "UNSHUFFLED_STREAM", message: `${found}, and SGD leans to what it saw last. Shuffle the rows.` }];
+  }
+}
+
+/** The logistic loss makes f the log-odds. */
+export function sigmoidOf(loss: SgdSettings["loss"]): { slope: number; offset: number } | null {
+  return loss === "log" ? { slope: 1, offset: 0 } : null;
+}
+
+/** Takes up a stream where `JSON.stringify(stream)` left it. It goes on exactly as if it had never stopped. */
+export function resumeStream<L extends Label = Label>(saved: string | object): SgdStream<L> {
+  const root = new Field(typeof saved === "string" ? parseJson(saved) : saved, "stream");
+  root.get("format").as(oneOf(FORMAT));
+  root.get("version").as(numberRule("1, the version that this release reads", (version) => version === 1));
+  const classes = readClasses(root.get("classes")) as L[];
+  const origin = root.get("origin").numbers();
+  const classCounts = root.get("classCounts").numbers(classes.length);
+  const given = root.get("settings");
+  const batchSize = given.get("batchSize");
+  const readLearner = (field: Field): SgdState => {
+    const [seen, rowNorm, mass, together, apart] = ["seen", "rowNorm", "mass", "together", "apart"].map((name) =>
+      field.get(name).as<number>(NON_NEGATIVE),
+    );
+    const [weights, meanWeights] = ["weights", "meanWeights"].map((name) => field.get(name).numbers(origin.length));
+    return {
+      seen,
+      rowNorm,
+      weights,
+      intercept: field.get("intercept").number(),
+      meanWeights,
+      meanIntercept: field.get("meanIntercept").number(),
+      mass,
+      together,
+      apart,
+    };
+  };
+  return new SgdStream({
+    settings: {
+      lambda: given.get("lambda").as(POSITIVE),
+      loss: given.get("loss").as(SGD_RULES.loss),
+      batchSize: batchSize.value === "Infinity" ? Infinity : batchSize.as(SGD_RULES.batchSize),
+      schedule: given.get("schedule").as(SGD_RULES.schedule),
+      average: given.get("average").as(BOOLEAN),
+      seed: given.get("seed").as(WHOLE),
+    },
+    classes,
+    classWeights: root.get("classWeights").numbers(classes.length),
+    zeroBased: root.get("zeroBased").orNull(BOOLEAN),
+    origin,
+    learners: root
+      .get("learners")
+      .items(sum(classCounts) > 0 ? restCount(classes.length) : 0)
+      .map(readLearner),
+    classCounts,
+    sameClassRows: root.get("sameClassRows").as(NON_NEGATIVE),
+    seconds: root.get("seconds").number(),
+    warnings: readWarnings(root.get("warnings")),
+  });
+}

@@ -1,0 +1,48 @@
+import { type Matrix, Random } from "@svm/linalg";
+import { ColumnIndex, forEachRow, range } from "@svm/linalg/internal";
+import type { Warning } from "../models/report.js";
+import { columnStatistics } from "./column-statistics.js";
+
+const SAMPLE_ROWS = 300;
+/** A column this many times narrower than another has a ten-thousandth of its say in a kernel. */
+const DROWNED = 100;
+/** A column that is nearly always zero, such as a rare word's, is narrow without being in other units. */
+const COMMON_SHARE = 0.1;
+
+function sampleRows(X: Matrix): Matrix {
+  const random = new Random(0);
+  return X.rows <= SAMPLE_ROWS ? X : X.selectRows(range(SAMPLE_ROWS).map(() => random.integer(X.rows)));
+}
+
+export function scaleWarnings(X: Matrix): Warning[] {
+  const sample = sampleRows(X);
+  const { columns, deviation } = columnStatistics(sample, new Float64Array(sample.rows).fill(1));
+  const index = new ColumnIndex(columns);
+  const counts = new Int32Array(columns.length);
+  forEachRow(sample, (_row, stored, values) => {
+    for (let k = 0; k < values.length; k++) if (values[k] !== 0) counts[index.positionOf(stored[k])]++;
+  });
+  const common = range(columns.length).filter((k) => deviation[k] > 0 && counts[k] >= COMMON_SHARE * sample.rows);
+  if (common.length === 0) return [];
+  const widest = deviation.reduce((best, value, k) => (value > deviation[best] ? k : best), 0);
+  const narrowest = common.reduce((best, k) => (deviation[k] < deviation[best] ? k : best));
+  const ratio = deviation[widest] / deviation[narrowest];
+  if (ratio <= DROWNED) return [];
+  const found = `Column ${columns[widest]} varies about ${Number(ratio.toPrecision(2))} times as much as column ${columns[narrowest]} (counting from 0)`;
+  return [
+    {
+      code: "UNSCALED_FEATURES",
+      message: `${found}, and so outweighs it. Scale the features: StandardScaler, or --scale standard.`,
+    },
+  ];
+}
+
+/** Without a free intercept, a column far from 0 cannot be told from a constant. */
+export function offsetWarnings(X: Matrix): Warning[] {
+  const sample = sampleRows(X);
+  const { columns, mean, deviation } = columnStatistics(sample, new Float64Array(sample.rows).fill(1));
+  const far = deviation.findIndex((spread, k) => spread > 0 && Math.abs(mean[k]) > DROWNED * spread);
+  if (far < 0) return [];
+  const found = `Column ${columns[far]} (counting from 0) lies far from 0 for its spread, which only a free intercept can make up for`;
+  return [{ code: "UNSCALED_FEATURES", message: `${found}. Scale the features, or leave the intercept free.` }];
+}

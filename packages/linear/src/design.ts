@@ -1,0 +1,146 @@
+// The training rows as the linear solvers see them: columns numbered compactly, and centred without filling in a zero.
+// With a free intercept, centring changes only b, and it removes the direction in which rows are most alike.
+
+import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
+import { ColumnIndex, dot, range, storedValues } from "@svm/linalg/internal";
+
+/** Wider than this and than its stored values, a matrix has its columns in use renumbered. */
+const NARROW = 1 << 16;
+/** A column whose mean is this many times its range is shifted in a copy, since centring it on the fly would cancel. */
+const FAR = 100;
+
+export class Design {
+  readonly rows: number;
+  readonly width: number;
+  /** The original column at each position. */
+  readonly columns: Int32Array;
+  /** What was taken off each column in a copy, and what is taken off on the fly. */
+  readonly offset: Float64Array;
+  readonly mean: Float64Array;
+  /** mean·mean, and for each row x·mean and ‖x − mean‖². */
+  readonly meanNorm: number;
+  readonly meanDots: Float64Array;
+  readonly norms: Float64Array;
+  readonly #starts: Int32Array | undefined;
+  readonly #indices: Int32Array | undefined;
+  #values: Float64Array;
+
+  /** `centre`: true for the rows' own mean, or a given point. */
+  constructor(X: Matrix, centre: boolean | Float64Array) {
+    this.rows = X.rows;
+    this.#values = storedValues(X);
+    this.columns = range(X instanceof CsrMatrix && X.cols > NARROW + X.values.length ? 0 : X.cols);
+    if (X instanceof CsrMatrix) [this.#starts, this.#indices] = [X.indptr, X.indices];
+    if (centre instanceof Float64Array) this.columns = range(centre.length);
+    else if (X instanceof CsrMatrix && this.columns.length < X.cols) {
+      const index = ColumnIndex.of(X);
+      this.columns = index.columns;
+      // A stored zero may be in no column of the index. It adds nothing wherever it goes.
+      this.#indices = X.indices.map((column) => Math.max(index.positionOf(column), 0));
+    }
+    this.width = Math.max(this.columns.length, 1);
+    this.offset = new Float64Array(this.width);
+    this.mean = centre instanceof Float64Array ? centre : centre ? this.#centre() : new Float64Array(this.width);
+    this.meanNorm = dot(this.mean, this.mean);
+    this.meanDots = new Float64Array(X.rows);
+    this.norms = new Float64Array(X.rows);
+    for (let row = 0; row < X.rows; row++) {
+      this.meanDots[row] = centre ? this.dot(row, this.mean) : 0;
+      this.norms[row] = Math.max(this.#squares(row) - 2 * this.meanDots[row] + this.meanNorm, 0);
+      if (this.norms[row] < 1e300) continue;
+      throw new SvmError(
+        "NUMERIC_OVERFLOW",
+        `Row ${row} has values too large to square in float64. Scale the features.`,
+      );
+    }
+  }
+
+  /** x·v, without the mean. */
+  dot(row: number, v: Float64Array): number {
+    const values = this.#values;
+    const starts = this.#starts;
+    const indices = this.#indices;
+    let sum = 0;
+    if (starts === undefined || indices === undefined) {
+      for (let j = 0, width = this.width, at = row * width; j < width; j++) sum += values[at + j] * v[j];
+    } else for (let at = starts[row], end = starts[row + 1]; at < end; at++) sum += values[at] * v[indices[at]];
+    return sum;
+  }
+
+  /** v += factor · x, without the mean. */
+  addTo(row: number, factor: number, v: Float64Array): void {
+    const values = this.#values;
+    const starts = this.#starts;
+    const indices = this.#indices;
+    if (starts === undefined || indices === undefined) {
+      for (let j = 0, width = this.width, at = row * width; j < width; j++) v[j] += factor * values[at + j];
+    } else for (let at = starts[row], end = starts[row + 1]; at < end; at++) v[indices[at]] += factor * values[at];
+  }
+
+  /** The intercept for the rows as they were given, from the one for the centred rows. */
+  uncentre(weights: Float64Array, intercept: number): number {
+    return intercept - dot(weights, this.mean) - dot(weights, this.offset);
+  }
+
+  #squares(row: number): number {
+    const values = this.#values;
+    const end = this.#starts ? this.#starts[row + 1] : (row + 1) * this.width;
+    let sum = 0;
+    for (let at = this.#starts ? this.#starts[row] : row * this.width; at < end; at++) sum += values[at] * values[at];
+    return sum;
+  }
+
+  #centre(): Float64Array {
+    const { rows, width, offset } = this;
+    const mean = new Float64Array(width);
+    for (let row = 0; row < rows; row++) this.addTo(row, 1 / rows, mean);
+    const first = new Float64Array(width);
+    this.addTo(0, 1, first);
+    // A far column is near its mean in every row, so the first row rules out nearly all the others.
+    const isFar = new Uint8Array(width).map(
+      (_, j) => +(mean[j] !== 0 && FAR * Math.abs(first[j] - mean[j]) < Math.abs(mean[j])),
+    );
+    if (!isFar.includes(1)) return mean;
+
+    const indices = this.#indices;
+    const values = this.#values;
+    const close = new Int32Array(width);
+    for (let at = 0; at < values.length; at++) {
+      const j = indices ? indices[at] : at % width;
+      if (isFar[j] && FAR * Math.abs(values[at] - mean[j]) < Math.abs(mean[j])) close[j]++;
+    }
+    for (let j = 0; j < width; j++) if (close[j] === rows) offset[j] = first[j];
+    if (offset.every((value) => value === 0)) return mean;
+    this.#values = values.map((value, at) => (value === 0 ? 0 : value - offset[indices ? indices[at] : at % width]));
+    mean.fill(0);
+    for (let row = 0; row < rows; row++) this.addTo(row, 1 / rows, mean);
+    return mean;
+  }
+}
+
+/** w = Σ δᵢ(xᵢ − mean), held as `sum` − `total` · mean so that a step touches only its row's stored values. */
+export class CentredVector {
+  readonly sum: Float64Array;
+  total = 0;
+  /** mean·sum */
+  alongMean = 0;
+
+  constructor(width: number) {
+    this.sum = new Float64Array(width);
+  }
+
+  /** w·(x − mean) */
+  at(design: Design, row: number): number {
+    return design.dot(row, this.sum) - this.alongMean + this.total * (design.meanNorm - design.meanDots[row]);
+  }
+
+  add(design: Design, row: number, factor: number): void {
+    design.addTo(row, factor, this.sum);
+    this.total += factor;
+    this.alongMean += factor * design.meanDots[row];
+  }
+
+  toArray(mean: Float64Array): Float64Array {
+    return this.sum.map((value, j) => value - this.total * mean[j]);
+  }
+}

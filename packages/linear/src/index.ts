@@ -1,0 +1,13 @@
+export { CsrMatrix, DenseMatrix, SvmError } from "@svm/linalg";
+export {
+  type CoordinateDescentOptions,
+  fitCoordinateDescent,
+  fitPerceptron,
+  fitSGD,
+  type PerceptronOptions,
+  type SgdOptions,
+} from "./fit.js";
+export { type HingeOptions, hingeObjective, hingeSubgradient } from "./hinge.js";
+export type { Hyperplane } from "./input.js";
+export type { PerceptronProgress, PerceptronSolution } from "./perceptron.js";
+export type { LinearProgress, LinearSolution } from "./problem.js";

@@ -1,0 +1,9 @@
+// For @svm/core, which is released in step with this package. Not a public interface.
+export { descendCoordinates } from "./coordinate-descent.js";
+export { Design } from "./design.js";
+export { type InterceptOptions, interceptMode, SGD_DEFAULTS, SGD_RULES, sgdCost } from "./fit.js";
+export { type LossName, lossOf } from "./losses.js";
+export { correctMistakes, perceptronEpochs } from "./perceptron.js";
+export * from "./problem.js";
+export { descendStochastically } from "./sgd.js";
+export { freshState, SgdLearner, type SgdSettings, type SgdState } from "./sgd-learner.js";

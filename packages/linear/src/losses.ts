@@ -1,0 +1,69 @@
+export type LossName = "hinge" | "squaredHinge" | "log" | "epsilonInsensitive" | "squaredEpsilonInsensitive";
+
+/** The price of a decision f for a target t, and its counterpart in the dual. */
+export interface Loss {
+  value(f: number, t: number): number;
+  /** A subgradient in f. */
+  slope(f: number, t: number): number;
+  /** The least of C·value(f, t) + βf over all f. */
+  gain(beta: number, t: number, C: number): number;
+  /** |β| is at most this many times C. */
+  readonly bound: number;
+  /** For the piecewise losses, gain = βt − ε|β| − ½·softness·β²/C. */
+  readonly epsilon: number;
+  readonly softness: number;
+  /** Whether β must have the sign of t. */
+  readonly isSigned: boolean;
+}
+
+/** Hinge and ε-insensitive losses: the amount by which f misses, or its square. */
+class MissLoss implements Loss {
+  readonly bound: number;
+  readonly softness: number;
+
+  constructor(
+    readonly isSigned: boolean,
+    isSquared: boolean,
+    readonly epsilon: number,
+  ) {
+    this.bound = isSquared ? Infinity : 1;
+    this.softness = isSquared ? 0.5 : 0;
+  }
+
+  #miss(f: number, t: number): number {
+    const miss = this.isSigned ? 1 - t * f : Math.abs(f - t) - this.epsilon;
+    return Math.max(miss, 0);
+  }
+
+  value(f: number, t: number): number {
+    const miss = this.#miss(f, t);
+    return this.softness > 0 ? miss * miss : miss;
+  }
+
+  slope(f: number, t: number): number {
+    const miss = this.#miss(f, t);
+    return miss === 0 ? 0 : (f > t ? 1 : -1) * (this.softness > 0 ? 2 * miss : 1);
+  }
+
+  gain(beta: number, t: number, C: number): number {
+    return beta * t - this.epsilon * Math.abs(beta) - (this.softness * beta * beta) / (2 * C);
+  }
+}
+
+const entropyTerm = (p: number): number => (p > 0 ? -p * Math.log(p) : 0);
+
+const LOG_LOSS: Loss = {
+  value: (f, t) => Math.max(-t * f, 0) + Math.log1p(Math.exp(-Math.abs(f))),
+  slope: (f, t) => -t / (1 + Math.exp(t * f)),
+  gain: (beta, t, C) => C * (entropyTerm((beta * t) / C) + entropyTerm(1 - (beta * t) / C)),
+  bound: 1,
+  epsilon: 0,
+  softness: 0,
+  isSigned: true,
+};
+
+export function lossOf(name: LossName, epsilon: number = 0): Loss {
+  if (name === "log") return LOG_LOSS;
+  const isSigned = name === "hinge" || name === "squaredHinge";
+  return new MissLoss(isSigned, name.startsWith("squared"), isSigned ? 0 : epsilon);
+}

@@ -1,0 +1,148 @@
+// Every linear machine here solves
+//
+//     primal   minimise ½‖w‖² + Σ Cᵢ loss(w·xᵢ + b, tᵢ)
+//     dual     maximise −½‖Σ βᵢxᵢ‖² + Σ gain(βᵢ, tᵢ)     with Σβ = 0 if b is free,     and then w = Σ βᵢxᵢ
+//
+// so any w and any feasible β bracket the optimum. That is how both solvers know when to stop.
+
+import { dot } from "@svm/linalg/internal";
+import { CentredVector, type Design } from "./design.js";
+import type { Loss } from "./losses.js";
+
+/** "penalized" adds ½b² to the primal, as LIBLINEAR does. */
+export type InterceptMode = "free" | "penalized" | "none";
+
+export interface LinearProblem {
+  readonly design: Design;
+  /** ±1 for two classes. */
+  readonly targets: Float64Array;
+  readonly costs: Float64Array;
+  readonly loss: Loss;
+  readonly intercept: InterceptMode;
+}
+
+export interface LinearProgress {
+  /** Passes over the rows. */
+  readonly epoch: number;
+  readonly primalObjective: number;
+  readonly dualObjective: number;
+}
+
+export interface LinearLimits {
+  /** The duality gap at which to stop, as a share of the objective. */
+  readonly tol: number;
+  readonly maxEpochs: number;
+  /** On the clock of `performance.now`. */
+  readonly deadline: number;
+  readonly seed: number;
+  readonly onProgress?: (progress: LinearProgress) => void;
+}
+
+export type LinearStop = "converged" | "maxIterations" | "timeLimit";
+
+/** `weights` is by position in the design, and `intercept` is for the rows as they were given. */
+export interface LinearSolution {
+  readonly weights: Float64Array;
+  readonly intercept: number;
+  /** A feasible β, one for each row. */
+  readonly dualCoef: Float64Array;
+  readonly primalObjective: number;
+  readonly dualObjective: number;
+  readonly epochs: number;
+  readonly stopReason: LinearStop;
+}
+
+/** Takes the intercept for centred rows, and leaves each row's f(x) in `decisions`. */
+export function primalAt(
+  problem: LinearProblem,
+  weights: Float64Array,
+  intercept: number,
+  decisions: Float64Array,
+): number {
+  const { design, targets, costs, loss } = problem;
+  const shift = intercept - dot(weights, design.mean);
+  let total = 0;
+  for (let row = 0; row < design.rows; row++) {
+    decisions[row] = design.dot(row, weights) + shift;
+    total += costs[row] * loss.value(decisions[row], targets[row]);
+  }
+  return (dot(weights, weights) + (problem.intercept === "penalized" ? intercept ** 2 : 0)) / 2 + total;
+}
+
+/** `vector` must be Σ βᵢ(xᵢ − mean), and β feasible. */
+export function dualAt(
+  { design, targets, costs, loss, intercept }: LinearProblem,
+  beta: Float64Array,
+  vector: CentredVector,
+): number {
+  const weights = vector.toArray(design.mean);
+  let gain = 0;
+  for (let row = 0; row < beta.length; row++)
+    if (beta[row] !== 0) gain += loss.gain(beta[row], targets[row], costs[row]);
+  return gain - (dot(weights, weights) + (intercept === "penalized" ? vector.total ** 2 : 0)) / 2;
+}
+
+export function vectorOf(design: Design, beta: Float64Array): CentredVector {
+  const vector = new CentredVector(design.width);
+  for (let row = 0; row < beta.length; row++) if (beta[row] !== 0) vector.add(design, row, beta[row]);
+  return vector;
+}
+
+/**
+ * Makes Σβ = 0 if the intercept is free, by shrinking the heavier side. Coefficients below their bound go first: the
+ * dual is flat along those, so it loses least. `vector` follows.
+ */
+export function balance(
+  { design, costs, loss, intercept }: LinearProblem,
+  beta: Float64Array,
+  vector: CentredVector,
+): void {
+  if (intercept !== "free") return;
+  for (const takesBounded of [false, true]) {
+    const excess = vector.total;
+    const gives = (row: number): boolean =>
+      beta[row] * excess > 0 && (takesBounded || Math.abs(beta[row]) < loss.bound * costs[row]);
+    let available = 0;
+    for (let row = 0; row < beta.length; row++) if (gives(row)) available += beta[row];
+    const share = Math.min(excess / available, 1);
+    for (let row = 0; row < beta.length && share > 0; row++) {
+      if (!gives(row)) continue;
+      vector.add(design, row, -share * beta[row]);
+      beta[row] *= 1 - share;
+    }
+    if (share < 1) return;
+  }
+}
+
+/** One end of the range of a row's β: the lower for `side` −1, the upper for +1. */
+export function rangeOf({ targets, costs, loss }: LinearProblem, row: number, side: number): number {
+  return costs[row] === 0 || (loss.isSigned && targets[row] !== side) ? 0 : side * loss.bound * costs[row];
+}
+
+/** The least slope of the dual among the β that can rise, and the largest among those that can fall. At the optimum 0 parts them. */
+export function slopeExtremes(
+  problem: LinearProblem,
+  beta: Float64Array,
+  decisions: Float64Array,
+): { leastRising: number; mostFalling: number } {
+  const { targets, costs, loss } = problem;
+  const { epsilon, softness } = loss;
+  let [leastRising, mostFalling] = [Infinity, -Infinity];
+  for (let row = 0; row < beta.length; row++) {
+    const value = beta[row];
+    const slope = decisions[row] - targets[row] + (softness * value) / costs[row];
+    if (value < rangeOf(problem, row, 1)) leastRising = Math.min(leastRising, slope + (value < 0 ? -epsilon : epsilon));
+    if (value > rangeOf(problem, row, -1))
+      mostFalling = Math.max(mostFalling, slope + (value > 0 ? epsilon : -epsilon));
+  }
+  return { leastRising, mostFalling };
+}
+
+export function isWithin(tol: number, primal: number, dual: number): boolean {
+  return primal - dual <= tol * Math.max(dual, 0);
+}
+
+/** A thousand passes, and more where they cost next to nothing. */
+export function defaultEpochs(rows: number): number {
+  return Math.max(1000, Math.ceil(1e7 / (rows + 100)));
+}

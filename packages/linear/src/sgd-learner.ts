@@ -1,0 +1,215 @@
+// Stochastic subgradient descent on  ½λ‖w‖² + mean of loss(w·x + b, y).  A step shrinks w and moves it along the rows
+// that pay a loss. To keep its cost in proportion to their stored values, nothing else is touched:
+//
+//     w = scale · v                                     shrinking changes only `scale`
+//     the sum of past w = scaleSum · v − correction     a change δ in v adds scaleSum · δ to `correction`
+//
+// One row's step never goes further than would bring its loss to zero (Polyak's rule), so no step size can diverge.
+// A batch's rows pull together, and its step is divided by how much they do so.
+
+import { SvmError } from "@svm/linalg";
+import { dot } from "@svm/linalg/internal";
+import { CentredVector, type Design } from "./design.js";
+import { type Loss, lossOf } from "./losses.js";
+import { type Schedule, stepSize } from "./schedules.js";
+
+export interface SgdSettings {
+  readonly lambda: number;
+  readonly loss: "hinge" | "squaredHinge" | "log";
+  readonly batchSize: number;
+  readonly schedule: Schedule;
+  readonly average: boolean;
+}
+
+/** All that a learner knows, as plain numbers. Its vectors are for centred rows. */
+export interface SgdState {
+  /** The rows seen, and the squared norm of a typical one. */
+  readonly seen: number;
+  readonly rowNorm: number;
+  readonly weights: ArrayLike<number>;
+  readonly intercept: number;
+  /** The averages, and the total weight of the iterates in them. */
+  readonly meanWeights: ArrayLike<number>;
+  readonly meanIntercept: number;
+  readonly mass: number;
+  /** Summed over the batches: the squared length of a batch's pull, and those of its rows' pulls. */
+  readonly together: number;
+  readonly apart: number;
+}
+
+/** The intercept is a feature whose square is this share of a typical row's squared norm. */
+const INTERCEPT_SHARE = 0.05;
+/** Below this, `scale` is folded into the vector, before the correction loses digits. */
+const SMALL_SCALE = 1e-4;
+
+export class SgdLearner {
+  readonly #settings: SgdSettings;
+  readonly #loss: Loss;
+  readonly #rowNorm: number;
+  readonly #mean: Float64Array;
+  #v: CentredVector;
+  #correction: CentredVector;
+  readonly #direction: CentredVector;
+  #scale = 1;
+  #scaleSum = 0;
+  #intercept: number;
+  #interceptSum: number;
+  #mass: number;
+  #seen: number;
+  #together: number;
+  #apart: number;
+  #pulls = new Float64Array(1);
+
+  /** `mean` is that of every design that it will be given. */
+  constructor(settings: SgdSettings, mean: Float64Array, state: SgdState) {
+    this.#settings = settings;
+    this.#loss = lossOf(settings.loss);
+    this.#mean = mean;
+    this.#rowNorm = state.rowNorm;
+    this.#seen = state.seen;
+    this.#together = state.together;
+    this.#apart = state.apart;
+    this.#intercept = state.intercept;
+    this.#interceptSum = state.meanIntercept * state.mass;
+    this.#mass = state.mass;
+    this.#v = this.#vectorFrom(state.weights, 1);
+    this.#correction = this.#vectorFrom(state.meanWeights, -state.mass);
+    this.#direction = new CentredVector(settings.batchSize > 1 ? mean.length : 0);
+  }
+
+  /** Learns from `order`'s rows. Each row's −weight × slope is added, times `credit`, to `pulled`. */
+  learn(
+    design: Design,
+    targets: Float64Array,
+    weights: Float64Array,
+    order: Int32Array,
+    pulled?: Float64Array,
+    credit: number = 0,
+  ): void {
+    const { lambda, batchSize, schedule } = this.#settings;
+    const loss = this.#loss;
+    const interceptNorm = INTERCEPT_SHARE * this.#rowNorm + lambda;
+    const first = 1 / (this.#rowNorm + 2 * lambda);
+    if (this.#pulls.length < Math.min(batchSize, order.length))
+      this.#pulls = new Float64Array(Math.min(batchSize, order.length));
+    const pulls = this.#pulls;
+    for (let start = 0; start < order.length; start += batchSize) {
+      const count = Math.min(batchSize, order.length - start);
+      let paid = 0;
+      let pull = 0;
+      let apart = 0;
+      for (let k = 0; k < count; k++) {
+        const row = order[start + k];
+        const f = this.#scale * this.#v.at(design, row) + this.#intercept;
+        pulls[k] = -weights[row] * loss.slope(f, targets[row]);
+        if (pulls[k] === 0) continue;
+        paid += weights[row] * loss.value(f, targets[row]);
+        pull += pulls[k];
+        apart += pulls[k] * pulls[k] * (design.norms[row] + interceptNorm);
+      }
+
+      let planned = stepSize(schedule, first, lambda, this.#seen);
+      let step = Math.min(planned, paid / apart);
+      if (batchSize > 1) {
+        const together = this.#directionNorm(design, order, start, count) + interceptNorm * pull * pull;
+        this.#together += together;
+        this.#apart += apart;
+        if (this.#together > this.#apart) planned = Math.min(planned, (first * this.#apart) / this.#together);
+        // Only a loss whose slope has no bound can diverge.
+        if (loss.bound === Infinity && together > 0) planned = Math.min(planned, (2 * paid) / together);
+        step = planned;
+      }
+      this.#scale /= 1 + planned * lambda * count;
+      for (let k = 0; k < count && paid > 0; k++) {
+        if (pulls[k] === 0) continue;
+        const row = order[start + k];
+        const change = (step * pulls[k]) / this.#scale;
+        this.#v.add(design, row, change);
+        this.#correction.add(design, row, this.#scaleSum * change);
+        if (pulled) pulled[row] += (credit * pulls[k] * step) / planned;
+      }
+      if (paid > 0) this.#intercept += step * interceptNorm * pull;
+
+      // Later iterates count for more, so the early ones fade from the average.
+      this.#seen += count;
+      const share = count * this.#seen * this.#seen * this.#seen;
+      this.#scaleSum += share * this.#scale;
+      this.#interceptSum += share * this.#intercept;
+      this.#mass += share;
+      if (this.#scale < SMALL_SCALE) this.#fold();
+    }
+  }
+
+  /** The model so far, for centred rows: the average of the iterates, unless that is switched off. */
+  estimate(): { weights: Float64Array; intercept: number } {
+    const isAveraged = this.#settings.average && this.#mass > 0;
+    const weights = isAveraged ? this.#averaged() : this.#current();
+    const intercept = isAveraged ? this.#interceptSum / this.#mass : this.#intercept;
+    if (Number.isFinite(dot(weights, weights) + intercept)) return { weights, intercept };
+    throw new SvmError("NUMERIC_OVERFLOW", "The weights overflowed float64. Scale the features, or lower C.");
+  }
+
+  state(): SgdState {
+    return {
+      seen: this.#seen,
+      rowNorm: this.#rowNorm,
+      weights: this.#current(),
+      intercept: this.#intercept,
+      meanWeights: this.#averaged(),
+      meanIntercept: this.#interceptSum / (this.#mass || 1),
+      mass: this.#mass,
+      together: this.#together,
+      apart: this.#apart,
+    };
+  }
+
+  #current(): Float64Array {
+    return this.#v.toArray(this.#mean).map((value) => this.#scale * value);
+  }
+
+  #averaged(): Float64Array {
+    const correction = this.#correction.toArray(this.#mean);
+    return this.#v.toArray(this.#mean).map((value, j) => (this.#scaleSum * value - correction[j]) / (this.#mass || 1));
+  }
+
+  #fold(): void {
+    [this.#v, this.#correction] = [
+      this.#vectorFrom(this.#current(), 1),
+      this.#vectorFrom(this.#averaged(), -this.#mass),
+    ];
+    [this.#scale, this.#scaleSum] = [1, 0];
+  }
+
+  #vectorFrom(values: ArrayLike<number>, factor: number): CentredVector {
+    const vector = new CentredVector(this.#mean.length);
+    for (let j = 0; j < values.length; j++) vector.sum[j] = factor * values[j];
+    vector.alongMean = dot(vector.sum, this.#mean);
+    return vector;
+  }
+
+  /** ‖Σ pullₖ(xₖ − mean)‖², leaving the scratch vector at zero. */
+  #directionNorm(design: Design, order: Int32Array, start: number, count: number): number {
+    const direction = this.#direction;
+    const pulls = this.#pulls;
+    let norm = 0;
+    for (let k = 0; k < count; k++) if (pulls[k] !== 0) direction.add(design, order[start + k], pulls[k]);
+    for (let k = 0; k < count; k++) if (pulls[k] !== 0) norm += pulls[k] * direction.at(design, order[start + k]);
+    for (let k = 0; k < count; k++) if (pulls[k] !== 0) direction.add(design, order[start + k], -pulls[k]);
+    return Math.max(norm, 0);
+  }
+}
+
+export function freshState(design: Design): SgdState {
+  const rowNorm = design.norms.reduce((total, norm) => total + norm / design.rows, 0);
+  return {
+    seen: 0,
+    rowNorm,
+    weights: [],
+    intercept: 0,
+    meanWeights: [],
+    meanIntercept: 0,
+    mass: 0,
+    together: 0,
+    apart: 0,
+  };
+}
