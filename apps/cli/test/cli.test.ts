@@ -69,6 +69,44 @@ test.each([
   expect(JSON.parse(svm(["evaluate", "f.json", TEST, "--json"]).stdout)[score]).toBeGreaterThan(least);
 });
 
+test.each([
+  [["--type", "linear-svc", "--loss", "squaredHinge", "--no-fit-intercept"], "accuracy"],
+  [["--type", "linear-svr", "-C", "100", "--epsilon", "0"], "r2"],
+  [["--type", "sgd", "--batch-size", "inf", "--lambda", "0.01"], "accuracy"],
+  [["--type", "sgd", "--stream", "--epochs", "20"], "accuracy"],
+  [["--type", "perceptron"], "accuracy"],
+])("%j trains a linear model", (flags, score) => {
+  const { status, stdout, stderr } = svm([
+    "train",
+    file("plain.svm.gz"),
+    "--test",
+    file("plain.svm"),
+    "--json",
+    ...flags,
+  ]);
+  expect([status, stderr]).toEqual([0, ""]);
+  expect(JSON.parse(stdout).test[score]).toBeGreaterThan(0.9);
+});
+
+test("--stream finds a file's index base, and asks for what a pipe cannot tell", () => {
+  const stream = ["--type", "sgd", "--stream"];
+  svm(["train", file("zero-based.svm"), ...stream, "-o", "s.json"]);
+  expect(JSON.parse(readFileSync(join(cwd, "s.json"), "utf8")).zeroBased).toBe(true);
+  const text = "1 1:1\n-1 1:-1\n".repeat(20);
+  expect(svm(["train", "-", ...stream], text)).toMatchObject({ status: 2, stderr: expect.stringMatching(/--classes/) });
+  expect(svm(["train", "-", ...stream, "--classes", "1,-1", "--rows", "40"], text).stdout).toMatch(
+    /learnt from 40 rows/,
+  );
+  expect(svm(["train", file("nan-value.svm"), ...stream])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/nan-value.svm: line 3/),
+  });
+  expect(svm(["train", "missing.svm", ...stream])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/cannot read missing.svm/),
+  });
+});
+
 test("--proba adds a column for each class", () => {
   svm(["train", TRAIN, "--gamma", "10", "--probability", "-o", "p.json"]);
   const [header, first] = svm(["predict", "p.json", TEST, "--proba"]).stdout.split("\n");

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { parseLibsvm } from "@svm/data";
+import { hingeObjective } from "@svm/linear";
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../../../test-support/checks.js";
 import { lacksSharedData, readCases, sharedPath } from "../../../test-support/data.js";
@@ -23,6 +24,35 @@ describe.skipIf(lacksSharedData)("public data", () => {
     const certificate = core.certify(model, train.X, train.y);
     expect(certificate.kktViolation).toBeLessThanOrEqual(1e-3);
     expectClose(certificate.dualObjective, workload.dualObjective, 1e-4);
+  });
+
+  test.each(readCases("workloads.json").linear)("linear $name", ({ name, options, primalObjective, testAccuracy }) => {
+    const [train, held] = read(name);
+    const subjects = [
+      [new core.LinearSVC(options), 1e-3],
+      [new core.SGDClassifier(options), 0.02],
+      [new core.SVC({ ...options, kernel: "linear" }), 1e-3],
+    ];
+    for (const [estimator, tolerance] of subjects) {
+      const model = estimator.fit(train.X, train.y);
+      expect(model.report).toMatchObject({ converged: true, warnings: [] });
+      expectClose(
+        hingeObjective(train.X, train.y, { weights: model.weights, intercept: model.intercept }),
+        primalObjective,
+        tolerance,
+      );
+      expectClose(model.score(held.X, held.y), testAccuracy, 0.003, 1);
+    }
+  });
+
+  test("Nystroem with LinearSVC comes within half a point of the exact kernel on a9a", () => {
+    const [train, held] = read("a9a");
+    const { options, testAccuracy } = readCases("workloads.json").kernel[0];
+    const model = new core.Pipeline([new core.Nystroem({ gamma: options.gamma }), new core.LinearSVC()]).fit(
+      train.X,
+      train.y,
+    );
+    expectClose(model.score(held.X, held.y), testAccuracy, 0.005, 1);
   });
 
   test.each([

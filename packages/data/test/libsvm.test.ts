@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { expectRefusal } from "../../../test-support/checks.js";
 import { fixturePath, readCases } from "../../../test-support/data.js";
 import { anyOf, forAll } from "../../../test-support/properties.js";
-import { formatLibsvm, parseLibsvm, SvmError } from "../src/index.js";
+import { formatLibsvm, parseLibsvm, parseLibsvmStream, SvmError } from "../src/index.js";
 
 const cases = readCases("files.json").filter(({ format }) => format === "libsvm-data");
 
@@ -88,4 +88,28 @@ test("damaged text gives data or an SvmError", () => {
     }
     expect([...result.X.values, ...result.y].every(Number.isFinite)).toBe(true);
   });
+});
+
+test.each([
+  ["LF", "\n", "utf8", 65536],
+  ["CR LF", "\r\n", "utf8", 1048577],
+  ["CR", "\r", "utf8", 99991],
+  ["UTF-16", "\r\n", "utf16le", 4099],
+])("a stream with %s gives the rows of the whole text, and counts its lines", async (_, end, encoding, size) => {
+  const X = Array.from({ length: 60000 }, (_, row) => [row / 7, 0, row + 0.123456789]);
+  const text = `\uFEFF${formatLibsvm(X, [...X.keys()]).replaceAll("\n", end)}`;
+  const read = async (source) => {
+    const bytes = Buffer.from(source, encoding);
+    const pieces = Array.from({ length: Math.ceil(bytes.length / size) }, (_, k) =>
+      bytes.subarray(1 + k * size, 1 + (k + 1) * size),
+    );
+    const batches = [];
+    for await (const batch of parseLibsvmStream([bytes.subarray(0, 1), ...pieces])) batches.push(batch);
+    return batches;
+  };
+  const batches = await read(text);
+  expect(batches.length).toBeGreaterThan(1);
+  expect(JSON.stringify(batches.flatMap((batch) => batch.X.toRows())) === JSON.stringify(X)).toBe(true);
+  await expect(read(`${text}1 x`)).rejects.toThrow(/^line 60001: /);
+  await expect(read("\uFEFF# nothing")).rejects.toThrow(/no rows/);
 });

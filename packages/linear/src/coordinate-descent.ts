@@ -4,8 +4,9 @@
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
 import { Random } from "@svm/linalg";
-import { range, sum } from "@svm/linalg/internal";
+import { dot, range, sum } from "@svm/linalg/internal";
 import { CentredVector } from "./design.js";
+import { shuffled } from "./order.js";
 import {
   balance,
   dualAt,
@@ -15,7 +16,6 @@ import {
   type LinearSolution,
   primalAt,
   rangeOf,
-  slopeExtremes,
   vectorOf,
 } from "./problem.js";
 
@@ -23,6 +23,7 @@ import {
 const TIE = 0.003;
 /** Rows that were set aside come back each time the gap among the others has fallen to this share. */
 const REVIEW = 0.1;
+const DRIFT_PASSES = 10;
 /** A row is set aside when it is pushed against its bound by this share of the last pass's worst violation. */
 const SETTLED = 0.05;
 
@@ -32,12 +33,16 @@ class CoordinateDescent {
   readonly lower: Float64Array;
   readonly upper: Float64Array;
   readonly #problem: LinearProblem;
-  readonly #order: Int32Array;
+  readonly #rows: Int32Array;
   readonly #random: Random;
   readonly #rho: number;
   #anchor = 0;
-  /** The first `#active` rows of the order are visited. */
-  #active: number;
+  /** The rows that are not set aside, rising. */
+  #active: Int32Array;
+  readonly #isSettled: Uint8Array;
+  #gap = 0;
+  #worst = 0;
+  #caution = SETTLED;
   /** A row that is pushed against its bound harder than this is set aside. */
   #settledAt = Infinity;
   visits = 0;
@@ -49,13 +54,29 @@ class CoordinateDescent {
     this.beta = costs.map((_, row) => (start ? Math.min(Math.max(start[row], this.lower[row]), this.upper[row]) : 0));
     this.vector = vectorOf(design, this.beta);
     this.#problem = problem;
-    this.#order = range(design.rows).filter((row) => costs[row] > 0);
-    this.#active = this.#order.length;
+    this.#rows = range(design.rows).filter((row) => costs[row] > 0);
+    this.#active = this.#rows;
+    this.#isSettled = new Uint8Array(design.rows);
     this.#random = new Random(seed);
     // Where C is small, so is Σβ, and b needs the second term to move at all.
     this.#rho =
       intercept === "free" ? (TIE * sum(design.norms)) / design.rows + 1 / sum(costs) : +(intercept === "penalized");
-    if (intercept === "free" && !loss.isSigned) this.#anchor = sum(targets) / targets.length;
+    if (intercept !== "free") return;
+    // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its mean.
+    const free = start
+      ? this.#rows.filter((row) => this.beta[row] !== 0 && Math.abs(this.beta[row]) < loss.bound * costs[row])
+      : [];
+    for (const row of free) {
+      const beta = this.beta[row];
+      const margin = targets[row] - Math.sign(beta) * loss.epsilon - (loss.softness * beta) / costs[row];
+      this.#anchor += (margin - this.vector.at(design, row)) / free.length;
+    }
+    if (free.length === 0 && !loss.isSigned) this.#anchor = dot(targets, costs) / sum(costs);
+  }
+
+  /** The worst in the last pass. */
+  get violation(): number {
+    return this.#worst;
   }
 
   get intercept(): number {
@@ -64,52 +85,59 @@ class CoordinateDescent {
 
   /** One pass over the active rows, in a new order. Returns their share of the gap, as each was met. */
   pass(): number {
-    const { design, targets, costs, loss } = this.#problem;
-    const { epsilon, softness } = loss;
-    const { beta, vector, lower, upper } = this;
-    const order = this.#order;
-    const rho = this.#rho;
-    const anchor = this.#anchor;
-    const settledAt = this.#settledAt;
-    let active = this.#active;
-    let gap = 0;
-    let worst = 0;
-    this.visits += active;
-    this.#random.shuffle(order.subarray(0, active));
-    for (let k = 0; k < active; k++) {
-      const row = order[k];
-      const old = beta[row];
-      const ridge = softness / costs[row];
-      const f = vector.at(design, row) + anchor + rho * vector.total;
-      const slope = f - targets[row] + ridge * old;
-      // The objective's slope to the right and to the left, which differ at the kink of ε|β|.
-      const rising = old < upper[row] ? slope + (old < 0 ? -epsilon : epsilon) : Infinity;
-      const falling = old > lower[row] ? slope + (old > 0 ? epsilon : -epsilon) : -Infinity;
-      const violation = Math.max(-rising, falling);
-      if (violation <= 0) {
-        if (violation < -settledAt) {
-          order[k--] = order[--active];
-          order[active] = row;
-        }
-        continue;
-      }
-      if (violation > worst) worst = violation;
-      gap += costs[row] * loss.value(f, targets[row]) + old * f - loss.gain(old, targets[row], costs[row]);
-
-      const curvature = design.norms[row] + rho + ridge || Number.MIN_VALUE;
-      const above = old - (slope + epsilon) / curvature;
-      const below = old - (slope - epsilon) / curvature;
-      beta[row] = above > 0 ? Math.min(above, upper[row]) : below < 0 ? Math.max(below, lower[row]) : 0;
-      vector.add(design, row, beta[row] - old);
-    }
-    this.#active = active;
-    this.#settledAt = worst * SETTLED;
-    if (this.#problem.intercept === "free") this.#anchor += rho * vector.total;
-    return gap;
+    const order = shuffled(this.#active, this.#random);
+    this.visits += order.length;
+    this.#gap = this.#worst = 0;
+    for (let k = 0; k < order.length; k++) this.#step(order[k]);
+    this.#active = unsettled(this.#active, this.#isSettled);
+    const drift = this.#problem.intercept === "free" ? this.#rho * this.vector.total : 0;
+    this.#anchor += drift;
+    // While b is on the move, the rows that it is heading for must stay.
+    this.#settledAt = this.#caution > 1000 ? Infinity : this.#caution * this.#worst + DRIFT_PASSES * Math.abs(drift);
+    return this.#gap;
   }
 
-  restore(): void {
-    this.#active = this.#order.length;
+  #step(row: number): void {
+    const { design, targets, costs, loss } = this.#problem;
+    const { vector } = this;
+    const { epsilon } = loss;
+    const old = this.beta[row];
+    const lower = this.lower[row];
+    const upper = this.upper[row];
+    const ridge = loss.softness / costs[row];
+    const f = vector.at(design, row) + this.#anchor + this.#rho * vector.total;
+    // The objective's slope where β is positive, and where it is negative. ε|β| puts a kink between them.
+    const above = f - targets[row] + ridge * old + epsilon;
+    const below = above - 2 * epsilon;
+    const wantsUp = -(old < 0 ? below : above);
+    const wantsDown = old > 0 ? above : below;
+    const violation = old === upper ? wantsDown : old === lower || wantsUp > wantsDown ? wantsUp : wantsDown;
+    this.#isSettled[row] = +(violation < -this.#settledAt);
+    if (violation <= 0) return;
+    if (violation > this.#worst) this.#worst = violation;
+    this.#gap += costs[row] * loss.value(f, targets[row]) + old * f - loss.gain(old, targets[row], costs[row]);
+
+    const curvature = design.norms[row] + this.#rho + ridge + Number.MIN_VALUE;
+    const best = Math.max(old - above / curvature, 0) + Math.min(old - below / curvature, 0);
+    this.beta[row] = Math.min(Math.max(best, lower), upper);
+    vector.add(design, row, this.beta[row] - old);
+  }
+
+  /** Brings back every row that is not well clear of its margin, by the `decisions` of a review. */
+  restore(decisions: Float64Array, wasSetBack: boolean): void {
+    // Setting too many rows aside can send the rest round in circles.
+    if (wasSetBack) this.#caution *= 4;
+    const { targets, loss } = this.#problem;
+    const { beta, lower, upper } = this;
+    const clear = this.#caution > 1000 ? Infinity : loss.epsilon + Math.max(this.#worst, this.#settledAt);
+    for (let row = 0; row < beta.length; row++) {
+      const residual = decisions[row] - targets[row];
+      this.#isSettled[row] = +(
+        (beta[row] === lower[row] && residual > clear) ||
+        (beta[row] === upper[row] && residual < -clear)
+      );
+    }
+    this.#active = unsettled(this.#rows, this.#isSettled);
   }
 
   /** A feasible copy of β, and its dual objective. */
@@ -121,28 +149,56 @@ class CoordinateDescent {
   }
 }
 
-/** With no free row a range of intercepts is optimal. This is the way to its middle, which SMO also takes. */
-function middleShift(problem: LinearProblem, beta: Float64Array, decisions: Float64Array): number {
-  if (problem.intercept !== "free") return 0;
-  const { leastRising, mostFalling } = slopeExtremes(problem, beta, decisions);
-  return mostFalling < leastRising && Number.isFinite(leastRising - mostFalling) ? -(leastRising + mostFalling) / 2 : 0;
+function unsettled(rows: Int32Array, isSettled: Uint8Array): Int32Array {
+  const kept = new Int32Array(rows.length);
+  let count = 0;
+  for (let k = 0; k < rows.length; k++) {
+    kept[count] = rows[k];
+    count += 1 - isSettled[rows[k]];
+  }
+  return kept.subarray(0, count);
+}
+
+/**
+ * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This is the way to the
+ * middle of that range, which SMO also takes. The intercept in hand may be `blur` outside it.
+ */
+function middleShift(
+  { targets, costs, loss, intercept }: LinearProblem,
+  decisions: Float64Array,
+  blur: number,
+): number {
+  if (intercept !== "free" || loss.softness > 0) return 0;
+  const total = sum(costs);
+  for (const probe of [-blur, blur]) {
+    let slope = 0;
+    for (let row = 0; row < costs.length; row++) slope += costs[row] * loss.slope(decisions[row] + probe, targets[row]);
+    if (Math.abs(slope) > 1e-12 * total) continue;
+    const kinks = [-loss.epsilon, loss.epsilon].flatMap((side) =>
+      Array.from(targets, (t, row) => t + side - decisions[row]).filter((_, row) => costs[row] > 0),
+    );
+    const below = kinks.reduce((most, kink) => (kink <= probe ? Math.max(most, kink) : most), -Infinity);
+    const above = kinks.reduce((least, kink) => (kink > probe ? Math.min(least, kink) : least), Infinity);
+    if (Number.isFinite(above - below)) return (below + above) / 2;
+  }
+  return 0;
 }
 
 export function descendCoordinates(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): LinearSolution {
   const { design } = problem;
   const solver = new CoordinateDescent(problem, limits.seed, start);
   const decisions = new Float64Array(design.rows);
-  let [reviewAt, reviewBy] = [Infinity, 0];
+  let [reviewAt, reviewBy, bestDual] = [Infinity, 0, -Infinity];
   for (let passes = 1; ; passes++) {
     const gap = solver.pass();
     const epochs = Math.ceil(solver.visits / design.rows);
     const limit =
-      epochs >= limits.maxEpochs || passes >= 1000 * limits.maxEpochs
+      epochs >= limits.maxEpochs || passes >= 100 * limits.maxEpochs
         ? "maxIterations"
         : performance.now() >= limits.deadline
           ? "timeLimit"
           : undefined;
-    if (gap > reviewAt && epochs < reviewBy && !limit) continue;
+    if (gap > reviewAt && epochs < reviewBy && passes % 1000 !== 0 && !limit) continue;
 
     const weights = solver.vector.toArray(design.mean);
     let { intercept } = solver;
@@ -151,7 +207,7 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
     limits.onProgress?.({ epoch: epochs, primalObjective, dualObjective });
     const stopReason = isWithin(limits.tol, primalObjective, dualObjective) ? "converged" : limit;
     if (stopReason) {
-      const shifted = intercept + middleShift(problem, solver.beta, decisions);
+      const shifted = intercept + middleShift(problem, decisions, 2 * solver.violation + 1e-9);
       const atMiddle = shifted === intercept ? Infinity : primalAt(problem, weights, shifted, decisions);
       if (atMiddle <= primalObjective * (1 + 1e-12)) [intercept, primalObjective] = [shifted, atMiddle];
       return {
@@ -164,7 +220,8 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
         stopReason,
       };
     }
-    solver.restore();
+    solver.restore(decisions, dualObjective <= bestDual);
+    bestDual = Math.max(bestDual, dualObjective);
     const target = limits.tol * dualObjective;
     reviewAt = Math.max(REVIEW * gap, gap * Math.min(target / (primalObjective - dualObjective), 0.7));
     reviewBy = epochs + 10;

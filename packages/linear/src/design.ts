@@ -60,11 +60,25 @@ export class Design {
     const values = this.#values;
     const starts = this.#starts;
     const indices = this.#indices;
-    let sum = 0;
+    // Two sums, so that each addition need not wait for the one before.
+    let even = 0;
+    let odd = 0;
     if (starts === undefined || indices === undefined) {
-      for (let j = 0, width = this.width, at = row * width; j < width; j++) sum += values[at + j] * v[j];
-    } else for (let at = starts[row], end = starts[row + 1]; at < end; at++) sum += values[at] * v[indices[at]];
-    return sum;
+      const { width } = this;
+      const start = row * width;
+      for (let j = 1; j < width; j += 2) {
+        even += values[start + j - 1] * v[j - 1];
+        odd += values[start + j] * v[j];
+      }
+      return even + odd + (width & 1 ? values[start + width - 1] * v[width - 1] : 0);
+    }
+    const last = starts[row + 1] - 1;
+    let at = starts[row];
+    for (; at < last; at += 2) {
+      even += values[at] * v[indices[at]];
+      odd += values[at + 1] * v[indices[at + 1]];
+    }
+    return even + odd + (at === last ? values[at] * v[indices[at]] : 0);
   }
 
   /** v += factor · x, without the mean. */

@@ -104,7 +104,7 @@ export function balance(
       beta[row] * excess > 0 && (takesBounded || Math.abs(beta[row]) < loss.bound * costs[row]);
     let available = 0;
     for (let row = 0; row < beta.length; row++) if (gives(row)) available += beta[row];
-    const share = Math.min(excess / available, 1);
+    const share = Math.abs(available) > Math.abs(excess) ? excess / available : 1;
     for (let row = 0; row < beta.length && share > 0; row++) {
       if (!gives(row)) continue;
       vector.add(design, row, -share * beta[row]);

@@ -21,6 +21,13 @@ export interface SgdSettings {
   readonly average: boolean;
 }
 
+export interface SgdRows {
+  readonly design: Design;
+  /** ±1 */
+  readonly targets: Float64Array;
+  readonly weights: Float64Array;
+}
+
 /** All that a learner knows, as plain numbers. Its vectors are for centred rows. */
 export interface SgdState {
   /** The rows seen, and the squared norm of a typical one. */
@@ -39,6 +46,8 @@ export interface SgdState {
 
 /** The intercept is a feature whose square is this share of a typical row's squared norm. */
 const INTERCEPT_SHARE = 0.05;
+/** Its step after t rows is at least this over √t. */
+const INTERCEPT_STEP = 0.3;
 /** Below this, `scale` is folded into the vector, before the correction loses digits. */
 const SMALL_SCALE = 1e-4;
 
@@ -79,65 +88,77 @@ export class SgdLearner {
 
   /** Learns from `order`'s rows. Each row's −weight × slope is added, times `credit`, to `pulled`. */
   learn(
-    design: Design,
-    targets: Float64Array,
-    weights: Float64Array,
+    rows: SgdRows,
     order: Int32Array,
-    pulled?: Float64Array,
+    pulled: Float64Array = new Float64Array(rows.design.rows),
     credit: number = 0,
+  ): void {
+    const size = Math.min(this.#settings.batchSize, order.length);
+    if (this.#pulls.length < size) this.#pulls = new Float64Array(size);
+    for (let start = 0; start < order.length; start += size)
+      this.#step(rows, order, start, Math.min(size, order.length - start), pulled, credit);
+  }
+
+  #step(
+    { design, targets, weights }: SgdRows,
+    order: Int32Array,
+    start: number,
+    count: number,
+    pulled: Float64Array,
+    credit: number,
   ): void {
     const { lambda, batchSize, schedule } = this.#settings;
     const loss = this.#loss;
-    const interceptNorm = INTERCEPT_SHARE * this.#rowNorm + lambda;
-    const first = 1 / (this.#rowNorm + 2 * lambda);
-    if (this.#pulls.length < Math.min(batchSize, order.length))
-      this.#pulls = new Float64Array(Math.min(batchSize, order.length));
     const pulls = this.#pulls;
-    for (let start = 0; start < order.length; start += batchSize) {
-      const count = Math.min(batchSize, order.length - start);
-      let paid = 0;
-      let pull = 0;
-      let apart = 0;
-      for (let k = 0; k < count; k++) {
-        const row = order[start + k];
-        const f = this.#scale * this.#v.at(design, row) + this.#intercept;
-        pulls[k] = -weights[row] * loss.slope(f, targets[row]);
-        if (pulls[k] === 0) continue;
-        paid += weights[row] * loss.value(f, targets[row]);
-        pull += pulls[k];
-        apart += pulls[k] * pulls[k] * (design.norms[row] + interceptNorm);
-      }
+    const first = 1 / (this.#rowNorm + 2 * lambda);
+    let planned = stepSize(schedule, first, lambda, this.#seen);
+    // λ gives b no curvature, so its step must not fall as fast as w's.
+    const interceptNorm = Math.max(
+      INTERCEPT_SHARE * this.#rowNorm,
+      INTERCEPT_STEP / (planned * Math.sqrt(this.#seen + count)),
+    );
+    let paid = 0;
+    let pull = 0;
+    let apart = 0;
+    for (let k = 0; k < count; k++) {
+      const row = order[start + k];
+      const f = this.#scale * this.#v.at(design, row) + this.#intercept;
+      pulls[k] = -weights[row] * loss.slope(f, targets[row]);
+      if (pulls[k] === 0) continue;
+      paid += weights[row] * loss.value(f, targets[row]);
+      pull += pulls[k];
+      apart += pulls[k] * pulls[k] * (design.norms[row] + interceptNorm);
+    }
 
-      let planned = stepSize(schedule, first, lambda, this.#seen);
-      let step = Math.min(planned, paid / apart);
-      if (batchSize > 1) {
-        const together = this.#directionNorm(design, order, start, count) + interceptNorm * pull * pull;
-        this.#together += together;
-        this.#apart += apart;
-        if (this.#together > this.#apart) planned = Math.min(planned, (first * this.#apart) / this.#together);
-        // Only a loss whose slope has no bound can diverge.
-        if (loss.bound === Infinity && together > 0) planned = Math.min(planned, (2 * paid) / together);
-        step = planned;
-      }
-      this.#scale /= 1 + planned * lambda * count;
-      for (let k = 0; k < count && paid > 0; k++) {
+    if (batchSize > 1) {
+      const together = this.#directionNorm(design, order, start, count) + interceptNorm * pull * pull;
+      this.#together += together;
+      this.#apart += apart;
+      if (this.#together > this.#apart) planned = Math.min(planned, (first * this.#apart) / this.#together);
+      // Only a loss whose slope has no bound can diverge.
+      if (loss.bound === Infinity && together > 0) planned = Math.min(planned, (2 * paid) / together);
+    }
+    this.#scale /= 1 + planned * lambda * count;
+    if (apart > 0) {
+      const step = batchSize > 1 ? planned : Math.min(planned, paid / apart);
+      for (let k = 0; k < count; k++) {
         if (pulls[k] === 0) continue;
         const row = order[start + k];
         const change = (step * pulls[k]) / this.#scale;
         this.#v.add(design, row, change);
         this.#correction.add(design, row, this.#scaleSum * change);
-        if (pulled) pulled[row] += (credit * pulls[k] * step) / planned;
+        pulled[row] += (credit * pulls[k] * step) / planned;
       }
-      if (paid > 0) this.#intercept += step * interceptNorm * pull;
-
-      // Later iterates count for more, so the early ones fade from the average.
-      this.#seen += count;
-      const share = count * this.#seen * this.#seen * this.#seen;
-      this.#scaleSum += share * this.#scale;
-      this.#interceptSum += share * this.#intercept;
-      this.#mass += share;
-      if (this.#scale < SMALL_SCALE) this.#fold();
+      this.#intercept += step * interceptNorm * pull;
     }
+
+    // Later iterates count for more, so the early ones fade from the average.
+    this.#seen += count;
+    const share = count * (this.#seen + 0.5) * this.#seen * this.#seen;
+    this.#scaleSum += share * this.#scale;
+    this.#interceptSum += share * this.#intercept;
+    this.#mass += share;
+    if (this.#scale < SMALL_SCALE) this.#fold();
   }
 
   /** The model so far, for centred rows: the average of the iterates, unless that is switched off. */

@@ -3,6 +3,7 @@
 
 import { Random } from "@svm/linalg";
 import { range } from "@svm/linalg/internal";
+import { shuffled } from "./order.js";
 import {
   balance,
   dualAt,
@@ -40,9 +41,9 @@ export function descendStochastically(
   const pulled = new Float64Array(design.rows);
   const decisions = new Float64Array(design.rows);
   let credits = 0;
-  for (let epochs = 1, nextCheck = 1; ; epochs++) {
+  for (let epochs = 1, nextCheck = limits.runsAll ? Infinity : 4; ; epochs++) {
     const credit = epochs ** 3;
-    learner.learn(design, targets, weights, random.shuffle(order), pulled, credit);
+    learner.learn({ design, targets, weights }, shuffled(order, random), pulled, credit);
     credits += credit;
     const limit =
       epochs >= limits.maxEpochs ? "maxIterations" : performance.now() >= limits.deadline ? "timeLimit" : undefined;
@@ -60,7 +61,7 @@ export function descendStochastically(
     // Checks thin out, and stopping ignores those made only for `onProgress`, which must not change the model.
     if (isCheck) nextCheck = Math.ceil(1.2 * epochs) + 1;
     const isDone = isWithin(limits.tol, primalObjective, dualObjective);
-    if (!limit && !(isCheck && isDone && !limits.runsAll)) continue;
+    if (!limit && !(isCheck && isDone)) continue;
     const intercept = design.uncentre(estimate.weights, estimate.intercept);
     return {
       weights: estimate.weights,

@@ -2,6 +2,7 @@
 
 import { CsrMatrix, type Matrix } from "@svm/linalg";
 import { fingerprint } from "../models/custom-kernel.js";
+import type { Report } from "../models/report.js";
 import type { ModelState } from "../models/state.js";
 
 export const FORMAT = "svm-model";
@@ -30,7 +31,7 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
         : structuredClone(kernel),
     linear: state.linear && { ...state.linear, columns: Array.from(state.linear.columns) },
     precision,
-    report: structuredClone(state.report),
+    report: saveReport(state.report),
     steps: state.steps.map((step) => step.toJSON()),
     machines: state.machines.map(
       ({ support, coef, weights, intercept, C, epsilon, total, normSquared, sigmoid, report }) => ({
@@ -43,13 +44,17 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
         total,
         normSquared,
         sigmoid: sigmoid && { ...sigmoid },
-        report: structuredClone(report),
+        report: saveReport(report),
       }),
     ),
     rowWeights: state.rowWeights && Array.from(state.rowWeights),
     supportIndices: Array.from(state.supportIndices),
     supportVectors: saveMatrix(state.supportVectors),
   };
+}
+
+function saveReport({ warnings, ...figures }: Report): Report {
+  return { ...figures, warnings: structuredClone(warnings) };
 }
 
 export function saveMatrix(matrix: Matrix): Record<string, unknown> {

@@ -1,6 +1,6 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
 
-import { counted, dot, gather, range } from "@svm/linalg/internal";
+import { dot, gather, range } from "@svm/linalg/internal";
 import {
   Design,
   type InterceptMode,
@@ -115,12 +115,8 @@ export function gapReport(
   limit: string,
 ): LinearOutcome["report"] {
   const dualityGap = Math.max(primalObjective - dualObjective, 0);
-  const distance =
-    dualObjective > 0
-      ? `up to ${Number(((100 * dualityGap) / dualObjective).toPrecision(2))}% above`
-      : "an unknown way from";
-  const remedy = `Scale the features, lower C, or raise ${stopReason === "timeLimit" ? stopReason : limit}.`;
-  const message = `The fit stopped after ${counted(epochs, "epoch")}, ${distance} the optimal objective. ${remedy}`;
+  const option = stopReason === "timeLimit" ? stopReason : limit;
+  const message = `The fit stopped short of tol; its dualityGap says how far. Scale the features, lower C, or raise ${option}.`;
   const warnings: Warning[] = stopReason === "converged" ? [] : [{ code: "NOT_CONVERGED", message }];
   return {
     converged: stopReason === "converged",

@@ -96,12 +96,8 @@ export class SgdStream<L extends Label = Label> {
       const before = state.learners[index] ?? fresh;
       const rowNorm = (before.rowNorm * seen + fresh.rowNorm * rows.rows) / (seen + rows.rows);
       const learner = new SgdLearner(settings, origin, { ...before, rowNorm });
-      learner.learn(
-        design,
-        Float64Array.from(codes, (code) => (code === positiveClass(index, classes.length) ? 1 : -1)),
-        weights,
-        order,
-      );
+      const positive = positiveClass(index, classes.length);
+      learner.learn({ design, targets: weights.map((_, row) => (codes[row] === positive ? 1 : -1)), weights }, order);
       // Refuses weights that have overflowed.
       learner.estimate();
       return learner.state();
