@@ -23,6 +23,7 @@ import {
 const TIE = 0.003;
 /** Rows that were set aside come back each time the gap among the others has fallen to this share. */
 const REVIEW = 0.1;
+/** How many passes ahead the motion of b is allowed for. */
 const DRIFT_PASSES = 10;
 /** A row is set aside when it is pushed against its bound by this share of the last pass's worst violation. */
 const SETTLED = 0.05;
@@ -35,7 +36,7 @@ class CoordinateDescent {
   readonly #problem: LinearProblem;
   readonly #rows: Int32Array;
   readonly #random: Random;
-  readonly #rho: number;
+  readonly #rho: number = Number.NaN;
   #anchor = 0;
   /** The rows that are not set aside, rising. */
   #active: Int32Array;
@@ -51,7 +52,9 @@ class CoordinateDescent {
     const { design, targets, costs, loss, intercept } = problem;
     this.lower = costs.map((_, row) => rangeOf(problem, row, -1));
     this.upper = costs.map((_, row) => rangeOf(problem, row, 1));
-    this.beta = costs.map((_, row) => (start ? Math.min(Math.max(start[row], this.lower[row]), this.upper[row]) : 0));
+    this.beta =
+      start?.map((value, row) => Math.min(Math.max(value, this.lower[row]), this.upper[row])) ??
+      new Float64Array(design.rows);
     this.vector = vectorOf(design, this.beta);
     this.#problem = problem;
     this.#rows = range(design.rows).filter((row) => costs[row] > 0);
@@ -117,7 +120,7 @@ class CoordinateDescent {
     if (violation > this.#worst) this.#worst = violation;
     this.#gap += costs[row] * loss.value(f, targets[row]) + old * f - loss.gain(old, targets[row], costs[row]);
 
-    const curvature = design.norms[row] + this.#rho + ridge + Number.MIN_VALUE;
+    const curvature = design.norms[row] + this.#rho + ridge + 1e-300;
     const best = Math.max(old - above / curvature, 0) + Math.min(old - below / curvature, 0);
     this.beta[row] = Math.min(Math.max(best, lower), upper);
     vector.add(design, row, this.beta[row] - old);
@@ -188,9 +191,10 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
   const { design } = problem;
   const solver = new CoordinateDescent(problem, limits.seed, start);
   const decisions = new Float64Array(design.rows);
-  let [reviewAt, reviewBy, bestDual] = [Infinity, 0, -Infinity];
+  let [reviewAt, reviewBy, bestDual] = [0, 10, -Infinity];
   for (let passes = 1; ; passes++) {
     const gap = solver.pass();
+    if (passes === 1) reviewAt = REVIEW * gap;
     const epochs = Math.ceil(solver.visits / design.rows);
     const limit =
       epochs >= limits.maxEpochs || passes >= 100 * limits.maxEpochs

@@ -92,26 +92,32 @@ export function vectorOf(design: Design, beta: Float64Array): CentredVector {
  * Makes Σβ = 0 if the intercept is free, by shrinking the heavier side. Coefficients below their bound go first: the
  * dual is flat along those, so it loses least. `vector` follows.
  */
-export function balance(
-  { design, costs, loss, intercept }: LinearProblem,
+export function balance(problem: LinearProblem, beta: Float64Array, vector: CentredVector): void {
+  if (problem.intercept !== "free") return;
+  if (!shrinkSide(problem, beta, vector, problem.loss.bound)) shrinkSide(problem, beta, vector, Infinity);
+}
+
+/** Takes the excess, in proportion, from coefficients on its side that are below `bound` × C. Tells whether they had enough. */
+function shrinkSide(
+  { design, costs }: LinearProblem,
   beta: Float64Array,
   vector: CentredVector,
-): void {
-  if (intercept !== "free") return;
-  for (const takesBounded of [false, true]) {
-    const excess = vector.total;
-    const gives = (row: number): boolean =>
-      beta[row] * excess > 0 && (takesBounded || Math.abs(beta[row]) < loss.bound * costs[row]);
-    let available = 0;
-    for (let row = 0; row < beta.length; row++) if (gives(row)) available += beta[row];
-    const share = Math.abs(available) > Math.abs(excess) ? excess / available : 1;
-    for (let row = 0; row < beta.length && share > 0; row++) {
-      if (!gives(row)) continue;
-      vector.add(design, row, -share * beta[row]);
-      beta[row] *= 1 - share;
-    }
-    if (share < 1) return;
+  bound: number,
+): boolean {
+  const excess = vector.total;
+  const givers: number[] = [];
+  let available = 0;
+  for (let row = 0; row < beta.length; row++) {
+    if (beta[row] * Math.sign(excess) <= 0 || Math.abs(beta[row]) >= bound * costs[row]) continue;
+    givers.push(row);
+    available += beta[row];
   }
+  const share = Math.abs(available) > Math.abs(excess) ? excess / available : 1;
+  for (const row of givers) {
+    vector.add(design, row, -share * beta[row]);
+    beta[row] *= 1 - share;
+  }
+  return share < 1;
 }
 
 /** One end of the range of a row's β: the lower for `side` −1, the upper for +1. */

@@ -51,26 +51,28 @@ const INTERCEPT_STEP = 0.3;
 /** Below this, `scale` is folded into the vector, before the correction loses digits. */
 const SMALL_SCALE = 1e-4;
 
+// Numeric fields start as NaN, not undefined or 0, so that V8 keeps them as plain doubles from the first step.
 export class SgdLearner {
   readonly #settings: SgdSettings;
   readonly #loss: Loss;
-  readonly #rowNorm: number;
+  readonly #rowNorm: number = Number.NaN;
   readonly #mean: Float64Array;
   #v: CentredVector;
   #correction: CentredVector;
   readonly #direction: CentredVector;
-  #scale = 1;
-  #scaleSum = 0;
-  #intercept: number;
-  #interceptSum: number;
-  #mass: number;
-  #seen: number;
-  #together: number;
-  #apart: number;
+  #scale = Number.NaN;
+  #scaleSum = Number.NaN;
+  #intercept = Number.NaN;
+  #interceptSum = Number.NaN;
+  #mass = Number.NaN;
+  #seen = Number.NaN;
+  #together = Number.NaN;
+  #apart = Number.NaN;
   #pulls = new Float64Array(1);
 
   /** `mean` is that of every design that it will be given. */
   constructor(settings: SgdSettings, mean: Float64Array, state: SgdState) {
+    [this.#scale, this.#scaleSum] = [1, 0];
     this.#settings = settings;
     this.#loss = lossOf(settings.loss);
     this.#mean = mean;
