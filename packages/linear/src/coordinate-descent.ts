@@ -1,166 +1,12 @@
-// Dual coordinate descent (Hsieh and others, 2008). Keeping w = Σ βᵢxᵢ makes the best value of one βᵢ cost one row.
-//
-// Σβ = 0 would forbid moving one βᵢ alone. So the intercept is tied to its last estimate b₀ by a penalty
-// (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
+// Runs passes of coordinate steps, and now and then reviews all the rows: it works out the duality gap, stops if that
+// is small enough, and otherwise brings back the rows that were wrongly set aside.
 
-import { Random } from "@svm/linalg";
-import { dot, range, sum } from "@svm/linalg/internal";
-import { CentredVector } from "./design.js";
-import { shuffled } from "./order.js";
-import {
-  balance,
-  dualAt,
-  isWithin,
-  type LinearLimits,
-  type LinearProblem,
-  type LinearSolution,
-  primalAt,
-  rangeOf,
-  vectorOf,
-} from "./problem.js";
+import { sum } from "@svm/linalg/internal";
+import { CoordinateSteps } from "./coordinate-steps.js";
+import { isWithin, type LinearLimits, type LinearProblem, type LinearSolution, primalAt } from "./problem.js";
 
-/** ρ as a share of a typical row's squared norm. */
-const TIE = 0.003;
-/** Rows that were set aside come back each time the gap among the others has fallen to this share. */
+/** A review comes each time the gap among the active rows has fallen to this share. */
 const REVIEW = 0.1;
-/** How many passes ahead the motion of b is allowed for. */
-const DRIFT_PASSES = 10;
-/** A row is set aside when it is pushed against its bound by this share of the last pass's worst violation. */
-const SETTLED = 0.05;
-
-class CoordinateDescent {
-  readonly beta: Float64Array;
-  readonly vector: CentredVector;
-  readonly lower: Float64Array;
-  readonly upper: Float64Array;
-  readonly #problem: LinearProblem;
-  readonly #rows: Int32Array;
-  readonly #random: Random;
-  readonly #rho: number = Number.NaN;
-  #anchor = 0;
-  /** The rows that are not set aside, rising. */
-  #active: Int32Array;
-  readonly #isSettled: Uint8Array;
-  #gap = 0;
-  #worst = 0;
-  #caution = SETTLED;
-  /** A row that is pushed against its bound harder than this is set aside. */
-  #settledAt = Infinity;
-  visits = 0;
-
-  constructor(problem: LinearProblem, seed: number, start: Float64Array | undefined) {
-    const { design, targets, costs, loss, intercept } = problem;
-    this.lower = costs.map((_, row) => rangeOf(problem, row, -1));
-    this.upper = costs.map((_, row) => rangeOf(problem, row, 1));
-    this.beta =
-      start?.map((value, row) => Math.min(Math.max(value, this.lower[row]), this.upper[row])) ??
-      new Float64Array(design.rows);
-    this.vector = vectorOf(design, this.beta);
-    this.#problem = problem;
-    this.#rows = range(design.rows).filter((row) => costs[row] > 0);
-    this.#active = this.#rows;
-    this.#isSettled = new Uint8Array(design.rows);
-    this.#random = new Random(seed);
-    // Where C is small, so is Σβ, and b needs the second term to move at all.
-    this.#rho =
-      intercept === "free" ? (TIE * sum(design.norms)) / design.rows + 1 / sum(costs) : +(intercept === "penalized");
-    if (intercept !== "free") return;
-    // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its mean.
-    const free = start
-      ? this.#rows.filter((row) => this.beta[row] !== 0 && Math.abs(this.beta[row]) < loss.bound * costs[row])
-      : [];
-    for (const row of free) {
-      const beta = this.beta[row];
-      const margin = targets[row] - Math.sign(beta) * loss.epsilon - (loss.softness * beta) / costs[row];
-      this.#anchor += (margin - this.vector.at(design, row)) / free.length;
-    }
-    if (free.length === 0 && !loss.isSigned) this.#anchor = dot(targets, costs) / sum(costs);
-  }
-
-  /** The worst in the last pass. */
-  get violation(): number {
-    return this.#worst;
-  }
-
-  get intercept(): number {
-    return this.#anchor + (this.#problem.intercept === "penalized" ? this.vector.total : 0);
-  }
-
-  /** One pass over the active rows, in a new order. Returns their share of the gap, as each was met. */
-  pass(): number {
-    const order = shuffled(this.#active, this.#random);
-    this.visits += order.length;
-    this.#gap = this.#worst = 0;
-    for (let k = 0; k < order.length; k++) this.#step(order[k]);
-    this.#active = unsettled(this.#active, this.#isSettled);
-    const drift = this.#problem.intercept === "free" ? this.#rho * this.vector.total : 0;
-    this.#anchor += drift;
-    // While b is on the move, the rows that it is heading for must stay.
-    this.#settledAt = this.#caution > 1000 ? Infinity : this.#caution * this.#worst + DRIFT_PASSES * Math.abs(drift);
-    return this.#gap;
-  }
-
-  #step(row: number): void {
-    const { design, targets, costs, loss } = this.#problem;
-    const { vector } = this;
-    const { epsilon } = loss;
-    const old = this.beta[row];
-    const lower = this.lower[row];
-    const upper = this.upper[row];
-    const ridge = loss.softness / costs[row];
-    const f = vector.at(design, row) + this.#anchor + this.#rho * vector.total;
-    // The objective's slope where β is positive, and where it is negative. ε|β| puts a kink between them.
-    const above = f - targets[row] + ridge * old + epsilon;
-    const below = above - 2 * epsilon;
-    const wantsUp = -(old < 0 ? below : above);
-    const wantsDown = old > 0 ? above : below;
-    const violation = old === upper ? wantsDown : old === lower || wantsUp > wantsDown ? wantsUp : wantsDown;
-    this.#isSettled[row] = +(violation < -this.#settledAt);
-    if (violation <= 0) return;
-    if (violation > this.#worst) this.#worst = violation;
-    this.#gap += costs[row] * loss.value(f, targets[row]) + old * f - loss.gain(old, targets[row], costs[row]);
-
-    const curvature = design.norms[row] + this.#rho + ridge + 1e-300;
-    const best = Math.max(old - above / curvature, 0) + Math.min(old - below / curvature, 0);
-    this.beta[row] = Math.min(Math.max(best, lower), upper);
-    vector.add(design, row, this.beta[row] - old);
-  }
-
-  /** Brings back every row that is not well clear of its margin, by the `decisions` of a review. */
-  restore(decisions: Float64Array, wasSetBack: boolean): void {
-    // Setting too many rows aside can send the rest round in circles.
-    if (wasSetBack) this.#caution *= 4;
-    const { targets, loss } = this.#problem;
-    const { beta, lower, upper } = this;
-    const clear = this.#caution > 1000 ? Infinity : loss.epsilon + Math.max(this.#worst, this.#settledAt);
-    for (let row = 0; row < beta.length; row++) {
-      const residual = decisions[row] - targets[row];
-      this.#isSettled[row] = +(
-        (beta[row] === lower[row] && residual > clear) ||
-        (beta[row] === upper[row] && residual < -clear)
-      );
-    }
-    this.#active = unsettled(this.#rows, this.#isSettled);
-  }
-
-  /** A feasible copy of β, and its dual objective. */
-  feasibleDual(): { dualCoef: Float64Array; dualObjective: number } {
-    const dualCoef = this.beta.slice();
-    const vector = Object.assign(new CentredVector(0), this.vector, { sum: this.vector.sum.slice() });
-    balance(this.#problem, dualCoef, vector);
-    return { dualCoef, dualObjective: dualAt(this.#problem, dualCoef, vector) };
-  }
-}
-
-function unsettled(rows: Int32Array, isSettled: Uint8Array): Int32Array {
-  const kept = new Int32Array(rows.length);
-  let count = 0;
-  for (let k = 0; k < rows.length; k++) {
-    kept[count] = rows[k];
-    count += 1 - isSettled[rows[k]];
-  }
-  return kept.subarray(0, count);
-}
 
 /**
  * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This is the way to the
@@ -189,7 +35,7 @@ function middleShift(
 
 export function descendCoordinates(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): LinearSolution {
   const { design } = problem;
-  const solver = new CoordinateDescent(problem, limits.seed, start);
+  const solver = new CoordinateSteps(problem, limits.seed, start);
   const decisions = new Float64Array(design.rows);
   let [reviewAt, reviewBy, bestDual] = [0, 10, -Infinity];
   for (let passes = 1; ; passes++) {
@@ -214,6 +60,7 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
       const shifted = intercept + middleShift(problem, decisions, 2 * solver.violation + 1e-9);
       const atMiddle = shifted === intercept ? Infinity : primalAt(problem, weights, shifted, decisions);
       if (atMiddle <= primalObjective * (1 + 1e-12)) [intercept, primalObjective] = [shifted, atMiddle];
+      solver.release();
       return {
         weights,
         intercept: design.uncentre(weights, intercept),

@@ -55,6 +55,11 @@ export class Design {
     }
   }
 
+  /** The stored values, if they are sparse. */
+  get sparse(): { indptr: Int32Array; indices: Int32Array; values: Float64Array } | undefined {
+    return this.#starts && this.#indices && { indptr: this.#starts, indices: this.#indices, values: this.#values };
+  }
+
   /** x·v, without the mean. */
   dot(row: number, v: Float64Array): number {
     const values = this.#values;
@@ -134,7 +139,7 @@ export class Design {
 
 /** w = Σ δᵢ(xᵢ − mean), held as `sum` − `total` · mean so that a step touches only its row's stored values. */
 export class CentredVector {
-  readonly sum: Float64Array;
+  sum: Float64Array;
   total = 0;
   /** mean·sum */
   alongMean = 0;

@@ -1,6 +1,6 @@
 import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
-import { expectClose, expectRefusal } from "../../../test-support/checks.js";
+import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { anyOf, between, forAll } from "../../../test-support/properties.js";
 import { csrParts, randomClasses, randomRows } from "../../../test-support/samples.js";
 import {
@@ -106,6 +106,19 @@ test.each([
     expectClose(fit.primalObjective, best.primalObjective, 0.02);
   },
 );
+
+test("on sparse rows, WebAssembly and plain code take the same steps", () => {
+  const loss = anyOf("hinge", "squaredHinge", "epsilonInsensitive", "squaredEpsilonInsensitive");
+  forAll({ loss, penalizeIntercept: anyOf(true, false), rows: between(5, 700) }, 40, ({ seed, rows, ...options }) => {
+    const { X, y } = signed(seed, rows, 6, 0.5);
+    const fit = () =>
+      fitCoordinateDescent(new CsrMatrix(...csrParts(X)), y, {
+        ...options,
+        sampleWeight: y.map((_, row) => (row + 1) % 3),
+      });
+    expect(fit()).toEqual(withoutWasm(fit));
+  });
+});
 
 test("an offset in a column changes only the intercept, in dense and sparse rows", () => {
   const { X, y } = signed(2, 80, 3);

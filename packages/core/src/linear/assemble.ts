@@ -1,7 +1,7 @@
 // From solved hyperplanes to a linear model's state.
 
 import { CsrMatrix, SvmError } from "@svm/linalg";
-import { ColumnIndex, dot, firstNonFinite, gather, range } from "@svm/linalg/internal";
+import { ColumnIndex, dot, firstNonFinite, gather } from "@svm/linalg/internal";
 import type { Sigmoid } from "../calibration/sigmoid.js";
 import { combineReports, type Report, type Warning, withWarnings } from "../models/report.js";
 import type { LinearForm, Machine, ModelState } from "../models/state.js";
@@ -24,14 +24,29 @@ export interface LinearFit extends Pick<ModelState, "columns" | "trainingRows" |
   readonly warnings: readonly Warning[];
 }
 
+/** The places at which any of the vectors is not zero. */
+function usedByAny(vectors: readonly Float64Array[], length: number): Int32Array {
+  const places: number[] = [];
+  for (let at = 0; at < length && vectors.length > 0; at++) {
+    let k = 0;
+    while (k < vectors.length && vectors[k][at] === 0) k++;
+    if (k < vectors.length) places.push(at);
+  }
+  return new Int32Array(places);
+}
+
 export function linearState(
   solved: readonly LinearMachine[],
   { form, C, epsilon, seconds, warnings, ...common }: LinearFit,
 ): ModelState {
-  const used = range(form.columns.length).filter((position) => solved.some(({ weights }) => weights[position] !== 0));
-  const hasDual = solved[0].dualCoef !== undefined;
-  const supportIndices = range(hasDual ? common.trainingRows : 0).filter((row) =>
-    solved.some(({ dualCoef }) => dualCoef?.[row] !== 0),
+  const used = usedByAny(
+    solved.map(({ weights }) => weights),
+    form.columns.length,
+  );
+  const { hasDual } = form;
+  const supportIndices = usedByAny(
+    solved.flatMap(({ dualCoef }) => (dualCoef ? [dualCoef] : [])),
+    common.trainingRows,
   );
   const places = new ColumnIndex(supportIndices);
   const machines = solved.map(({ weights, intercept, dualCoef = new Float64Array(0), sigmoid, report }): Machine => {
@@ -42,7 +57,7 @@ export function linearState(
     ) {
       throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C.");
     }
-    const rows = supportIndices.filter((row) => dualCoef[row] !== 0);
+    const rows = usedByAny([dualCoef], dualCoef.length);
     const support = rows.map((row) => places.positionOf(row));
     return {
       support,

@@ -4,7 +4,7 @@ import { SHARED_FLAG, SHARED_FLAG_AT, WASM_BASE64 } from "../generated/wasm.js";
 export const RANGE_LOOPS = ["pairColumns32", "pairColumns64", "pairSums32", "pairSums64"] as const;
 export type RangeLoop = (typeof RANGE_LOOPS)[number];
 
-type VectorLoop = "addScaled32" | "addScaled64" | "addDifference" | "argMinSum" | "argMaxGain";
+type VectorLoop = "addScaled32" | "addScaled64" | "addDifference" | "argMinSum" | "argMaxGain" | "sweepCoordinates";
 
 /** The exports of assembly/index.ts. Arrays are passed as byte addresses. */
 export type WasmExports = Readonly<Record<RangeLoop | VectorLoop, (...args: number[]) => number>>;

@@ -21,6 +21,8 @@ export interface Workspace<L extends Layout> {
   /** They start with whatever their last user left in them. */
   readonly arrays: { readonly [Name in keyof L]: ArrayTypes[L[Name][0]] };
   readonly loops: Loops;
+  /** For a loop whose twin lives in another package. */
+  readonly wasm?: WasmExports;
   /** Frees the pool's workers and offers the memory for reuse. */
   release(): void;
 }
@@ -73,6 +75,7 @@ export function createWorkspace<const L extends Layout>(layout: L, pool?: Thread
   return {
     arrays: arraysIn(heap.memory.buffer),
     loops: new WasmLoops(heap.wasm, crew),
+    wasm: heap.wasm,
     release(): void {
       crew?.dismiss();
       if (!released && !crew?.broken) idleHeaps.add(new WeakRef(heap));
