@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
-import { expectRefusal } from "../../../test-support/checks.js";
+import { expectClose, expectRefusal } from "../../../test-support/checks.js";
+import { fixturePath } from "../../../test-support/data.js";
 import { forAll } from "../../../test-support/properties.js";
 import { csrParts, randomClasses } from "../../../test-support/samples.js";
 import { CsrMatrix, loadModel, Pipeline, StandardScaler, SVC, SvmError } from "../src/index.js";
@@ -13,6 +15,14 @@ test("a model starts with its format and version, and keeps the index base", () 
   expect(text.startsWith('{"format":"svm-model","version":1,')).toBe(true);
   expect(loadModel(`\uFEFF${text}\r\n`).zeroBased).toBe(true);
 });
+
+// These were saved once and are never rewritten: every later release must open them.
+test.each(JSON.parse(readFileSync(fixturePath("models-v1.json"), "utf8")))(
+  "a version 1 model opens and predicts as it did: $name",
+  ({ model, method, probes, outputs }) => {
+    expectClose(loadModel(model)[method](probes), outputs, model.precision === "f32" ? 1e-5 : 1e-12);
+  },
+);
 
 test("a model cut off anywhere is refused", () => {
   for (let length = 1; length < text.length; length += 7)
