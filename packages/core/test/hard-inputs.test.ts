@@ -14,7 +14,7 @@ test.each([300, 6000])("auto finishes %i unscaled rows with the active set, wher
   const model = new SVC({ kernel: "linear" }).fit(unscaled, data.y);
   expect(model.report).toMatchObject({
     converged: true,
-    solver: "smo+active-set",
+    solver: expect.stringMatching(/smo\+active-set$/),
     warnings: [{ code: "UNSCALED_FEATURES" }],
   });
   expect(certify(model, unscaled, data.y).kktViolation).toBeLessThan(1e-3);

@@ -1,6 +1,6 @@
 import { checkKernel, type StationaryKernel } from "@svm/kernels/internal";
-import { numberRule, oneOf, WHOLE } from "@svm/linalg/internal";
-import { FeatureMap, MAX_COMPONENTS } from "../preprocessing/feature-map.js";
+import { oneOf, WHOLE } from "@svm/linalg/internal";
+import { COMPONENTS, FeatureMap } from "../preprocessing/feature-map.js";
 import { Scaling } from "../preprocessing/scaling.js";
 import type { Step } from "../preprocessing/step.js";
 import type { Field } from "./field.js";
@@ -24,19 +24,15 @@ function readStep(field: Field): Step {
     return new Scaling({ width, columns, centres, spreads }, []);
   }
   const kernel = field.get("kernel").checkedBy(() => checkKernel(field.get("kernel").value));
-  const count = numberRule(
-    `a whole number from 1 to ${MAX_COMPONENTS}`,
-    (n) => Number.isInteger(n) && n >= 1 && n <= MAX_COMPONENTS,
-  );
   if (type === "fourier") {
     field
       .get("kernel")
       .get("type")
       .as(oneOf("rbf", "laplacian", "exponential"));
-    const [components, seed] = [field.get("components").as<number>(count), field.get("seed").as<number>(WHOLE)];
+    const [components, seed] = [field.get("components").as<number>(COMPONENTS), field.get("seed").as<number>(WHOLE)];
     return new FeatureMap({ type, width, kernel: kernel as StationaryKernel, components, seed }, []);
   }
-  const rows = field.get("landmarks").get("rows").as<number>(count);
+  const rows = field.get("landmarks").get("rows").as<number>(COMPONENTS);
   const landmarks = field.get("landmarks").matrix(rows, width);
   return new FeatureMap(
     { type, width, kernel, landmarks, factor: field.get("factor").numbers((rows * (rows + 1)) / 2) },

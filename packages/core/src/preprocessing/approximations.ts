@@ -3,7 +3,7 @@
 import type { Kernel } from "@svm/kernels";
 import { nystroemFactor, type StationaryKernel } from "@svm/kernels/internal";
 import { type Matrix, type MatrixLike, Random } from "@svm/linalg";
-import { checkOptions, either, LIST, numberRule, OBJECT, oneOf, range, toSampleWeights } from "@svm/linalg/internal";
+import { checkOptions, either, LIST, OBJECT, oneOf, range, toSampleWeights } from "@svm/linalg/internal";
 import {
   frozenCopy,
   KERNEL_DEFAULTS,
@@ -14,7 +14,7 @@ import {
 import { toTrainingMatrix } from "../models/input.js";
 import { resolveGamma } from "../training/gamma.js";
 import { completeKernel } from "../training/kernel.js";
-import { FeatureMap, MAX_COMPONENTS } from "./feature-map.js";
+import { COMPONENTS, FeatureMap } from "./feature-map.js";
 import { scaleWarnings } from "./scale-warnings.js";
 import type { Transformer, TransformerFitOptions } from "./step.js";
 
@@ -29,11 +29,6 @@ export interface RandomFourierFeaturesOptions extends Pick<NystroemOptions, "gam
   /** "rbf" unless given. */
   readonly kernel?: StationaryKernel["type"];
 }
-
-const COMPONENTS = numberRule(
-  `a whole number from 1 to ${MAX_COMPONENTS}`,
-  (n) => Number.isInteger(n) && n >= 1 && n <= MAX_COMPONENTS,
-);
 
 function checkInput(X: MatrixLike, options: TransformerFitOptions): [Matrix, Float64Array] {
   const { sampleWeight } = checkOptions("A transformer's fit", options, { sampleWeight: LIST });

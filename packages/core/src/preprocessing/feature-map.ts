@@ -1,7 +1,7 @@
 import type { Kernel } from "@svm/kernels";
 import { checkFinite, fourierMap, nystroemMap, type StationaryKernel } from "@svm/kernels/internal";
 import type { DenseMatrix, Matrix, MatrixLike } from "@svm/linalg";
-import type { ThreadPool } from "@svm/linalg/internal";
+import { numberRule, type Rule, type ThreadPool } from "@svm/linalg/internal";
 import { saveMatrix } from "../formats/save.js";
 import { toFittedWidth } from "../models/input.js";
 import type { Warning } from "../models/report.js";
@@ -25,7 +25,10 @@ export type FeatureMapState =
     };
 
 /** Time and memory grow with the square of the components, and Nystroem's fit with their cube. */
-export const MAX_COMPONENTS: number = 10_000;
+export const COMPONENTS: Rule = numberRule(
+  "a whole number from 1 to 10000",
+  (n) => Number.isInteger(n) && n >= 1 && n <= 10_000,
+);
 
 /** A fitted map to features whose dot products approximate a kernel. */
 export class FeatureMap extends Step {
