@@ -247,3 +247,72 @@ describe("feature maps", () => {
     },
   );
 });
+
+describe("awkward rows", () => {
+  const rows = Array.from({ length: 1000 }, (_, k) => [Math.sin(k), Math.cos(2.3 * k)]);
+  const labels = rows.map(([a]) => a > 0);
+  const streamed = (data, targets, size) => {
+    const stream = new SGDClassifier().stream({ classes: [false, true], rows: 1000 });
+    for (let at = 0; at < 5000; at += size)
+      stream.update(...[data, targets].map((all) => all.slice(at % 1000, (at % 1000) + size)));
+    return stream.model();
+  };
+
+  test("a stream copes with a wild first row and with offsets", () => {
+    const far = rows.map((row) => row.map((value) => value + 1.7e12));
+    for (const [data, size] of [
+      [rows.with(0, [9999, 9999]), 100],
+      [far, 100],
+      [far, 1],
+    ]) {
+      expect(streamed(data, labels, size).score(data, labels)).toBeGreaterThan(0.98);
+    }
+  });
+
+  test.each([1, 100])("a stream in batches of %i sees unscaled columns and sorted classes", (size) => {
+    expect(codes(streamed(rows, labels, size))).toEqual([]);
+    expect(
+      codes(
+        streamed(
+          rows.map((row, k) => [...row, 1.7e9 + k]),
+          labels,
+          size,
+        ),
+      ),
+    ).toEqual(["UNSCALED_FEATURES"]);
+    const sorted = rows.toSorted(([a], [b]) => a - b);
+    expect(
+      codes(
+        streamed(
+          sorted,
+          sorted.map(([a]) => a > 0),
+          size,
+        ),
+      ),
+    ).toEqual(["UNSHUFFLED_STREAM"]);
+  });
+
+  test.each([LinearSVC, SGDClassifier, Perceptron])("a far row of weight 0 is left out: %#", (Estimator) => {
+    const sampleWeight = rows.map((_, k) => +(k > 0));
+    const model = new Estimator().fit(rows.with(0, [1e6, 0]), labels, { sampleWeight });
+    expectClose(plane(model), plane(new Estimator().fit(rows.slice(1), labels.slice(1))), 1e-6);
+  });
+
+  test("SGD takes the middle of a range of optimal intercepts", () => {
+    const uneven = rows.map(([a]) => a > 0.1);
+    expect(
+      new SGDClassifier({ C: 1e-4, classWeight: "balanced" }).fit(rows, uneven).score(rows, uneven),
+    ).toBeGreaterThan(0.9);
+  });
+
+  test("constant targets are fitted without false alarm", () => {
+    for (const estimator of [new LinearSVR({ epsilon: 0 }), new SVR({ kernel: "linear", epsilon: 0 })]) {
+      const model = estimator.fit(
+        rows,
+        rows.map(() => 0.7),
+      );
+      expect([model.report.converged, codes(model).includes("INDEFINITE_KERNEL")]).toEqual([true, false]);
+      expectClose(model.predict([[5, 5]]), 0.7, 1e-9);
+    }
+  });
+});

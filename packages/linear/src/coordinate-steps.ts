@@ -61,8 +61,7 @@ export class CoordinateSteps {
     this.#isSettled = this.#sweeper?.isSettled ?? new Uint8Array(design.rows);
     this.#random = new Random(seed);
     // Where C is small, so is Σβ, and b needs the second term to move at all.
-    this.#rho =
-      intercept === "free" ? (TIE * sum(design.norms)) / design.rows + 1 / sum(costs) : +(intercept === "penalized");
+    this.#rho = intercept === "free" ? TIE * design.typicalNorm + 1 / sum(costs) : +(intercept === "penalized");
     if (intercept !== "free") return;
     // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its mean.
     const free = start

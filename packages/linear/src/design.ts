@@ -2,12 +2,14 @@
 // With a free intercept, centring changes only b, and it removes the direction in which rows are most alike.
 
 import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { ColumnIndex, dot, range, storedValues } from "@svm/linalg/internal";
+import { ColumnIndex, dot, largestMagnitude, range, storedValues } from "@svm/linalg/internal";
 
 /** Wider than this and than its stored values, a matrix has its columns in use renumbered. */
 const NARROW = 1 << 16;
 /** A column whose mean is this many times its range is shifted in a copy, since centring it on the fly would cancel. */
 const FAR = 100;
+/** A row is wild if its squared norm is this many times that of nine rows in ten. */
+const WILD = 400;
 
 export class Design {
   readonly rows: number;
@@ -18,15 +20,17 @@ export class Design {
   readonly offset: Float64Array;
   readonly mean: Float64Array;
   /** mean·mean, and for each row x·mean and ‖x − mean‖². */
-  readonly meanNorm: number;
+  meanNorm = Number.NaN;
   readonly meanDots: Float64Array;
   readonly norms: Float64Array;
+  /** The mean of `norms` over the rows that count, with wild ones held in check. */
+  readonly typicalNorm: number = 0;
   readonly #starts: Int32Array | undefined;
   readonly #indices: Int32Array | undefined;
   #values: Float64Array;
 
-  /** `centre`: true for the rows' own mean, or a given point. */
-  constructor(X: Matrix, centre: boolean | Float64Array) {
+  /** `centre`: true for the rows' own mean, or a given point. Rows of weight 0 have no say in it. */
+  constructor(X: Matrix, centre: boolean | Float64Array, weights?: Float64Array) {
     this.rows = X.rows;
     this.#values = storedValues(X);
     this.columns = range(X instanceof CsrMatrix && X.cols > NARROW + X.values.length ? 0 : X.cols);
@@ -40,19 +44,30 @@ export class Design {
     }
     this.width = Math.max(this.columns.length, 1);
     this.offset = new Float64Array(this.width);
-    this.mean = centre instanceof Float64Array ? centre : centre ? this.#centre() : new Float64Array(this.width);
-    this.meanNorm = dot(this.mean, this.mean);
+    this.mean = new Float64Array(this.width);
     this.meanDots = new Float64Array(X.rows);
     this.norms = new Float64Array(X.rows);
-    for (let row = 0; row < X.rows; row++) {
-      this.meanDots[row] = centre ? this.dot(row, this.mean) : 0;
-      this.norms[row] = Math.max(this.#squares(row) - 2 * this.meanDots[row] + this.meanNorm, 0);
-      if (this.norms[row] < 1e300) continue;
-      throw new SvmError(
-        "NUMERIC_OVERFLOW",
-        `Row ${row} has values too large to square in float64. Scale the features.`,
-      );
+    const all = range(X.rows);
+    const counted = weights?.includes(0) ? all.filter((row) => weights[row] > 0) : all;
+    if (centre instanceof Float64Array) {
+      this.mean.set(centre);
+      this.#shiftFarColumns(counted);
+    } else if (centre) {
+      this.#average(counted);
+      if (this.#shiftFarColumns(counted)) this.#average(counted);
     }
+    let limit = this.#measure(counted);
+    // A few wild rows would drag the mean away from all the others.
+    const tame =
+      centre === true && largestMagnitude(this.norms) > limit
+        ? counted.filter((row) => this.norms[row] <= limit)
+        : counted;
+    if (tame.length < counted.length) {
+      this.#average(tame);
+      limit = this.#measure(counted);
+    }
+    for (let k = 0; k < counted.length; k++)
+      this.typicalNorm += Math.min(this.norms[counted[k]], limit) / counted.length;
   }
 
   /** The stored values, if they are sparse. */
@@ -109,31 +124,48 @@ export class Design {
     return sum;
   }
 
-  #centre(): Float64Array {
-    const { rows, width, offset } = this;
-    const mean = new Float64Array(width);
-    for (let row = 0; row < rows; row++) this.addTo(row, 1 / rows, mean);
-    const first = new Float64Array(width);
-    this.addTo(0, 1, first);
-    // A far column is near its mean in every row, so the first row rules out nearly all the others.
-    const isFar = new Uint8Array(width).map(
-      (_, j) => +(mean[j] !== 0 && FAR * Math.abs(first[j] - mean[j]) < Math.abs(mean[j])),
-    );
-    if (!isFar.includes(1)) return mean;
+  #average(rows: Int32Array): void {
+    this.mean.fill(0);
+    for (let k = 0; k < rows.length; k++) this.addTo(rows[k], 1 / rows.length, this.mean);
+  }
 
-    const indices = this.#indices;
-    const values = this.#values;
-    const close = new Int32Array(width);
-    for (let at = 0; at < values.length; at++) {
-      const j = indices ? indices[at] : at % width;
-      if (isFar[j] && FAR * Math.abs(values[at] - mean[j]) < Math.abs(mean[j])) close[j]++;
+  /** Fills in the norms, and returns the one beyond which a row is wild. */
+  #measure(counted: Int32Array): number {
+    this.meanNorm = dot(this.mean, this.mean);
+    for (let row = 0; row < this.rows; row++) {
+      this.meanDots[row] = this.meanNorm > 0 ? this.dot(row, this.mean) : 0;
+      this.norms[row] = Math.max(this.#squares(row) - 2 * this.meanDots[row] + this.meanNorm, 0);
+      if (this.norms[row] < 1e300) continue;
+      throw new SvmError(
+        "NUMERIC_OVERFLOW",
+        `Row ${row} has values too large to square in float64. Scale the features.`,
+      );
     }
-    for (let j = 0; j < width; j++) if (close[j] === rows) offset[j] = first[j];
-    if (offset.every((value) => value === 0)) return mean;
-    this.#values = values.map((value, at) => (value === 0 ? 0 : value - offset[indices ? indices[at] : at % width]));
-    mean.fill(0);
-    for (let row = 0; row < rows; row++) this.addTo(row, 1 / rows, mean);
-    return mean;
+    const sample = new Float64Array(Math.min(counted.length, 101));
+    const sorted = sample.map((_, k) => this.norms[counted[Math.floor((k * counted.length) / sample.length)]]).sort();
+    return WILD * sorted[Math.floor(0.9 * (sample.length - 1))] || Infinity;
+  }
+
+  /** Moves the mean of each far column into `offset`, and tells whether there was one. */
+  #shiftFarColumns(rows: Int32Array): boolean {
+    const { width, mean, offset } = this;
+    const isNear = (value: number, j: number): boolean => FAR * Math.abs(value - mean[j]) < Math.abs(mean[j]);
+    const values = new Float64Array(width);
+    if (rows.length > 0) this.addTo(rows[0], 1, values);
+    // A far column is near its mean in every row, so the first row rules out nearly all the others.
+    if (!values.some(isNear)) return false;
+    const [starts, indices, stored] = [this.#starts, this.#indices, this.#values];
+    const columnAt = (at: number): number => (indices ? indices[at] : at % width);
+    const near = new Int32Array(width);
+    for (const row of rows) {
+      const end = starts ? starts[row + 1] : (row + 1) * width;
+      for (let at = starts ? starts[row] : row * width; at < end; at++)
+        if (isNear(stored[at], columnAt(at))) near[columnAt(at)]++;
+    }
+    if (!near.includes(rows.length)) return false;
+    for (let j = 0; j < width; j++) if (near[j] === rows.length) [offset[j], mean[j]] = [mean[j], 0];
+    this.#values = stored.map((value, at) => (value === 0 ? 0 : value - offset[columnAt(at)]));
+    return true;
   }
 }
 

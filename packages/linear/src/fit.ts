@@ -53,7 +53,7 @@ export function fitCoordinateDescent(
   const loss = lossOf(given.loss ?? "hinge", given.epsilon ?? 0.1);
   const { matrix, targets, weights } = checkData(X, y, given.sampleWeight, loss.isSigned);
   const intercept = interceptMode(given);
-  const design = new Design(matrix, intercept === "free");
+  const design = new Design(matrix, intercept === "free", weights);
   const limits = { ...limitsOf(given), tol, maxEpochs: given.maxIterations ?? defaultEpochs(matrix.rows) };
   return byColumn(
     descendCoordinates({ design, targets, costs: weights.map((weight) => C * weight), loss, intercept }, limits),
@@ -112,7 +112,7 @@ export function fitSGD(
   const given = { ...SGD_DEFAULTS, ...checkOptions("fitSGD", options, { ...SGD_RULES, ...RUN_RULES }) };
   const { matrix, targets, weights } = checkData(X, y, given.sampleWeight, true);
   const C = sgdCost(given, sum(weights));
-  const design = new Design(matrix, true);
+  const design = new Design(matrix, true, weights);
   const problem = {
     design,
     targets,
@@ -142,7 +142,7 @@ export function fitPerceptron(
 ): PerceptronSolution {
   const given = checkOptions("fitPerceptron", options, { epochs: COUNT, ...RUN_RULES });
   const { matrix, targets, weights } = checkData(X, y, given.sampleWeight, true);
-  const design = new Design(matrix, true);
+  const design = new Design(matrix, true, weights);
   const limits = { ...limitsOf(given), maxEpochs: given.epochs ?? perceptronEpochs(matrix.rows) };
   return byColumn(correctMistakes(design, targets, weights, limits), design, matrix.cols);
 }

@@ -12,6 +12,7 @@ export interface Loss {
   /** For the piecewise losses, gain = βt − ε|β| − ½·softness·β²/C. */
   readonly epsilon: number;
   readonly softness: number;
+  readonly isPiecewiseLinear: boolean;
   /** Whether β must have the sign of t. */
   readonly isSigned: boolean;
 }
@@ -20,6 +21,7 @@ export interface Loss {
 class MissLoss implements Loss {
   readonly bound: number;
   readonly softness: number;
+  readonly isPiecewiseLinear: boolean;
 
   constructor(
     readonly isSigned: boolean,
@@ -27,6 +29,7 @@ class MissLoss implements Loss {
     readonly epsilon: number,
   ) {
     this.bound = isSquared ? Infinity : 1;
+    this.isPiecewiseLinear = !isSquared;
     this.softness = isSquared ? 0.5 : 0;
   }
 
@@ -59,6 +62,7 @@ const LOG_LOSS: Loss = {
   bound: 1,
   epsilon: 0,
   softness: 0,
+  isPiecewiseLinear: false,
   isSigned: true,
 };
 

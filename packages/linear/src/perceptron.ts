@@ -2,7 +2,7 @@
 // at the first, however narrow its margin.
 
 import { Random } from "@svm/linalg";
-import { range, sum } from "@svm/linalg/internal";
+import { range } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
 import type { LinearLimits, LinearStop } from "./problem.js";
 
@@ -39,7 +39,7 @@ export function correctMistakes(
   const order = range(design.rows).filter((row) => weights[row] > 0);
   const random = new Random(limits.seed);
   // The intercept moves as fast as the rows are long, so their units don't matter.
-  const interceptNorm = sum(design.norms) / design.rows || 1;
+  const interceptNorm = design.typicalNorm || 1;
   const w = new CentredVector(design.width);
   // Each change times its moment. The average of the iterates is w less this over the steps.
   const dated = new CentredVector(design.width);

@@ -144,8 +144,10 @@ export function slopeExtremes(
   return { leastRising, mostFalling };
 }
 
-export function isWithin(tol: number, primal: number, dual: number): boolean {
-  return primal - dual <= tol * Math.max(dual, 0);
+/** Constant targets have an optimum of 0, which has no share to be within. There an objective of mere rounding counts. */
+export function isWithin({ targets, costs }: LinearProblem, tol: number, primal: number, dual: number): boolean {
+  if (primal - dual <= tol * Math.max(dual, 0)) return true;
+  return targets.every((target) => target === targets[0]) && primal <= 1e-12 * Math.abs(dot(targets, costs));
 }
 
 /** A thousand passes, and more where they cost next to nothing. */

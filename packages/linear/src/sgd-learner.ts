@@ -222,8 +222,7 @@ export class SgdLearner {
   }
 }
 
-export function freshState(design: Design): SgdState {
-  const rowNorm = design.norms.reduce((total, norm) => total + norm / design.rows, 0);
+export function freshState({ typicalNorm: rowNorm }: Design): SgdState {
   return {
     seen: 0,
     rowNorm,

@@ -3,6 +3,7 @@
 
 import { Random } from "@svm/linalg";
 import { range } from "@svm/linalg/internal";
+import { settleIntercept } from "./intercept.js";
 import { shuffled } from "./order.js";
 import {
   balance,
@@ -60,14 +61,13 @@ export function descendStochastically(
     limits.onProgress?.({ epoch: epochs, primalObjective, dualObjective });
     // Checks thin out, and stopping ignores those made only for `onProgress`, which must not change the model.
     if (isCheck) nextCheck = Math.ceil(1.2 * epochs) + 1;
-    const isDone = isWithin(limits.tol, primalObjective, dualObjective);
+    const isDone = isWithin(problem, limits.tol, primalObjective, dualObjective);
     if (!limit && !(isCheck && isDone)) continue;
-    const intercept = design.uncentre(estimate.weights, estimate.intercept);
+    const settled = settleIntercept(problem, { ...estimate, primalObjective }, decisions, 0);
     return {
       weights: estimate.weights,
-      intercept,
+      ...settled,
       dualCoef,
-      primalObjective,
       dualObjective,
       epochs,
       stopReason: isDone || !limit ? "converged" : limit,

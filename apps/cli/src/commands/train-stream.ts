@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { type Model, type Progress, SGDClassifier, type SGDClassifierOptions, SvmError } from "@svm/core";
 import { readBatches } from "../input/files.js";
 
@@ -43,7 +43,7 @@ export async function trainOnStream(
   if (unusable)
     throw new SvmError("INVALID_OPTION", `${unusable} does not apply to --stream. Set the work with --epochs.`);
   const isTold = flags.classes !== undefined && (flags.rows ?? options.lambda) !== undefined;
-  const canReread = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isFIFO() !== true;
+  const canReread = path !== "-" && !(existsSync(path) && statSync(path).isFIFO());
   const epochs = options.epochs ?? (canReread ? FILE_EPOCHS : 1);
   if (!canReread && (!isTold || epochs > 1)) {
     throw new SvmError(
@@ -56,14 +56,15 @@ export async function trainOnStream(
   const total = flags.rows ?? found?.rows;
   const stream = estimator.stream({ classes: flags.classes ?? found?.classes ?? [], rows: total, zeroBased });
   const started = performance.now();
-  let cols = 0;
+  let [rows, cols] = [0, 0];
   for (let epoch = 0; epoch < epochs; epoch++) {
     for await (const { X, y } of readBatches(path, zeroBased)) {
       cols = Math.max(cols, X.cols);
+      rows += X.rows;
       stream.update(X, y);
-      const fraction = Math.min(total ? stream.rows / (total * epochs) : epoch / epochs, 1);
-      onProgress?.({ fraction, iterations: stream.rows, violation: 0, seconds: (performance.now() - started) / 1000 });
+      const fraction = Math.min(total ? rows / (total * epochs) : epoch / epochs, 1);
+      onProgress?.({ fraction, iterations: rows, violation: 0, seconds: (performance.now() - started) / 1000 });
     }
   }
-  return { model: stream.model(), rows: stream.rows / epochs, cols, zeroBased };
+  return { model: stream.model(), rows: rows / epochs, cols, zeroBased };
 }

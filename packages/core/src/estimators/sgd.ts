@@ -5,6 +5,7 @@ import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, 
 import { costsOf } from "../formulations/dual.js";
 import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
 import { SgdStream, sigmoidOf } from "../linear/stream.js";
+import { freshWatch } from "../linear/stream-watch.js";
 import { Classifier } from "../models/classifier.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
@@ -101,7 +102,6 @@ export class SGDClassifier extends Estimator {
         'A stream cannot count its classes ahead, as classWeight "balanced" would. Give the weights.',
       );
     }
-    const classCounts = new Float64Array(classes.length);
     return new SgdStream({
       settings: { lambda: lambda ?? 1 / (C * (rows ?? 1)), loss, batchSize, schedule, average, seed },
       classes,
@@ -109,15 +109,13 @@ export class SGDClassifier extends Estimator {
         classWeight,
         classes,
         range(classes.length),
-        classCounts.map(() => 1),
+        new Float64Array(classes.length).fill(1),
       ),
       zeroBased: zeroBased ?? null,
       origin: new Float64Array(0),
       learners: [],
-      classCounts,
-      sameClassRows: 0,
+      watch: freshWatch(classes.length),
       seconds: 0,
-      warnings: [],
     });
   }
 }

@@ -176,6 +176,6 @@ function readReport(field: Field): Report {
   };
 }
 
-export function readWarnings(field: Field): Warning[] {
+function readWarnings(field: Field): Warning[] {
   return field.items().map((item) => ({ code: item.get("code").text(), message: item.get("message").text() }));
 }

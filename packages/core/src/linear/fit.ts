@@ -48,7 +48,7 @@ export interface LinearTask extends FitInput {
 
 export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelState {
   const { X, weights, started, loss, intercept, C, epsilon } = task;
-  const design = new Design(X, intercept === "free");
+  const design = new Design(X, intercept === "free", weights);
   const deadline = started + 1000 * (task.timeLimit ?? Infinity) - performance.timeOrigin;
   const listener = trackProgress(task.machines, task.tol, options.onProgress);
   const onEpoch = (epoch: number, objective: number, violation: number): void =>

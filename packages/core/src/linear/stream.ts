@@ -4,7 +4,6 @@ import {
   checkOptions,
   describe,
   dot,
-  forEachRow,
   LIST,
   NON_NEGATIVE,
   numberRule,
@@ -17,14 +16,14 @@ import {
 } from "@svm/linalg/internal";
 import { Design, freshState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
 import { Field } from "../formats/field.js";
-import { parseJson, readClasses, readWarnings } from "../formats/load.js";
+import { parseJson, readClasses } from "../formats/load.js";
 import { Classifier } from "../models/classifier.js";
 import { toFittedWidth, toTrainingMatrix } from "../models/input.js";
-import type { Report, Warning } from "../models/report.js";
+import type { Report } from "../models/report.js";
 import { checkLabels, codesOf, type Label } from "../multiclass/labels.js";
 import { positiveClass, restCount } from "../multiclass/rest.js";
-import { scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { linearState } from "./assemble.js";
+import { type Watch, watchBatch, watchWarnings, widened } from "./stream-watch.js";
 
 /** All that a stream knows. */
 export interface StreamState<L extends Label = Label> {
@@ -35,11 +34,8 @@ export interface StreamState<L extends Label = Label> {
   /** The first batch's mean, with a 0 for each column that came later. */
   readonly origin: Float64Array;
   readonly learners: readonly SgdState[];
-  readonly classCounts: Float64Array;
-  /** The rows in the batches since the last that held more than one class. */
-  readonly sameClassRows: number;
+  readonly watch: Watch;
   readonly seconds: number;
-  readonly warnings: readonly Warning[];
 }
 
 const FORMAT = "svm-stream";
@@ -56,7 +52,7 @@ export class SgdStream<L extends Label = Label> {
 
   /** The rows learnt from so far. */
   get rows(): number {
-    return sum(this.#state.classCounts);
+    return sum(this.#state.watch.classCounts);
   }
 
   /** Learns from one batch, in a shuffled order. A batch that is refused changes nothing. */
@@ -79,42 +75,26 @@ export class SgdStream<L extends Label = Label> {
       (weight, row) => weight * state.classWeights[codes[row]],
     );
 
+    const counted = range(rows.rows).filter((row) => weights[row] > 0);
+    if (counted.length === 0) return this;
+
     const seen = this.rows;
-    const origin = new Float64Array(Math.max(state.origin.length, rows.cols));
-    if (seen > 0) origin.set(state.origin);
-    else {
-      forEachRow(rows, (_row, columns, values) => {
-        for (let k = 0; k < values.length; k++) origin[columns[k]] += values[k] / rows.rows;
-      });
-    }
-    const design = new Design(rows, origin);
-    const order = new Random((settings.seed % 2 ** 20) * 2 ** 32 + (seen % 2 ** 32)).shuffle(
-      range(rows.rows).filter((row) => weights[row] > 0),
-    );
+    const origin = seen > 0 ? widened(state.origin, Math.max(state.origin.length, rows.cols)) : centreOf(rows, weights);
+    const design = new Design(rows, origin, weights);
+    const order = new Random((settings.seed % 2 ** 20) * 2 ** 32 + (seen % 2 ** 32)).shuffle(counted.slice());
     const fresh = freshState(design);
     const learners = Array.from({ length: restCount(classes.length) }, (_, index) => {
       const before = state.learners[index] ?? fresh;
-      const rowNorm = (before.rowNorm * seen + fresh.rowNorm * rows.rows) / (seen + rows.rows);
-      const learner = new SgdLearner(settings, origin, { ...before, rowNorm });
+      const rowNorm = (before.rowNorm * seen + fresh.rowNorm * counted.length) / (seen + counted.length);
+      const learner = new SgdLearner(settings, design.mean, { ...before, rowNorm });
       const positive = positiveClass(index, classes.length);
       learner.learn({ design, targets: weights.map((_, row) => (codes[row] === positive ? 1 : -1)), weights }, order);
       // Refuses weights that have overflowed.
       learner.estimate();
       return learner.state();
     });
-
-    const classCounts = state.classCounts.slice();
-    for (const code of codes) classCounts[code]++;
-    this.#state = {
-      ...state,
-      ...{ origin, learners, classCounts },
-      sameClassRows: codes.every((code) => code === codes[0])
-        ? state.sameClassRows + (rows.rows > 1 ? rows.rows : 0)
-        : 0,
-      seconds: state.seconds + (performance.now() - started) / 1000,
-      // Looking each time the rows have doubled costs next to nothing.
-      warnings: rows.rows >= seen ? scaleWarnings(rows) : state.warnings,
-    };
+    const watch = watchBatch(state.watch, rows, counted, codes, origin);
+    this.#state = { ...state, origin, learners, watch, seconds: state.seconds + (performance.now() - started) / 1000 };
     return this;
   }
 
@@ -141,7 +121,7 @@ export class SgdStream<L extends Label = Label> {
       form: { columns: range(origin.length), loss: settings.loss, intercept: "free", hasDual: false },
       C: 1 / (settings.lambda * this.rows),
       epsilon: 0,
-      warnings: [...this.#state.warnings, ...this.#orderWarnings()],
+      warnings: watchWarnings(this.#state.watch, origin, classes),
     });
     return new Classifier({ ...state, kind: "classifier", classes }, () => undefined);
   }
@@ -166,18 +146,13 @@ export class SgdStream<L extends Label = Label> {
     }
     return this.rows === 0 || rows instanceof CsrMatrix ? rows : toFittedWidth(rows, origin.length);
   }
+}
 
-  #orderWarnings(): Warning[] {
-    const { classes, classCounts, sameClassRows } = this.#state;
-    const unseen = classes.filter((_, code) => classCounts[code] === 0);
-    // In a shuffled stream, so long a run of even the commonest class would be a rare chance.
-    const isSorted = (Math.max(...classCounts) / this.rows) ** sameClassRows < 1e-9;
-    if (unseen.length === 0 && !isSorted) return [];
-    const found = isSorted
-      ? `The last ${sameClassRows} rows came a class at a time`
-      : `No row had the class ${describe(unseen[0])}`;
-    return [{ code: "UNSHUFFLED_STREAM", message: `${found}, and SGD leans to what it saw last. Shuffle the rows.` }];
-  }
+function centreOf(X: Matrix, weights: Float64Array): Float64Array {
+  const { columns, mean, offset } = new Design(X, true, weights);
+  const centre = new Float64Array(X.cols);
+  for (const [position, column] of columns.entries()) centre[column] = mean[position] + offset[position];
+  return centre;
 }
 
 /** The logistic loss makes f the log-odds. */
@@ -192,7 +167,12 @@ export function resumeStream<L extends Label = Label>(saved: string | object): S
   root.get("version").as(numberRule("1, the version that this release reads", (version) => version === 1));
   const classes = readClasses(root.get("classes")) as L[];
   const origin = root.get("origin").numbers();
-  const classCounts = root.get("classCounts").numbers(classes.length);
+  const watch = root.get("watch");
+  const classCounts = watch.get("classCounts").numbers(classes.length);
+  const [stored, sums, squares] = ["stored", "sums", "squares"].map((name) => watch.get(name).numbers(origin.length));
+  const [run, longestRun, lastCode] = ["run", "longestRun", "lastCode"].map((name) =>
+    watch.get(name).as<number>(NON_NEGATIVE),
+  );
   const given = root.get("settings");
   const batchSize = given.get("batchSize");
   const readLearner = (field: Field): SgdState => {
@@ -229,9 +209,7 @@ export function resumeStream<L extends Label = Label>(saved: string | object): S
       .get("learners")
       .items(sum(classCounts) > 0 ? restCount(classes.length) : 0)
       .map(readLearner),
-    classCounts,
-    sameClassRows: root.get("sameClassRows").as(NON_NEGATIVE),
+    watch: { classCounts, stored, sums, squares, run, longestRun, lastCode },
     seconds: root.get("seconds").number(),
-    warnings: readWarnings(root.get("warnings")),
   });
 }

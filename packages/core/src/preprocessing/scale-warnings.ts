@@ -22,7 +22,16 @@ export function scaleWarnings(X: Matrix): Warning[] {
   forEachRow(sample, (_row, stored, values) => {
     for (let k = 0; k < values.length; k++) if (values[k] !== 0) counts[index.positionOf(stored[k])]++;
   });
-  const common = range(columns.length).filter((k) => deviation[k] > 0 && counts[k] >= COMMON_SHARE * sample.rows);
+  return spreadWarnings(columns, deviation, (k) => counts[k] / sample.rows);
+}
+
+/** `shareOf` gives the share of rows in which a column is not zero. */
+export function spreadWarnings(
+  columns: Int32Array,
+  deviation: Float64Array,
+  shareOf: (k: number) => number,
+): Warning[] {
+  const common = range(columns.length).filter((k) => deviation[k] > 0 && shareOf(k) >= COMMON_SHARE);
   if (common.length === 0) return [];
   const widest = deviation.reduce((best, value, k) => (value > deviation[best] ? k : best), 0);
   const narrowest = common.reduce((best, k) => (deviation[k] < deviation[best] ? k : best));

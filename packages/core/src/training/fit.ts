@@ -72,7 +72,9 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     ? new CsrMatrix(vectors, X.cols, new Int32Array(vectors + 1), [], [])
     : X.selectRows(supportIndices);
   const places = new ColumnIndex(supportIndices);
-  const centred = trained.map((machine) => machineOf(machine, places, kind, indefinite));
+  const centred = trained.map((machine) =>
+    machineOf(machine, places, kind, indefinite || (source.kind === "entries" && hasNegativeNorm(machine, kind))),
+  );
   const machines = frame ? uncentred(centred, supportVectors, frame) : centred;
   machines.forEach(checkFinite);
   const warnings = source.kind === "entries" ? [] : [...scaleWarnings(X), ...flatKernelWarnings(source)];
@@ -111,12 +113,13 @@ function unionOfRows(machines: readonly TrainedMachine[], rowCount: number): Int
   return range(rowCount).filter((row) => isUsed[row]);
 }
 
-function machineOf(trained: TrainedMachine, places: ColumnIndex, kind: ModelKind, isKnownIndefinite: boolean): Machine {
+/** This exposes a table or function kernel that the sample passed. */
+function hasNegativeNorm({ stopReason, normSquared, dualObjective }: TrainedMachine, kind: ModelKind): boolean {
+  return stopReason === "converged" && kind !== "one-class" && normSquared < -1e-3 * Math.abs(dualObjective);
+}
+
+function machineOf(trained: TrainedMachine, places: ColumnIndex, kind: ModelKind, indefinite: boolean): Machine {
   const { rows, coef, intercept, C, epsilon, total, normSquared, stopReason, dualObjective } = trained;
-  // A negative ‖w‖² exposes a kernel that the sample passed.
-  const indefinite =
-    isKnownIndefinite ||
-    (stopReason === "converged" && normSquared < -1e-3 * Math.abs(dualObjective) && kind !== "one-class");
   const hasPrimal = !indefinite && Number.isFinite(trained.primalObjective);
   const report: Report = {
     converged: stopReason === "converged",

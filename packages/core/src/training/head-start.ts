@@ -21,7 +21,7 @@ export function linearHeadStart(
   if (formulation.type !== "c-svc" && formulation.type !== "svr") return undefined;
   const { cols, indptr, indices, values, norms } = source.rows;
   const all = new CsrMatrix(norms.length, cols, indptr, indices, values);
-  const design = new Design(members.length < all.rows ? all.selectRows(members) : all, true);
+  const design = new Design(members.length < all.rows ? all.selectRows(members) : all, true, weights);
   const loss = formulation.type === "svr" ? lossOf("epsilonInsensitive", formulation.epsilon) : lossOf("hinge");
   const problem = { design, targets, costs: costsOf(weights, formulation.C), loss, intercept: "free" as const };
   const limits = {

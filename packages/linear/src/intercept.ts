@@ -1,0 +1,44 @@
+import { sum } from "@svm/linalg/internal";
+import { type LinearProblem, primalAt } from "./problem.js";
+
+/**
+ * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This is the way to the
+ * middle of that range, which SMO also takes. The intercept in hand may be `blur` outside it.
+ */
+function middleShift(
+  { targets, costs, loss, intercept }: LinearProblem,
+  decisions: Float64Array,
+  blur: number,
+): number {
+  if (intercept !== "free" || !loss.isPiecewiseLinear) return 0;
+  const total = sum(costs);
+  for (const probe of [-blur, blur]) {
+    let slope = 0;
+    for (let row = 0; row < costs.length; row++) slope += costs[row] * loss.slope(decisions[row] + probe, targets[row]);
+    if (Math.abs(slope) > 1e-12 * total) continue;
+    const kinks = [-loss.epsilon, loss.epsilon].flatMap((side) =>
+      Array.from(targets, (t, row) => t + side - decisions[row]).filter((_, row) => costs[row] > 0),
+    );
+    const below = kinks.reduce((most, kink) => (kink <= probe ? Math.max(most, kink) : most), -Infinity);
+    const above = kinks.reduce((least, kink) => (kink > probe ? Math.min(least, kink) : least), Infinity);
+    if (Number.isFinite(above - below)) return (below + above) / 2;
+  }
+  return 0;
+}
+
+/** The intercept to report, for the rows as they were given, with its objective. `decisions` are those at `intercept`. */
+export function settleIntercept(
+  problem: LinearProblem,
+  point: { readonly weights: Float64Array; readonly intercept: number; readonly primalObjective: number },
+  decisions: Float64Array,
+  blur: number,
+): { intercept: number; primalObjective: number } {
+  const { weights, intercept, primalObjective } = point;
+  const shifted = intercept + middleShift(problem, decisions, blur + 1e-9);
+  const atMiddle = shifted === intercept ? Infinity : primalAt(problem, weights, shifted, decisions);
+  const isNoWorse = atMiddle <= primalObjective * (1 + 1e-12);
+  return {
+    intercept: problem.design.uncentre(weights, isNoWorse ? shifted : intercept),
+    primalObjective: isNoWorse ? atMiddle : primalObjective,
+  };
+}
