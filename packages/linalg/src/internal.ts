@@ -12,7 +12,7 @@ export { addCombination, addScaled, leadingDot } from "./rotations.js";
 export { MAX_SIZE } from "./shape.js";
 export { type CrewInvitation, serveCrew, type ThreadPool } from "./simd/crew.js";
 export type * from "./simd/loops.js";
-export { applyCurve, measureRows } from "./simd/plain-loops.js";
+export { applyCurve } from "./simd/plain-loops.js";
 export { createSweeper, type Sweeper } from "./simd/sweep.js";
 export { scratchBytes } from "./simd/wasm-loops.js";
 export { createWorkspace, type Workspace } from "./simd/workspace.js";

@@ -31,6 +31,7 @@ export const FINITE: Rule = numberRule("a finite number", Number.isFinite);
 export const POSITIVE: Rule = numberRule("a finite number > 0", (value) => value > 0 && value < Infinity);
 export const NON_NEGATIVE: Rule = numberRule("a finite number ≥ 0", (value) => value >= 0 && value < Infinity);
 export const POSITIVE_OR_INFINITE: Rule = numberRule("a number > 0", (value) => value > 0);
+export const SECONDS: Rule = numberRule("a number ≥ 0", (value) => value >= 0);
 export const WHOLE: Rule = numberRule("a whole number", Number.isSafeInteger);
 export const COUNT: Rule = numberRule("a whole number ≥ 1", (value) => Number.isSafeInteger(value) && value >= 1);
 export const BOOLEAN: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };

@@ -3,7 +3,14 @@
 
 import { CoordinateSteps } from "./coordinate-steps.js";
 import { settleIntercept } from "./intercept.js";
-import { isWithin, type LinearLimits, type LinearProblem, type LinearSolution, primalAt } from "./problem.js";
+import {
+  isWithin,
+  type LinearLimits,
+  type LinearProblem,
+  type LinearSolution,
+  limitReached,
+  primalAt,
+} from "./problem.js";
 
 /** A review comes each time the gap among the active rows has fallen to this share. */
 const REVIEW = 0.1;
@@ -17,12 +24,8 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
     const gap = solver.pass();
     if (passes === 1) reviewAt = REVIEW * gap;
     const epochs = Math.ceil(solver.visits / design.rows);
-    const limit =
-      epochs >= limits.maxEpochs || passes >= 100 * limits.maxEpochs
-        ? "maxIterations"
-        : performance.now() >= limits.deadline
-          ? "timeLimit"
-          : undefined;
+    // A pass over a few active rows visits next to nothing, so a hundred of them count as an epoch at least.
+    const limit = limitReached(Math.max(epochs, passes / 100), limits);
     if (gap > reviewAt && epochs < reviewBy && passes % 1000 !== 0 && !limit) continue;
 
     const weights = solver.vector.toArray(design.mean);

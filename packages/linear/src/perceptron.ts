@@ -4,7 +4,7 @@
 import { Random } from "@svm/linalg";
 import { range } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
-import type { LinearLimits, LinearStop } from "./problem.js";
+import { type LinearLimits, type LinearStop, limitReached } from "./problem.js";
 
 export interface PerceptronSolution {
   readonly weights: Float64Array;
@@ -54,8 +54,7 @@ export function correctMistakes(
       steps++;
     }
     limits.onProgress?.({ epoch: epochs, mistakes });
-    const limit =
-      epochs >= limits.maxEpochs ? "maxIterations" : performance.now() >= limits.deadline ? "timeLimit" : undefined;
+    const limit = limitReached(epochs, limits);
     if (mistakes > 0 && !limit) continue;
     const share = mistakes > 0 ? 1 / steps : 0;
     const past = dated.toArray(design.mean);

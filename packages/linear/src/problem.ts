@@ -150,6 +150,14 @@ export function isWithin({ targets, costs }: LinearProblem, tol: number, primal:
   return targets.every((target) => target === targets[0]) && primal <= 1e-12 * Math.abs(dot(targets, costs));
 }
 
+export function limitReached(
+  epochs: number,
+  { maxEpochs, deadline }: Pick<LinearLimits, "maxEpochs" | "deadline">,
+): LinearStop | undefined {
+  if (epochs >= maxEpochs) return "maxIterations";
+  return performance.now() >= deadline ? "timeLimit" : undefined;
+}
+
 /** A thousand passes, and more where they cost next to nothing. */
 export function defaultEpochs(rows: number): number {
   return Math.max(1000, Math.ceil(1e7 / (rows + 100)));

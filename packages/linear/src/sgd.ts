@@ -12,6 +12,7 @@ import {
   type LinearLimits,
   type LinearProblem,
   type LinearSolution,
+  limitReached,
   primalAt,
   vectorOf,
 } from "./problem.js";
@@ -46,8 +47,7 @@ export function descendStochastically(
     const credit = epochs ** 3;
     learner.learn({ design, targets, weights }, shuffled(order, random), pulled, credit);
     credits += credit;
-    const limit =
-      epochs >= limits.maxEpochs ? "maxIterations" : performance.now() >= limits.deadline ? "timeLimit" : undefined;
+    const limit = limitReached(epochs, limits);
     const isCheck = epochs >= nextCheck;
     if (!isCheck && !limit && !limits.onProgress) continue;
 

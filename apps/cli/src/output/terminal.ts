@@ -1,5 +1,5 @@
 /** Control characters from a user's file could move the cursor or retitle the window. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 

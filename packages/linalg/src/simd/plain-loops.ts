@@ -3,7 +3,7 @@
 import type { Loops, PairFunction, Pairs, SparseRows } from "./loops.js";
 
 /** Walks two rows' rising columns together. */
-export function measureRows(
+function measureRows(
   measure: PairFunction["measure"],
   x: SparseRows,
   rowX: number,

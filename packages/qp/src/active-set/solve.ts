@@ -1,7 +1,7 @@
 // A primal active-set method for dense convex QPs, with null-space factors and inertia control (Gill, Murray, Saunders
 // and Wright). Scale the problem, descend on the violation of the rows, descend on the objective, and check the answer.
 
-import { COUNT, checkOptions, dot, FUNCTION, LIST, numberRule, toVector } from "@svm/linalg/internal";
+import { COUNT, checkOptions, dot, FUNCTION, LIST, numberRule, SECONDS, toVector } from "@svm/linalg/internal";
 import { Budget, type QpProgress } from "./budget.js";
 import { isConvex } from "./convexity.js";
 import { claims } from "./phases.js";
@@ -42,9 +42,8 @@ const BALANCED_ATTEMPTS = 4;
 /** Minimises ½xᵀPx + qᵀx with Gx ≤ h, Ax = b and lower ≤ x ≤ upper, for a positive semidefinite P. */
 export function solveQP(problem: QpProblem, options: QpOptions = {}): QpResult {
   const started = performance.now();
-  const timeLimit = numberRule("a number ≥ 0", (seconds) => seconds >= 0);
   const tol = numberRule("a number > 0 and < 1", (share) => share > 0 && share < 1);
-  const rules = { tol, warmStart: LIST, maxIterations: COUNT, timeLimit, onProgress: FUNCTION };
+  const rules = { tol, warmStart: LIST, maxIterations: COUNT, timeLimit: SECONDS, onProgress: FUNCTION };
   const settings = checkOptions("solveQP", options, rules);
   const checked = checkQpProblem(problem);
   const warmStart = settings.warmStart && toVector("warmStart", settings.warmStart, checked.q.length);

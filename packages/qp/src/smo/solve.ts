@@ -1,4 +1,4 @@
-import { COUNT, checkOptions, FUNCTION, LIST, numberRule, POSITIVE, toVector } from "@svm/linalg/internal";
+import { COUNT, checkOptions, FUNCTION, LIST, POSITIVE, SECONDS, toVector } from "@svm/linalg/internal";
 import type { BoxPoint, SmoProgress, SmoStatus } from "../box/descent.js";
 import { solveBox } from "../box/solve.js";
 import { type BoxProblem, checkBoxProblem } from "../box-problem.js";
@@ -24,8 +24,7 @@ export interface SmoResult extends BoxPoint {
 /** Solves a box problem. If P is not positive semidefinite, "optimal" means a KKT point, which may be only a local minimum. */
 export function solveSMO(problem: BoxProblem, options: SmoOptions = {}): SmoResult {
   const started = performance.now();
-  const seconds = numberRule("a number ≥ 0", (value) => value >= 0);
-  const rules = { tol: POSITIVE, warmStart: LIST, maxIterations: COUNT, timeLimit: seconds, onProgress: FUNCTION };
+  const rules = { tol: POSITIVE, warmStart: LIST, maxIterations: COUNT, timeLimit: SECONDS, onProgress: FUNCTION };
   const {
     tol = 1e-3,
     warmStart,
