@@ -1,7 +1,7 @@
-import type { MatrixLike } from "@svm/linalg";
 import { assess, type Certificate } from "./formulations/assess.js";
 import { linearCertifier } from "./linear/certify.js";
 import { internalsOf } from "./models/fitted-model.js";
+import type { Rows } from "./models/input.js";
 import type { AnyState, Model } from "./models/model.js";
 import { trainingFits } from "./models/training-fit.js";
 import type { Label } from "./multiclass/labels.js";
@@ -10,7 +10,7 @@ import type { Label } from "./multiclass/labels.js";
  * Works out the duality gap and the worst KKT violation again, in float64, from the model's coefficients and its
  * training data. A one-class model needs no `y`.
  */
-export function certify(model: Model, X: MatrixLike, y?: ArrayLike<Label>): Certificate {
+export function certify(model: Model, X: Rows, y?: ArrayLike<Label>): Certificate {
   const { state, pool } = internalsOf<AnyState>(model);
   const { fitOf, rows } = trainingFits(state, pool, X, y);
   const certifyLinear = state.linear && linearCertifier(state.linear, rows);

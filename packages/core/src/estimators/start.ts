@@ -1,10 +1,10 @@
 // What every estimator's `fit` begins with.
 
-import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { type Matrix, SvmError } from "@svm/linalg";
 import { range, toSampleWeights } from "@svm/linalg/internal";
 import type { ModelKind } from "../formulations/formulation.js";
 import { checkHasDual, internalsOf } from "../models/fitted-model.js";
-import { toTrainingMatrix } from "../models/input.js";
+import { type Rows, toTrainingMatrix } from "../models/input.js";
 import type { AnyState, Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
 import type { TrainingTask } from "../training/fit.js";
@@ -17,7 +17,7 @@ export interface FitInput {
   readonly started: number;
 }
 
-export function checkFitInput(X: MatrixLike, options: FitOptions): FitInput {
+export function checkFitInput(X: Rows, options: FitOptions): FitInput {
   const started = now();
   const { sampleWeight } = checkFitOptions(options);
   const matrix = toTrainingMatrix(X);

@@ -1,4 +1,4 @@
-import { type MatrixLike, SvmError } from "@svm/linalg";
+import { SvmError } from "@svm/linalg";
 import { describe, gather, range } from "@svm/linalg/internal";
 import { couple } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
@@ -8,7 +8,7 @@ import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { explainRows, type RowExplanation } from "./explain.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
-import { checkScorable } from "./input.js";
+import { checkScorable, type Rows } from "./input.js";
 import type { ModelState, PoolSource } from "./state.js";
 import { trainingFits } from "./training-fit.js";
 
@@ -33,12 +33,12 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     Object.freeze(this);
   }
 
-  predict(X: MatrixLike): L[] {
+  predict(X: Rows): L[] {
     return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions))]);
   }
 
   /** The share of rows predicted right. */
-  score(X: MatrixLike, y: ArrayLike<L>): number {
+  score(X: Rows, y: ArrayLike<L>): number {
     const predicted = this.predict(X);
     checkLabels(y, checkScorable(predicted.length));
     if (typeof y[0] !== typeof this.classes[0]) {
@@ -49,18 +49,18 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For two classes: f(x) for each row, positive for `classes[1]`. */
-  decisionFunction(X: MatrixLike): Float64Array {
+  decisionFunction(X: Rows): Float64Array {
     this.onlyMachine("decisionFunction");
     return this.decide(this.prepare(X));
   }
 
   /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. The first largest is what `predict` gives. */
-  classScores(X: MatrixLike): number[][] {
+  classScores(X: Rows): number[][] {
     return this.#mapRows(X, (decisions) => this.#scores(decisions));
   }
 
   /** For each row, the probability of each class. The fit needs `probability: true`. */
-  predictProba(X: MatrixLike): number[][] {
+  predictProba(X: Rows): number[][] {
     if (internalsOf(this).state.machines[0].sigmoid) return this.classScores(X);
     throw new SvmError(
       "NOT_AVAILABLE",
@@ -79,14 +79,14 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For two classes: |f(x)|/‖w‖, each row's distance to the boundary in the kernel's feature space. */
-  distance(X: MatrixLike): Float64Array {
+  distance(X: Rows): Float64Array {
     this.onlyMachine("distance");
     const { margin } = this;
     return this.decisionFunction(X).map((decision) => (decision === 0 ? 0 : Math.abs(decision) * margin));
   }
 
   /** For two classes: α, ξ and the KKT state of each training row. */
-  explain(X: MatrixLike, y: ArrayLike<L>): RowExplanation[] {
+  explain(X: Rows, y: ArrayLike<L>): RowExplanation[] {
     this.onlyMachine("explain");
     const { state, pool } = internalsOf(this);
     // Squared slack puts no bound on α.
@@ -95,7 +95,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
-  pairwiseDecisions(X: MatrixLike): number[][] {
+  pairwiseDecisions(X: Rows): number[][] {
     if (internalsOf(this).state.linear && this.classes.length > 2) {
       throw new SvmError(
         "NOT_AVAILABLE",
@@ -136,7 +136,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     );
   }
 
-  #mapRows<Result>(X: MatrixLike, fromDecisions: (decisions: Float64Array) => Result): Result[] {
+  #mapRows<Result>(X: Rows, fromDecisions: (decisions: Float64Array) => Result): Result[] {
     const rows = this.prepare(X);
     const pairs = internalsOf(this).state.machines.length;
     const batchSize = Math.ceil(BATCH_DECISIONS / pairs);

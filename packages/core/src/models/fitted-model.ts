@@ -1,9 +1,10 @@
-import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { type Matrix, SvmError } from "@svm/linalg";
 import { allocate, range } from "@svm/linalg/internal";
 import type { SavedModel } from "../formats/save.js";
+import type { TableColumn } from "../preprocessing/table/columns.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
-import { toFittedWidth } from "./input.js";
+import { type Rows, toFittedWidth } from "./input.js";
 import { weightsOf } from "./linear.js";
 import { freezeReport, type Report } from "./report.js";
 import type { Machine, ModelState, PoolSource } from "./state.js";
@@ -34,10 +35,10 @@ export function checkHasDual<State extends ModelState>(state: State, member: str
 }
 
 /** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
-export function prepareInput({ steps, columns }: ModelState, X: MatrixLike, pool: PoolSource): Matrix {
+export function prepareInput({ steps, columns }: ModelState, X: Rows, pool: PoolSource): Matrix {
   return steps.length === 0
     ? toFittedWidth(X, columns)
-    : (steps.reduce<MatrixLike>((rows, step) => step.transform(rows, pool), X) as Matrix);
+    : (steps.reduce<Rows>((rows, step) => step.transform(rows, pool), X) as Matrix);
 }
 
 /** What all models share. A model never changes: the arrays that it hands out are copies. */
@@ -47,6 +48,8 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   readonly kernel: ModelKernel;
   /** Whether the training file's indices counted from 0, or `null` if the fit was not told. */
   readonly zeroBased: boolean | null;
+  /** What a `TableEncoder` made of each column, or `null` for a model that takes numbers. */
+  readonly table: readonly TableColumn[] | null;
   declare protected readonly stateType?: State;
   #decider: Decider | undefined;
   #supportIndices: readonly number[] | undefined;
@@ -59,6 +62,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     this.report = freezeReport(state.report);
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
+    this.table = state.steps[0]?.table ?? null;
   }
 
   /** The rows of the training `X` that are support vectors, rising. */
@@ -126,7 +130,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   /** The saved form, which `JSON.stringify` calls for. */
   abstract toJSON(): SavedModel;
 
-  protected prepare(X: MatrixLike): Matrix {
+  protected prepare(X: Rows): Matrix {
     return prepareInput(internalsOf(this).state, X, internalsOf(this).pool);
   }
 

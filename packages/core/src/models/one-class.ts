@@ -1,8 +1,8 @@
-import { type MatrixLike, SvmError } from "@svm/linalg";
+import { SvmError } from "@svm/linalg";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
-import { checkScorable } from "./input.js";
+import { checkScorable, type Rows } from "./input.js";
 import type { ModelState, PoolSource } from "./state.js";
 
 export interface OneClassState extends ModelState {
@@ -22,18 +22,18 @@ export class OneClassModel extends FittedModel<OneClassState> {
   }
 
   /** Positive inside the region, 0 on its boundary, and negative outside. */
-  decisionFunction(X: MatrixLike): Float64Array {
+  decisionFunction(X: Rows): Float64Array {
     const rounding = ROUNDING * Math.abs(this.intercept);
     return this.decide(this.prepare(X)).map((decision) => (Math.abs(decision) <= rounding ? 0 : decision));
   }
 
   /** 1 for an inlier, the boundary included, and −1 for an outlier. */
-  predict(X: MatrixLike): (1 | -1)[] {
+  predict(X: Rows): (1 | -1)[] {
     return Array.from(this.decisionFunction(X), (decision) => (decision >= 0 ? 1 : -1));
   }
 
   /** The share of rows predicted right, where `y` is 1 for an inlier and −1 for an outlier. */
-  score(X: MatrixLike, y: ArrayLike<number>): number {
+  score(X: Rows, y: ArrayLike<number>): number {
     const predicted = this.predict(X);
     const targets = toTargets(y, checkScorable(predicted.length));
     const bad = targets.findIndex((target) => Math.abs(target) !== 1);

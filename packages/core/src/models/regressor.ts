@@ -1,9 +1,8 @@
-import type { MatrixLike } from "@svm/linalg";
 import { sum } from "@svm/linalg/internal";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
-import { checkScorable } from "./input.js";
+import { checkScorable, type Rows } from "./input.js";
 import type { ModelState, PoolSource } from "./state.js";
 
 export interface RegressorState extends ModelState {
@@ -22,12 +21,12 @@ export class Regressor extends FittedModel<RegressorState> {
     Object.freeze(this);
   }
 
-  predict(X: MatrixLike): number[] {
+  predict(X: Rows): number[] {
     return Array.from(this.decide(this.prepare(X)));
   }
 
   /** R²: the share of the variance of `y` that is explained. For a constant `y` it is 1 if matched exactly, else 0. */
-  score(X: MatrixLike, y: ArrayLike<number>): number {
+  score(X: Rows, y: ArrayLike<number>): number {
     const predicted = this.predict(X);
     const targets = toTargets(y, checkScorable(predicted.length));
     const mean = sum(targets) / targets.length;

@@ -1,6 +1,6 @@
 // A model back on its training data, as `certify` and `explain` need it. No solver's state is involved.
 
-import { type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { type Matrix, SvmError } from "@svm/linalg";
 import { describe, forEachRow, gather, range } from "@svm/linalg/internal";
 import type { Fit } from "../formulations/assess.js";
 import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
@@ -9,6 +9,7 @@ import { restTargets } from "../multiclass/rest.js";
 import { type Labelled, sampleOf, spread } from "../training/job.js";
 import { createDecider } from "./decisions.js";
 import { checkHasDual, prepareInput } from "./fitted-model.js";
+import type { Rows } from "./input.js";
 import type { AnyState } from "./model.js";
 import type { PoolSource } from "./state.js";
 
@@ -21,7 +22,7 @@ export interface TrainingFit extends Fit {
 export function trainingFits(
   state: AnyState,
   pool: PoolSource,
-  X: MatrixLike,
+  X: Rows,
   y: ArrayLike<Label> | undefined,
 ): { fitOf: (index: number) => TrainingFit; decisions: Float64Array; rows: Matrix } {
   const rows = prepareInput(checkHasDual(state, "Checking a model on its training rows"), X, pool);

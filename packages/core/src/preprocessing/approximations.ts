@@ -2,7 +2,7 @@
 
 import type { Kernel } from "@svm/kernels";
 import { nystroemFactor, type StationaryKernel } from "@svm/kernels/internal";
-import { type Matrix, type MatrixLike, Random } from "@svm/linalg";
+import { type Matrix, Random } from "@svm/linalg";
 import { checkOptions, either, LIST, OBJECT, oneOf, range, toSampleWeights } from "@svm/linalg/internal";
 import {
   frozenCopy,
@@ -11,7 +11,7 @@ import {
   type KernelSpec,
   kernelRules,
 } from "../estimators/options.js";
-import { toTrainingMatrix } from "../models/input.js";
+import { type Rows, toTrainingMatrix } from "../models/input.js";
 import { resolveGamma } from "../training/gamma.js";
 import { completeKernel } from "../training/kernel.js";
 import { COMPONENTS, FeatureMap } from "./feature-map.js";
@@ -30,7 +30,7 @@ export interface RandomFourierFeaturesOptions extends Pick<NystroemOptions, "gam
   readonly kernel?: StationaryKernel["type"];
 }
 
-function checkInput(X: MatrixLike, options: TransformerFitOptions): [Matrix, Float64Array] {
+function checkInput(X: Rows, options: TransformerFitOptions): [Matrix, Float64Array] {
   const { sampleWeight } = checkOptions("A transformer's fit", options, { sampleWeight: LIST });
   const rows = toTrainingMatrix(X);
   return [rows, toSampleWeights(sampleWeight, rows.rows)];
@@ -58,7 +58,7 @@ export class Nystroem implements Transformer {
   }
 
   /** With fewer rows than `components`, every row is a landmark and the kernel is exact on them. */
-  fit(X: MatrixLike, options: TransformerFitOptions = {}): FeatureMap {
+  fit(X: Rows, options: TransformerFitOptions = {}): FeatureMap {
     const [rows, weights] = checkInput(X, options);
     const { components, gamma, seed } = this.options;
     const kernel: Kernel = completeKernel(this.options.kernel, this.options, () => resolveGamma(gamma, rows, weights));
@@ -88,7 +88,7 @@ export class RandomFourierFeatures implements Transformer {
     Object.freeze(this);
   }
 
-  fit(X: MatrixLike, options: TransformerFitOptions = {}): FeatureMap {
+  fit(X: Rows, options: TransformerFitOptions = {}): FeatureMap {
     const [rows, weights] = checkInput(X, options);
     const { kernel: type, gamma, components, seed } = this.options;
     const kernel = { type, gamma: resolveGamma(gamma, rows, weights) };

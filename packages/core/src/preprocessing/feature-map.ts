@@ -1,9 +1,9 @@
 import type { Kernel } from "@svm/kernels";
 import { checkFinite, fourierMap, nystroemMap, type StationaryKernel } from "@svm/kernels/internal";
-import type { DenseMatrix, Matrix, MatrixLike } from "@svm/linalg";
+import type { DenseMatrix, Matrix } from "@svm/linalg";
 import { numberRule, type Rule, type ThreadPool } from "@svm/linalg/internal";
 import { saveMatrix } from "../formats/save.js";
-import { toFittedWidth } from "../models/input.js";
+import { type Rows, toFittedWidth } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { isWorthThreads, type PoolSource } from "../models/state.js";
 import { Step } from "./step.js";
@@ -51,7 +51,7 @@ export class FeatureMap extends Step {
     Object.freeze(this);
   }
 
-  transform(X: MatrixLike, pool?: PoolSource): DenseMatrix {
+  transform(X: Rows, pool?: PoolSource): DenseMatrix {
     const rows = toFittedWidth(X, this.inputWidth);
     const features = this.#map(
       rows,

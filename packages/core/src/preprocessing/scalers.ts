@@ -1,6 +1,6 @@
-import { CsrMatrix, type MatrixLike } from "@svm/linalg";
+import { CsrMatrix } from "@svm/linalg";
 import { checkOptions, gather, LIST, type Rule, range, toSampleWeights } from "@svm/linalg/internal";
-import { toTrainingMatrix } from "../models/input.js";
+import { type Rows, toTrainingMatrix } from "../models/input.js";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
 import { Scaling } from "./scaling.js";
 import type { Transformer, TransformerFitOptions } from "./step.js";
@@ -10,7 +10,7 @@ const DENSE_LIMIT = 2 ** 24;
 
 type Measure = (statistics: ColumnStatistics) => { centres: Float64Array; spreads: Float64Array };
 
-function fitScaling(given: MatrixLike, options: TransformerFitOptions, measure: Measure): Scaling {
+function fitScaling(given: Rows, options: TransformerFitOptions, measure: Measure): Scaling {
   const { sampleWeight } = checkOptions("A scaler's fit", options, { sampleWeight: LIST });
   const X = toTrainingMatrix(given);
   const statistics = columnStatistics(X, toSampleWeights(sampleWeight, X.rows));
@@ -32,7 +32,7 @@ export class StandardScaler implements Transformer {
     checkOptions("StandardScaler", options, {});
   }
 
-  fit(X: MatrixLike, options: TransformerFitOptions = {}): Scaling {
+  fit(X: Rows, options: TransformerFitOptions = {}): Scaling {
     return fitScaling(X, options, ({ mean, deviation }) => ({ centres: mean, spreads: deviation }));
   }
 }
@@ -57,7 +57,7 @@ export class MinMaxScaler implements Transformer {
     Object.freeze(this);
   }
 
-  fit(X: MatrixLike, options: TransformerFitOptions = {}): Scaling {
+  fit(X: Rows, options: TransformerFitOptions = {}): Scaling {
     const [low, high] = this.options.range;
     return fitScaling(X, options, ({ least, most }) => {
       const spreads = most.map((top, k) => (top / 2 - least[k] / 2) / (high / 2 - low / 2));

@@ -1,6 +1,6 @@
-import { CsrMatrix, type DenseMatrix, type Matrix, type MatrixLike, SvmError } from "@svm/linalg";
+import { CsrMatrix, type DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
 import { allocate, ColumnIndex, firstNonFinite, range, storedValues, zeros } from "@svm/linalg/internal";
-import { toFittedWidth } from "../models/input.js";
+import { type Rows, toFittedWidth } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { Step } from "./step.js";
 
@@ -33,7 +33,7 @@ export class Scaling extends Step {
   }
 
   /** A new matrix of the fitted width, sparse if `X` is. */
-  transform(X: MatrixLike): Matrix {
+  transform(X: Rows): Matrix {
     const matrix = toFittedWidth(X, this.#state.width);
     const scaled = matrix instanceof CsrMatrix ? this.#scaleSparse(matrix) : this.#scaleDense(matrix);
     if (firstNonFinite(storedValues(scaled)) < 0) return scaled;

@@ -1,6 +1,8 @@
-import type { Matrix, MatrixLike } from "@svm/linalg";
+import type { Matrix } from "@svm/linalg";
+import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import type { PoolSource } from "../models/state.js";
+import type { TableColumn } from "./table/columns.js";
 
 export interface TransformerFitOptions {
   readonly sampleWeight?: ArrayLike<number>;
@@ -8,14 +10,16 @@ export interface TransformerFitOptions {
 
 /** A pipeline step before the estimator. */
 export interface Transformer {
-  fit(X: MatrixLike, options?: TransformerFitOptions): Step;
+  fit(X: Rows, options?: TransformerFitOptions): Step;
 }
 
 /** A fitted transformer. */
 export abstract class Step {
+  /** Of a `TableEncoder`. */
+  declare readonly table?: readonly TableColumn[];
   abstract readonly warnings: readonly Warning[];
   abstract readonly inputWidth: number;
   abstract readonly outputWidth: number;
-  abstract transform(X: MatrixLike, pool?: PoolSource): Matrix;
+  abstract transform(X: Rows, pool?: PoolSource): Matrix;
   abstract toJSON(): Record<string, unknown>;
 }

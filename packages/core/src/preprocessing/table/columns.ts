@@ -1,0 +1,33 @@
+interface Named {
+  readonly name: string;
+}
+
+interface Used extends Named {
+  /** How many training rows had no value here. */
+  readonly missing: number;
+  /** Whether some training rows lacked the key itself, so that later ones may too. */
+  readonly optional: boolean;
+}
+
+/** Becomes one feature, (x − centre) / spread, with `fill` for a missing x. A date counts in days since 1970. */
+export interface MeasuredColumn extends Used {
+  readonly type: "number" | "date";
+  readonly fill: number;
+  readonly centre: number;
+  readonly spread: number;
+}
+
+/** Becomes a feature for each category, which is 1 for the row's own. An unseen category has none. */
+export interface CategoryColumn extends Used {
+  readonly type: "category";
+  /** The most frequent first. "" stands for a missing value, if training had any. Otherwise the first fills in. */
+  readonly categories: readonly string[];
+}
+
+export interface IgnoredColumn extends Named {
+  readonly type: "ignore";
+  readonly reason: "asked" | "target" | "identifier" | "constant" | "empty";
+}
+
+/** What a `TableEncoder` made of one column. */
+export type TableColumn = MeasuredColumn | CategoryColumn | IgnoredColumn;
