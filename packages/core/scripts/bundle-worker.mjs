@@ -2,6 +2,17 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
+// A worker starts workers of its own. The program is one named function, which gives its own source.
+const ownSource = {
+  name: "own-source",
+  setup(build) {
+    build.onResolve({ filter: /generated\/worker\.js$/ }, ({ path }) => ({ path, namespace: "own-source" }));
+    build.onLoad({ filter: /./, namespace: "own-source" }, () => ({
+      contents: 'export const WORKER_SOURCE = "(" + svmWorker + ")()";',
+    }));
+  },
+};
+
 const { outputFiles } = await build({
   entryPoints: ["src/parallel/worker.ts"],
   bundle: true,
@@ -9,6 +20,9 @@ const { outputFiles } = await build({
   target: "es2022",
   minify: true,
   write: false,
+  plugins: [ownSource],
+  banner: { js: "(function svmWorker() {" },
+  footer: { js: "})()" },
 });
 mkdirSync("src/generated", { recursive: true });
 writeFileSync(

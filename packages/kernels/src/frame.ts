@@ -1,5 +1,5 @@
 import { type Matrix, Random, SvmError } from "@svm/linalg";
-import { ColumnIndex, forEachRow, range, storedValues } from "@svm/linalg/internal";
+import { ColumnIndex, checkMemory, forEachRow, range, storedValues } from "@svm/linalg/internal";
 import { type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
 
 /** Rows as the loops take them: in a frame, without zeros, and with their norms. Plain data, which a worker can share. */
@@ -41,6 +41,7 @@ export class Frame {
     const manhattan = this.#manhattan;
     const room = countNonZeros(storedValues(X)) + X.rows * shifted.length;
     const capacity = Math.min(room, X.rows * (origin.length + 1));
+    checkMemory(12 * capacity, `A working copy of ${capacity} values`, "Use fewer rows or columns.");
     const indptr = new Int32Array(new Memory(4 * (X.rows + 1)));
     const indices = new Int32Array(new Memory(4 * capacity));
     const values = new Float64Array(new Memory(8 * capacity));

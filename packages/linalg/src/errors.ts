@@ -15,6 +15,7 @@ export type SvmErrorCode =
   | "INVALID_KERNEL"
   | "NUMERIC_OVERFLOW"
   | "TOO_LARGE"
+  | "WORKER_FAILED"
   | "IO_ERROR";
 
 /** Every refusal. The `code` is stable; the message says where, what was found and the way out. */

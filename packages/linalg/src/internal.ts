@@ -5,6 +5,7 @@ export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";
 export { counted, describe, isList, isRecord } from "./errors.js";
 export { firstNonFinite, forEachRow, storedValues, toDense } from "./matrix.js";
+export { checkMemory } from "./memory.js";
 export * from "./options.js";
 export { PackedSymmetric } from "./packed-symmetric.js";
 export { UpdatedQR } from "./qr.js";

@@ -1,12 +1,13 @@
-import { type MatrixLike, SvmError } from "@svm/linalg";
+import { SvmError } from "@svm/linalg";
 import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, sum } from "@svm/linalg/internal";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
 import { Classifier } from "../models/classifier.js";
+import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
 import { weighClasses } from "./classes.js";
-import { Estimator } from "./estimator.js";
+import { type AsyncFits, Estimator } from "./estimator.js";
 import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
@@ -35,12 +36,15 @@ const CLASSIFIER_RULES = { classWeight: CLASS_WEIGHT, probability: BOOLEAN };
 
 /** The support vector classifier. With more than two classes it trains one machine for each pair. */
 export class SVC extends Estimator {
+  readonly name = "SVC";
+  readonly kind = "classifier";
+  declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: ClassifierSettings & { readonly C: number };
 
   constructor(options: SVCOptions = {}) {
     super();
     this.options = settle(
-      "SVC",
+      this.name,
       options,
       { C: 1, ...CLASSIFIER_DEFAULTS },
       { C: POSITIVE_OR_INFINITE, ...CLASSIFIER_RULES },
@@ -48,28 +52,31 @@ export class SVC extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
+  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
     fitClassifier(svcFormulation(this.options.C), this.options, X, y, options);
 }
 
 /** The classifier with ν, a share of the rows, in place of C. */
 export class NuSVC extends Estimator {
+  readonly name = "NuSVC";
+  readonly kind = "classifier";
+  declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: ClassifierSettings & { readonly nu: number };
 
   constructor(options: NuSVCOptions = {}) {
     super();
-    this.options = settle("NuSVC", options, { nu: 0.5, ...CLASSIFIER_DEFAULTS }, { nu: NU, ...CLASSIFIER_RULES });
+    this.options = settle(this.name, options, { nu: 0.5, ...CLASSIFIER_DEFAULTS }, { nu: NU, ...CLASSIFIER_RULES });
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
+  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
     fitClassifier({ type: "nu-svc", nu: this.options.nu }, this.options, X, y, options);
 }
 
 function fitClassifier<L extends Label>(
   formulation: Formulation,
   settings: ClassifierSettings,
-  X: MatrixLike,
+  X: Rows,
   y: ArrayLike<L>,
   options: FitOptions,
 ): Classifier<L> {

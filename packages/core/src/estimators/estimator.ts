@@ -1,10 +1,44 @@
-import type { MatrixLike } from "@svm/linalg";
+import type { ModelKind } from "../formulations/formulation.js";
+import type { Classifier } from "../models/classifier.js";
+import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
-import type { FitOptions, RunOptions } from "./options.js";
+import type { OneClassModel } from "../models/one-class.js";
+import type { Regressor } from "../models/regressor.js";
+import type { Label } from "../multiclass/labels.js";
+import { fitOnWorker } from "../parallel/fit-async.js";
+import type { Transformer } from "../preprocessing/step.js";
+import type { AsyncFitOptions, FitOptions, RunOptions } from "./options.js";
+
+/** `fit` for each kind of model. `Missing` is what else a target may be. */
+export interface Fits<Missing = never> {
+  classifier<L extends Label>(X: Rows, y: ArrayLike<L | Missing>, options?: FitOptions): Classifier<L>;
+  regressor(X: Rows, y: ArrayLike<number | Missing>, options?: FitOptions): Regressor;
+  "one-class"(X: Rows, y?: FitOptions | ArrayLike<unknown> | null, options?: FitOptions): OneClassModel;
+  any(X: Rows, y: ArrayLike<Label | null | undefined>, options?: FitOptions): Model;
+}
+
+export interface AsyncFits<Missing = never> {
+  classifier<L extends Label>(X: Rows, y: ArrayLike<L | Missing>, options?: AsyncFitOptions): Promise<Classifier<L>>;
+  regressor(X: Rows, y: ArrayLike<number | Missing>, options?: AsyncFitOptions): Promise<Regressor>;
+  "one-class"(
+    X: Rows,
+    y?: AsyncFitOptions | ArrayLike<unknown> | null,
+    options?: AsyncFitOptions,
+  ): Promise<OneClassModel>;
+  any(X: Rows, y: ArrayLike<Label | null | undefined>, options?: AsyncFitOptions): Promise<Model>;
+}
 
 /** Holds checked options and never changes. Each `fit` returns a new model. */
 export abstract class Estimator {
+  /** The class's name, which a minifier leaves alone. */
+  abstract readonly name: string;
+  /** The kind of model that it makes. */
+  abstract readonly kind: ModelKind;
   abstract readonly options: RunOptions;
+  /** Of a pipeline. */
+  declare readonly steps?: readonly [...Transformer[], Estimator];
   /** Each estimator narrows `y` and the model. */
-  abstract readonly fit: (X: MatrixLike, y: ArrayLike<number>, options?: FitOptions) => Model;
+  abstract readonly fit: Fits["any"];
+  /** `fit` on a worker, with the same result. The event loop stays free, and `signal` ends the fit at once. */
+  readonly fitAsync: AsyncFits["any"] = (X, y, options) => fitOnWorker(this, X, y, options);
 }

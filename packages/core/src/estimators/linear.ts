@@ -1,4 +1,3 @@
-import type { MatrixLike } from "@svm/linalg";
 import { BOOLEAN, checkOptions, NON_NEGATIVE, oneOf, POSITIVE, range } from "@svm/linalg/internal";
 import {
   defaultEpochs,
@@ -11,13 +10,14 @@ import {
 import { costsOf } from "../formulations/dual.js";
 import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
 import { Classifier } from "../models/classifier.js";
+import type { Rows } from "../models/input.js";
 import { Regressor } from "../models/regressor.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
 import { type SparseCoefficients, spread } from "../training/job.js";
 import { weighClasses } from "./classes.js";
-import { Estimator } from "./estimator.js";
+import { type AsyncFits, Estimator } from "./estimator.js";
 import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
@@ -81,6 +81,9 @@ function byCoordinateDescent(
 
 /** The linear `SVC`'s problem, by a solver whose time grows only with the stored values. Each class stands against the rest. */
 export class LinearSVC extends Estimator {
+  readonly name = "LinearSVC";
+  readonly kind = "classifier";
+  declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: LinearSVCOptions & Settings;
 
   constructor(options: LinearSVCOptions = {}) {
@@ -90,12 +93,12 @@ export class LinearSVC extends Estimator {
       ...DEFAULTS,
       loss: "hinge",
       probability: false,
-      ...checkOptions("LinearSVC", options, rules),
+      ...checkOptions(this.name, options, rules),
     });
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
     const settings = this.options;
     const input = checkFitInput(X, options);
     const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
@@ -114,6 +117,9 @@ export class LinearSVC extends Estimator {
 
 /** The linear `SVR`'s problem, by the same solver as `LinearSVC`. */
 export class LinearSVR extends Estimator {
+  readonly name = "LinearSVR";
+  readonly kind = "regressor";
+  declare readonly fitAsync: AsyncFits["regressor"];
   readonly options: LinearSVROptions & Settings;
 
   constructor(options: LinearSVROptions = {}) {
@@ -123,12 +129,12 @@ export class LinearSVR extends Estimator {
       ...DEFAULTS,
       loss: "epsilonInsensitive",
       epsilon: 0.1,
-      ...checkOptions("LinearSVR", options, rules),
+      ...checkOptions(this.name, options, rules),
     });
     Object.freeze(this);
   }
 
-  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): Regressor => {
+  readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor => {
     const input = checkFitInput(X, options);
     const targets = toTargets(y, input.X.rows);
     const solver = byCoordinateDescent(this.options, warmStartsFrom(options.warmStart, "regressor"));

@@ -1,8 +1,8 @@
-import type { MatrixLike } from "@svm/linalg";
+import type { Rows } from "../models/input.js";
 import { OneClassModel } from "../models/one-class.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines, type TrainingTask } from "../training/fit.js";
-import { Estimator } from "./estimator.js";
+import { type AsyncFits, Estimator } from "./estimator.js";
 import {
   type FitOptions,
   type KernelEstimatorOptions,
@@ -20,20 +20,19 @@ export interface OneClassSVMOptions extends KernelEstimatorOptions {
 
 /** Finds a region that holds most of the rows, so that new ones can be told as inliers or outliers. */
 export class OneClassSVM extends Estimator {
+  readonly name = "OneClassSVM";
+  readonly kind = "one-class";
+  declare readonly fitAsync: AsyncFits["one-class"];
   readonly options: KernelSettings & { readonly nu: number };
 
   constructor(options: OneClassSVMOptions = {}) {
     super();
-    this.options = settle("OneClassSVM", options, { nu: 0.5 }, { nu: NU });
+    this.options = settle(this.name, options, { nu: 0.5 }, { nu: NU });
     Object.freeze(this);
   }
 
   /** Takes `(X, options)`, or `(X, y, options)` like every other estimator. `y` is ignored. */
-  readonly fit = (
-    X: MatrixLike,
-    second?: FitOptions | ArrayLike<unknown> | null,
-    third?: FitOptions,
-  ): OneClassModel => {
+  readonly fit = (X: Rows, second?: FitOptions | ArrayLike<unknown> | null, third?: FitOptions): OneClassModel => {
     const options = optionsAmong(second, third);
     const input = checkFitInput(X, options);
     const task: TrainingTask = {

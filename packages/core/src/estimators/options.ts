@@ -133,13 +133,25 @@ export interface FitOptions {
   readonly zeroBased?: boolean;
 }
 
+export interface AsyncFitOptions extends FitOptions {
+  /** Ends the fit, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+export const SIGNAL: Rule = {
+  expected: "an AbortSignal",
+  accepts: (value) => isRecord(value) && typeof value.throwIfAborted === "function",
+};
+
+export const FIT_RULES: Rules<FitOptions> = {
+  sampleWeight: LIST,
+  warmStart: OBJECT,
+  onProgress: FUNCTION,
+  zeroBased: BOOLEAN,
+};
+
 export function checkFitOptions(options: FitOptions): FitOptions {
-  return checkOptions("fit", options, {
-    sampleWeight: LIST,
-    warmStart: OBJECT,
-    onProgress: FUNCTION,
-    zeroBased: BOOLEAN,
-  });
+  return checkOptions("fit", options, FIT_RULES);
 }
 
 /** A fit that needs no `y` may be given its options in that place. */

@@ -1,14 +1,14 @@
-import type { MatrixLike } from "@svm/linalg";
 import { COUNT, checkOptions, counted } from "@svm/linalg/internal";
 import type { PerceptronSolution } from "@svm/linear";
 import { correctMistakes, perceptronEpochs } from "@svm/linear/internal";
 import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
 import { Classifier } from "../models/classifier.js";
+import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
 import { weighClasses } from "./classes.js";
-import { Estimator } from "./estimator.js";
+import { type AsyncFits, Estimator } from "./estimator.js";
 import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
@@ -21,18 +21,21 @@ export interface PerceptronOptions extends RunOptions {
 
 /** The baseline: it finds some hyperplane that parts the classes, and not the widest. */
 export class Perceptron extends Estimator {
+  readonly name = "Perceptron";
+  readonly kind = "classifier";
+  declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: PerceptronOptions & { readonly seed: number };
 
   constructor(options: PerceptronOptions = {}) {
     super();
     this.options = frozenCopy({
       seed: 0,
-      ...checkOptions("Perceptron", options, { epochs: COUNT, classWeight: CLASS_WEIGHT, ...RUN_RULES }),
+      ...checkOptions(this.name, options, { epochs: COUNT, classWeight: CLASS_WEIGHT, ...RUN_RULES }),
     });
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
     const { epochs, maxIterations, seed, timeLimit, classWeight, threads } = this.options;
     const input = checkFitInput(X, options);
     refuseWarmStart(options, "Perceptron", "Leave it out.");

@@ -1,51 +1,53 @@
-import { type MatrixLike, SvmError } from "@svm/linalg";
+import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
-import { internalsOf } from "../models/fitted-model.js";
-import { type AnyState, createModel, type Model } from "../models/model.js";
-import type { Warning } from "../models/report.js";
-import { poolOf } from "../parallel/pool.js";
-import { Step, type Transformer } from "../preprocessing/step.js";
-import { Estimator } from "./estimator.js";
+import type { Rows } from "../models/input.js";
+import type { Model } from "../models/model.js";
+import type { Label } from "../multiclass/labels.js";
+import type { Transformer } from "../preprocessing/step.js";
+import { TRANSFORMERS } from "../preprocessing/transformers.js";
+import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
 import { checkFitOptions, type FitOptions, optionsAmong } from "./options.js";
+import { fitSteps, joinSteps, stagedWarmStart } from "./stages.js";
+
+type Missing = null | undefined;
 
 /**
  * Transformers followed by an estimator. Its model is the estimator's, with the fitted steps built in: every method
  * takes raw rows, and saving keeps the steps.
  */
 export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
-  /** Those of the last step. */
+  /** `name`, `kind` and `options` are those of the last step. */
+  readonly name: Last["name"];
+  readonly kind: Last["kind"];
   readonly options: Last["options"];
-  readonly steps: readonly [...Transformer[], Last];
-  /** Takes and returns what the last step's `fit` does. */
-  readonly fit: Last["fit"];
+  /** A pipeline given as the last step is written out. */
+  override readonly steps: readonly [...Transformer[], Estimator];
+  /** Takes and returns what the last step's `fit` does. After a `TableEncoder`, rows may lack their target. */
+  readonly fit: Last["fit"] & Fits<Missing>[Last["kind"]];
+  declare readonly fitAsync: Last["fitAsync"] & AsyncFits<Missing>[Last["kind"]];
 
   constructor(steps: readonly [...Transformer[], Last]) {
     super();
-    checkSteps(steps);
-    this.steps = Object.freeze([...steps] as const);
-    this.options = (steps.at(-1) as Last).options;
-    this.fit = ((X: MatrixLike, y: ArrayLike<number>, options?: FitOptions) => this.#fit(X, y, options)) as Last["fit"];
+    const last = Array.isArray(steps) ? steps.at(-1) : undefined;
+    this.steps = Object.freeze(checkSteps(last instanceof Pipeline ? [...steps.slice(0, -1), ...last.steps] : steps));
+    ({ name: this.name, kind: this.kind, options: this.options } = last as Last);
+    this.fit = ((X: Rows, y: ArrayLike<Label>, options?: FitOptions) => this.#fit(X, y, options)) as this["fit"];
     Object.freeze(this);
   }
 
-  #fit(X: MatrixLike, y: ArrayLike<number>, options: FitOptions | undefined): Model {
-    const fitted: Step[] = [];
-    const { sampleWeight } = checkFitOptions(optionsAmong(y, options));
-    let rows = X;
-    for (const transformer of this.steps.slice(0, -1) as Transformer[]) {
-      const step = transformer.fit(rows, { sampleWeight });
-      if (!(step instanceof Step)) throw refuse(`step ${fitted.length} is not one of this package's transformers`);
-      fitted.push(step);
-      rows = step.transform(rows, () => poolOf(this.options.threads));
-    }
-    const { state, pool } = internalsOf<AnyState>((this.steps.at(-1) as Last).fit(rows, y, options));
-    // Only the first step sees the user's columns, so only it can tell whether they need scaling.
-    const isRelevant = ({ code }: Warning, place: number): boolean => place === 0 || code !== "UNSCALED_FEATURES";
-    const warnings = [...fitted, state.report].flatMap((stage, place) =>
-      stage.warnings.filter((warning) => isRelevant(warning, place)),
+  #fit(rows: Rows, y: ArrayLike<Label>, given: FitOptions | undefined): Model {
+    const options = checkFitOptions(optionsAmong(y, given));
+    const estimator = this.steps.at(-1) as Estimator;
+    const staged = fitSteps(this.steps.slice(0, -1) as Transformer[], estimator, {
+      rows,
+      y,
+      sampleWeight: options.sampleWeight,
+    });
+    const warmStart = stagedWarmStart(staged, options.warmStart);
+    return joinSteps(
+      staged,
+      estimator.fit(staged.rows, staged.y, { ...options, sampleWeight: staged.sampleWeight, warmStart }),
     );
-    const report = { ...state.report, warnings };
-    return createModel({ ...state, steps: [...fitted, ...state.steps], report }, pool);
   }
 }
 
@@ -56,9 +58,12 @@ function refuse(problem: string): SvmError {
   );
 }
 
-function checkSteps(steps: unknown): void {
+function checkSteps(steps: unknown): [...Transformer[], Estimator] {
   if (!Array.isArray(steps)) throw refuse(`the steps must be an array, got ${describe(steps)}`);
   if (!(steps.at(-1) instanceof Estimator)) throw refuse("the last step must be an estimator");
-  const bad = steps.slice(0, -1).findIndex((step) => step instanceof Estimator || typeof step?.fit !== "function");
-  if (bad >= 0) throw refuse(`step ${bad} must be a transformer`);
+  const bad = steps.slice(0, -1).findIndex((step) => !Object.values(TRANSFORMERS).some((Type) => step instanceof Type));
+  if (bad >= 0) throw refuse(`step ${bad} must be a transformer: ${Object.keys(TRANSFORMERS).join(", ")}`);
+  if (steps.slice(1).some((step) => step instanceof TRANSFORMERS.TableEncoder))
+    throw refuse("a TableEncoder must come first");
+  return [...steps] as [...Transformer[], Estimator];
 }

@@ -1,11 +1,11 @@
-import type { MatrixLike } from "@svm/linalg";
 import { NON_NEGATIVE, POSITIVE } from "@svm/linalg/internal";
 import type { Formulation } from "../formulations/formulation.js";
+import type { Rows } from "../models/input.js";
 import { Regressor } from "../models/regressor.js";
 import { toTargets } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
-import { Estimator } from "./estimator.js";
+import { type AsyncFits, Estimator } from "./estimator.js";
 import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
@@ -23,36 +23,42 @@ export interface NuSVROptions extends Omit<SVROptions, "epsilon"> {
 
 /** Support vector regression: errors up to `epsilon` are free, and larger ones cost in proportion. */
 export class SVR extends Estimator {
+  readonly name = "SVR";
+  readonly kind = "regressor";
+  declare readonly fitAsync: AsyncFits["regressor"];
   readonly options: KernelSettings & { readonly C: number; readonly epsilon: number };
 
   constructor(options: SVROptions = {}) {
     super();
-    this.options = settle("SVR", options, { C: 1, epsilon: 0.1 }, { C: POSITIVE, epsilon: NON_NEGATIVE });
+    this.options = settle(this.name, options, { C: 1, epsilon: 0.1 }, { C: POSITIVE, epsilon: NON_NEGATIVE });
     Object.freeze(this);
   }
 
-  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
+  readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
     fitRegressor({ type: "svr", C: this.options.C, epsilon: this.options.epsilon }, this.options, X, y, options);
 }
 
 /** The regression that finds its own tube, given ν. */
 export class NuSVR extends Estimator {
+  readonly name = "NuSVR";
+  readonly kind = "regressor";
+  declare readonly fitAsync: AsyncFits["regressor"];
   readonly options: KernelSettings & { readonly C: number; readonly nu: number };
 
   constructor(options: NuSVROptions = {}) {
     super();
-    this.options = settle("NuSVR", options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU });
+    this.options = settle(this.name, options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU });
     Object.freeze(this);
   }
 
-  readonly fit = (X: MatrixLike, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
+  readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
     fitRegressor({ type: "nu-svr", C: this.options.C, nu: this.options.nu }, this.options, X, y, options);
 }
 
 function fitRegressor(
   formulation: Formulation,
   settings: KernelSettings,
-  X: MatrixLike,
+  X: Rows,
   y: ArrayLike<number>,
   options: FitOptions,
 ): Regressor {

@@ -1,4 +1,4 @@
-import { type MatrixLike, SvmError } from "@svm/linalg";
+import { SvmError } from "@svm/linalg";
 import { BOOLEAN, COUNT, checkOptions, LIST, range, sum } from "@svm/linalg/internal";
 import type { SgdOptions } from "@svm/linear";
 import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
@@ -7,11 +7,12 @@ import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../l
 import { SgdStream, sigmoidOf } from "../linear/stream.js";
 import { freshWatch } from "../linear/stream-watch.js";
 import { Classifier } from "../models/classifier.js";
+import type { Rows } from "../models/input.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
 import { checkClassCount, weighClasses } from "./classes.js";
-import { Estimator } from "./estimator.js";
+import { type AsyncFits, Estimator } from "./estimator.js";
 import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
@@ -30,17 +31,20 @@ export interface StreamOptions<L extends Label> {
 
 /** A linear classifier by (sub)gradient descent on the primal. It can also learn from a stream of batches. */
 export class SGDClassifier extends Estimator {
+  readonly name = "SGDClassifier";
+  readonly kind = "classifier";
+  declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: SGDClassifierOptions & typeof SGD_DEFAULTS & { readonly seed: number };
 
   constructor(options: SGDClassifierOptions = {}) {
     super();
-    const given = checkOptions("SGDClassifier", options, { ...SGD_RULES, classWeight: CLASS_WEIGHT, ...RUN_RULES });
+    const given = checkOptions(this.name, options, { ...SGD_RULES, classWeight: CLASS_WEIGHT, ...RUN_RULES });
     sgdCost(given, 1);
     this.options = frozenCopy({ ...SGD_DEFAULTS, seed: 0, ...given });
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: MatrixLike, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
     const settings = this.options;
     const { loss, tol, seed, timeLimit, epochs, maxIterations = Infinity } = settings;
     const input = checkFitInput(X, options);

@@ -1,8 +1,10 @@
 import { checkKernel, type StationaryKernel } from "@svm/kernels/internal";
-import { oneOf, WHOLE } from "@svm/linalg/internal";
+import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
 import { COMPONENTS, FeatureMap } from "../preprocessing/feature-map.js";
 import { Scaling } from "../preprocessing/scaling.js";
 import type { Step } from "../preprocessing/step.js";
+import type { TableColumn } from "../preprocessing/table/columns.js";
+import { TableEncoding } from "../preprocessing/table/encoding.js";
 import type { Field } from "./field.js";
 
 /** Each step must give as many columns as the next takes, and the last one `columns`. */
@@ -14,8 +16,31 @@ export function readSteps(field: Field, columns: number): Step[] {
   return steps;
 }
 
+function texts(field: Field): string[] {
+  return field.items().map((item) => item.text());
+}
+
+function readColumn(field: Field): TableColumn {
+  const name = field.get("name").text();
+  const type = field.get("type").as<TableColumn["type"]>(oneOf("number", "date", "category", "ignore"));
+  if (type === "ignore")
+    return { name, type, reason: field.get("reason").as(oneOf("asked", "target", "identifier", "constant", "empty")) };
+  const common = { name, missing: field.get("missing").size(), optional: field.get("optional").as<boolean>(BOOLEAN) };
+  if (type !== "category") {
+    const [fill, centre] = [field.get("fill").number(), field.get("centre").number()];
+    return { ...common, type, fill, centre, spread: field.get("spread").as(POSITIVE) };
+  }
+  const categories = texts(field.get("categories"));
+  if (categories.length === 0) throw field.refuse("has no categories.");
+  return { ...common, type, categories };
+}
+
 function readStep(field: Field): Step {
-  const type = field.get("type").as<"scaling" | "nystroem" | "fourier">(oneOf("scaling", "nystroem", "fourier"));
+  const type = field
+    .get("type")
+    .as<"table" | "scaling" | "nystroem" | "fourier">(oneOf("table", "scaling", "nystroem", "fourier"));
+  if (type === "table")
+    return new TableEncoding(field.get("columns").items().map(readColumn), texts(field.get("missingWords")), []);
   const width = field.get("width").size();
   if (type === "scaling") {
     const columns = field.get("columns").rising(width);

@@ -3,6 +3,7 @@ import type { ThreadPool } from "@svm/linalg/internal";
 import { machineCount, type TrainingJob } from "../training/job.js";
 import { type TrainedMachine, trainMachine } from "../training/machine.js";
 import type { JobListener } from "../training/progress.js";
+import type { KernelShelf } from "../training/shelf.js";
 import { nodeThreads } from "./host.js";
 import { CANCELLED, type MachineReply, NEXT, PULSE, REPLIES } from "./messages.js";
 import { hireWorkers } from "./pool.js";
@@ -15,7 +16,12 @@ export function sharesMachines(machines: number, pool: ThreadPool | undefined): 
   return pool !== undefined && machines >= 2 * pool.threads && nodeThreads() !== undefined;
 }
 
-export function trainMachines(job: TrainingJob, pool: ThreadPool | undefined, listener: JobListener): TrainedMachine[] {
+export function trainMachines(
+  job: TrainingJob,
+  pool: ThreadPool | undefined,
+  listener: JobListener,
+  shelf?: KernelShelf,
+): TrainedMachine[] {
   const count = machineCount(job);
   const machines = new Array<TrainedMachine>(count);
   const record = (index: number, machine: TrainedMachine): void => {
@@ -24,7 +30,7 @@ export function trainMachines(job: TrainingJob, pool: ThreadPool | undefined, li
   };
   if (sharesMachines(count, pool)) trainTogether({ ...job, sharers: pool.threads }, record, listener);
   for (let index = 0; index < count; index++) {
-    if (!machines[index]) record(index, trainMachine(job, index, { pool, onProgress: listener.onRound }));
+    if (!machines[index]) record(index, trainMachine(job, index, { pool, shelf, onProgress: listener.onRound }));
   }
   return machines;
 }

@@ -1,10 +1,40 @@
 import type { MessagePort } from "node:worker_threads";
 import type { CrewInvitation } from "@svm/linalg/internal";
+import type { FitOptions } from "../estimators/options.js";
+import type { Recipe } from "../estimators/recipe.js";
+import type { Rows } from "../models/input.js";
+import type { Label } from "../multiclass/labels.js";
+import type { SearchData, SearchTask } from "../selection/task.js";
 import type { TrainingJob } from "../training/job.js";
 import type { TrainedMachine } from "../training/machine.js";
+import type { PackedError, PackedModel } from "./packing.js";
 
-/** Help with the rows of a loop, or take whole machines of a job. */
+/** Requests that get an answer. A task without `data` uses the last that was sent. */
+export type Call =
+  | { readonly kind: "ping" }
+  | {
+      readonly kind: "task";
+      readonly data: SearchData | undefined;
+      readonly task: SearchTask;
+      readonly threads: number;
+    }
+  | {
+      readonly kind: "fit";
+      readonly recipe: Recipe;
+      readonly rows: Rows;
+      readonly y: readonly Label[];
+      readonly options: Pick<FitOptions, "sampleWeight" | "zeroBased"> & { readonly warmStart?: PackedModel };
+      readonly reports: boolean;
+    };
+
+export type WorkerReply =
+  | { readonly kind: "progress"; readonly progress: unknown }
+  | { readonly kind: "result"; readonly result: unknown }
+  | { readonly kind: "error"; readonly error: PackedError };
+
+/** A synchronous caller asks a worker to help with the rows of a loop, or to take whole machines of a job. */
 export type WorkerRequest =
+  | Call
   | { readonly kind: "crew"; readonly invitation: CrewInvitation; readonly seat: number }
   | {
       readonly kind: "machines";

@@ -3,6 +3,7 @@
 import { serveCrew } from "@svm/linalg/internal";
 import { machineCount } from "../training/job.js";
 import { trainMachine } from "../training/machine.js";
+import { answer } from "./calls.js";
 import { nodeThreads } from "./host.js";
 import { CANCELLED, type MachineReply, NEXT, PULSE, REPLIES, type WorkerRequest } from "./messages.js";
 
@@ -24,11 +25,13 @@ function trainMachines({ job, control, replies }: Extract<WorkerRequest, { kind:
   }
 }
 
+const parentPort = nodeThreads()?.parentPort;
+
 function serve(request: WorkerRequest): void {
   if (request.kind === "crew") serveCrew(request.invitation, request.seat);
-  else trainMachines(request);
+  else if (request.kind === "machines") trainMachines(request);
+  else answer(request, (reply) => (parentPort ?? self).postMessage(reply));
 }
 
-const parentPort = nodeThreads()?.parentPort;
 if (parentPort) parentPort.on("message", serve);
 else self.onmessage = (event: MessageEvent<WorkerRequest>): void => serve(event.data);

@@ -38,6 +38,7 @@ function checkInput(X: Rows, options: TransformerFitOptions): [Matrix, Float64Ar
 
 /** Features from the kernel against a random sample of the training rows. For as many features, it beats random ones. */
 export class Nystroem implements Transformer {
+  readonly name = "Nystroem";
   readonly options: Required<NystroemOptions>;
 
   constructor(options: NystroemOptions = {}) {
@@ -73,6 +74,7 @@ export class Nystroem implements Transformer {
 
 /** Features from random waves. They keep nothing of the training rows. */
 export class RandomFourierFeatures implements Transformer {
+  readonly name = "RandomFourierFeatures";
   readonly options: Required<RandomFourierFeaturesOptions>;
 
   constructor(options: RandomFourierFeaturesOptions = {}) {

@@ -28,6 +28,9 @@ function fitScaling(given: Rows, options: TransformerFitOptions, measure: Measur
 
 /** Gives each column mean 0 and standard deviation 1. A constant column becomes 0. */
 export class StandardScaler implements Transformer {
+  readonly name = "StandardScaler";
+  readonly options = Object.freeze({});
+
   constructor(options: Readonly<Record<string, never>> = {}) {
     checkOptions("StandardScaler", options, {});
   }
@@ -49,6 +52,7 @@ const RANGE: Rule = {
 
 /** Maps each column's training range onto `range`. A constant column becomes 0. */
 export class MinMaxScaler implements Transformer {
+  readonly name = "MinMaxScaler";
   readonly options: Required<MinMaxOptions>;
 
   constructor(options: MinMaxOptions = {}) {

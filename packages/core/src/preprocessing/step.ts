@@ -10,6 +10,8 @@ export interface TransformerFitOptions {
 
 /** A pipeline step before the estimator. */
 export interface Transformer {
+  readonly name: string;
+  readonly options: object;
   fit(X: Rows, options?: TransformerFitOptions): Step;
 }
 

@@ -13,9 +13,10 @@ import { poolOf } from "../parallel/pool.js";
 import { scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { isIndefinite } from "./definiteness.js";
 import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
-import { prepareKernel } from "./kernel.js";
+import { type PreparedKernel, prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
 import { trackProgress } from "./progress.js";
+import { type KernelShelf, SHELF } from "./shelf.js";
 import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings } from "./warnings.js";
 
 export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
@@ -40,12 +41,10 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     canShare && isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows) ? poolOf(settings.threads) : undefined;
   const count = machineCount(task);
   const Memory = sharesMachines(count, pool) ? SharedArrayBuffer : ArrayBuffer;
-  const { kernel, source, frame } = prepareKernel(X, {
-    settings,
-    sampleWeights,
-    isBalanced: kind !== "one-class",
-    Memory,
-  });
+  const shelf = (options as { readonly [SHELF]?: KernelShelf })[SHELF];
+  const prepare = (): PreparedKernel =>
+    prepareKernel(X, { settings, sampleWeights, isBalanced: kind !== "one-class", Memory });
+  const { kernel, source, frame } = shelf?.prepared(prepare) ?? prepare();
   const indefinite = isIndefinite(source, X.rows);
   if (indefinite && settings.solver === "active-set") {
     throw new SvmError(
@@ -63,7 +62,7 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     deadline: started + 1000 * (settings.timeLimit ?? Infinity),
     sharers: 1,
   };
-  const trained = trainMachines(job, pool, trackProgress(count, tol, options.onProgress));
+  const trained = trainMachines(job, pool, trackProgress(count, tol, options.onProgress), shelf);
 
   const supportIndices = unionOfRows(trained, X.rows);
   const isPrecomputed = kernel.type === "precomputed";

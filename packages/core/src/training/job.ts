@@ -38,8 +38,9 @@ export interface TrainingJob extends Labelled {
   readonly sharers: number;
 }
 
-/** `members` are its training rows, rising. */
+/** `index` is the machine's, and `members` are its training rows, rising. */
 export interface MachineSample extends Sample {
+  readonly index: number;
   readonly members: Int32Array;
 }
 
@@ -58,7 +59,7 @@ export function sampleOf({ classRows, targets, weights }: Labelled, index: numbe
     first === undefined || second === undefined
       ? { members: classRows[0], targets: gather(targets, classRows[0]) }
       : mergePair(classRows[first], classRows[second]);
-  return { ...rows, weights: gather(weights, rows.members) };
+  return { ...rows, index, weights: gather(weights, rows.members) };
 }
 
 /** Spreads coefficients over `members`, dropping those of other rows. */

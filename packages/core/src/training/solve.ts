@@ -10,10 +10,12 @@ import type { StopReason } from "../models/report.js";
 import { linearHeadStart } from "./head-start.js";
 import { type MachineSample, now, type TrainingJob } from "./job.js";
 import { estimatedError, FLOAT32_SHARE, firstPrecision, sampledError, valueErrors } from "./precision.js";
+import type { KernelShelf } from "./shelf.js";
 import { kernelSpread, tightened } from "./tolerance.js";
 
 export interface SolveContext {
   readonly pool?: ThreadPool;
+  readonly shelf?: KernelShelf;
   readonly onProgress: (progress: SmoProgress) => void;
 }
 
@@ -57,7 +59,8 @@ export function solveDual(
     start: Float64Array | undefined,
     before: number,
   ): Solved {
-    const K = openKernelMatrix(source, members, { precision, pool: context.pool, memoryMb, sharers });
+    const options = { precision, pool: context.pool, memoryMb, sharers };
+    const K = context.shelf?.open(sample.index, source, members, options) ?? openKernelMatrix(source, members, options);
     try {
       const problem = dual.problem(K);
       const spread = kernelSpread(K);

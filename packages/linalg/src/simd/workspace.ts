@@ -1,6 +1,7 @@
 // A workspace is a set of arrays that the loops can reach. All are laid out at once, so memory never grows under a view.
 
 import { SvmError } from "../errors.js";
+import { checkMemory } from "../memory.js";
 import { Crew, type ThreadPool } from "./crew.js";
 import type { Loops } from "./loops.js";
 import { instantiate, type WasmExports, wasmModule } from "./module.js";
@@ -60,6 +61,7 @@ export function createWorkspace<const L extends Layout>(layout: L, pool?: Thread
     return { name, type, length, at };
   });
   if (bytes >= PAGE * MAX_PAGES) throw tooLarge(bytes, "over the 4096 MB that WebAssembly can address");
+  checkMemory(bytes, "This", "Use fewer rows, or lower memoryMb.");
   const arraysIn = (buffer: ArrayBufferLike): Workspace<L>["arrays"] =>
     Object.fromEntries(
       placed.map(({ name, type, length, at }) => [name, new TYPES[type](buffer, at, length)]),

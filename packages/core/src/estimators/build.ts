@@ -1,0 +1,36 @@
+import { SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
+import type { Transformer } from "../preprocessing/step.js";
+import { TRANSFORMERS } from "../preprocessing/transformers.js";
+import { NuSVC, SVC } from "./classifiers.js";
+import type { Estimator } from "./estimator.js";
+import { LinearSVC, LinearSVR } from "./linear.js";
+import { OneClassSVM } from "./one-class.js";
+import { Perceptron } from "./perceptron.js";
+import { Pipeline } from "./pipeline.js";
+import type { Recipe, RecipePart } from "./recipe.js";
+import { NuSVR, SVR } from "./regressors.js";
+import { SGDClassifier } from "./sgd.js";
+
+const ESTIMATORS = { SVC, NuSVC, SVR, NuSVR, OneClassSVM, LinearSVC, LinearSVR, SGDClassifier, Perceptron };
+
+function construct<Made>(
+  types: Readonly<Record<string, new (options: never) => Made>>,
+  { name, options }: RecipePart,
+): Made {
+  if (Object.hasOwn(types, name)) return new types[name](options as never);
+  throw new SvmError("INVALID_OPTION", `Expected one of ${Object.keys(types).join(", ")}, got ${describe(name)}.`);
+}
+
+/** The constructors check every option, so a recipe need not be trusted. */
+export function buildParts(recipe: Recipe): { transformers: Transformer[]; estimator: Estimator } {
+  return {
+    transformers: recipe.slice(0, -1).map((part) => construct<Transformer>(TRANSFORMERS, part)),
+    estimator: construct<Estimator>(ESTIMATORS, recipe[recipe.length - 1]),
+  };
+}
+
+export function build(recipe: Recipe): Estimator {
+  const { transformers, estimator } = buildParts(recipe);
+  return transformers.length > 0 ? new Pipeline([...transformers, estimator]) : estimator;
+}

@@ -1,0 +1,25 @@
+import type { Estimator } from "./estimator.js";
+
+export interface RecipePart {
+  readonly name: string;
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+/** An estimator as data that a worker can be sent: any transformers, then the estimator itself. */
+export type Recipe = readonly RecipePart[];
+
+export function recipeOf(estimator: Estimator): Recipe {
+  return (estimator.steps ?? [estimator]).map(({ name, options }) => ({ name, options: { ...options } }));
+}
+
+/** The recipe with some of its estimator's options replaced. */
+export function withOptions(recipe: Recipe, options: RecipePart["options"]): Recipe {
+  return recipe.map((part, k) =>
+    k < recipe.length - 1 ? part : { ...part, options: { ...part.options, ...options } },
+  );
+}
+
+/** A function cannot be sent to another thread. */
+export function holdsFunction(recipe: Recipe): boolean {
+  return recipe.some(({ options }) => Object.values(options).some((value) => typeof value === "function"));
+}

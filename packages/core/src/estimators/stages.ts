@@ -1,0 +1,89 @@
+// A pipeline's fit in its three stages: fit the steps, fit the estimator on their output, and join the two. A search
+// runs the first stage once for a whole path of C.
+
+import type { Matrix } from "@svm/linalg";
+import { toSampleWeights } from "@svm/linalg/internal";
+import { internalsOf } from "../models/fitted-model.js";
+import type { Rows } from "../models/input.js";
+import { type AnyState, createModel, type Model } from "../models/model.js";
+import type { Warning } from "../models/report.js";
+import { type Label, toTargets } from "../multiclass/labels.js";
+import { poolOf } from "../parallel/pool.js";
+import type { Step, Transformer } from "../preprocessing/step.js";
+import { toTableRows } from "../preprocessing/table/cells.js";
+import { TableEncoder } from "../preprocessing/table/encoder.js";
+import { inUnits, type Units, unitsOf, withoutMissingTargets } from "../preprocessing/table/target.js";
+import type { Estimator } from "./estimator.js";
+
+/** What the estimator is to be fitted on, and how it came from the user's input. */
+export interface Staged {
+  readonly rows: Matrix | Rows;
+  readonly y: ArrayLike<Label>;
+  readonly sampleWeight: ArrayLike<number> | undefined;
+  readonly steps: readonly Step[];
+  readonly units?: Units;
+  readonly warnings: readonly Warning[];
+}
+
+export function fitSteps(
+  transformers: readonly Transformer[],
+  estimator: Estimator,
+  given: Pick<Staged, "rows" | "y" | "sampleWeight">,
+): Staged {
+  const [first] = transformers;
+  const staged = first instanceof TableEncoder ? stageTargets(first, estimator, given) : { ...given, warnings: [] };
+  const { sampleWeight } = staged;
+  const steps: Step[] = [];
+  let { rows } = given;
+  for (const transformer of transformers) {
+    const seesTarget = transformer instanceof TableEncoder && estimator.kind !== "one-class";
+    const step = seesTarget
+      ? transformer.fit(rows, { sampleWeight, y: given.y })
+      : transformer.fit(rows, { sampleWeight });
+    steps.push(step);
+    rows = step.transform(rows, () => poolOf(estimator.options.threads));
+  }
+  return { ...staged, rows, steps };
+}
+
+function stageTargets(
+  { options }: TableEncoder,
+  estimator: Estimator,
+  given: Pick<Staged, "rows" | "y" | "sampleWeight">,
+): Omit<Staged, "rows" | "steps"> {
+  const count = toTableRows(given.rows).length;
+  if (estimator.kind === "one-class" || count === 0) return { ...given, warnings: [] };
+  const { y, weights, warnings } = withoutMissingTargets(
+    given.y,
+    toSampleWeights(given.sampleWeight, count),
+    options.missing,
+  );
+  if (estimator.kind === "classifier" || !options.scaleTarget) return { y, sampleWeight: weights, warnings };
+  const targets = toTargets(y, count);
+  const { fitIntercept = true, penalizeIntercept = false } = estimator.options as Record<string, unknown>;
+  const units = unitsOf(targets, weights, Boolean(fitIntercept && !penalizeIntercept));
+  return { y: targets.map((target) => (target - units.centre) / units.spread), sampleWeight: weights, units, warnings };
+}
+
+/** A whole pipeline's model as a warm start for its estimator. */
+export function stagedWarmStart({ units }: Staged, model: Model | undefined): Model | undefined {
+  if (!units || model?.kind !== "regressor") return model;
+  const { state, pool } = internalsOf<AnyState>(model, "warmStart");
+  return createModel(inUnits(state, { centre: -units.centre / units.spread, spread: 1 / units.spread }), pool);
+}
+
+/** The estimator's model with the fitted steps built in. */
+export function joinSteps({ steps, units, warnings: own }: Staged, model: Model): Model {
+  const { state: fitted, pool } = internalsOf<AnyState>(model);
+  const state = units ? inUnits(fitted, units) : fitted;
+  // Only the first step sees the user's columns, so only it can tell whether they need scaling.
+  const seesColumns = (place: number): boolean => place === 0 || (place === 1 && isUnscaledTable(steps[0]));
+  const warnings = [...steps, state.report].flatMap((stage, place) =>
+    stage.warnings.filter(({ code }) => code !== "UNSCALED_FEATURES" || seesColumns(place)),
+  );
+  return createModel({ ...state, steps, report: { ...state.report, warnings: [...own, ...warnings] } }, pool);
+}
+
+function isUnscaledTable({ table }: Step): boolean {
+  return table?.every((column) => !("spread" in column) || (column.spread === 1 && column.centre === 0)) ?? false;
+}

@@ -1,0 +1,105 @@
+// Each takes the true values first, then the model's.
+
+import { SvmError } from "@svm/linalg";
+import { checkList, describe, sum, toVector } from "@svm/linalg/internal";
+import { checkScorable } from "../models/input.js";
+import { checkLabels, codesOf, compareLabels, type Label } from "../multiclass/labels.js";
+
+export interface ConfusionMatrix<L extends Label = Label> {
+  /** Every label on either side, sorted. */
+  readonly classes: L[];
+  /** `counts[i][j]` rows of class i were taken for class j. */
+  readonly counts: number[][];
+}
+
+export interface ClassReport<L extends Label = Label> {
+  readonly label: L;
+  /** The share that is right among the rows taken for this class. `null` if none was. */
+  readonly precision: number | null;
+  /** The share of this class's rows that was found. `null` if it has none. */
+  readonly recall: number | null;
+  readonly f1: number;
+  /** How many rows are of this class. */
+  readonly support: number;
+}
+
+const MAX_CLASSES = 5000;
+
+function checkPair(actual: ArrayLike<Label>, predicted: ArrayLike<Label>): void {
+  checkList("The true labels", actual);
+  checkList("The predictions", predicted, checkScorable(actual.length));
+  for (const labels of [actual, predicted]) checkLabels(labels, actual.length);
+  if (typeof actual[0] === typeof predicted[0]) return;
+  const found = `The true labels are like ${describe(actual[0])} and the predictions like ${describe(predicted[0])}`;
+  throw new SvmError("INVALID_DATA", `${found}. Give both one type, or none can match.`);
+}
+
+function classesOf<L extends Label>(...lists: ArrayLike<L>[]): L[] {
+  return [...new Set(lists.flatMap((list) => [...new Set(Array.from(list))]))].sort(compareLabels);
+}
+
+/** The share of rows predicted right. */
+export function accuracy<L extends Label>(actual: ArrayLike<L>, predicted: ArrayLike<L>): number {
+  checkPair(actual, predicted);
+  return Array.from(actual).filter((label, row) => label === predicted[row]).length / actual.length;
+}
+
+/** How often each class was taken for each other. */
+export function confusionMatrix<L extends Label>(actual: ArrayLike<L>, predicted: ArrayLike<L>): ConfusionMatrix<L> {
+  checkPair(actual, predicted);
+  const classes = classesOf(actual, predicted);
+  if (classes.length > MAX_CLASSES)
+    throw new SvmError(
+      "TOO_LARGE",
+      `There are ${classes.length} labels, over the limit of ${MAX_CLASSES}. Is this a regression?`,
+    );
+  const counts = classes.map(() => classes.map(() => 0));
+  const taken = codesOf(predicted, classes);
+  for (const [row, code] of codesOf(actual, classes).entries()) counts[code][taken[row]]++;
+  return { classes, counts };
+}
+
+/** Precision, recall and F1 for each class. */
+export function classificationReport<L extends Label>(actual: ArrayLike<L>, predicted: ArrayLike<L>): ClassReport<L>[] {
+  const { classes, counts } = confusionMatrix(actual, predicted);
+  return classes.map((label, k) => {
+    const [right, support, taken] = [counts[k][k], sum(counts[k]), sum(counts.map((row) => row[k]))];
+    const [precision, recall] = [taken, support].map((total) => (total > 0 ? right / total : null));
+    return { label, precision, recall, f1: (2 * right) / (support + taken), support };
+  });
+}
+
+/** The mean of the classes' recalls, so that a rare class counts as much as a common one. */
+export function balancedAccuracy<L extends Label>(actual: ArrayLike<L>, predicted: ArrayLike<L>): number {
+  const recalls = classificationReport(actual, predicted).flatMap(({ recall }) => recall ?? []);
+  return sum(recalls) / recalls.length;
+}
+
+/** The mean of the classes' F1 scores. `classificationReport` has each one. */
+export function macroF1<L extends Label>(actual: ArrayLike<L>, predicted: ArrayLike<L>): number {
+  const scores = classificationReport(actual, predicted).map(({ f1 }) => f1);
+  return sum(scores) / scores.length;
+}
+
+/** For two classes: the chance that a row of the later class scores above one of the first. A tie counts half. */
+export function rocAuc(actual: ArrayLike<Label>, decisions: ArrayLike<number>): number {
+  checkList("The true labels", actual);
+  checkLabels(actual, actual.length);
+  const scores = toVector("The decisions", decisions, actual.length);
+  const classes = classesOf(actual);
+  if (classes.length !== 2)
+    throw new SvmError(
+      "INVALID_DATA",
+      `rocAuc needs rows of exactly 2 classes, got ${classes.length}. Use another metric.`,
+    );
+  const order = [...scores.keys()].sort((a, b) => scores[a] - scores[b]);
+  let [below, wins] = [0, 0];
+  for (let at = 0; at < order.length; ) {
+    const tied = [0, 0];
+    for (const level = scores[order[at]]; scores[order[at]] === level; at++)
+      tied[actual[order[at]] === classes[1] ? 1 : 0]++;
+    wins += tied[1] * (below + tied[0] / 2);
+    below += tied[0];
+  }
+  return wins / (below * (order.length - below));
+}

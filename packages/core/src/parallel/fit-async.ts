@@ -1,0 +1,59 @@
+import { checkOptions, isList } from "@svm/linalg/internal";
+import type { Estimator } from "../estimators/estimator.js";
+import { type AsyncFitOptions, FIT_RULES, optionsAmong, SIGNAL } from "../estimators/options.js";
+import { holdsFunction, recipeOf } from "../estimators/recipe.js";
+import { internalsOf } from "../models/fitted-model.js";
+import type { Rows } from "../models/input.js";
+import { type AnyState, createModel, type Model } from "../models/model.js";
+import { type Warning, withWarnings } from "../models/report.js";
+import type { Label } from "../multiclass/labels.js";
+import type { Progress } from "../training/progress.js";
+import { pause, withWorker } from "./lease.js";
+import { type PackedModel, packModel, packRows, unpackModel } from "./packing.js";
+import { poolOf } from "./pool.js";
+
+const RAN_HERE: Warning = {
+  code: "NO_WORKER",
+  message:
+    "The fit ran on the calling thread and held up its event loop: a function kernel cannot go to a worker, " +
+    "and a content security policy must allow blob: workers.",
+};
+
+export async function fitOnWorker(
+  estimator: Estimator,
+  X: Rows,
+  y: unknown,
+  given: AsyncFitOptions | undefined,
+): Promise<Model> {
+  const { signal, onProgress, ...options } = checkOptions<AsyncFitOptions>("fitAsync", optionsAmong(y, given), {
+    ...FIT_RULES,
+    signal: SIGNAL,
+  });
+  signal?.throwIfAborted();
+  const { threads } = estimator.options;
+  const recipe = recipeOf(estimator);
+  const rows = packRows(recipe, X);
+  // A copy of a proxied array can be sent. What is no list at all gets its refusal from the fit.
+  const copyOf = <Value>(list: unknown): Value => (isList(list) ? Array.from(list) : null) as Value;
+  const labels = copyOf<Label[]>(y);
+  const sampleWeight = options.sampleWeight && copyOf<number[]>(options.sampleWeight);
+
+  const fitHere = async (): Promise<Model> => {
+    await pause(signal);
+    const watch = (progress: Progress): void => {
+      onProgress?.(progress);
+      signal?.throwIfAborted();
+    };
+    const { state, pool } = internalsOf<AnyState>(estimator.fit(rows, labels, { ...options, onProgress: watch }));
+    return createModel({ ...state, report: withWarnings(state.report, [RAN_HERE]) }, pool);
+  };
+  const hasFunction = holdsFunction(recipe) || labels?.some((label) => ["function", "symbol"].includes(typeof label));
+  if (hasFunction || options.warmStart?.kernel?.type === "function") return fitHere();
+  const warmStart = options.warmStart && packModel(options.warmStart, "warmStart");
+  const sent = { zeroBased: options.zeroBased, sampleWeight, warmStart };
+  return withWorker(threads, signal, async (lease) => {
+    if (!lease) return fitHere();
+    const call = { kind: "fit", recipe, rows, y: labels, options: sent, reports: onProgress !== undefined } as const;
+    return unpackModel(await lease.call<PackedModel, Progress>(call, onProgress), () => poolOf(threads));
+  });
+}

@@ -1,0 +1,52 @@
+// Models, errors and rows as they cross between threads, where classes are lost.
+
+import { SvmError, type SvmErrorCode, toMatrix } from "@svm/linalg";
+import type { Recipe } from "../estimators/recipe.js";
+import { Field } from "../formats/field.js";
+import { readSteps } from "../formats/load-steps.js";
+import { internalsOf } from "../models/fitted-model.js";
+import { type Rows, toTrainingMatrix } from "../models/input.js";
+import { type AnyState, createModel, type Model } from "../models/model.js";
+import type { PoolSource } from "../models/state.js";
+import { isPlain, toTableRows } from "../preprocessing/table/cells.js";
+
+/** Unlike the saved form it keeps its typed arrays, which are quick to send. */
+export type PackedModel = Omit<AnyState, "steps"> & { readonly steps: readonly unknown[] };
+
+export function packModel(model: Model, name?: string): PackedModel {
+  const { state } = internalsOf<AnyState>(model, name);
+  return { ...state, steps: state.steps.map((step) => step.toJSON()) };
+}
+
+export function unpackModel(packed: PackedModel, pool: PoolSource): Model {
+  const steps = readSteps(new Field(packed.steps, "steps"), packed.columns);
+  return createModel({ ...packed, steps, supportVectors: toMatrix(packed.supportVectors) } as AnyState, pool);
+}
+
+export interface PackedError extends Pick<SvmError, "message" | "rows" | "weights"> {
+  readonly code: SvmErrorCode;
+}
+
+export function packError(error: unknown): PackedError {
+  if (error instanceof SvmError) return { ...error, message: error.message };
+  const isMemory = /memory|allocation|array (buffer )?length/i.test(String(error));
+  return isMemory
+    ? { code: "TOO_LARGE", message: `The fit ran out of memory (${String(error)}). Use fewer rows or threads.` }
+    : { code: "WORKER_FAILED", message: `The fit failed unexpectedly: ${String(error)}` };
+}
+
+export function unpackError({ code, message, rows, weights }: PackedError): SvmError {
+  return new SvmError(code, message, rows && { rows, weights });
+}
+
+/** Checked rows, as one matrix or as objects of plain values, without a framework's proxies and methods. */
+export function packRows(recipe: Recipe, X: Rows): Rows {
+  if (recipe[0].name !== "TableEncoder") return toTrainingMatrix(X);
+  const isSendable = (cell: unknown): boolean =>
+    cell === null || cell === undefined || isPlain(cell) || cell instanceof Date;
+  return toTableRows(X).map((row) =>
+    Object.values(row).every(isSendable)
+      ? { ...row }
+      : Object.fromEntries(Object.entries(row).map(([name, cell]) => [name, isSendable(cell) ? cell : {}])),
+  );
+}

@@ -1,0 +1,81 @@
+// What a column is, judged from its name and the values that it has.
+
+import { badCell, EXPECTED, isPlain, measure, textOf } from "./cells.js";
+import type { IgnoredColumn } from "./columns.js";
+
+export type ValueType = "number" | "date" | "category";
+
+/** A column's values that are not missing, and the rows that they are in. */
+export interface Present {
+  readonly name: string;
+  readonly cells: readonly unknown[];
+  readonly rows: readonly number[];
+}
+
+/** Words in up to this share of a column of numbers are slips. */
+const STRAY_SHARE = 0.05;
+/** More distinct values than this are measurements or names, and no short list of choices. */
+const MANY = 20;
+
+export function inferType({ name, cells, rows }: Present): ValueType {
+  // A code such as 02134, or a number too long for float64, is no quantity.
+  const isCode = (cell: unknown): boolean => typeof cell === "string" && /^\s*(0\d+|\d{17,})\s*$/.test(cell);
+  const strange = cells.findIndex((cell) => !isPlain(cell) && !(cell instanceof Date));
+  if (strange >= 0)
+    throw badCell(rows[strange], name, cells[strange], "a number, text or a date", "Flatten it, or ignore the column.");
+  if (cells.some(isCode) || cells.every((cell) => typeof cell === "boolean")) return "category";
+  for (const type of ["number", "date"] as const) {
+    const isStray = (cell: unknown): boolean => !Number.isFinite(measure(cell, type));
+    const strays = cells.filter(isStray);
+    if (strays.length === 0) return type;
+    if (2 * strays.length >= cells.length) continue;
+    const isOneWordForMissing = new Set(strays).size <= 3 && new Set(cells).size > MANY;
+    if (strays.length > Math.max(STRAY_SHARE * cells.length, 1) && !isOneWordForMissing) continue;
+    const remedy =
+      "Correct it, list it as missing (the option missing, or --missing), " +
+      "or make the column categories (the option types, or --categorical).";
+    throw badCell(
+      rows[cells.findIndex(isStray)],
+      name,
+      strays[0],
+      `${EXPECTED[type]}, like most of the column`,
+      remedy,
+    );
+  }
+  return "category";
+}
+
+/** Why a column has nothing to teach, if that is so. */
+export function uselessness(
+  { name, cells }: Present,
+  type: ValueType,
+  missing: number,
+): IgnoredColumn["reason"] | undefined {
+  if (cells.length === 0) return "empty";
+  const values = cells.map((cell) => (type === "category" ? textOf(cell) : measure(cell, type)));
+  const distinct = new Set(values).size;
+  // A column of "x" or nothing is a tick box.
+  if (distinct === 1) return type === "category" && missing > 0 ? undefined : "constant";
+  if (type === "date" || (type === "number" && !values.every(Number.isInteger))) return undefined;
+  const count = cells.length;
+  const isUnique = distinct === count;
+  if (isNamedLikeId(name) && ((isUnique && count > 3) || distinct > Math.max(MANY, count / 3))) return "identifier";
+  const isIdentifier =
+    type === "category"
+      ? (isUnique && count >= MANY / 2) || distinct > Math.max(MANY, count / 2)
+      : isUnique && !/year|month|week|day|hour|time|age/i.test(name) && isCounter(values as number[]);
+  return isIdentifier ? "identifier" : undefined;
+}
+
+function isNamedLikeId(name: string): boolean {
+  const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
+  return /(^|[^\p{L}])(id|uuid|index|key|row|no|nr|number)\.?$|^(id|unnamed)($|[^\p{L}])|^#?$/u.test(words);
+}
+
+/** Distinct whole numbers that rise in small steps, or lie so close that measurements would surely repeat. */
+function isCounter(values: readonly number[]): boolean {
+  const count = values.length;
+  const span = values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
+  const rises = values.every((value, k) => k === 0 || value > values[k - 1]);
+  return (rises && count >= MANY && span <= 2 * count) || count ** 2 > 30 * span;
+}

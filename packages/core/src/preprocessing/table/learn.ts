@@ -1,0 +1,72 @@
+// The figures that encode one column: what fills a gap, its centre and spread, or its categories.
+
+import { DenseMatrix, SvmError } from "@svm/linalg";
+import { describe, gather } from "@svm/linalg/internal";
+import { compareLabels } from "../../multiclass/labels.js";
+import { columnStatistics } from "../column-statistics.js";
+import { badCell, EXPECTED, measure, textOf } from "./cells.js";
+import type { CategoryColumn, MeasuredColumn } from "./columns.js";
+import type { Present } from "./infer.js";
+
+export type TableScale = "standard" | "minmax" | "none";
+
+export interface Lesson extends Present {
+  /** By row of the table. */
+  readonly weights: Float64Array;
+  /** The total weight of the rows that have no value here. */
+  readonly missingWeight: number;
+  readonly fill: unknown;
+}
+
+export function learnCategories({
+  cells,
+  rows,
+  weights,
+  missingWeight,
+  fill,
+}: Lesson): Pick<CategoryColumn, "categories"> {
+  const totals = new Map<string, number>();
+  if (fill !== undefined) totals.set(textOf(fill), Infinity);
+  else if (missingWeight > 0 || cells.length === 0) totals.set("", missingWeight);
+  for (const [k, cell] of cells.entries()) totals.set(textOf(cell), (totals.get(textOf(cell)) ?? 0) + weights[rows[k]]);
+  const ranked = [...totals].sort(([a, totalA], [b, totalB]) => totalB - totalA || compareLabels(a, b));
+  return { categories: ranked.map(([category]) => category) };
+}
+
+export function learnMeasure(
+  lesson: Lesson,
+  type: "number" | "date",
+  scale: TableScale,
+): Pick<MeasuredColumn, "fill" | "centre" | "spread"> {
+  const { name, cells, rows } = lesson;
+  const values = Float64Array.from(cells, (cell) => measure(cell, type));
+  const bad = values.findIndex((value) => !Number.isFinite(value));
+  if (bad >= 0)
+    throw badCell(rows[bad], name, cells[bad], EXPECTED[type], "Correct it, or list it in the option missing.");
+  const weights = gather(lesson.weights, rows);
+  const fill = lesson.fill === undefined ? median(values, weights) : measure(lesson.fill, type);
+  if (!Number.isFinite(fill)) {
+    const found = `the fill for ${describe(name)} must be ${EXPECTED[type]}, got ${describe(lesson.fill)}`;
+    throw new SvmError("INVALID_OPTION", `TableEncoder: ${found}.`);
+  }
+  const filled = new DenseMatrix(values.length + 1, 1, [...values, fill]);
+  const { least, most, mean, deviation } = columnStatistics(
+    filled,
+    Float64Array.from([...weights, lesson.missingWeight]),
+  );
+  if (scale === "none") return { fill, centre: 0, spread: 1 };
+  if (!(deviation[0] > 0)) return { fill, centre: fill, spread: 1 };
+  if (scale === "standard") return { fill, centre: mean[0], spread: deviation[0] };
+  return { fill, centre: least[0] / 2 + most[0] / 2, spread: most[0] / 2 - least[0] / 2 };
+}
+
+/** The least value with half the weight at or below it. */
+function median(values: Float64Array, weights: Float64Array): number {
+  const order = Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
+  let left = weights.reduce((total, weight) => total + weight, 0) / 2;
+  for (const k of order) {
+    left -= weights[k];
+    if (left <= 0) return values[k];
+  }
+  return 0;
+}

@@ -1,0 +1,84 @@
+// A table's target: which rows have one, what it asks for, and its units.
+
+import { DenseMatrix, SvmError } from "@svm/linalg";
+import { checkList, counted } from "@svm/linalg/internal";
+import type { AnyState } from "../../models/model.js";
+import type { Report, Warning } from "../../models/report.js";
+import type { Label } from "../../multiclass/labels.js";
+import { columnStatistics } from "../column-statistics.js";
+import { isMissing } from "./cells.js";
+
+/** Whole numbers are classes if there are no more than this, and each comes up a few times. */
+const MOST_NUMBERED_CLASSES = 30;
+
+/** Whether a target looks like classes or like a quantity. Missing values are passed over. */
+export function inferTask(y: ArrayLike<unknown>): "classification" | "regression" {
+  checkList("y", y);
+  const labels = Array.from(y).filter((label) => !isMissing(label, []));
+  const distinct = new Set(labels).size;
+  if (distinct <= 2 || labels.some((label) => typeof label !== "number")) return "classification";
+  const areFew = distinct <= MOST_NUMBERED_CLASSES && 2 * distinct <= labels.length;
+  return areFew && labels.every(Number.isInteger) ? "classification" : "regression";
+}
+
+export interface Targets {
+  readonly y: ArrayLike<Label>;
+  readonly weights: Float64Array;
+  readonly warnings: readonly Warning[];
+}
+
+/** A row with no target gets weight 0 and a neighbour's label, so that every row keeps its number. */
+export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, words: readonly string[]): Targets {
+  checkList("y", y, weights.length);
+  const labels = Array.from(y) as Label[];
+  const isLacking = labels.map((label) => isMissing(label, words));
+  const standIn = labels.find((_, row) => !isLacking[row] && weights[row] > 0);
+  if (standIn === undefined) throw new SvmError("INVALID_DATA", "No row has a target, so there is nothing to fit.");
+  const count = isLacking.filter(Boolean).length;
+  const message = `${counted(count, "row")} with no target ${count === 1 ? "was" : "were"} left out.`;
+  return {
+    y: labels.map((label, row) => (isLacking[row] ? standIn : label)),
+    weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),
+    warnings: count > 0 ? [{ code: "MISSING_TARGET", message }] : [],
+  };
+}
+
+/** target = centre + spread × what the solver sees */
+export interface Units {
+  readonly centre: number;
+  readonly spread: number;
+}
+
+export function unitsOf(targets: Float64Array, weights: Float64Array, canShift: boolean): Units {
+  const { mean, deviation } = columnStatistics(new DenseMatrix(targets.length, 1, targets), weights);
+  return { centre: canShift ? (mean[0] ?? 0) : 0, spread: deviation[0] || 1 };
+}
+
+/**
+ * The same regression in other units. Stretching the target by s stretches w, ε and each multiplier by s and the
+ * objective by s², so it is again an optimum: that of C × s, or of C itself where the loss is squared.
+ */
+export function inUnits(state: AnyState, { centre, spread }: Units): AnyState {
+  const squared = (value: number | null): number | null => value && value * spread * spread;
+  const stretched = (values: Float64Array): Float64Array => values.map((value) => value * spread);
+  const reportOf = (report: Report): Report => ({
+    ...report,
+    primalObjective: squared(report.primalObjective),
+    dualObjective: squared(report.dualObjective),
+    dualityGap: squared(report.dualityGap),
+  });
+  const machines = state.machines.map((machine) => ({
+    ...machine,
+    coef: stretched(machine.coef),
+    weights: machine.weights && stretched(machine.weights),
+    intercept: centre + spread * machine.intercept,
+    C: state.linear?.loss === "squaredEpsilonInsensitive" ? machine.C : machine.C * spread,
+    epsilon: machine.epsilon * spread,
+    normSquared: squared(machine.normSquared),
+    report: reportOf(machine.report),
+  }));
+  const report = reportOf(state.report);
+  if ([report.primalObjective, report.dualObjective].every((figure) => Number.isFinite(figure ?? 0)))
+    return { ...state, machines, report };
+  throw new SvmError("NUMERIC_OVERFLOW", "The target is too large to square in float64. Give it in larger units.");
+}

@@ -1,0 +1,34 @@
+import { counted, describe } from "@svm/linalg/internal";
+import type { Warning } from "../../models/report.js";
+import type { TableColumn } from "./columns.js";
+
+const REASONS = { identifier: "looks like an identifier", constant: "is constant", empty: "is empty" };
+const LISTED = 12;
+
+function list(items: readonly string[]): string {
+  return items.slice(0, LISTED).join(", ") + (items.length > LISTED ? ` and ${items.length - LISTED} more` : "");
+}
+
+/** The decisions that lose or invent data. `model.table` has them all. */
+export function tableWarnings(columns: readonly TableColumn[], givenFills: ReadonlyMap<string, unknown>): Warning[] {
+  const leftOut = columns.flatMap((column) =>
+    column.type === "ignore" && column.reason !== "asked" && column.reason !== "target"
+      ? [`${describe(column.name)} ${REASONS[column.reason]}`]
+      : [],
+  );
+  const imputed = columns.flatMap((column) => {
+    if (column.type === "ignore" || column.missing === 0 || givenFills.has(column.name)) return [];
+    const fill = column.type === "category" ? "a category of their own" : "the median";
+    return [`${counted(column.missing, "value")} of ${describe(column.name)} by ${fill}`];
+  });
+  const warnings: Warning[] = [];
+  if (leftOut.length > 0) {
+    const remedy = "To keep one, give its type (the option types, or --numeric or --categorical).";
+    warnings.push({ code: "COLUMN_LEFT_OUT", message: `Columns were left out: ${list(leftOut)}. ${remedy}` });
+  }
+  if (imputed.length > 0) {
+    const remedy = "To choose the value, use the option fill, or --fill.";
+    warnings.push({ code: "VALUES_IMPUTED", message: `Missing values were filled in: ${list(imputed)}. ${remedy}` });
+  }
+  return warnings;
+}

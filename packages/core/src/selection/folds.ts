@@ -1,0 +1,86 @@
+import { Random, SvmError } from "@svm/linalg";
+import { checkList, counted, describe } from "@svm/linalg/internal";
+import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
+
+export interface Dealing {
+  /** The rows to deal, out of `count`. */
+  readonly rows: Int32Array;
+  readonly count: number;
+  /** By row: each fold gets its share of each of these. */
+  readonly strata: ArrayLike<Label> | undefined;
+  /** By row: those of one group stay together. */
+  readonly groups: ArrayLike<Label> | undefined;
+  readonly seed: number;
+}
+
+function bunch(rows: Iterable<number>, keyOf: (row: number) => Label): number[][] {
+  const bunches = new Map<Label, number[]>();
+  for (const row of rows) if (!bunches.get(keyOf(row))?.push(row)) bunches.set(keyOf(row), [row]);
+  return [...bunches].sort(([a], [b]) => compareLabels(String(a), String(b))).map(([, members]) => members);
+}
+
+/** Each row's part, or −1. Part k gets about `shares[k]` of each stratum, and none is left empty. */
+export function deal({ rows, count, strata, groups, seed }: Dealing, shares: readonly number[]): Int32Array {
+  const random = new Random(seed);
+  const shuffled = random.shuffle(rows.slice());
+  const byStratum = bunch(shuffled, (row) => strata?.[row] ?? 0);
+  const partOf = new Int32Array(count).fill(-1);
+  if (groups) return dealGroups(checkGroups(groups, count), shuffled, byStratum, shares, partOf);
+  if (rows.length < shares.length) throw tooFew(counted(rows.length, "row"), shares.length);
+  // Each row goes to the part that is furthest behind its share, which spreads every stratum evenly.
+  const sizes = shares.map(() => 0);
+  for (const [dealt, row] of byStratum.flat().entries()) {
+    const lagOf = (part: number): number => (dealt + 1) * shares[part] - sizes[part];
+    const isLastChance = rows.length - dealt <= sizes.filter((size) => size === 0).length;
+    partOf[row] = isLastChance
+      ? sizes.indexOf(0)
+      : sizes.reduce((best, _, part) => (lagOf(part) > lagOf(best) + 1e-9 ? part : best), 0);
+    sizes[partOf[row]]++;
+  }
+  return partOf;
+}
+
+/** Largest first, each group goes where its strata are furthest short of their shares. */
+function dealGroups(
+  groups: ArrayLike<Label>,
+  shuffled: Int32Array,
+  byStratum: readonly number[][],
+  shares: readonly number[],
+  partOf: Int32Array,
+): Int32Array {
+  const stratumOf = new Int32Array(partOf.length);
+  for (const [stratum, members] of byStratum.entries()) for (const row of members) stratumOf[row] = stratum;
+  const placeOf = new Int32Array(partOf.length);
+  for (const [place, row] of shuffled.entries()) placeOf[row] = place;
+  const bunches = bunch(shuffled, (row) => groups[row]).sort(
+    (a, b) => b.length - a.length || placeOf[a[0]] - placeOf[b[0]],
+  );
+  if (bunches.length < shares.length) throw tooFew(counted(bunches.length, "group"), shares.length);
+  const lacks = shares.map((share) => byStratum.map(() => share));
+  const empty = new Set(shares.keys());
+  for (const [dealt, members] of bunches.entries()) {
+    const needs = lacks.map((lack) => members.reduce((need, row) => need + lack[stratumOf[row]], 0));
+    const open = bunches.length - dealt <= empty.size ? [...empty] : [...shares.keys()];
+    const part = open.reduce((best, other) => (needs[other] > needs[best] + 1e-12 ? other : best));
+    empty.delete(part);
+    for (const row of members) {
+      partOf[row] = part;
+      lacks[part][stratumOf[row]] -= 1 / byStratum[stratumOf[row]].length;
+    }
+  }
+  return partOf;
+}
+
+function checkGroups(groups: ArrayLike<Label>, count: number): ArrayLike<Label> {
+  checkList("groups", groups, count);
+  const bad = Array.from(groups).findIndex((group) => !isLabel(group));
+  if (bad < 0) return groups;
+  throw new SvmError(
+    "INVALID_DATA",
+    `groups, row ${bad}: expected a number or a string, got ${describe(groups[bad])}.`,
+  );
+}
+
+function tooFew(found: string, parts: number): SvmError {
+  return new SvmError("INVALID_DATA", `${found} cannot be split into ${parts} parts. Use fewer folds, or more data.`);
+}

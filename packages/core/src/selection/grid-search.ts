@@ -1,0 +1,110 @@
+import { SvmError, type SvmErrorCode } from "@svm/linalg";
+import { build } from "../estimators/build.js";
+import type { Estimator } from "../estimators/estimator.js";
+import { recipeOf } from "../estimators/recipe.js";
+import type { Classifier } from "../models/classifier.js";
+import type { Rows } from "../models/input.js";
+import type { Model } from "../models/model.js";
+import type { Warning } from "../models/report.js";
+import type { Label } from "../multiclass/labels.js";
+import { type Grid, type GridPoint, pathsAmong, pointsOf, recipeAt } from "./grid.js";
+import { planSearch, type SearchOptions } from "./plan.js";
+import { type FoldScores, runPaths } from "./run.js";
+
+export interface ScoredPoint extends FoldScores {
+  readonly options: GridPoint;
+  readonly error?: undefined;
+}
+
+export interface FailedPoint {
+  readonly options: GridPoint;
+  readonly score: null;
+  readonly error: { readonly code: SvmErrorCode; readonly message: string };
+}
+
+export interface GridSearchResult<Fitted extends Model = Model> {
+  /** The first of the best. Having been chosen for its score, it flatters: score the model on rows held out before. */
+  readonly best: ScoredPoint;
+  /** Fitted on all the rows with the best options. */
+  readonly model: Fitted;
+  /** In the grid's order, with the last option changing fastest. */
+  readonly results: readonly (ScoredPoint | FailedPoint)[];
+  readonly metric: string;
+  readonly warnings: readonly Warning[];
+}
+
+type ModelOf<E extends Estimator, L extends Label> = E["kind"] extends "classifier"
+  ? Classifier<L>
+  : Extract<Model, { kind: E["kind"] }>;
+
+/** Cross-validates every point of a grid on the same folds, then fits the best. A point that fails is recorded as such. */
+export async function gridSearch<E extends Estimator, L extends Label>(
+  estimator: E,
+  grid: Grid | readonly Grid[],
+  X: Rows,
+  y: ArrayLike<L | null | undefined>,
+  options: SearchOptions<L> = {},
+): Promise<GridSearchResult<ModelOf<E, L>>> {
+  const plan = planSearch("gridSearch", estimator, X, y, options);
+  const points = pointsOf(grid);
+  const recipes = points.map((point) => recipeAt(plan.recipe, point));
+  const outcomes: (FoldScores | SvmError | undefined)[] = recipes.map(refusalOf);
+  const paths = pathsAmong(
+    points,
+    [...points.keys()].filter((place) => !outcomes[place]),
+  );
+  const tasks = paths.map((places) => ({
+    recipe: recipes[places[0]],
+    path: places.length > 1 ? places.map((place) => points[place].C as number) : null,
+  }));
+  const scored = paths.length > 0 ? await runPaths(plan, tasks) : [];
+  for (const [k, places] of paths.entries())
+    for (const [step, place] of places.entries()) outcomes[place] = scored[k][step];
+
+  const results = (outcomes as (FoldScores | SvmError)[]).map((outcome, place): ScoredPoint | FailedPoint =>
+    outcome instanceof SvmError
+      ? { options: points[place], score: null, error: { code: outcome.code, message: outcome.message } }
+      : { options: points[place], ...outcome },
+  );
+  const failed = results.filter((result) => result.score === null);
+  if (failed.length === results.length)
+    throw new SvmError(failed[0].error.code, `Every point of the grid failed. The first: ${failed[0].error.message}`);
+  // Equal counts can sum to means that differ in the last bit.
+  const lead = (a: ScoredPoint, b: ScoredPoint): number =>
+    plan.scorer.direction * (a.score - b.score) - 1e-12 * Math.abs(b.score);
+  const best = results
+    .filter((result) => result.score !== null)
+    .reduce((leader, result) => (lead(result, leader) > 0 ? result : leader));
+  const { sampleWeight, signal } = options;
+  const model = await build(recipeAt(recipeOf(estimator), best.options)).fitAsync(plan.data.rows, y, {
+    sampleWeight,
+    signal,
+  });
+  const warnings = [...plan.warnings, ...failureWarnings(failed)];
+  return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, warnings };
+}
+
+/** A value out of range fails its own points, but a misspelt option is a slip in the whole grid. */
+function refusalOf(recipe: Parameters<typeof build>[0]): SvmError | undefined {
+  try {
+    build(recipe);
+    return undefined;
+  } catch (error) {
+    if (error instanceof SvmError && error.code !== "UNKNOWN_OPTION") return error;
+    throw error;
+  }
+}
+
+function failureWarnings(failed: readonly FailedPoint[]): Warning[] {
+  if (failed.length === 0) return [];
+  const [{ options, error }] = failed;
+  const place = Object.entries(options).map(
+    ([name, value]) => `${name} = ${typeof value === "object" ? JSON.stringify(value) : value}`,
+  );
+  return [
+    {
+      code: "POINTS_FAILED",
+      message: `${failed.length} of the grid's points failed, the first at ${place.join(", ")}. ${error.message}`,
+    },
+  ];
+}

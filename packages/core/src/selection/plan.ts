@@ -1,0 +1,138 @@
+// What a search and a cross-validation both begin with: checked input, dealt into folds.
+
+import { type Matrix, SvmError } from "@svm/linalg";
+import {
+  checkOptions,
+  describe,
+  FUNCTION,
+  isRecord,
+  LIST,
+  numberRule,
+  range,
+  toSampleWeights,
+  WHOLE,
+} from "@svm/linalg/internal";
+import { Estimator } from "../estimators/estimator.js";
+import { SIGNAL } from "../estimators/options.js";
+import { type Recipe, recipeOf } from "../estimators/recipe.js";
+import type { Rows } from "../models/input.js";
+import type { Warning } from "../models/report.js";
+import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
+import { packRows } from "../parallel/packing.js";
+import { TableEncoder } from "../preprocessing/table/encoder.js";
+import { type Targets, withoutMissingTargets } from "../preprocessing/table/target.js";
+import { type Executor, threadExecutor } from "./executor.js";
+import { deal } from "./folds.js";
+import { type Metric, type Scorer, scorerOf } from "./scoring.js";
+import type { SearchData } from "./task.js";
+
+export interface SearchProgress {
+  /** From 0 to 1. */
+  readonly fraction: number;
+  /** Fits, one for each point and fold. */
+  readonly done: number;
+  readonly total: number;
+  readonly seconds: number;
+}
+
+export interface SearchOptions<L extends Label = Label> {
+  /** 5 unless given. Each gets its share of every class. */
+  readonly folds?: number;
+  /** A name for each row. Rows of one group stay in one fold. */
+  readonly groups?: ArrayLike<Label>;
+  /** "accuracy" unless given, or "r2" for a regression. */
+  readonly metric?: Metric<L>;
+  /** For the fits. Scores count each row once, and a row of weight 0 not at all. */
+  readonly sampleWeight?: ArrayLike<number>;
+  /** For the folds. 0 unless given. */
+  readonly seed?: number;
+  /** Unless given, as many workers as the estimator's `threads`. */
+  readonly executor?: Executor;
+  readonly signal?: AbortSignal;
+  /** An exception from it ends the search. */
+  readonly onProgress?: (progress: SearchProgress) => void;
+}
+
+export interface Plan extends Pick<SearchOptions, "signal" | "onProgress"> {
+  readonly recipe: Recipe;
+  readonly data: SearchData;
+  readonly folds: number;
+  readonly scorer: Scorer;
+  readonly executor: Executor;
+  readonly warnings: readonly Warning[];
+}
+
+export function planSearch(
+  owner: string,
+  estimator: Estimator,
+  X: Rows,
+  given: ArrayLike<unknown>,
+  options: SearchOptions<never>,
+): Plan {
+  if (!(estimator instanceof Estimator))
+    throw new SvmError(
+      "INVALID_OPTION",
+      `${owner} takes an estimator first, such as new SVC(), got ${describe(estimator)}.`,
+    );
+  const {
+    folds = 5,
+    groups,
+    metric,
+    sampleWeight,
+    seed = 0,
+    executor,
+    signal,
+    onProgress,
+  } = checkOptions(owner, options, {
+    folds: numberRule("a whole number ≥ 2", (count) => Number.isSafeInteger(count) && count >= 2),
+    groups: LIST,
+    metric: { expected: "a name or a function", accepts: (value) => ["string", "function"].includes(typeof value) },
+    sampleWeight: LIST,
+    seed: WHOLE,
+    executor: { expected: "an executor", accepts: (value) => isRecord(value) && typeof value.run === "function" },
+    signal: SIGNAL,
+    onProgress: FUNCTION,
+  });
+  signal?.throwIfAborted();
+  const { kind } = estimator;
+  const scorer = scorerOf(kind, metric);
+  const recipe = recipeOf(estimator);
+  const rows = packRows(recipe, X);
+  const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
+  if (folds > count)
+    throw new SvmError("INVALID_DATA", `${count} rows cannot be split into ${folds} folds. Use fewer folds.`);
+  const encoder = estimator.steps?.[0] instanceof TableEncoder ? estimator.steps[0] : undefined;
+  const all = toSampleWeights(sampleWeight, count);
+  const targets: Targets = encoder
+    ? withoutMissingTargets(given, all, encoder.options.missing)
+    : { y: given as Label[], weights: all, warnings: [] };
+  const { y, weights } = targets;
+  (kind === "regressor" ? toTargets : checkLabels)(y, count);
+  const dealt = range(count).filter((row) => weights[row] > 0);
+  const strata = kind === "regressor" ? undefined : y;
+  const foldOf = deal({ rows: dealt, count, strata, groups, seed }, new Array<number>(folds).fill(1 / folds));
+  return {
+    recipe: encoder ? [settledTypes(encoder, rows, targets), ...recipe.slice(1)] : recipe,
+    data: { rows, y: Array.from(y), weights, foldOf },
+    executor: executor ?? threadExecutor(estimator.options.threads),
+    warnings: [...targets.warnings, ...(strata ? rareClassWarnings(strata, dealt, folds) : [])],
+    ...{ folds, scorer, signal, onProgress },
+  };
+}
+
+/** What each column is, is settled once, so that every fold uses the same ones. Their figures are learnt in each fold. */
+function settledTypes(encoder: TableEncoder, rows: Rows, { y, weights }: Targets): Recipe[number] {
+  const { table } = encoder.fit(rows, { sampleWeight: weights, y });
+  const types = Object.fromEntries(table.flatMap(({ name, type }) => (type === "ignore" ? [] : [[name, type]])));
+  const ignore = table.filter(({ type }) => type === "ignore").map(({ name }) => name);
+  return { name: encoder.name, options: { ...encoder.options, types, ignore } };
+}
+
+function rareClassWarnings(y: ArrayLike<Label>, rows: Int32Array, folds: number): Warning[] {
+  const counts = new Map<Label, number>();
+  for (const row of rows) counts.set(y[row], (counts.get(y[row]) ?? 0) + 1);
+  const [label, count] = [...counts].reduce((rarest, entry) => (entry[1] < rarest[1] ? entry : rarest));
+  if (count >= folds || folds === rows.length) return [];
+  const message = `The class ${describe(label)} has only ${count} of the rows, so some of the ${folds} folds lack it and its score is rough.`;
+  return [{ code: "RARE_CLASS", message }];
+}

@@ -1,0 +1,61 @@
+import { type Matrix, SvmError, toMatrix } from "@svm/linalg";
+import { BOOLEAN, checkList, checkOptions, LIST, numberRule, range, WHOLE } from "@svm/linalg/internal";
+import type { Rows } from "../models/input.js";
+import type { Label } from "../multiclass/labels.js";
+import { inferTask } from "../preprocessing/table/target.js";
+import { deal } from "./folds.js";
+
+export interface SplitOptions {
+  /** The share of rows to hold out. 0.25 unless given. */
+  readonly testSize?: number;
+  /** Whether both parts get their share of each class. Unless given, they do if `y` looks like classes. */
+  readonly stratify?: boolean;
+  /** A name for each row. Rows of one group stay together. */
+  readonly groups?: ArrayLike<Label>;
+  /** 0 unless given. */
+  readonly seed?: number;
+}
+
+/** Rows keep their order and their form. */
+export interface Split<X extends Rows, Y> {
+  readonly XTrain: X;
+  readonly XTest: X;
+  readonly yTrain: Y[];
+  readonly yTest: Y[];
+  readonly trainIndices: number[];
+  readonly testIndices: number[];
+}
+
+export function selectRows<X extends Rows>(rows: X, chosen: ArrayLike<number>): X {
+  return (Array.isArray(rows) ? Array.from(chosen, (row) => rows[row]) : (rows as Matrix).selectRows(chosen)) as X;
+}
+
+/** Sets some rows aside at random, to score a model on data that it has not seen. */
+export function trainTestSplit<X extends Rows, Y extends Label | null | undefined>(
+  X: X,
+  y: ArrayLike<Y>,
+  options: SplitOptions = {},
+): Split<X, Y> {
+  const rules = {
+    testSize: numberRule("a share above 0 and below 1", (share) => share > 0 && share < 1),
+    stratify: BOOLEAN,
+    groups: LIST,
+    seed: WHOLE,
+  };
+  const { testSize = 0.25, stratify, groups, seed = 0 } = checkOptions("trainTestSplit", options, rules);
+  const rows = (Array.isArray(X) ? X : toMatrix(X as Matrix)) as X;
+  const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
+  checkList("y", y);
+  if (y.length !== count) throw new SvmError("SHAPE_MISMATCH", `X has ${count} rows but y has ${y.length} values.`);
+  const strata = (stratify ?? inferTask(y) === "classification") ? Array.from(y, String) : undefined;
+  const partOf = deal({ rows: range(count), count, strata, groups, seed }, [1 - testSize, testSize]);
+  const [trainIndices, testIndices] = [0, 1].map((part) => [...partOf.keys()].filter((row) => partOf[row] === part));
+  return {
+    XTrain: selectRows(rows, trainIndices),
+    XTest: selectRows(rows, testIndices),
+    yTrain: trainIndices.map((row) => y[row]),
+    yTest: testIndices.map((row) => y[row]),
+    trainIndices,
+    testIndices,
+  };
+}
