@@ -43,6 +43,12 @@ export class Cholesky {
     if (this.#surplus > 0) this.lastPivot = rows[this.size - 1][this.size - 1] ** 2 - this.#surplus;
   }
 
+  /** Drops row and column k of a positive definite H. */
+  remove(k: number): void {
+    this.#factor.rows.splice(k, 1);
+    this.#factor.retriangulate(k);
+  }
+
   /** Overwrites b with H⁻¹b. */
   solve(b: Float64Array): Float64Array {
     return this.#factor.solveTransposed(this.#factor.solve(b));

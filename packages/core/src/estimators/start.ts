@@ -8,7 +8,7 @@ import { type Rows, toTrainingMatrix } from "../models/input.js";
 import type { AnyState, Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
 import type { TrainingTask } from "../training/fit.js";
-import { now, type SparseCoefficients } from "../training/job.js";
+import { now, type WarmStart } from "../training/job.js";
 import { checkFitOptions, type FitOptions } from "./options.js";
 
 export interface FitInput {
@@ -41,7 +41,7 @@ export function warmStartsFrom(
   kind: ModelKind,
   classes: readonly Label[] = [],
   isAgainstRest: boolean = false,
-): SparseCoefficients[] | undefined {
+): WarmStart[] | undefined {
   if (!model) return undefined;
   const { state } = internalsOf<AnyState>(model, "warmStart");
   if (state.kind !== kind)
@@ -55,9 +55,10 @@ export function warmStartsFrom(
       "warmStart and this fit split the classes differently: in pairs, and against the rest.",
     );
   }
-  return checkHasDual(state, "warmStart").machines.map(({ support, coef }) => ({
+  return checkHasDual(state, "warmStart").machines.map(({ support, coef, C }) => ({
     rows: support.map((k) => state.supportIndices[k]),
     coef,
+    C,
   }));
 }
 

@@ -49,7 +49,8 @@ export function runTask(data: SearchData, task: SearchTask, threads: number, onF
       fold = { staged: fitSteps(transformers, estimator, training), heldOut };
     }
     const { rows, y, sampleWeight } = fold.staged;
-    const options = { sampleWeight, warmStart, [SHELF]: shelf };
+    // An open matrix would hold on to the workers that share its rows.
+    const options = { sampleWeight, warmStart, [SHELF]: task.path && threads === 1 ? shelf : undefined };
     const fitted = estimator.fit(rows, y, options);
     if (estimator.name !== "SGDClassifier") warmStart = fitted;
     const model = joinSteps(fold.staged, fitted);

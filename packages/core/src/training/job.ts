@@ -10,6 +10,11 @@ export interface SparseCoefficients {
   readonly coef: Float64Array;
 }
 
+/** An earlier machine, and the C that bounded its coefficients. */
+export interface WarmStart extends SparseCoefficients {
+  readonly C: number;
+}
+
 /** What the machines learn from. */
 export interface Labelled {
   /** The rows of each class, rising and without those of weight 0. With no classes to pair, there is one list. */
@@ -24,7 +29,7 @@ export interface TrainingJob extends Labelled {
   readonly formulation: Formulation;
   readonly source: KernelSource;
   readonly isIndefinite: boolean;
-  readonly warmStarts: readonly SparseCoefficients[] | undefined;
+  readonly warmStarts: readonly WarmStart[] | undefined;
   readonly probability: boolean;
   readonly seed: number;
   readonly tol: number;

@@ -4,9 +4,10 @@ import { assess } from "../formulations/assess.js";
 import type { Primal } from "../formulations/dual.js";
 import { kindOf, svcFormulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
-import { type MachineSample, now, type SparseCoefficients, sampleOf, spread, type TrainingJob } from "./job.js";
+import { type MachineSample, now, type SparseCoefficients, sampleOf, type TrainingJob } from "./job.js";
 import { refuseMeetingHulls, refuseSharedRows } from "./separability.js";
 import { type SolveContext, type Solved, solveDual } from "./solve.js";
+import { startOf } from "./warm-start.js";
 
 export interface TrainedMachine extends SparseCoefficients, Primal {
   readonly intercept: number;
@@ -28,7 +29,7 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
   const sample = sampleOf(job, index);
   const { members } = sample;
   if (job.formulation.type === "hard-margin") refuseSharedRows(job.source, sample);
-  const solved = solveDual(job, sample, job.warmStarts && spread(job.warmStarts[index], members), context);
+  const solved = solveDual(job, sample, startOf(job, sample), context);
   const { coef, intercept, C, epsilon, total, stopReason, precision, methods, iterations } = solved;
   const { normSquared, primalObjective, dualObjective, dualityGap, kktViolation } = assess(kindOf(job.formulation), {
     ...sample,

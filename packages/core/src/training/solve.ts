@@ -60,7 +60,8 @@ export function solveDual(
     before: number,
   ): Solved {
     const options = { precision, pool: context.pool, memoryMb, sharers };
-    const K = context.shelf?.open(sample.index, source, members, options) ?? openKernelMatrix(source, members, options);
+    const shelved = context.shelf?.open(sample.index, source, members, options);
+    const K = shelved ?? openKernelMatrix(source, members, options);
     try {
       const problem = dual.problem(K);
       const spread = kernelSpread(K);
@@ -86,6 +87,7 @@ export function solveDual(
       const { x, objective, status, gradient, methods } = result;
       const { solution, noise, allowed, isSwamped } = judge(result);
       const products = solution.coef.map((_, k) => (gradient[k] - problem.q[k]) / solution.scale);
+      if ("C" in formulation) shelved?.remember(solution.coef, products);
       const violation = result.violation / solution.scale;
       const stopReason = ((): Solved["stopReason"] => {
         if (isSwamped) return "hulls-meet";

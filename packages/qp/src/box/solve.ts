@@ -56,7 +56,11 @@ export function solveBox(given: BoxProblem, plan: BoxPlan): BoxResult {
           { ...plan, maxIterations: plan.maxIterations ?? descent.iterations + patience(x.length) },
           () => plan.tolerance(pointOf(descent)),
         )
-      : descendByPairs(descent, { ...plan, tol, maxIterations: Math.min(stallsAt, maxIterations) });
+      : descendByPairs(
+          descent,
+          { ...plan, tol, maxIterations: Math.min(stallsAt, maxIterations) },
+          plan.method !== "smo",
+        );
     point = pointOf(descent);
     const allowed = plan.tolerance(point);
     if (point.violation <= allowed) {

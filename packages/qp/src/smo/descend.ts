@@ -12,12 +12,16 @@ import { Subproblem } from "./subproblem.js";
 const ROUND_REDUCTION = 0.2;
 const ROUND_STEPS_PER_VARIABLE = 10;
 
-export function descendByPairs(descent: BoxDescent, { tol, maxIterations, deadline, onProgress }: Limits): SmoStatus {
+export function descendByPairs(
+  descent: BoxDescent,
+  { tol, maxIterations, deadline, onProgress }: Limits,
+  takesNewtonSteps: boolean,
+): SmoStatus {
   const { problem, x, gradient } = descent;
   const capacity = Math.min(x.length, Math.max(problem.P.workingSetSize ?? 512, 2));
   const shrinker = new Shrinker(problem);
   const selector = new Selector(problem, capacity);
-  const subproblem = new Subproblem(problem, capacity);
+  const subproblem = new Subproblem(problem, capacity, takesNewtonSteps);
   let isStuck = false;
   let isFutile = false;
   const stop = (status: SmoStatus): SmoStatus => {

@@ -5,9 +5,13 @@
 import { SvmError } from "@svm/linalg";
 import { createWorkspace, type GainSearch, type Loops } from "@svm/linalg/internal";
 import type { CheckedBoxProblem } from "../box-problem.js";
+import { descendValley, newtonCost, type Valley } from "./newton.js";
 
 /** A few units of rounding. */
 const FUZZ = 4 * Number.EPSILON;
+
+/** Pair steps between looks at the free variables, and about what each costs in multiplications. */
+const [LOOK_EVERY, PASSES, STEP_OVERHEAD] = [64, 2, 200];
 
 export interface SubproblemResult {
   readonly steps: number;
@@ -29,11 +33,13 @@ export class Subproblem {
   readonly #riseBars: Float64Array;
   readonly #fallBars: Float64Array;
   readonly #x: Float64Array;
+  readonly #product: Float64Array;
+  readonly #takesNewtonSteps: boolean;
   #set: Int32Array = new Int32Array(0);
 
-  constructor(problem: CheckedBoxProblem, capacity: number) {
+  constructor(problem: CheckedBoxProblem, capacity: number, takesNewtonSteps: boolean) {
     const vector = ["f64", capacity] as const;
-    const layout = { diagonal: vector, gradient: vector, riseBars: vector, fallBars: vector };
+    const layout = { diagonal: vector, gradient: vector, riseBars: vector, fallBars: vector, product: vector };
     const { arrays, loops, release } = createWorkspace({ ...layout, block: ["f64", capacity * capacity] });
     this.release = release;
     this.#problem = problem;
@@ -44,6 +50,8 @@ export class Subproblem {
     this.#riseBars = arrays.riseBars;
     this.#fallBars = arrays.fallBars;
     this.#x = new Float64Array(capacity);
+    this.#product = arrays.product;
+    this.#takesNewtonSteps = takesNewtonSteps;
   }
 
   /** Improves `x` within `set`, which is ordered by group, until the chosen pairs violate by at most `tolerance`. */
@@ -60,6 +68,7 @@ export class Subproblem {
     const groupCount = starts.length - 1;
     let steps = 0;
     let step = 0;
+    let pairSteps = 0;
     // The groups take turns until none of them can step.
     for (
       let turn = 0, idle = 0;
@@ -68,7 +77,15 @@ export class Subproblem {
     ) {
       step = this.#stepWithin(search, starts[turn], starts[turn + 1], tolerance);
       idle = step > 0 ? 0 : idle + 1;
-      if (step > 0) steps++;
+      if (step === 0) continue;
+      steps++;
+      if (!this.#takesNewtonSteps || ++pairSteps % LOOK_EVERY !== 0) continue;
+      // Newton's step is taken once the pair steps have cost as much, so it can at worst double the work.
+      const free = starts.slice(1).map((end, group) => this.#freeAmong(starts[group], end));
+      const cost = free.reduce((total, { length }) => total + newtonCost(length, set.length), 0);
+      if (pairSteps * (PASSES * set.length + STEP_OVERHEAD) < cost) continue;
+      for (const variables of free) steps += descendValley(this.#valley(), variables, maxSteps - steps);
+      pairSteps = 0;
     }
     const local = this.#x;
     const moved = set.filter((i, k) => local[k] !== x[i]);
@@ -104,6 +121,37 @@ export class Subproblem {
     this.#x[k] = value;
     this.#riseBars[k] = value < this.#problem.upper[this.#set[k]] ? 0 : Infinity;
     this.#fallBars[k] = value > this.#problem.lower[this.#set[k]] ? 0 : Infinity;
+  }
+
+  #freeAmong(start: number, end: number): number[] {
+    const free: number[] = [];
+    for (let k = start; k < end; k++) if (this.#riseBars[k] === 0 && this.#fallBars[k] === 0) free.push(k);
+    return free;
+  }
+
+  #valley(): Valley {
+    const [set, x, loops, block] = [this.#set, this.#x, this.#loops, this.#block];
+    const { lower, upper } = this.#problem;
+    const [gradient, product] = [this.#gradient, this.#product].map((vector) => vector.subarray(0, set.length));
+    return {
+      size: set.length,
+      block,
+      gradient,
+      room: (k, sign) => (sign > 0 ? upper[set[k]] - x[k] : x[k] - lower[set[k]]),
+      product(free, direction) {
+        product.fill(0);
+        for (let at = 0; at < free.length; at++) loops.addScaled(product, block, free[at] * set.length, direction[at]);
+        return product;
+      },
+      move: (free, direction, length, blocker) => {
+        for (let at = 0; at < free.length; at++) {
+          const k = free[at];
+          const wanted = x[k] + (at === blocker ? Infinity : length) * direction[at];
+          this.#assign(k, Math.min(Math.max(wanted, lower[set[k]]), upper[set[k]]));
+        }
+        loops.addScaled(gradient, product, 0, length);
+      },
+    };
   }
 
   /** Takes one step among the variables from `start` up to `end`, and returns its length: 0 if none is needed. */
