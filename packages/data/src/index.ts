@@ -1,4 +1,9 @@
 export { CsrMatrix, SvmError } from "@svm/linalg";
+export type { CsvCell, CsvData, CsvDialect, CsvWarning } from "./csv/data.js";
+export type { CsvOptions } from "./csv/options.js";
+export { parseCsv } from "./csv/parse.js";
+export { parseCsvStream } from "./csv/stream.js";
+export { detectFormat } from "./detect-format.js";
 export { formatLibsvm } from "./libsvm/format.js";
 export { type LibsvmData, type LibsvmOptions, parseLibsvm } from "./libsvm/parse.js";
 export { parseLibsvmStream } from "./libsvm/stream.js";

@@ -1,6 +1,6 @@
 import { SvmError } from "@svm/linalg";
-import { BOOLEAN, checkOptions, describe } from "@svm/linalg/internal";
-import { utf8Chunks } from "../text.js";
+import { BOOLEAN, checkOptions } from "@svm/linalg/internal";
+import { type Chunks, checkChunks, utf8Chunks } from "../text.js";
 import { type LibsvmData, type LibsvmOptions, noRows, parseLines } from "./parse.js";
 
 const BATCH_BYTES = 2 ** 20;
@@ -11,14 +11,9 @@ const [LF, CR] = [10, 13];
  * Reads text that comes in pieces, and gives a batch of rows for about each megabyte. The batches don't depend on how
  * the text was cut up. It cannot look ahead for an index 0, so indices count from 1 unless it is told.
  */
-export async function* parseLibsvmStream(
-  chunks: AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>,
-  options: LibsvmOptions = {},
-): AsyncGenerator<LibsvmData> {
+export async function* parseLibsvmStream(chunks: Chunks, options: LibsvmOptions = {}): AsyncGenerator<LibsvmData> {
   const { zeroBased = false } = checkOptions("parseLibsvmStream", options, { zeroBased: BOOLEAN });
-  if (typeof chunks !== "object" || chunks === null || !(Symbol.asyncIterator in chunks || Symbol.iterator in chunks)) {
-    throw new SvmError("INVALID_DATA", `Expected a stream or a list of text or bytes, got ${describe(chunks)}.`);
-  }
+  checkChunks(chunks);
   let buffer = new Uint8Array(2 * BATCH_BYTES);
   let [held, searched, line, rows] = [0, BATCH_BYTES, 1, 0];
   function* take(length: number): Generator<LibsvmData> {

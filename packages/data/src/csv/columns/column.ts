@@ -1,0 +1,104 @@
+import { counted, describe } from "@svm/linalg/internal";
+import type { CsvCell, CsvWarning } from "../data.js";
+import { readDate } from "./dates.js";
+import type { MissingWords } from "./missing.js";
+import { isCode, PLAIN_FRACTION, readNumber, SHORT_WHOLE } from "./numbers.js";
+import type { Plan } from "./plan.js";
+import type { Doubt } from "./spelling.js";
+import { Survey, Tally } from "./survey.js";
+
+const STRAYS_SHOWN = 5;
+const MOST_REMEMBERED = 1000;
+
+/** Converts a column's cells by its plan, and keeps account of those that don't fit. */
+export class Column {
+  readonly name: string;
+  readonly survey = new Survey();
+  /** Undefined until the column has shown a value. */
+  plan: Plan | undefined;
+  readonly #missing: MissingWords;
+  /** Categories and dates repeat, so each is converted and stored once. */
+  readonly #remembered = new Map<string, string>();
+  #strays: { cell: string; line: number }[] = [];
+  #strayCount = 0;
+  #codes = new Tally();
+
+  constructor(name: string, missing: MissingWords) {
+    this.name = name;
+    this.#missing = missing;
+  }
+
+  convert(cell: string, line: number): CsvCell {
+    const { plan } = this;
+    if (plan === undefined || cell === "" || (this.#missing.hasNumbers && this.#missing.has(cell))) return null;
+    const value = plan.kind === "number" ? this.#number(cell, line, plan) : this.#text(cell, plan);
+    if (value !== undefined) return value;
+    if (!this.#missing.hasAmongValues(cell) && this.#strayCount++ < STRAYS_SHOWN) this.#strays.push({ cell, line });
+    return null;
+  }
+
+  #number(cell: string, line: number, { decimal, unit, isForced }: Plan & { kind: "number" }): number | undefined {
+    const isPlain = (decimal === "." && PLAIN_FRACTION.test(cell)) || SHORT_WHOLE.test(cell);
+    // Adding 0 turns −0 into 0, so that the two are one class.
+    if (isPlain && unit !== "%") return Number(cell) + 0;
+    const readings = readNumber(cell);
+    if (readings === undefined || Number.isNaN(readings[decimal])) return undefined;
+    const { survey } = this;
+    if (!isForced && survey.wholes.count === survey.numbers && isCode(cell)) this.#codes.add(cell, line);
+    const fits = readings.unit === unit || readings[decimal] === 0 || (readings.unit === "" && unit !== "%");
+    return fits ? readings[decimal] : undefined;
+  }
+
+  #text(cell: string, plan: Plan): string | undefined {
+    let text = this.#remembered.get(cell);
+    if (text !== undefined || this.#missing.has(cell)) return text;
+    text = plan.kind === "date" ? readDate(cell)?.[plan.order] : plainText(cell);
+    if (text !== undefined && this.#remembered.size < MOST_REMEMBERED) this.#remembered.set(cell, text);
+    return text;
+  }
+
+  warning({ code, line, cause }: Doubt): CsvWarning {
+    return { code, message: `line ${line}, column ${describe(this.name)}: ${cause}`, column: this.name };
+  }
+
+  /** The warnings about the cells converted since the last call. */
+  takeWarnings(): CsvWarning[] {
+    const doubts: Doubt[] = this.#strayCount > 0 ? [this.#strayDoubt()] : [];
+    if (this.#codes.count > 0) {
+      const cause =
+        `${describe(this.#codes.cell)} looks like a code, but was read as a number like the rows before it. ` +
+        "To keep its digits, read the column as text (text: [NAME], or --categorical NAME).";
+      doubts.push({ code: "CODE_AS_NUMBER", line: this.#codes.line, cause });
+    }
+    [this.#strays, this.#strayCount, this.#codes] = [[], 0, new Tally()];
+    return doubts.map((doubt) => this.warning(doubt));
+  }
+
+  #strayDoubt(): Doubt {
+    const [first, ...rest] = this.#strays;
+    const others = rest.map(({ cell, line }) => `${describe(cell)} on line ${line}`);
+    if (this.#strayCount > STRAYS_SHOWN) others.push(counted(this.#strayCount - STRAYS_SHOWN, "more value"));
+    const cause =
+      `${describe(first.cell)} ${this.#complaint(first.cell)}, and was read as missing` +
+      `${others.length > 0 ? `; so too ${others.join(", ")}` : ""}. Correct it, name it as a word for no value ` +
+      "(missing: [WORD], or --missing WORD), or keep the column as text (text: [NAME], or --categorical NAME).";
+    return { code: "STRAY_VALUE", line: first.line, cause };
+  }
+
+  #complaint(cell: string): string {
+    const { plan } = this;
+    if (plan?.kind === "date") {
+      return readDate(cell) ? `is no date in the order "${plan.order}" (dateOrder, or --date-order)` : "is not a date";
+    }
+    const readings = readNumber(cell);
+    if (readings === undefined || plan?.kind !== "number") return "is not a finite number";
+    return Number.isNaN(readings[plan.decimal])
+      ? `is no number with the decimal mark "${plan.decimal}" (decimal, or --decimal)`
+      : "differs from the rest of the column in its currency or percent sign";
+  }
+}
+
+/** Text that looks the same should be the same category: accents are composed, and no-break spaces are spaces. */
+export function plainText(cell: string): string {
+  return /[\xa0-\uffff]/.test(cell) ? cell.normalize("NFC").replace(/[\xa0\u202f]/g, " ") : cell;
+}

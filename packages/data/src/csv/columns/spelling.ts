@@ -1,0 +1,98 @@
+// The decimal mark and the order of day and month: by the option, the column, the file, and last by custom.
+
+import { describe } from "@svm/linalg/internal";
+import type { DateOrder, Decimal } from "../data.js";
+import type { CsvOptions } from "../options.js";
+import { readDate } from "./dates.js";
+import { readNumber } from "./numbers.js";
+import type { Survey, Tally } from "./survey.js";
+
+export interface FileEvidence {
+  readonly separator: string;
+  readonly decimal?: Decimal;
+  readonly dateOrder?: DateOrder;
+}
+
+export interface Doubt {
+  readonly code: string;
+  readonly line: number;
+  readonly cause: string;
+}
+
+export interface Choice<Value> {
+  readonly value: Value;
+  readonly doubt?: Doubt;
+}
+
+function favourite<Value extends string>(votes: Readonly<Record<Value, Tally>>): Value | undefined {
+  const [first, second] = Object.keys(votes) as Value[];
+  if (votes[first].count + votes[second].count === 0) return undefined;
+  return votes[first].count >= votes[second].count ? first : second;
+}
+
+function unanimous<Value>(votes: readonly (Value | undefined)[]): Value | undefined {
+  const cast = new Set(votes.filter((vote) => vote !== undefined));
+  return cast.size === 1 ? [...cast][0] : undefined;
+}
+
+export function fileEvidence(surveys: readonly Survey[], separator: string): FileEvidence {
+  const mostly = (kind: "numbers" | "dates"): Survey[] => surveys.filter((survey) => 2 * survey[kind] > survey.filled);
+  return {
+    separator,
+    decimal: unanimous(mostly("numbers").map((survey) => favourite(survey.onlyWith))),
+    dateOrder: unanimous(mostly("dates").map((survey) => favourite(survey.onlyIn))),
+  };
+}
+
+export function chooseDecimal(survey: Survey, file: FileEvidence, options: CsvOptions): Choice<Decimal> {
+  if (options.decimal) return { value: options.decimal };
+  const { ".": points, ",": commas } = survey.unsureWith;
+  const own = favourite(survey.onlyWith);
+  if (own) {
+    // One mistyped "1,5" must not multiply a column of 1.234 by a thousand without a word.
+    const grouped = own === "." ? commas : points;
+    const isThin = survey.onlyWith[own].count * 20 < grouped.count;
+    const isContested = grouped.count > 0 && survey.onlyWith[own === "." ? "," : "."].count > 0;
+    const isOdd = own === "," && file.separator === "," && grouped.count > survey.onlyWith[own].count;
+    return isThin || isContested || isOdd ? doubtedDecimal(own, grouped) : { value: own };
+  }
+  if (file.decimal) {
+    // Among separating commas, a quoted "1,2" may be a list, which is weak evidence against a decimal point.
+    const isWeak = file.decimal === "," && file.separator === "," && points.count > 0;
+    return isWeak ? doubtedDecimal(",", points) : { value: file.decimal };
+  }
+  if (commas.count > 0) return doubtedDecimal(file.separator === ";" ? "," : ".", commas);
+  const looksGrouped = file.separator !== "," && points.count >= 3 && survey.wholes.count > 0;
+  return points.count > 0 && (file.separator === ";" || looksGrouped) ? doubtedDecimal(".", points) : { value: "." };
+}
+
+function doubtedDecimal(value: Decimal, { cell, line }: Tally): Choice<Decimal> {
+  const other = value === "." ? "," : ".";
+  const readings = readNumber(cell);
+  const cause =
+    `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the decimal mark. ` +
+    `If it is ${readings?.[other]}, say so (decimal: "${other}", or --decimal ${other}).`;
+  return { value, doubt: { code: "AMBIGUOUS_NUMBER", line, cause } };
+}
+
+export function chooseDateOrder(survey: Survey, file: FileEvidence, options: CsvOptions): Choice<DateOrder> {
+  const known = options.dateOrder ?? favourite(survey.onlyIn) ?? (survey.areDatesDotted ? "dmy" : file.dateOrder);
+  if (known) return { value: known };
+  const isEuropean = file.separator === ";" || (options.decimal ?? file.decimal) === ",";
+  const [value, other] = isEuropean ? (["dmy", "mdy"] as const) : (["mdy", "dmy"] as const);
+  const { cell, line } = survey.unsureDates;
+  const readings = readDate(cell);
+  const cause =
+    `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the order of day and month. ` +
+    `If it is ${readings?.[other]}, say so (dateOrder: "${other}", or --date-order ${other}).`;
+  return { value, doubt: { code: "AMBIGUOUS_DATE", line, cause } };
+}
+
+/** The column's currency or percent sign, and the tallies of the cells that go against it. */
+export function chooseUnit(survey: Survey): { unit: string; misfits: Tally[] } {
+  const ranked = [...survey.units].sort(([, a], [, b]) => b.count - a.count);
+  const [unit, tally] = ranked[0] ?? [];
+  // A price may lack its sign and mean the same; a percentage may not.
+  const holds = tally !== undefined && (unit !== "%" || 2 * tally.count >= survey.numbers);
+  return { unit: holds ? unit : "", misfits: ranked.slice(holds ? 1 : 0).map(([, misfit]) => misfit) };
+}

@@ -1,0 +1,32 @@
+/** `null` is a missing value. Dates are ISO 8601 text. */
+export type CsvCell = number | string | null;
+
+export type Decimal = "." | ",";
+export type DateOrder = "dmy" | "mdy";
+
+/** How the file was read. Each field is also an option. */
+export interface CsvDialect {
+  /** A space stands for any run of spaces and tabs. */
+  readonly separator: string;
+  readonly decimal: Decimal;
+  readonly header: boolean;
+  readonly skipLines: number;
+  readonly encoding: string;
+}
+
+export interface CsvWarning {
+  readonly code: string;
+  readonly message: string;
+  /** Present when the warning is about one column. */
+  readonly column?: string;
+}
+
+export interface CsvData {
+  readonly columns: string[];
+  /** A column holds numbers and nulls, or strings and nulls. */
+  readonly rows: Record<string, CsvCell>[];
+  /** Each row's first line in the file, from 1. */
+  readonly lines: number[];
+  readonly dialect: CsvDialect;
+  readonly warnings: CsvWarning[];
+}

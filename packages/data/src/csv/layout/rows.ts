@@ -1,0 +1,145 @@
+import { SvmError } from "@svm/linalg";
+import { counted, describe } from "@svm/linalg/internal";
+import type { CsvWarning } from "../data.js";
+import { LONGEST_ROW } from "../limits.js";
+import { afterLines, type Block, countOf } from "../text/blocks.js";
+import { filledLength, type Split, splitRecords, type TextRecord } from "../text/records.js";
+import type { Layout } from "./layout.js";
+import { isComment, isValue } from "./sample.js";
+
+const LONGEST_FOOTER = 20;
+const TOTAL = /^(grand |sub)?(totals?|sum|totale|totaal|summe|gesamt|suma|somme)( ?:| \(.*\))?$/i;
+const STATISTIC = /^(average|mean|median|count|min|max):?$/i;
+const NOTE = /^(sources?|notes?|generated|exported|copyright)\b|^[*©]/i;
+
+/** Picks the table's rows out of blocks of text, and refuses those of the wrong shape. */
+export class RowReader {
+  readonly #layout: Layout;
+  readonly #warnings: CsvWarning[];
+  /** Text whose quotes the next block may close. */
+  #open: Split["fault"];
+  /** Records that are a footer if no row follows them. */
+  #held: TextRecord[] = [];
+  /** A word such as "Total" that rows have used is a category. */
+  readonly #categories = new Set<string>();
+  readonly #warned = new Set<string>();
+  #lastLine = 0;
+
+  constructor(layout: Layout, warnings: CsvWarning[]) {
+    this.#layout = layout;
+    this.#warnings = warnings;
+  }
+
+  read(block: Block): TextRecord[] {
+    const above = Math.max(0, this.#layout.line - block.line);
+    const text = (this.#open?.text ?? "") + afterLines(block.text, above);
+    const { records, fault } = splitRecords(
+      { text, line: this.#open?.line ?? block.line + above },
+      this.#layout.separator,
+    );
+    const hasQuotes = text.includes('"');
+    const rows: TextRecord[] = [];
+    for (const record of records) {
+      if (this.#isAside(record)) continue;
+      if (hasQuotes) this.#checkQuotes(record);
+      if (this.#held.length < LONGEST_FOOTER && this.#couldBeFooter(record)) this.#held.push(record);
+      else {
+        if (this.#held.length > 0) this.#release(rows);
+        rows.push(this.#checked(record));
+      }
+      this.#lastLine = record.line;
+    }
+    if (fault && (!fault.isOpen || fault.text.length > LONGEST_ROW)) throw badQuotes(fault);
+    this.#open = fault;
+    return rows;
+  }
+
+  end(): void {
+    if (this.#open) throw badQuotes(this.#open);
+    const [first, ...rest] = this.#held;
+    if (!first) return;
+    const more = rest.length > 0 ? `, with the ${counted(rest.length, "line")} after it` : "";
+    this.#warn("SKIPPED_FOOTER", first, `was left out as a total or a note below the table${more}.`);
+  }
+
+  #release(rows: TextRecord[]): void {
+    for (const record of this.#held.splice(0)) {
+      rows.push(this.#checked(record));
+      this.#categories.add(record.cells.find(Boolean) ?? "");
+    }
+  }
+
+  /** The header, its units and repeats, and comments. */
+  #isAside(record: TextRecord): boolean {
+    const { header, line, unitsLine, width } = this.#layout;
+    const { cells } = record;
+    if (header && record.line === line) return true;
+    if (record.line === unitsLine) {
+      this.#warn(
+        "SKIPPED_UNITS",
+        record,
+        "was left out as a line of units, since it has words where rows have numbers.",
+      );
+      return true;
+    }
+    if (header?.every((name, k) => name === (cells[k] ?? "")) && filledLength(cells) <= header.length) {
+      this.#warn("REPEATED_HEADER", record, "repeats the header, and was left out, as any further repeats are.");
+      return true;
+    }
+    if (cells.length === 1 && cells[0] === "```") return true;
+    return cells.length < width && isComment(record) && (cells.length === 1 || cells[0].startsWith("# "));
+  }
+
+  #couldBeFooter({ cells, line }: TextRecord): boolean {
+    const { width } = this.#layout;
+    if (this.#lastLine === 0) return false;
+    const label = cells[0] || (cells.find(Boolean) ?? "");
+    if (label.length < 40 && (TOTAL.test(label) || (this.#held.length > 0 && STATISTIC.test(label)))) {
+      const others = cells.filter((cell) => cell !== "" && cell !== label);
+      if (others.length > 0 && others.every(isValue)) return !this.#categories.has(label);
+    }
+    const isShort = cells.length < width;
+    if ((!isShort && (width < 3 || cells[width - 1] !== "")) || isValue(label)) return false;
+    const isMarked = this.#held.length > 0 || line > this.#lastLine + 1 || NOTE.test(label);
+    return filledLength(cells) === 1 ? isShort || isMarked : 2 * cells.length <= width && isMarked;
+  }
+
+  #checked(record: TextRecord): TextRecord {
+    const { width, names, separator, header } = this.#layout;
+    const { cells, line } = record;
+    if (cells.length >= width && (cells.length <= names.length || filledLength(cells) <= names.length)) return record;
+    const advice =
+      cells.length < width
+        ? "Give every row all its cells, empty or not"
+        : `Put quotes around any cell that holds ${describe(separator)}, such as a number with a comma`;
+    throw new SvmError(
+      "INVALID_FILE",
+      `line ${line}: ${describe(cells.slice(0, 40).join(separator))} has ${counted(cells.length, "cell")}, but ` +
+        `${header ? `the header on line ${this.#layout.line} has` : "other rows have"} ${width}. ${advice}; or name ` +
+        "the separator (separator, or --separator) or the lines above the table (skipLines, or --skip-lines).",
+    );
+  }
+
+  /** Two stray quotes in one column make a valid cell of all the rows between them. */
+  #checkQuotes(record: TextRecord): void {
+    const { width, separator } = this.#layout;
+    const holdsRows = (cell: string): boolean =>
+      cell.includes("\n") && countOf(separator, cell) === countOf("\n", cell) * (width - 1);
+    if (width < 2 || !record.cells.some(holdsRows)) return;
+    this.#warn("QUOTED_ROWS", record, "has a quoted cell that seems to hold whole rows. Look for a stray quote.");
+  }
+
+  #warn(code: string, { cells, line }: TextRecord, cause: string): void {
+    if (this.#warned.has(code)) return;
+    this.#warned.add(code);
+    this.#warnings.push({ code, message: `line ${line}: ${describe(cells.join(this.#layout.separator))} ${cause}` });
+  }
+}
+
+function badQuotes({ text, line, isOpen }: NonNullable<Split["fault"]>): SvmError {
+  const cause = isOpen ? "is never closed" : "is not closed, or has more text after its closing quote";
+  return new SvmError(
+    "INVALID_FILE",
+    `line ${line}: a quoted cell in ${describe(text.split("\n", 1)[0])} ${cause}. Close it, and double any quote inside it ("").`,
+  );
+}

@@ -1,0 +1,107 @@
+import { readDate } from "../columns/dates.js";
+import type { MissingWords } from "../columns/missing.js";
+import { readNumber } from "../columns/numbers.js";
+import { nameKey } from "../options.js";
+import { afterLines, type Block } from "../text/blocks.js";
+import { filledLength, splitRecords, type TextRecord } from "../text/records.js";
+
+const SAMPLE_LINES = 200;
+const MOST_FAULTS = 10;
+/** Enough columns to tell a header by. */
+const COLUMNS_EXAMINED = 300;
+
+export function isValue(cell: string): boolean {
+  return readNumber(cell) !== undefined || readDate(cell) !== undefined;
+}
+
+export function isComment({ cells }: TextRecord): boolean {
+  return /^(#(?![\w/]+[!?]$|N\/A$)|\/\/|```)/.test(cells[0]);
+}
+
+/** The start of the text, up to a fixed number of lines that are neither blank nor comments. */
+export function firstLines({ text, line }: Block): Block {
+  let end = 0;
+  for (let count = 0; count < SAMPLE_LINES && end < text.length; end = text.indexOf("\n", end) + 1) {
+    if (text[end] !== "\n" && text[end] !== "#") count++;
+    else count += 0.01;
+  }
+  return { text: text.slice(0, end), line };
+}
+
+/** The first lines as one separator cuts them. */
+export class Sample {
+  readonly separator: string;
+  readonly records: TextRecord[];
+  /** The most common number of cells, and the records that have it. */
+  readonly length: number;
+  readonly typical: TextRecord[];
+  /** `length` without the columns that trailing separators make. */
+  readonly width: number;
+  /** The columns of numbers or dates. */
+  readonly valueColumns: number[];
+  readonly #missing: MissingWords;
+
+  constructor(head: Block, separator: string, missing: MissingWords) {
+    this.separator = separator;
+    this.#missing = missing;
+    this.records = tolerantRecords(head, separator);
+    const uncommented = this.records.filter((record) => !isComment(record));
+    const content = uncommented.length > 1 || this.records.length < 3 * uncommented.length ? uncommented : this.records;
+    const length = commonLength(content);
+    this.length = length;
+    this.typical = content.filter(({ cells }) => cells.length === length);
+    this.width = Math.max(1, ...this.typical.map(({ cells }) => filledLength(cells)));
+    // The later half is clear of titles and headers.
+    const body = this.typical.slice(this.typical.length >> 1).slice(0, 30);
+    this.valueColumns = Array.from({ length: Math.min(this.width, COLUMNS_EXAMINED) }, (_, k) => k).filter((k) => {
+      const { values, words } = this.#count(body.map(({ cells }) => cells[k]));
+      return values > 0 && values >= words;
+    });
+  }
+
+  /** What a record has in the columns of numbers or dates. A header that is one cell short is set to the right. */
+  inValueColumns({ cells }: TextRecord): { values: number; words: number } {
+    const shift = cells.length === this.width - 1 ? 1 : 0;
+    return this.#count(this.valueColumns.map((k) => cells[k - shift] ?? ""));
+  }
+
+  /** Whether the record has words where the rows have numbers or dates. */
+  isLabels(record: TextRecord): boolean {
+    if (record.cells.length < this.width - 1) return false;
+    const { values, words } = this.inValueColumns(record);
+    return words > 0 && words >= values;
+  }
+
+  #count(cells: readonly string[]): { values: number; words: number } {
+    const filled = cells.filter((cell) => !this.#missing.hasAmongValues(cell));
+    const values = filled.filter(isValue).length;
+    return { values, words: filled.length - values };
+  }
+}
+
+export function countNames({ cells }: TextRecord, names: ReadonlySet<string>): number {
+  return names.size === 0 ? 0 : new Set(cells.map(nameKey).filter((key) => names.has(key))).size;
+}
+
+/** A line with bad quotes may be a title, or the fault of a wrong separator, so it counts as one cell. */
+function tolerantRecords(head: Block, separator: string): TextRecord[] {
+  const found: TextRecord[] = [];
+  for (let [rest, faults] = [head, 0]; faults < MOST_FAULTS; faults++) {
+    const { records, fault } = splitRecords(rest, separator);
+    for (const record of records) found.push(record);
+    if (!fault) break;
+    found.push({ cells: [fault.text.split("\n", 1)[0]], line: fault.line });
+    rest = { text: afterLines(fault.text, 1), line: fault.line + 1 };
+  }
+  return found;
+}
+
+/** Lines of one cell above the table, however many, don't outvote it. */
+function commonLength(records: readonly TextRecord[]): number {
+  const lengths = records.map(({ cells }) => cells.length);
+  const first = lengths.findIndex((length) => length > 1);
+  const counts = new Map<number, number>();
+  const isTable = lengths.filter((length) => length > 1).length > 1;
+  for (const length of isTable ? lengths.slice(first) : lengths) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return [...counts].sort(([a, countA], [b, countB]) => countB - countA || b - a)[0]?.[0] ?? 1;
+}

@@ -1,0 +1,58 @@
+import { describe } from "@svm/linalg/internal";
+import type { MissingWords } from "../columns/missing.js";
+import type { CsvWarning } from "../data.js";
+import { type CsvOptions, nameKeys } from "../options.js";
+import type { Block } from "../text/blocks.js";
+import { countNames, isComment, isValue, Sample } from "./sample.js";
+
+/** A tie goes to the first: commas and spaces are often inside cells, and the others seldom are. */
+const SEPARATORS = ["\t", ";", "|", ",", " "];
+
+/** Returns the first lines as the likeliest separator cuts them. */
+export function findSeparator(head: Block, options: CsvOptions, missing: MissingWords, warnings: CsvWarning[]): Sample {
+  const names = nameKeys(options.names);
+  const samples = SEPARATORS.filter((mark) => head.text.includes(mark)).map((mark) => new Sample(head, mark, missing));
+  const scores = samples.map((sample) => score(sample, names));
+  const best = Math.max(0, ...scores) > 0 ? samples[scores.indexOf(Math.max(...scores))] : undefined;
+  if (best && best.separator !== "," && best.separator !== " ") return best;
+
+  // One column of "3,5", "1 200" or "11 Nov 2007" only looks like several.
+  const uncut = new Sample(head, ";", missing);
+  const [first, ...rest] = uncut.records.filter((record) => !isComment(record));
+  const lines = rest.map(({ cells }) => cells.join(";")).filter((line) => !missing.hasAmongValues(line));
+  const hasCommas = lines.some((line) => line.includes(","));
+  if (lines.length > 0 && lines.filter(isValue).length >= 0.8 * lines.length) {
+    const isUncut = best ? !first.cells[0].includes(best.separator) : hasCommas && !first.cells[0].includes(",");
+    const isNamed = countNames(first, names) > 0;
+    const isTold = options.decimal === "," && best?.separator === "," && isValue(first.cells[0]);
+    if (isUncut && !isNamed && !options.decimal && lines.every((line) => /^\d+,\d+$/.test(line))) {
+      const message =
+        `line ${rest[0].line}: ${describe(lines[0])} was read as one number, since the line above it has no comma. ` +
+        'If it is two cells, say so (separator: ",", or --separator ,).';
+      warnings.push({ code: "AMBIGUOUS_SEPARATOR", message });
+    }
+    const areDates = lines.every((line) => /\p{L}|:/u.test(line) && isValue(line));
+    if (isUncut || isNamed || isTold || areDates) return uncut;
+  }
+  return best ?? new Sample(head, ",", missing);
+}
+
+/** The share of lines that agree on their number of cells, raised by other signs of a table. 0 is no table. */
+function score(sample: Sample, names: ReadonlySet<string>): number {
+  const { records, typical, length, separator } = sample;
+  if (length < 2) return 0;
+  const top = typical[0];
+  const above = records.slice(0, records.indexOf(top) + 1);
+  const isNamed = records.slice(0, 50).some((record) => record.cells.length > 1 && countNames(record, names) > 0);
+  const hasLabels = above.slice(-2).some((record) => record.cells.length > 1 && sample.isLabels(record));
+  const areAllValues = typical.slice(-10).every(({ cells }) => cells.slice(0, 50).every(isValue));
+  const agreement = typical.length / Math.max(typical.length, records.filter((record) => !isComment(record)).length);
+  if (separator === " ") {
+    const endsCells = typical.some(({ cells }) => cells.some((cell) => /[,;|]$/.test(cell)));
+    const isTable = isNamed || hasLabels || areAllValues || (agreement === 1 && sample.valueColumns.length > 0);
+    if (endsCells || !isTable || agreement < 0.5) return 0;
+  }
+  // Words split at spaces often pass for a header, so that alone must not beat a real separator.
+  const handicap = separator === " " ? 0.1 : 0;
+  return agreement + (isNamed ? 1 : 0) + (hasLabels ? 0.05 : 0) + (areAllValues ? 0.2 : 0) - handicap;
+}

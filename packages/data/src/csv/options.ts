@@ -1,0 +1,65 @@
+import { BOOLEAN, checkOptions, numberRule, oneOf, type Rule, type Rules } from "@svm/linalg/internal";
+import type { DateOrder, Decimal } from "./data.js";
+
+/** Column names in `text`, `numbers` and `names` match in any letter case; those that match nothing are passed over. */
+export interface CsvOptions {
+  /** One character. A space stands for any run of spaces and tabs. */
+  readonly separator?: string;
+  readonly decimal?: Decimal;
+  readonly header?: boolean;
+  /** The number of lines above the table. */
+  readonly skipLines?: number;
+  readonly dateOrder?: DateOrder;
+  /** A `TextDecoder` label. A byte-order mark overrules it. */
+  readonly encoding?: string;
+  /** More words that mean no value. */
+  readonly missing?: readonly string[];
+  /** Columns to keep as text. */
+  readonly text?: readonly string[];
+  /** Columns to read as numbers, however many words they hold. */
+  readonly numbers?: readonly string[];
+  /** Column names that the caller expects. A line that holds some of them is the header. */
+  readonly names?: readonly string[];
+}
+
+const WORDS: Rule = {
+  expected: "an array of strings",
+  accepts: (value) => Array.isArray(value) && Array.from(value).every((word) => typeof word === "string"),
+};
+
+const RULES: Rules<CsvOptions> = {
+  separator: {
+    expected: "one character other than a quote or a line end",
+    accepts: (value) => typeof value === "string" && /^[^"\r\n\0\ufeff]$/.test(value),
+  },
+  decimal: oneOf(".", ","),
+  header: BOOLEAN,
+  skipLines: numberRule("a whole number ≥ 0", (value) => Number.isSafeInteger(value) && value >= 0),
+  dateOrder: oneOf("dmy", "mdy"),
+  encoding: { expected: 'the name of an encoding, such as "utf-8" or "shift_jis"', accepts: isEncoding },
+  missing: WORDS,
+  text: WORDS,
+  numbers: WORDS,
+  names: WORDS,
+};
+
+function isEncoding(label: unknown): boolean {
+  try {
+    return typeof label === "string" && new TextDecoder(label).encoding !== "";
+  } catch {
+    return false;
+  }
+}
+
+export function checkCsvOptions(owner: string, options: CsvOptions): CsvOptions {
+  return checkOptions(owner, options, RULES);
+}
+
+/** What two spellings of one column name have in common. */
+export function nameKey(name: string): string {
+  return name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+export function nameKeys(names: readonly string[] = []): ReadonlySet<string> {
+  return new Set(names.map(nameKey).filter((key) => key !== ""));
+}

@@ -1,0 +1,44 @@
+import { type Chunks, checkChunks } from "../text.js";
+import type { CsvData } from "./data.js";
+import { RowReader } from "./layout/rows.js";
+import { type CsvOptions, checkCsvOptions } from "./options.js";
+import { START_BLOCKS, Table } from "./table.js";
+import type { Block } from "./text/blocks.js";
+import { ChunkReader } from "./text/chunks.js";
+
+/**
+ * Reads a table that comes in pieces. The first batch has about four megabytes, which settle the dialect and the
+ * columns' types, and each later one about a megabyte. The batches don't depend on how the input was cut up.
+ */
+export async function* parseCsvStream(chunks: Chunks, options: CsvOptions = {}): AsyncGenerator<CsvData> {
+  const checked = checkCsvOptions("parseCsvStream", options);
+  checkChunks(chunks);
+  const source = new ChunkReader(checked);
+  const waiting: Block[] = [];
+  let reading: { table: Table; reader: RowReader } | undefined;
+  let hasRows = false;
+
+  function* batch(isLast: boolean): Generator<CsvData> {
+    const table = reading?.table ?? new Table(waiting, source.encoding, checked);
+    const reader = reading?.reader ?? new RowReader(table.layout, table.warnings);
+    reading = { table, reader };
+    for (const block of waiting) table.inspect(block);
+    const records = waiting.splice(0).flatMap((block) => reader.read(block));
+    if (isLast) reader.end();
+    hasRows ||= records.length > 0;
+    if (isLast && !hasRows) throw table.noRows();
+    if (records.length === 0 && !isLast) return;
+    table.survey(records);
+    table.settle();
+    table.convert(records);
+    const data = table.take();
+    if (data.rows.length + data.warnings.length > 0) yield data;
+  }
+
+  // A batch waits for the next block, so that the last one is known and carries any warning about a footer.
+  for await (const block of source.blocks(chunks)) {
+    if (waiting.length >= (reading ? 1 : START_BLOCKS)) yield* batch(false);
+    waiting.push(block);
+  }
+  yield* batch(true);
+}

@@ -1,0 +1,122 @@
+import { SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
+import { Column } from "./columns/column.js";
+import { MissingWords } from "./columns/missing.js";
+import { planColumn, TEXT } from "./columns/plan.js";
+import { fileEvidence } from "./columns/spelling.js";
+import type { CsvCell, CsvData, CsvWarning, Decimal } from "./data.js";
+import { findLayout, type Layout } from "./layout/layout.js";
+import { type CsvOptions, nameKey, nameKeys } from "./options.js";
+import type { Block } from "./text/blocks.js";
+import { doubtEncoding } from "./text/inspect.js";
+import { filledLength, type TextRecord } from "./text/records.js";
+
+/** The blocks that settle the layout, and in a stream the columns' types too. */
+export const START_BLOCKS = 4;
+
+/** What both readers do with rows: `survey` them, `settle` the columns, `convert` them and `take` the result. */
+export class Table {
+  readonly layout: Layout;
+  readonly warnings: CsvWarning[] = [];
+  readonly #options: CsvOptions;
+  readonly #encoding: string;
+  readonly #missing: MissingWords;
+  #columns: Column[];
+  #decimal: Decimal | undefined;
+  #doubtsEncoding = false;
+  #rows: Record<string, CsvCell>[] = [];
+  #lines: number[] = [];
+
+  constructor(blocks: readonly Block[], encoding: string, options: CsvOptions) {
+    this.#options = options;
+    this.#encoding = encoding;
+    this.#missing = new MissingWords(options.missing);
+    const texts = blocks.slice(0, START_BLOCKS).map(({ text }) => text);
+    const start = { text: texts.join(""), line: blocks[0]?.line ?? 1 };
+    this.layout = findLayout(start, options, this.#missing, this.warnings);
+    this.#columns = this.layout.names.map((name) => new Column(name, this.#missing));
+    const text = nameKeys(options.text);
+    const both = options.numbers?.find((name) => text.has(nameKey(name)));
+    if (both !== undefined) {
+      const flags = "(text, or --categorical) and as numbers (numbers, or --numeric)";
+      throw new SvmError("INVALID_OPTION", `${describe(both)} is to be read both as text ${flags}. Choose one.`);
+    }
+    for (const column of this.#columns) if (text.has(nameKey(column.name))) column.plan = TEXT;
+  }
+
+  inspect(block: Block): void {
+    const warning = this.#doubtsEncoding ? undefined : doubtEncoding(block, this.#encoding, this.#options);
+    if (warning) this.warnings.push(warning);
+    this.#doubtsEncoding ||= warning !== undefined;
+  }
+
+  survey(records: readonly TextRecord[]): void {
+    const columns = this.#columns;
+    for (const { cells, line } of records) {
+      for (let k = 0; k < columns.length; k++) {
+        if (columns[k].plan === undefined) columns[k].survey.add(cells[k] ?? "", line, this.#missing);
+      }
+    }
+  }
+
+  /** Gives a plan to each column that has none and has shown a value. */
+  settle(): void {
+    const { separator, width } = this.layout;
+    const surveys = this.#columns.map(({ survey }) => survey);
+    const file = fileEvidence(surveys, separator);
+    const numbers = nameKeys(this.#options.numbers);
+    for (const column of this.#columns) {
+      if (column.plan || column.survey.filled + column.survey.dashes === 0) continue;
+      const { plan, doubts } = planColumn(column.survey, numbers.has(nameKey(column.name)), file, this.#options);
+      column.plan = plan;
+      for (const doubt of doubts) if (doubt) this.warnings.push(column.warning(doubt));
+    }
+    if (this.#decimal !== undefined) return;
+    const hasCommas = this.#columns.some(({ plan }) => plan?.kind === "number" && plan.decimal === ",");
+    this.#decimal = this.#options.decimal ?? file.decimal ?? (hasCommas ? "," : ".");
+    this.#columns = this.#columns.slice(0, Math.max(width, surveys.findLastIndex(({ isBlank }) => !isBlank) + 1));
+  }
+
+  convert(records: readonly TextRecord[]): void {
+    const columns = this.#columns;
+    // A copy has every name as its own property, so that assigning to "__proto__" stores a value like any other.
+    const blank: Record<string, CsvCell> = Object.fromEntries(columns.map(({ name }) => [name, null]));
+    for (const { cells, line } of records) {
+      if (cells.length > columns.length && filledLength(cells) > columns.length) throw lateColumn(cells, line);
+      const row = { ...blank };
+      for (let k = 0; k < columns.length; k++) row[columns[k].name] = columns[k].convert(cells[k] ?? "", line);
+      this.#rows.push(row);
+      this.#lines.push(line);
+    }
+  }
+
+  /** The rows and warnings since the last call. */
+  take(): CsvData {
+    const { separator, header, line } = this.layout;
+    const decimal = this.#decimal ?? ".";
+    return {
+      columns: this.#columns.map(({ name }) => name),
+      rows: this.#rows.splice(0),
+      lines: this.#lines.splice(0),
+      dialect: { separator, decimal, header: header !== undefined, skipLines: line - 1, encoding: this.#encoding },
+      warnings: this.warnings.splice(0).concat(this.#columns.flatMap((column) => column.takeWarnings())),
+    };
+  }
+
+  noRows(): SvmError {
+    const { header = [], line, separator } = this.layout;
+    return new SvmError(
+      "INVALID_FILE",
+      `There are no rows, only the header ${describe(header.join(separator))} on line ${line}. ` +
+        "If that is a row, say so (header: false, or --no-header).",
+    );
+  }
+}
+
+function lateColumn(cells: readonly string[], line: number): SvmError {
+  const found = describe(cells.findLast(Boolean));
+  return new SvmError(
+    "INVALID_FILE",
+    `line ${line}: ${found} is in a column that has no name and was empty at the start of the file. Name it in a header.`,
+  );
+}
