@@ -20,7 +20,10 @@ export function detectFormat(input: TextOrBytes): "csv" | "libsvm" {
   const kinds = lines.map(kindOf);
   const count = (kind: LineKind): number => kinds.filter((found) => found === kind).length;
   const startsWell = kinds[0] === "pairs" && LABEL.test(lines[0].split(/\s/, 1)[0]);
-  return startsWell || count("other") === 0 || count("pairs") > count("other") + count("times") ? "libsvm" : "csv";
+  // A header above one column of scores, such as 3:1, is a table.
+  const isScores = kinds[0] === "other" && !lines.some((line) => /:\S* \d+:/.test(line.slice(0, 200)));
+  const isMostlyPairs = count("pairs") > count("other") + count("times") && !isScores;
+  return startsWell || count("other") === 0 || isMostlyPairs ? "libsvm" : "csv";
 }
 
 function headOf(input: TextOrBytes): string {

@@ -20,16 +20,13 @@ export function parseCsv(input: TextOrBytes, options: CsvOptions = {}): CsvData 
   checkMemory(source.length, Math.min(cutter.line, source.length / names.length), names.length);
 
   // Splitting the text twice takes far less memory than keeping every cell until its column's type is known.
-  const first = new RowReader(table.layout, []);
+  for (const block of blocks) table.inspect(block);
+  const first = new RowReader(table.layout, table.warnings);
   for (const block of blocks) table.survey(first.read(block));
   first.end();
   table.settle();
-  const second = new RowReader(table.layout, table.warnings);
-  for (const block of blocks) {
-    table.inspect(block);
-    table.convert(second.read(block));
-  }
-  second.end();
+  const second = new RowReader(table.layout, []);
+  for (const block of blocks) table.convert(second.read(block));
   const data = table.take();
   if (data.rows.length === 0) throw table.noRows();
   return data;

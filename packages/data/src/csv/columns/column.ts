@@ -38,9 +38,9 @@ export class Column {
   }
 
   #number(cell: string, line: number, { decimal, unit, isForced }: Plan & { kind: "number" }): number | undefined {
-    const isPlain = (decimal === "." && PLAIN_FRACTION.test(cell)) || SHORT_WHOLE.test(cell);
+    const isPlain = PLAIN_FRACTION[decimal].test(cell) || SHORT_WHOLE.test(cell);
     // Adding 0 turns −0 into 0, so that the two are one class.
-    if (isPlain && unit !== "%") return Number(cell) + 0;
+    if (isPlain && unit !== "%") return Number(decimal === "." ? cell : cell.replace(",", ".")) + 0;
     const readings = readNumber(cell);
     if (readings === undefined || Number.isNaN(readings[decimal])) return undefined;
     const { survey } = this;

@@ -18,15 +18,19 @@ function digitsPattern(groupMarks: string, decimal: Decimal): RegExp {
 }
 const DIGITS: Readonly<Record<Decimal, RegExp>> = { ".": digitsPattern(",' ", "."), ",": digitsPattern(".' ", ",") };
 
-/** Most cells are one of these two, and need no closer look. */
+/** Most cells are one of these, and need no closer look. */
 export const SHORT_WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
-export const PLAIN_FRACTION = /^-?\d{1,15}\.\d{1,30}$/;
+export const PLAIN_FRACTION: Readonly<Record<Decimal, RegExp>> = {
+  ".": /^-?\d{1,15}\.\d{1,30}$/,
+  ",": /^-?\d{1,15},\d{1,30}$/,
+};
 
 export function readNumber(cell: string): NumberReadings | undefined {
   if (cell.length > LONGEST_NUMBER || !/[\d０-９]/.test(cell)) return undefined;
   const plain = /[^ -~]/.test(cell) ? toAscii(cell) : cell;
   const isWrapped = plain.startsWith("(") && plain.endsWith(")");
-  const inner = isWrapped ? plain.slice(1, -1).trim() : plain;
+  // Accounts write a negative number as (1.50) or 1.50-.
+  const inner = isWrapped ? plain.slice(1, -1).trim() : plain.endsWith("-") ? `-${plain.slice(0, -1)}` : plain;
   const parts = PARTS.exec(inner);
   if (!parts) return undefined;
   const [, outerSign, prefix, innerSign, digits, exponent = "", suffix] = parts;

@@ -1,3 +1,4 @@
+import type { Decimal } from "../data.js";
 import { readDate } from "./dates.js";
 import type { MissingWords } from "./missing.js";
 import { isCode, PLAIN_FRACTION, readNumber, SHORT_WHOLE } from "./numbers.js";
@@ -52,11 +53,15 @@ export class Survey {
     this.isBlank = false;
     if (missing.hasNumbers && missing.has(cell)) return;
     if (SHORT_WHOLE.test(cell)) this.wholes.add(cell, line);
-    else if (cell[cell.length - 4] !== "." && PLAIN_FRACTION.test(cell)) this.onlyWith["."].add(cell, line);
-    else if (PLAIN_FRACTION.test(cell)) {
-      (/^-?[1-9]\d{0,2}\./.test(cell) ? this.unsureWith : this.onlyWith)["."].add(cell, line);
-    } else if (missing.hasAmongValues(cell)) this.dashes += missing.has(cell) ? 0 : 1;
+    else if (PLAIN_FRACTION["."].test(cell)) this.#addFraction(".", cell, line);
+    else if (PLAIN_FRACTION[","].test(cell)) this.#addFraction(",", cell, line);
+    else if (missing.hasAmongValues(cell)) this.dashes += missing.has(cell) ? 0 : 1;
     else if (!this.#addNumber(cell, line) && !this.#addDate(cell, line)) this.words.add(cell, line);
+  }
+
+  #addFraction(mark: Decimal, cell: string, line: number): void {
+    const couldBeGrouped = cell[cell.length - 4] === mark && /^-?[1-9]\d{0,2}[.,]/.test(cell);
+    (couldBeGrouped ? this.unsureWith : this.onlyWith)[mark].add(cell, line);
   }
 
   #addNumber(cell: string, line: number): boolean {

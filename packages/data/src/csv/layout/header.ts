@@ -23,16 +23,16 @@ export function findTop(sample: Sample, options: CsvOptions, warnings: CsvWarnin
     if (named >= 0) return { at: named, hasHeader: true };
   }
   const labelled = options.header === false ? -1 : findLabels(records, sample);
-  const at =
-    labelled >= 0
-      ? labelled
-      : Math.max(
-          0,
-          records.findIndex((record) => !isTitle(record, sample)),
-        );
+  const untitled = records.findIndex((record) => !isTitle(record, sample));
+  const at = labelled >= 0 ? labelled : Math.max(0, untitled);
   if (options.header !== undefined) return { at, hasHeader: options.header };
 
   const { hasHeader, doubt } = judge(sample, at);
+  // Words right above rows with more cells are their header, and unquoted commas the likely fault: that is refused.
+  const above = records[at - 1];
+  if (!hasHeader && above?.line === records[at].line - 1 && variety(above) > 1 && !isComment(above)) {
+    if (!above.cells.some(isValue)) return { at: at - 1, hasHeader: true };
+  }
   if (doubt) {
     const { cells, line } = records[at];
     const [taken, remedy] = hasHeader

@@ -73,9 +73,10 @@ function lacksRowNames(header: readonly string[], below: readonly TextRecord[], 
   return header.length === sample.width - 1 && rows.length > 1 && areDistinct && areAllLonger;
 }
 
-/** A first row with only words in the columns of numbers, unless it could be a row with one stray word. */
+/** A first row of dashes, or with only words in the columns of numbers. One stray word does not make it so. */
 function isUnits([first, second]: readonly TextRecord[], sample: Sample): boolean {
   if (second === undefined || first.cells.length < sample.width || sample.isLabels(second)) return false;
+  if (sample.width > 1 && first.cells.every((cell) => /^[-–—=:]*$/.test(cell))) return true;
   const { values, words } = sample.inValueColumns(first);
   const isAlone = sample.width > 1 && first.cells.filter(Boolean).length === 1;
   return values === 0 && (words >= 2 || (words === 1 && isAlone));

@@ -65,7 +65,8 @@ export class RowReader {
   #release(rows: TextRecord[]): void {
     for (const record of this.#held.splice(0)) {
       rows.push(this.#checked(record));
-      this.#categories.add(record.cells.find(Boolean) ?? "");
+      const label = record.cells.find(Boolean) ?? "";
+      if (TOTAL.test(label)) this.#categories.add(label);
     }
   }
 
@@ -78,7 +79,7 @@ export class RowReader {
       this.#warn(
         "SKIPPED_UNITS",
         record,
-        "was left out as a line of units, since it has words where rows have numbers.",
+        "was left out as a line of units or a rule, since it has none of the rows' numbers.",
       );
       return true;
     }
@@ -92,8 +93,11 @@ export class RowReader {
 
   #couldBeFooter({ cells, line }: TextRecord): boolean {
     const { width } = this.#layout;
-    if (this.#lastLine === 0) return false;
     const label = cells[0] || (cells.find(Boolean) ?? "");
+    if (this.#lastLine === 0) {
+      this.#categories.add(label);
+      return false;
+    }
     if (label.length < 40 && (TOTAL.test(label) || (this.#held.length > 0 && STATISTIC.test(label)))) {
       const others = cells.filter((cell) => cell !== "" && cell !== label);
       if (others.length > 0 && others.every(isValue)) return !this.#categories.has(label);

@@ -14,16 +14,16 @@ export function isValue(cell: string): boolean {
   return readNumber(cell) !== undefined || readDate(cell) !== undefined;
 }
 
+/** A comment or a code fence, but no spreadsheet error such as #N/A or #DIV/0!. */
 export function isComment({ cells }: TextRecord): boolean {
   return /^(#(?![\w/]+[!?]$|N\/A$)|\/\/|```)/.test(cells[0]);
 }
 
-/** The start of the text, up to a fixed number of lines that are neither blank nor comments. */
+/** The start of the text, up to a fixed number of lines. Blank lines and comments count for little. */
 export function firstLines({ text, line }: Block): Block {
   let end = 0;
   for (let count = 0; count < SAMPLE_LINES && end < text.length; end = text.indexOf("\n", end) + 1) {
-    if (text[end] !== "\n" && text[end] !== "#") count++;
-    else count += 0.01;
+    count += text[end] === "\n" || text[end] === "#" ? 0.01 : 1;
   }
   return { text: text.slice(0, end), line };
 }
@@ -46,6 +46,7 @@ export class Sample {
     this.#missing = missing;
     this.records = tolerantRecords(head, separator);
     const uncommented = this.records.filter((record) => !isComment(record));
+    // Where nearly every line starts with #, as colours do, those lines are the rows.
     const content = uncommented.length > 1 || this.records.length < 3 * uncommented.length ? uncommented : this.records;
     const length = commonLength(content);
     this.length = length;

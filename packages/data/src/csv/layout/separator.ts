@@ -43,7 +43,9 @@ function score(sample: Sample, names: ReadonlySet<string>): number {
   if (length < 2) return 0;
   const top = typical[0];
   const above = records.slice(0, records.indexOf(top) + 1);
-  const isNamed = records.slice(0, 50).some((record) => record.cells.length > 1 && countNames(record, names) > 0);
+  const isNamed = records
+    .slice(0, 50)
+    .some((record) => record.cells.length >= Math.max(2, sample.width - 1) && countNames(record, names) > 0);
   const hasLabels = above.slice(-2).some((record) => record.cells.length > 1 && sample.isLabels(record));
   const areAllValues = typical.slice(-10).every(({ cells }) => cells.slice(0, 50).every(isValue));
   const agreement = typical.length / Math.max(typical.length, records.filter((record) => !isComment(record)).length);
