@@ -7,6 +7,9 @@ test.each(
   [
     ["one row", "a,b\n1,x", "[a,b],[1,x]"],
     ["one row and no header", "1,2,3", "[column1,column2,column3],[1,2,3]"],
+    ["one row with words and no header", "x,y,3", "[column1,column2,column3],[x,y,3]"],
+    ["bars inside cells and no header", "x|y,1\nz|w,2", "[column1,column2],[x|y,1],[z|w,2]"],
+    ["a name that means no value", "id,Na\nx,1", "[column1,column2],[id,null],[x,1]", "AMBIGUOUS_HEADER"],
     ["one column", "x\n1\n2", "[x],[1],[2]"],
     ["one column of names", "full name\nAnn Lee\nBo Yu", "[full name],[Ann Lee],[Bo Yu]"],
     ["one column of rooms", "room\nRoom 1\nRoom 2", "[room],[Room 1],[Room 2]"],

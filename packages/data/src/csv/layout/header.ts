@@ -108,7 +108,8 @@ function judge(sample: Sample, at: number): { hasHeader: boolean; doubt?: string
     return { hasHeader: true, doubt: "since its numbers count up like years or column numbers" };
   }
   const isCategory = (k: number): boolean => 4 * new Set(below.map((row) => row.cells[k])).size <= below.length;
-  const standsOut = recurring === 0 && textColumns.some(isCategory);
+  const isAllWords = values === 0 && !cells.slice(0, sample.width).includes("");
+  const standsOut = below.length > 0 && recurring === 0 && (isAllWords || textColumns.some(isCategory));
   return { hasHeader: false, doubt: standsOut ? "though its words are in no other row" : undefined };
 }
 

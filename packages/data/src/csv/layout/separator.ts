@@ -56,5 +56,6 @@ function score(sample: Sample, names: ReadonlySet<string>): number {
   }
   // Words split at spaces often pass for a header, so that alone must not beat a real separator.
   const handicap = separator === " " ? 0.1 : 0;
-  return agreement + (isNamed ? 1 : 0) + (hasLabels ? 0.05 : 0) + (areAllValues ? 0.2 : 0) - handicap;
+  const values = areAllValues ? 0.2 : sample.valueColumns.length > 0 ? 0.001 : 0;
+  return agreement + (isNamed ? 1 : 0) + (hasLabels ? 0.05 : 0) + values - handicap;
 }
