@@ -2,7 +2,9 @@
 import { SvmError } from "@svm/core";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { convertCommand } from "./commands/convert.js";
 import { evaluateCommand } from "./commands/evaluate.js";
+import { libsvmCommand } from "./commands/libsvm.js";
 import { predictCommand } from "./commands/predict.js";
 import { trainCommand } from "./commands/train.js";
 import { printMessage } from "./output/terminal.js";
@@ -33,7 +35,7 @@ const program = new Command("svm")
   .showHelpAfterError("(add --help for usage)")
   .addHelpText("after", "\nExample:\n  svm train train.svm --scale minmax --test test.svm -o model.json")
   .exitOverride();
-for (const command of [trainCommand(), predictCommand(), evaluateCommand()]) {
+for (const command of [trainCommand(), predictCommand(), evaluateCommand(), convertCommand(), libsvmCommand()]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

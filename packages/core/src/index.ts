@@ -10,6 +10,9 @@ export { Pipeline } from "./estimators/pipeline.js";
 export { NuSVR, type NuSVROptions, SVR, type SVROptions } from "./estimators/regressors.js";
 export { SGDClassifier, type SGDClassifierOptions, type StreamOptions } from "./estimators/sgd.js";
 export type { ClassWeight } from "./estimators/weights.js";
+export { type FromLibsvmOptions, fromLibsvmModel } from "./formats/libsvm/from-libsvm.js";
+export { formatGeneral } from "./formats/libsvm/general-format.js";
+export { toLibsvmModel } from "./formats/libsvm/to-libsvm.js";
 export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
 export type { Certificate } from "./formulations/assess.js";
 export { resumeStream, type SgdStream } from "./linear/stream.js";
@@ -20,6 +23,7 @@ export type { Model } from "./models/model.js";
 export type { OneClassModel } from "./models/one-class.js";
 export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
+export type { LibsvmHeader, SvmType } from "./models/state.js";
 export type { Label } from "./multiclass/labels.js";
 export {
   Nystroem,

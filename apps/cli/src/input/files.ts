@@ -4,8 +4,9 @@ import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
 import { createGunzip, gunzipSync } from "node:zlib";
-import { loadModel, type Model, SvmError } from "@svm/core";
+import { fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
 import { type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
+import { kernelColumns } from "./serial-numbers.js";
 
 function nameOf(path: string): string {
   return path === "-" ? "standard input" : path;
@@ -44,12 +45,30 @@ function readError(path: string, error: unknown): unknown {
   return new SvmError("INVALID_FILE", `${nameOf(path)}: cannot decompress it (${message}). Is it cut off?`);
 }
 
-function about<Result>(path: string, work: () => Result): Result {
+/** Puts the file's name on a refusal from `work`. */
+export function about<Result>(path: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
     throw readError(path, error);
   }
+}
+
+export async function readText(path: string): Promise<string> {
+  return new TextDecoder().decode(await readBytes(path));
+}
+
+/** LIBSVM's models start with a header line, and so do LIBLINEAR's, which its reader refuses by name. */
+export function isLibsvmModel(text: string): boolean {
+  return /^\s*(svm_type|kernel_type|solver_type)\s/.test(text);
+}
+
+/** Reads our JSON or a LIBSVM model file. `zeroBased` is for the latter, which need not show its index base. */
+export async function readModel(path: string, threads: number | undefined, zeroBased?: boolean): Promise<Model> {
+  const text = await readText(path);
+  return about(path, () =>
+    isLibsvmModel(text) ? fromLibsvmModel(text, { threads, zeroBased }) : loadModel(text, { threads }),
+  );
 }
 
 /** `readData` a batch at a time. */
@@ -95,7 +114,14 @@ export async function readModelAndData(
   flags: RunFlags,
 ): Promise<[Model, LibsvmData]> {
   checkOneStandardInput(modelPath, dataPath);
-  const bytes = await readBytes(modelPath);
-  const model = about(modelPath, () => loadModel(new TextDecoder().decode(bytes), { threads: flags.threads }));
-  return [model, await readData(dataPath, indexBase(flags) ?? model.zeroBased ?? undefined)];
+  const model = await readModel(modelPath, flags.threads, indexBase(flags));
+  return [model, await readDataFor(model, dataPath, indexBase(flags))];
+}
+
+/** A precomputed kernel from a LIBSVM file takes that format's rows, in which index 0 is a serial number. */
+export async function readDataFor(model: Model, path: string, zeroBased?: boolean): Promise<LibsvmData> {
+  if (!model.libsvm || model.kernel.type !== "precomputed")
+    return readData(path, zeroBased ?? model.zeroBased ?? undefined);
+  const { X, y } = await readData(path, true);
+  return { X: about(path, () => kernelColumns(X, model.supportIndices)), y, zeroBased: false };
 }

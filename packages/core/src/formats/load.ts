@@ -1,7 +1,7 @@
 // Reads the model format. Nothing is trusted, and nothing is evaluated.
 
 import { checkKernel } from "@svm/kernels/internal";
-import { type Matrix, SvmError } from "@svm/linalg";
+import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import {
   BOOLEAN,
   COUNT,
@@ -17,25 +17,25 @@ import {
 import type { ModelKind } from "../formulations/formulation.js";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import type { AnyState } from "../models/model.js";
-import type { Report, Warning } from "../models/report.js";
-import type { LinearForm, Machine, ModelState } from "../models/state.js";
+import { NO_REPORT, type Report, type Warning } from "../models/report.js";
+import type { LibsvmHeader, LinearForm, Machine, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
 import { Field } from "./field.js";
+import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { readSteps } from "./load-steps.js";
 import { FORMAT, VERSION } from "./save.js";
 
 export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {
   const root = new Field(checkHeader(typeof saved === "string" ? parseJson(saved) : saved), "model");
   const kind = root.get("kind").as<ModelKind>(oneOf("classifier", "regressor", "one-class"));
-  if (kind !== "classifier") return { ...readState(root, 1, kernelFunction), kind };
-  const classes = readClasses(root.get("classes"));
-  return {
-    ...readState(root, (root.get("linear").value === null ? pairCount : restCount)(classes.length), kernelFunction),
-    kind,
-    classes,
-  };
+  const header = root.get("libsvm");
+  const classes = kind === "classifier" ? readClasses(root.get("classes"), header.value ? 1 : 2) : [];
+  const libsvm = header.value === undefined ? undefined : readLibsvmHeader(header, kind, classes);
+  if (kind !== "classifier") return { ...readState(root, 1, kernelFunction, libsvm), kind };
+  const count = (root.get("linear").value === null ? pairCount : restCount)(classes.length);
+  return { ...readState(root, count, kernelFunction, libsvm), kind, classes };
 }
 
 export function parseJson(text: string): unknown {
@@ -46,7 +46,10 @@ export function parseJson(text: string): unknown {
     const cause = !json.startsWith("{")
       ? `is ${json === "" ? "empty" : `not JSON: it starts with ${describe(json)}`}`
       : `is cut off or damaged (${(error as Error).message})`;
-    throw new SvmError("INVALID_MODEL", `The model ${cause}. Give the whole text that JSON.stringify(model) wrote.`);
+    const remedy = json.startsWith("svm_type")
+      ? "For a LIBSVM model, use fromLibsvmModel."
+      : "Give the whole text that JSON.stringify(model) wrote.";
+    throw new SvmError("INVALID_MODEL", `The model ${cause}. ${remedy}`);
   }
 }
 
@@ -64,16 +67,21 @@ function checkHeader(given: unknown): unknown {
   return given;
 }
 
-export function readClasses(field: Field): Label[] {
+export function readClasses(field: Field, fewest: number = 2): Label[] {
   const classes = field.items().map((item) => item.as<Label>({ expected: "a label", accepts: isLabel }));
   const follows = (label: Label, k: number): boolean =>
     k === 0 || (typeof label === typeof classes[0] && compareLabels(classes[k - 1], label) < 0);
-  if (classes.length < 2 || !classes.every(follows))
+  if (classes.length < fewest || !classes.every(follows))
     throw field.refuse("must be two or more sorted labels of one type.");
   return classes;
 }
 
-function readState(root: Field, machineCount: number, kernelFunction: KernelFunction | undefined): ModelState {
+function readState(
+  root: Field,
+  machineCount: number,
+  kernelFunction: KernelFunction | undefined,
+  libsvm: LibsvmHeader | undefined,
+): ModelState {
   const columns = root.get("columns").size();
   const linear = readLinearForm(root.get("linear"), columns);
   if (linear) root.get("kernel").get("type").as(oneOf("linear"));
@@ -82,13 +90,15 @@ function readState(root: Field, machineCount: number, kernelFunction: KernelFunc
   const machines = root
     .get("machines")
     .items(machineCount)
-    .map((machine) => readMachine(machine, supportIndices.length, linear));
+    .map((machine) => readMachine(machine, supportIndices.length, linear, !!libsvm));
   if (machineCount === 1 && machines[0].support.length !== supportIndices.length) {
     throw root.get("machines").refuse("must use every support vector.");
   }
   if (machines.some(({ sigmoid }) => !sigmoid !== !machines[0].sigmoid))
     throw root.get("machines").refuse("must all have a sigmoid, or none.");
-  const supportVectors = root.get("supportVectors").matrix(supportIndices.length, columns);
+  const stored = root.get("supportVectors").matrix(supportIndices.length, columns);
+  // A dense matrix costs memory by its width, and without rows nothing in the text bounds that.
+  const supportVectors = stored.rows === 0 && columns > 2 ** 20 ? new CsrMatrix(0, columns, [0], [], []) : stored;
   const rowWeights = root.get("rowWeights");
   return {
     columns,
@@ -102,7 +112,8 @@ function readState(root: Field, machineCount: number, kernelFunction: KernelFunc
     supportIndices,
     supportVectors,
     machines,
-    report: readReport(root.get("report")),
+    report: libsvm ? NO_REPORT : readReport(root.get("report")),
+    libsvm,
   };
 }
 
@@ -144,7 +155,7 @@ function readLinearForm(field: Field, width: number): LinearForm | null {
   };
 }
 
-function readMachine(field: Field, vectors: number, linear: LinearForm | null): Machine {
+function readMachine(field: Field, vectors: number, linear: LinearForm | null, isImported: boolean): Machine {
   const support = field.get("support").rising(vectors);
   const sigmoid = field.get("sigmoid");
   return {
@@ -152,13 +163,13 @@ function readMachine(field: Field, vectors: number, linear: LinearForm | null): 
     coef: field.get("dualCoef").numbers(support.length),
     weights: linear && field.get("weights").numbers(linear.columns.length),
     intercept: field.get("intercept").number(),
-    C: Number(field.get("C").as(either(POSITIVE, oneOf("Infinity")))),
-    epsilon: field.get("epsilon").as(NON_NEGATIVE),
+    C: isImported ? NaN : Number(field.get("C").as(either(POSITIVE, oneOf("Infinity")))),
+    epsilon: isImported ? NaN : field.get("epsilon").as(NON_NEGATIVE),
     total: field.get("total").number(),
     normSquared: field.get("normSquared").orNull(NON_NEGATIVE),
     sigmoid:
       sigmoid.value === null ? null : { slope: sigmoid.get("slope").number(), offset: sigmoid.get("offset").number() },
-    report: readReport(field.get("report")),
+    report: isImported ? NO_REPORT : readReport(field.get("report")),
   };
 }
 

@@ -17,11 +17,13 @@ export interface SavedModel {
 
 /** `own` holds the fields of one kind of model. */
 export function saveModel(state: ModelState, own: Readonly<Record<string, unknown>>): SavedModel {
-  const { columns, trainingRows, zeroBased, kernel, precision } = state;
+  const { columns, trainingRows, zeroBased, kernel, precision, libsvm } = state;
+  const saveReport = (report: Report): Report | null => (libsvm ? null : structuredClone(report));
   return {
     format: FORMAT,
     version: VERSION,
     ...own,
+    ...(libsvm && { libsvm: structuredClone(libsvm) }),
     columns,
     trainingRows,
     zeroBased,
@@ -39,8 +41,8 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
         dualCoef: Array.from(coef),
         weights: weights && Array.from(weights),
         intercept,
-        C: C === Infinity ? "Infinity" : C,
-        epsilon,
+        C: libsvm ? null : C === Infinity ? "Infinity" : C,
+        epsilon: libsvm ? null : epsilon,
         total,
         normSquared,
         sigmoid: sigmoid && { ...sigmoid },
@@ -51,10 +53,6 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
     supportIndices: Array.from(state.supportIndices),
     supportVectors: saveMatrix(state.supportVectors),
   };
-}
-
-function saveReport({ warnings, ...figures }: Report): Report {
-  return { ...figures, warnings: structuredClone(warnings) };
 }
 
 export function saveMatrix(matrix: Matrix): Record<string, unknown> {

@@ -1,13 +1,13 @@
 import { SvmError } from "@svm/linalg";
 import { describe, gather, range } from "@svm/linalg/internal";
-import { couple } from "../calibration/coupling.js";
+import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { explainRows, type RowExplanation } from "./explain.js";
-import { FittedModel, internalsOf } from "./fitted-model.js";
+import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import type { ModelState, PoolSource } from "./state.js";
 import { trainingFits } from "./training-fit.js";
@@ -25,16 +25,19 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   readonly kind = "classifier";
   /** Sorted: numbers by value, strings by code point. */
   readonly classes: readonly L[];
+  /** The classes' places, in the order of the LIBSVM file that the model came from. */
+  readonly #order: readonly number[] | undefined;
   #machines: readonly Classifier[] | undefined;
 
   constructor(state: ClassifierState<L>, pool: PoolSource) {
     super(state, pool);
     this.classes = Object.freeze(state.classes);
+    this.#order = state.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
     Object.freeze(this);
   }
 
   predict(X: Rows): L[] {
-    return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions))]);
+    return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions), this.#order)]);
   }
 
   /** The share of rows predicted right. */
@@ -61,7 +64,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
 
   /** For each row, the probability of each class. The fit needs `probability: true`. */
   predictProba(X: Rows): number[][] {
-    if (internalsOf(this).state.machines[0].sigmoid) return this.classScores(X);
+    if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid)) return this.classScores(X);
     throw new SvmError(
       "NOT_AVAILABLE",
       "This model has no probabilities. Fit it with probability: true, or use classScores.",
@@ -72,6 +75,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   get margin(): number {
     const { normSquared } = this.onlyMachine("margin");
     if (normSquared !== null) return 1 / Math.sqrt(normSquared);
+    checkKnowsTraining(internalsOf(this).state, "margin");
     throw new SvmError(
       "NOT_AVAILABLE",
       "The kernel is not positive semidefinite, so there are no distances. Use decisionFunction.",
@@ -125,20 +129,25 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     const { machines, linear } = internalsOf(this).state;
     const count = this.classes.length;
     const isRest = linear !== null && count > 2;
+    if (count === 1) return [1];
     if (!machines[0].sigmoid)
-      return isRest ? Array.from(decisions) : linear ? [-decisions[0], decisions[0]] : countVotes(decisions, count);
+      return isRest
+        ? Array.from(decisions)
+        : linear
+          ? [-decisions[0], decisions[0]]
+          : countVotes(decisions, count, this.#order);
     const sigmoids = machines.map(({ sigmoid }) => sigmoid as Sigmoid);
     if (isRest)
       return restProbabilities(decisions.map((decision, k) => sigmoids[k].slope * decision + sigmoids[k].offset));
-    return couple(
-      decisions.map((decision, pair) => probabilityAt(sigmoids[pair], decision)),
-      count,
-    );
+    const later = decisions.map((decision, pair) => probabilityAt(sigmoids[pair], decision));
+    return this.#order ? coupleInOrder(later, this.#order) : couple(later, count);
   }
 
   #mapRows<Result>(X: Rows, fromDecisions: (decisions: Float64Array) => Result): Result[] {
     const rows = this.prepare(X);
     const pairs = internalsOf(this).state.machines.length;
+    // LIBSVM writes a model even for a single class, which has no pair.
+    if (pairs === 0) return Array.from({ length: rows.rows }, () => fromDecisions(new Float64Array(0)));
     const batchSize = Math.ceil(BATCH_DECISIONS / pairs);
     const all = range(rows.rows);
     const results: Result[] = [];
@@ -155,9 +164,14 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
 
 function machineState(state: ClassifierState, index: number): ClassifierState {
   const machine = state.machines[index];
+  const classes = state.linear ? [false, true] : pairAt(index, state.classes.length).map((code) => state.classes[code]);
   return {
     ...state,
-    classes: state.linear ? [false, true] : pairAt(index, state.classes.length).map((code) => state.classes[code]),
+    classes,
+    libsvm: state.libsvm && {
+      ...state.libsvm,
+      labels: state.libsvm.labels.filter((label) => (classes as Label[]).includes(label)),
+    },
     supportIndices: new Int32Array(gather(state.supportIndices, machine.support)),
     supportVectors: state.supportVectors.selectRows(machine.support),
     machines: [{ ...machine, support: range(machine.support.length) }],

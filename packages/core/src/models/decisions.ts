@@ -27,7 +27,7 @@ function expansionOf(state: ModelState): Expansion {
   if (kernel.type === "linear") return linearExpansion(weightsOf(state));
   const weights = coefficientMatrix(machines, supportVectors.rows);
   if (kernel.type === "precomputed")
-    return tabulatedExpansion((X) => precomputedValues(X, columns, supportIndices), weights);
+    return tabulatedExpansion((X) => precomputedValues(X, state.libsvm ? Infinity : columns, supportIndices), weights);
   if (kernel.type === "function")
     return tabulatedExpansion((X) => functionValues(kernel.evaluate, X, supportVectors), weights);
   return kernelExpansion(kernel, supportVectors, weights, precision);

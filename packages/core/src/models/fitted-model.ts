@@ -7,7 +7,7 @@ import { createDecider, type Decider } from "./decisions.js";
 import { type Rows, toFittedWidth } from "./input.js";
 import { weightsOf } from "./linear.js";
 import { freezeReport, type Report } from "./report.js";
-import type { Machine, ModelState, PoolSource } from "./state.js";
+import type { LibsvmHeader, Machine, ModelState, PoolSource } from "./state.js";
 
 interface Internals<State> {
   readonly state: State;
@@ -26,7 +26,17 @@ export function internalsOf<State extends ModelState>(
   throw new SvmError("INVALID_MODEL", `${name} must be a model, as returned by fit or loadModel.`);
 }
 
+export function checkKnowsTraining<State extends ModelState>(state: State, member: string): State {
+  if (!state.libsvm) return state;
+  throw new SvmError("NOT_AVAILABLE", `${member} needs more than a LIBSVM model file holds. Fit the model here.`);
+}
+
+/** For what needs dual coefficients together with the training rows that they belong to. */
 export function checkHasDual<State extends ModelState>(state: State, member: string): State {
+  return checkHasCoefficients(checkKnowsTraining(state, member), member);
+}
+
+function checkHasCoefficients<State extends ModelState>(state: State, member: string): State {
   if (state.linear?.hasDual !== false) return state;
   throw new SvmError(
     "NOT_AVAILABLE",
@@ -35,22 +45,24 @@ export function checkHasDual<State extends ModelState>(state: State, member: str
 }
 
 /** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
-export function prepareInput({ steps, columns }: ModelState, X: Rows, pool: PoolSource): Matrix {
+export function prepareInput({ steps, columns, libsvm }: ModelState, X: Rows, pool: PoolSource): Matrix {
   return steps.length === 0
-    ? toFittedWidth(X, columns)
+    ? toFittedWidth(X, columns, !!libsvm)
     : (steps.reduce<Rows>((rows, step) => step.transform(rows, pool), X) as Matrix);
 }
 
 /** What all models share. A model never changes: the arrays that it hands out are copies. */
 export abstract class FittedModel<State extends ModelState = ModelState> {
-  readonly report: Report;
   /** With γ resolved. */
   readonly kernel: ModelKernel;
   /** Whether the training file's indices counted from 0, or `null` if the fit was not told. */
   readonly zeroBased: boolean | null;
   /** What a `TableEncoder` made of each column, or `null` for a model that takes numbers. */
   readonly table: readonly TableColumn[] | null;
+  /** The header of the LIBSVM file that the model came from, or `null` for a model that was fitted here. */
+  readonly libsvm: LibsvmHeader | null;
   declare protected readonly stateType?: State;
+  readonly #report: Report;
   #decider: Decider | undefined;
   #supportIndices: readonly number[] | undefined;
   #supportVectors: Matrix | undefined;
@@ -59,23 +71,31 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
 
   constructor(state: State, pool: PoolSource) {
     internals.set(this, { state, pool });
-    this.report = freezeReport(state.report);
+    this.#report = freezeReport(state.report);
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
     this.table = state.steps[0]?.table ?? null;
+    this.libsvm = structuredClone(state.libsvm ?? null);
+    for (const part of [this.libsvm, ...Object.values(this.libsvm ?? {})]) Object.freeze(part);
+  }
+
+  get report(): Report {
+    checkKnowsTraining(internalsOf(this).state, "report");
+    return this.#report;
   }
 
   /** The rows of the training `X` that are support vectors, rising. */
   get supportIndices(): readonly number[] {
-    this.#supportIndices ??= Object.freeze(
-      Array.from(checkHasDual(internalsOf(this).state, "supportIndices").supportIndices),
-    );
+    const { state } = internalsOf(this);
+    // A precomputed kernel's rows are known even from a LIBSVM file, by their serial numbers.
+    if (state.kernel.type !== "precomputed") checkHasDual(state, "supportIndices");
+    this.#supportIndices ??= Object.freeze(Array.from(state.supportIndices));
     return this.#supportIndices;
   }
 
   /** Those rows, after the pipeline's steps. Sparse if the training `X` was. */
   get supportVectors(): Matrix {
-    const { supportVectors, kernel, linear } = checkHasDual(internalsOf(this).state, "supportVectors");
+    const { supportVectors, kernel, linear } = checkHasCoefficients(internalsOf(this).state, "supportVectors");
     if (kernel.type === "precomputed" || linear) {
       throw new SvmError(
         "NOT_AVAILABLE",
@@ -88,7 +108,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
 
   /** αy for each support vector. */
   get dualCoef(): Float64Array {
-    checkHasDual(internalsOf(this).state, "dualCoef");
+    checkHasCoefficients(internalsOf(this).state, "dualCoef");
     this.#dualCoef ??= this.onlyMachine("dualCoef").coef.slice();
     return this.#dualCoef;
   }

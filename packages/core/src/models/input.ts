@@ -22,11 +22,12 @@ export function toTrainingMatrix(X: Rows): Matrix {
 }
 
 /** Dense input must have the fitted width. Sparse input need not, since a column that one side lacks is zero there. */
-export function toFittedWidth(X: Rows, columns: number): Matrix {
+export function toFittedWidth(X: Rows, columns: number, mayBeWider: boolean = false): Matrix {
   const matrix = toNumeric(X);
-  if (!(matrix instanceof DenseMatrix) || matrix.cols === columns) return matrix;
+  if (!(matrix instanceof DenseMatrix) || matrix.cols === columns || (mayBeWider && matrix.cols > columns))
+    return matrix;
   if (matrix.rows === 0) return new DenseMatrix(0, columns, []);
-  const found = `X has ${counted(matrix.cols, "feature")}, but the model has ${columns}`;
+  const found = `X has ${counted(matrix.cols, "feature")}, but the model has ${mayBeWider ? "at least " : ""}${columns}`;
   throw new SvmError("SHAPE_MISMATCH", `${found}. Give the same columns as in training.`);
 }
 

@@ -10,7 +10,7 @@ export interface OneClassState extends ModelState {
 }
 
 /** A decision this small beside the intercept is a row on the boundary, and a sum in another order would flip its sign. */
-const ROUNDING = 1e-13;
+export const ROUNDING = 1e-13;
 
 /** A fitted region that holds most of the training rows. */
 export class OneClassModel extends FittedModel<OneClassState> {
@@ -23,13 +23,24 @@ export class OneClassModel extends FittedModel<OneClassState> {
 
   /** Positive inside the region, 0 on its boundary, and negative outside. */
   decisionFunction(X: Rows): Float64Array {
-    const rounding = ROUNDING * Math.abs(this.intercept);
+    const rounding = this.libsvm ? 0 : ROUNDING * Math.abs(this.intercept);
     return this.decide(this.prepare(X)).map((decision) => (Math.abs(decision) <= rounding ? 0 : decision));
   }
 
-  /** 1 for an inlier, the boundary included, and −1 for an outlier. */
+  /** 1 for an inlier and −1 for an outlier. The boundary is inside, except in a model from a LIBSVM file. */
   predict(X: Rows): (1 | -1)[] {
-    return Array.from(this.decisionFunction(X), (decision) => (decision >= 0 ? 1 : -1));
+    return Array.from(this.decisionFunction(X), (decision) => ((this.libsvm ? decision > 0 : decision >= 0) ? 1 : -1));
+  }
+
+  /** For each row, the chances of an inlier and of an outlier: its decision's rank among a LIBSVM file's density marks. */
+  predictProba(X: Rows): number[][] {
+    const marks = this.libsvm?.probabilityParameters;
+    if (!marks) throw new SvmError("NOT_AVAILABLE", "This model has no probabilities. Use decisionFunction.");
+    return Array.from(this.decisionFunction(X), (decision) => {
+      const rank = marks.findIndex((mark) => decision < mark);
+      const inlier = rank < 0 ? 0.999 : rank / marks.length || 0.001;
+      return [inlier, 1 - inlier];
+    });
   }
 
   /** The share of rows predicted right, where `y` is 1 for an inlier and −1 for an outlier. */

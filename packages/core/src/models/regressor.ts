@@ -1,7 +1,7 @@
 import { sum } from "@svm/linalg/internal";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
-import { FittedModel, internalsOf } from "./fitted-model.js";
+import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import type { ModelState, PoolSource } from "./state.js";
 
@@ -12,13 +12,15 @@ export interface RegressorState extends ModelState {
 /** A fitted support vector regression. */
 export class Regressor extends FittedModel<RegressorState> {
   readonly kind = "regressor";
-  /** The tube's half width: as given to `SVR`, or as found by `NuSVR`. */
-  readonly epsilon: number;
 
   constructor(state: RegressorState, pool: PoolSource) {
     super(state, pool);
-    this.epsilon = state.machines[0].epsilon;
     Object.freeze(this);
+  }
+
+  /** The tube's half width: as given to `SVR`, or as found by `NuSVR`. */
+  get epsilon(): number {
+    return checkKnowsTraining(internalsOf(this).state, "epsilon").machines[0].epsilon;
   }
 
   predict(X: Rows): number[] {

@@ -22,6 +22,9 @@ export interface Report {
   readonly warnings: readonly Warning[];
 }
 
+/** Stands in for the report of a fit that another program made. No model hands it out or saves it. */
+export const NO_REPORT = { warnings: [] } as unknown as Report;
+
 export function combineReports(reports: readonly Report[], seconds: number): Report {
   const total = (figure: "primalObjective" | "dualObjective" | "dualityGap"): number | null =>
     reports.reduce<number | null>(

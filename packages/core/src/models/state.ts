@@ -31,6 +31,20 @@ export interface LinearForm {
   readonly hasDual: boolean;
 }
 
+export type SvmType = "c_svc" | "nu_svc" | "one_class" | "epsilon_svr" | "nu_svr";
+
+/** What a LIBSVM model file says beyond its kernel and machines. */
+export interface LibsvmHeader {
+  readonly svmType: SvmType;
+  /** A classifier's classes in the file's order, which settles ties. Otherwise empty. */
+  readonly labels: readonly number[];
+  /**
+   * `null` without probabilities. Else a regression's Laplace scale, a one-class model's ten density marks, or nothing
+   * for a classifier, whose machines hold its sigmoids.
+   */
+  readonly probabilityParameters: readonly number[] | null;
+}
+
 /** What every model holds. It is never changed, and never handed out. */
 export interface ModelState {
   /** The width of the rows that reach the kernel. */
@@ -47,6 +61,11 @@ export interface ModelState {
   readonly supportIndices: Int32Array;
   readonly supportVectors: Matrix;
   readonly machines: readonly Machine[];
+  /**
+   * Only in a model from a LIBSVM file, which says nothing of its training. `columns` is then a least width. The reports,
+   * `C`, `epsilon`, `trainingRows` and (but for a precomputed kernel) `supportIndices` are stand-ins, never to be shown.
+   */
+  readonly libsvm?: LibsvmHeader;
   readonly report: Report;
 }
 

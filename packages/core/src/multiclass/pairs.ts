@@ -11,18 +11,21 @@ export function pairAt(index: number, classes: number): [number, number] {
   return [first, first + 1 + rest];
 }
 
-/** The votes for each class, from one row's decisions. */
-export function countVotes(decisions: Float64Array, classes: number): number[] {
+/** The votes for each class, from one row's decisions. A decision of 0 is for the first class, or the later in a LIBSVM file's `order`. */
+export function countVotes(decisions: Float64Array, classes: number, order?: readonly number[]): number[] {
   const votes = new Array<number>(classes).fill(0);
   for (let first = 0, pair = 0; first < classes; first++) {
-    for (let second = first + 1; second < classes; second++) votes[decisions[pair++] > 0 ? second : first]++;
+    for (let second = first + 1; second < classes; second++) {
+      const decision = decisions[pair++] || (order ? order.indexOf(second) - order.indexOf(first) : 0);
+      votes[decision > 0 ? second : first]++;
+    }
   }
   return votes;
 }
 
-export function firstLargest(scores: readonly number[]): number {
-  let best = 0;
-  for (let k = 1; k < scores.length; k++) if (scores[k] > scores[best]) best = k;
+export function firstLargest(scores: readonly number[], order?: readonly number[]): number {
+  let best = order?.[0] ?? 0;
+  for (const k of order ?? scores.keys()) if (scores[k] > scores[best]) best = k;
   return best;
 }
 

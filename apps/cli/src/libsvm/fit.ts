@@ -1,0 +1,55 @@
+// Fits on some or all of a training file's rows.
+
+import { type CsrMatrix, type Estimator, fromLibsvmModel, type Matrix, type Model } from "@svm/core";
+import type { LibsvmData } from "@svm/data";
+import { Random } from "@svm/linalg";
+import { kernelTable, serialNumbers } from "../input/serial-numbers.js";
+import { withProgressBar } from "../output/progress-bar.js";
+import { estimatorOf, isClassification, type Settings } from "./settings.js";
+
+export interface Fitted {
+  readonly model: Model;
+  /** From rows of the file to the model's input. */
+  readonly inputOf: (X: CsrMatrix) => Matrix;
+}
+
+export async function fit(settings: Settings, { X, y, zeroBased }: LibsvmData): Promise<Fitted> {
+  const serials = settings.kernel === "precomputed" && serialNumbers(X);
+  const inputOf = (rows: CsrMatrix): Matrix => (serials ? kernelTable(rows, serials) : rows);
+  if (isClassification(settings.svmType) && y.every((label) => label === y[0]))
+    return { model: singleClassModel(settings, y[0]), inputOf };
+  // By row and not by class, since a fold may lack a class.
+  const sampleWeight =
+    settings.svmType === "c_svc" ? y.map((label) => settings.classWeights.get(label) ?? 1) : undefined;
+  const estimator: Estimator = estimatorOf(settings);
+  const model = await withProgressBar(async (onProgress) =>
+    estimator.fit(inputOf(X), y, { sampleWeight, zeroBased, onProgress }),
+  );
+  return { model, inputOf };
+}
+
+/** The estimators refuse a single class, for which LIBSVM writes a model that always predicts it. */
+function singleClassModel({ svmType, kernel, degree, gamma, coef0, probability }: Settings, label: number): Model {
+  const lines = [
+    ...[`svm_type ${svmType}`, `kernel_type ${kernel === "poly" ? "polynomial" : kernel}`],
+    ...[`degree ${degree}`, `gamma ${gamma}`, `coef0 ${coef0}`, "nr_class 1", "total_sv 0", "rho", `label ${label}`],
+    ...(probability ? ["probA", "probB"] : []),
+    ...["nr_sv 0", "SV"],
+  ];
+  return fromLibsvmModel(lines.join("\n"));
+}
+
+/** Each row's prediction by a model that never saw it. The folds are seeded, and stratified for classes. */
+export async function heldOutPredictions(settings: Settings, data: LibsvmData, folds: number): Promise<number[]> {
+  const dealt = new Random(0).shuffle([...data.y.keys()]);
+  if (isClassification(settings.svmType)) dealt.sort((a, b) => data.y[a] - data.y[b]);
+  const predicted = data.y.map(() => NaN);
+  for (let fold = 0; fold < folds; fold++) {
+    const [held, kept] = [true, false].map((isHeld) => dealt.filter((_, k) => (k % folds === fold) === isHeld));
+    const part = { ...data, X: data.X.selectRows(kept), y: kept.map((row) => data.y[row]) };
+    const { model, inputOf } = await fit(settings, part);
+    for (const [k, value] of model.predict(inputOf(data.X.selectRows(held))).entries())
+      predicted[held[k]] = Number(value);
+  }
+  return predicted;
+}

@@ -1,0 +1,71 @@
+// What of a model a LIBSVM file can hold, and in which form.
+
+import { CsrMatrix, SvmError } from "@svm/linalg";
+import { describe, dot, forEachRow } from "@svm/linalg/internal";
+import { weightsOf } from "../../models/linear.js";
+import type { AnyState } from "../../models/model.js";
+import { isLibsvmLabel, KERNELS } from "./file.js";
+
+/** The most rounding, in a decision, that is left to LIBSVM's sum over a linear kernel's support vectors. */
+const SUM_ROUNDING = 1e-7;
+
+function cannotHold(what: string, remedy: string): SvmError {
+  const message = `A LIBSVM model file cannot hold ${what}. ${remedy}, or keep the model as JSON.`;
+  return new SvmError("NOT_AVAILABLE", message);
+}
+
+/** The same decision functions as sums over support vectors that LIBSVM can evaluate. */
+export function exportable(state: AnyState): AnyState {
+  const { steps, kernel, linear, libsvm } = state;
+  if (steps.length > 0) {
+    throw cannotHold(
+      "a pipeline's steps, such as scaling",
+      'Transform the data first (with "svm libsvm scale", say) and fit the estimator alone',
+    );
+  }
+  if (!Object.hasOwn(KERNELS, kernel.type))
+    throw cannotHold(`the ${kernel.type} kernel`, "Fit with the linear, poly, rbf, sigmoid or precomputed kernel");
+  if (state.kind === "classifier") {
+    const stranger = state.classes.find((label) => !isLibsvmLabel(label));
+    if (stranger !== undefined)
+      throw cannotHold(`the label ${describe(stranger)}`, "Fit with labels that are 32-bit whole numbers");
+    if (linear && state.classes.length > 2)
+      throw cannotHold(
+        `${state.classes.length} classes that each stand against the rest`,
+        'Fit an SVC with kernel "linear"',
+      );
+  }
+  return linear || (kernel.type === "linear" && !libsvm && wouldCancel(state)) ? asWeights(state) : state;
+}
+
+/** Far from the origin, as with timestamps, the terms βᵢ xᵢ·x are huge and their sum is small. */
+function wouldCancel({ supportVectors, machines }: AnyState): boolean {
+  let largest = 0;
+  forEachRow(supportVectors, (_row, _columns, values) => {
+    largest = Math.max(largest, dot(values, values));
+  });
+  return machines.some(
+    ({ coef }) => Number.EPSILON * largest * coef.reduce((size, value) => size + Math.abs(value), 0) > SUM_ROUNDING,
+  );
+}
+
+/** w·x is the linear kernel between x and one support vector, w, with the coefficient 1. */
+function asWeights(state: AnyState): AnyState {
+  const { columns, weights } = weightsOf(state);
+  const indptr = [0];
+  const indices: number[] = [];
+  const values: number[] = [];
+  for (const w of weights) {
+    for (const [position, value] of w.entries()) {
+      if (value === 0) continue;
+      indices.push(columns.columns[position]);
+      values.push(value);
+    }
+    indptr.push(indices.length);
+  }
+  return {
+    ...state,
+    supportVectors: new CsrMatrix(weights.length, state.columns, indptr, indices, values),
+    machines: state.machines.map((machine, k) => ({ ...machine, support: Int32Array.of(k), coef: Float64Array.of(1) })),
+  };
+}

@@ -1,0 +1,142 @@
+// From a LIBSVM file to a model with sorted classes, whose pairs are positive for their later class.
+
+import { CsrMatrix, SvmError } from "@svm/linalg";
+import { BOOLEAN, COUNT, ColumnIndex, checkOptions, describe, dot, range, sum } from "@svm/linalg/internal";
+import type { Sigmoid } from "../../calibration/sigmoid.js";
+import { linearWeights } from "../../models/linear.js";
+import { type AnyState, createModel, type Model } from "../../models/model.js";
+import { NO_REPORT } from "../../models/report.js";
+import type { Machine, ModelState } from "../../models/state.js";
+import { poolOf } from "../../parallel/pool.js";
+import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
+import { parseFile } from "./parse.js";
+
+export interface FromLibsvmOptions {
+  /** Whether column 0 is the file's index 0. Unless given, it is if a support vector has that index. */
+  readonly zeroBased?: boolean;
+  /** `false` leaves the file's probabilities out, so that a classifier predicts by votes, like `svm-predict` without `-b 1`. */
+  readonly probability?: boolean;
+  /** For large predictions. The cores available, unless given. */
+  readonly threads?: number;
+}
+
+/** A decision function over the file's support vectors. */
+interface Decision {
+  readonly terms: readonly (readonly [vector: number, coefficient: number])[];
+  readonly intercept: number;
+  readonly sigmoid: Sigmoid | null;
+}
+
+type Support = Pick<ModelState, "columns" | "trainingRows" | "zeroBased" | "supportIndices" | "supportVectors"> & {
+  /** For each of the file's support vectors, its place among the model's. */
+  readonly places: ArrayLike<number>;
+};
+
+/** Checks and opens the text of a model file that LIBSVM's `svm-train` wrote. */
+export function fromLibsvmModel<Loaded extends Model = Model>(text: string, options: FromLibsvmOptions = {}): Loaded {
+  const rules = { zeroBased: BOOLEAN, probability: BOOLEAN, threads: COUNT };
+  const { zeroBased, probability = true, threads } = checkOptions("fromLibsvmModel", options, rules);
+  if (typeof text !== "string") {
+    const found = `fromLibsvmModel takes a model file's text, got ${describe(text)}`;
+    throw new SvmError("INVALID_MODEL", `${found}. Decode bytes as UTF-8 first.`);
+  }
+  const file = parseFile(text, zeroBased !== false);
+  const kept = probability ? file : { ...file, probA: undefined, probB: undefined, densityMarks: undefined };
+  return createModel(stateOf(kept, zeroBased), () => poolOf(threads)) as Loaded;
+}
+
+function stateOf(file: LibsvmFile, zeroBased: boolean | undefined): AnyState {
+  const { svmType, kernel, labels, probA, densityMarks } = file;
+  const { places, ...support } = kernel.type === "precomputed" ? bySerial(file) : byFeatures(file, zeroBased);
+  const classes = labels.toSorted((a, b) => a - b);
+  const decisions = labels.length > 0 ? pairDecisions(file, classes) : [onlyDecision(file)];
+  const machines = decisions.map((decision) => machineOf(decision, places));
+  const common = {
+    ...support,
+    ...{ rowWeights: null, steps: [], kernel, linear: null, precision: "f64" as const, report: NO_REPORT },
+    machines: kernel.type === "linear" ? withNorms(machines, support) : machines,
+  };
+  const header = (parameters: readonly number[] | undefined): ModelState["libsvm"] => ({
+    svmType,
+    labels,
+    probabilityParameters: parameters ?? null,
+  });
+  if (labels.length > 0) return { ...common, kind: "classifier", classes, libsvm: header(probA && []) };
+  if (svmType === "one_class") return { ...common, kind: "one-class", libsvm: header(densityMarks) };
+  return { ...common, kind: "regressor", libsvm: header(probA) };
+}
+
+function byFeatures({ vectors }: LibsvmFile, declared: boolean | undefined): Support {
+  const { rows, indptr, indices, values } = vectors;
+  const zeroBased = declared ?? indices.includes(0);
+  const base = zeroBased ? 0 : 1;
+  const columns = Math.max(vectors.cols - base, 0);
+  const shifted = indices.map((index) => index - base);
+  const supportVectors = new CsrMatrix(rows, columns, indptr, shifted, values);
+  return { columns, trainingRows: rows, zeroBased, supportIndices: range(rows), supportVectors, places: range(rows) };
+}
+
+/** Serial number s is the training row, and so the column of kernel values, s − 1. Two vectors may have the same one. */
+function bySerial({ vectors }: LibsvmFile): Support {
+  const rows = Int32Array.from(vectors.values, (serial) => serial - 1);
+  const supportIndices = Int32Array.from(new Set(rows)).sort();
+  const index = new ColumnIndex(supportIndices);
+  const count = supportIndices.length;
+  const columns = (supportIndices.at(-1) ?? -1) + 1;
+  const supportVectors = new CsrMatrix(count, columns, new Int32Array(count + 1), [], []);
+  const places = rows.map((row) => index.positionOf(row));
+  return { columns, trainingRows: columns, zeroBased: false, supportIndices, supportVectors, places };
+}
+
+function onlyDecision({ coefficients, rho }: LibsvmFile): Decision {
+  return { terms: coefficients.map((row, vector) => [vector, row[0]]), intercept: 0 - rho[0], sigmoid: null };
+}
+
+function pairDecisions(file: LibsvmFile, classes: readonly number[]): Decision[] {
+  const { labels, classSizes, coefficients, rho, probA, probB } = file;
+  const starts = [0];
+  for (const size of classSizes) starts.push(starts[starts.length - 1] + size);
+  const termsOf = (own: number, other: number, sign: number): [number, number][] =>
+    coefficients
+      .slice(starts[own], starts[own + 1])
+      .map((row, k) => [starts[own] + k, sign * row[coefficientPlace(own, other)]]);
+  const inFile = classes.map((label) => labels.indexOf(label));
+  return inFile.flatMap((negative, k) =>
+    inFile.slice(k + 1).map((positive): Decision => {
+      const pair = pairPlace(negative, positive, classes.length);
+      const sign = positive < negative ? 1 : -1;
+      const terms = [...termsOf(negative, positive, sign), ...termsOf(positive, negative, sign)];
+      return {
+        // With more classes, a vector that supports only other pairs has a 0 for this one.
+        terms: classes.length > 2 ? terms.filter(([, coefficient]) => coefficient !== 0) : terms,
+        intercept: 0 - sign * rho[pair],
+        sigmoid: probA && probB ? { slope: 0 - probA[pair], offset: 0 - sign * probB[pair] } : null,
+      };
+    }),
+  );
+}
+
+function machineOf({ terms, intercept, sigmoid }: Decision, places: ArrayLike<number>): Machine {
+  const sums = new Map<number, number>();
+  for (const [vector, coefficient] of terms) sums.set(places[vector], (sums.get(places[vector]) ?? 0) + coefficient);
+  const support = Int32Array.from(sums.keys()).sort();
+  const coef = Float64Array.from(support, (place) => sums.get(place) as number);
+  const total = sum(coef);
+  if (!Number.isFinite(total))
+    throw new SvmError("INVALID_MODEL", "The LIBSVM model's coefficients overflow. Train again with a lower C.");
+  const unknown = { C: NaN, epsilon: NaN, normSquared: null, report: NO_REPORT };
+  return { support, coef, intercept, sigmoid, total, weights: null, ...unknown };
+}
+
+/** Only the linear kernel's ‖w‖² comes without a pass over all pairs of support vectors. */
+function withNorms(
+  machines: readonly Machine[],
+  { supportVectors }: Pick<Support, "supportVectors">,
+): readonly Machine[] {
+  return machines.map((machine) => {
+    const alone = { ...machine, support: range(machine.support.length) };
+    const [w] = linearWeights(supportVectors.selectRows(machine.support), [alone]).weights;
+    const normSquared = dot(w, w);
+    return { ...machine, normSquared: Number.isFinite(normSquared) ? normSquared : null };
+  });
+}
