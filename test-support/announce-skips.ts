@@ -1,5 +1,8 @@
 import { lacksSharedData, sharedPath } from "./data.js";
+import { lacksLibsvm } from "./libsvm.js";
 
 export default function announceSkips() {
   if (lacksSharedData) console.log(`Skipping the tests on public data sets: ${sharedPath("data")} is not there.`);
+  if (lacksLibsvm)
+    console.log("Skipping the comparisons with LIBSVM: install svm-train, svm-predict and svm-scale (libsvm-tools).");
 }

@@ -12,7 +12,6 @@ export function libsvmCommand(): Command {
   for (const program of [TRAIN, PREDICT, SCALE]) {
     command
       .command(program.name)
-      .summary(program.summary)
       .description(program.summary)
       .usage(`[flags] ${program.files.join(" ")}`)
       // Commander can parse neither -w1 nor -y with its two values, and would take -h for help.

@@ -14,7 +14,7 @@ import { isClassification, isRegression, readSettings, type Settings } from "./s
 
 export const TRAIN: Program = {
   name: "train",
-  summary: "fit a model as svm-train does; MODEL is DATA's name plus .model, in this folder, unless given",
+  summary: "fit a model as svm-train does; by default it is saved here, as DATA.model",
   files: ["DATA", "[MODEL]"],
   flags: [
     ["-s TYPE", "0 C-SVC (default), 1 nu-SVC, 2 one-class, 3 epsilon-SVR, 4 nu-SVR"],

@@ -18,7 +18,8 @@ export interface SavedModel {
 /** `own` holds the fields of one kind of model. */
 export function saveModel(state: ModelState, own: Readonly<Record<string, unknown>>): SavedModel {
   const { columns, trainingRows, zeroBased, kernel, precision, libsvm } = state;
-  const saveReport = (report: Report): Report | null => (libsvm ? null : structuredClone(report));
+  const saveReport = ({ warnings, ...figures }: Report): Report | null =>
+    libsvm ? null : { ...figures, warnings: structuredClone(warnings) };
   return {
     format: FORMAT,
     version: VERSION,
