@@ -4,10 +4,14 @@ import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { convertCommand } from "./commands/convert.js";
 import { evaluateCommand } from "./commands/evaluate.js";
+import { inspectCommand } from "./commands/inspect.js";
 import { libsvmCommand } from "./commands/libsvm.js";
+import { plotCommand } from "./commands/plot.js";
 import { predictCommand } from "./commands/predict.js";
 import { trainCommand } from "./commands/train.js";
+import { tuneCommand } from "./commands/tune.js";
 import { printMessage } from "./output/terminal.js";
+import { Interrupted } from "./tuning/interrupt.js";
 
 const FAILED = 1;
 const BAD_USAGE = 2;
@@ -15,6 +19,7 @@ const BAD_USAGE = 2;
 function exitCodeOf(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+  if (error instanceof Interrupted) return error.exitCode;
   if (!(error instanceof SvmError)) {
     printMessage(`error: ${error instanceof RangeError ? "out of memory" : "unexpected failure"}: ${String(error)}`);
     return FAILED;
@@ -33,9 +38,18 @@ const program = new Command("svm")
   .description("Train, evaluate and run support vector machines.")
   .version(manifest.version)
   .showHelpAfterError("(add --help for usage)")
-  .addHelpText("after", "\nExample:\n  svm train train.svm --scale minmax --test test.svm -o model.json")
+  .addHelpText("after", "\nExample:\n  svm tune penguins.csv --target species -o model.json")
   .exitOverride();
-for (const command of [trainCommand(), predictCommand(), evaluateCommand(), convertCommand(), libsvmCommand()]) {
+for (const command of [
+  trainCommand(),
+  tuneCommand(),
+  predictCommand(),
+  evaluateCommand(),
+  inspectCommand(),
+  plotCommand(),
+  convertCommand(),
+  libsvmCommand(),
+]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

@@ -4,21 +4,32 @@ export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/cla
 export type { Estimator } from "./estimators/estimator.js";
 export { LinearSVC, type LinearSVCOptions, LinearSVR, type LinearSVROptions } from "./estimators/linear.js";
 export { OneClassSVM, type OneClassSVMOptions } from "./estimators/one-class.js";
-export type { FitOptions, KernelEstimatorOptions, KernelSpec } from "./estimators/options.js";
+export type { AsyncFitOptions, FitOptions, KernelEstimatorOptions, KernelSpec } from "./estimators/options.js";
 export { Perceptron, type PerceptronOptions } from "./estimators/perceptron.js";
 export { Pipeline } from "./estimators/pipeline.js";
 export { NuSVR, type NuSVROptions, SVR, type SVROptions } from "./estimators/regressors.js";
 export { SGDClassifier, type SGDClassifierOptions, type StreamOptions } from "./estimators/sgd.js";
 export type { ClassWeight } from "./estimators/weights.js";
 export { type FromLibsvmOptions, fromLibsvmModel } from "./formats/libsvm/from-libsvm.js";
-export { formatGeneral } from "./formats/libsvm/general-format.js";
 export { toLibsvmModel } from "./formats/libsvm/to-libsvm.js";
 export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
 export type { Certificate } from "./formulations/assess.js";
 export { resumeStream, type SgdStream } from "./linear/stream.js";
+export {
+  accuracy,
+  balancedAccuracy,
+  type ClassReport,
+  type ConfusionMatrix,
+  classificationReport,
+  confusionMatrix,
+  macroF1,
+  rocAuc,
+} from "./metrics/classification.js";
+export { meanAbsoluteError, meanSquaredError, r2Score } from "./metrics/regression.js";
 export type { Classifier } from "./models/classifier.js";
 export type { KernelFunction } from "./models/custom-kernel.js";
 export type { KktState, RowExplanation } from "./models/explain.js";
+export type { Rows } from "./models/input.js";
 export type { Model } from "./models/model.js";
 export type { OneClassModel } from "./models/one-class.js";
 export type { Regressor } from "./models/regressor.js";
@@ -32,4 +43,14 @@ export {
   type RandomFourierFeaturesOptions,
 } from "./preprocessing/approximations.js";
 export { type MinMaxOptions, MinMaxScaler, StandardScaler } from "./preprocessing/scalers.js";
+export type { TableColumn } from "./preprocessing/table/columns.js";
+export { TableEncoder, type TableEncoderOptions } from "./preprocessing/table/encoder.js";
+export { inferTask } from "./preprocessing/table/target.js";
+export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
+export type { Executor } from "./selection/executor.js";
+export type { Grid } from "./selection/grid.js";
+export { type GridSearchResult, gridSearch } from "./selection/grid-search.js";
+export type { SearchOptions, SearchProgress } from "./selection/plan.js";
+export type { Metric } from "./selection/scoring.js";
+export { type Split, type SplitOptions, trainTestSplit } from "./selection/split.js";
 export type { Progress } from "./training/progress.js";

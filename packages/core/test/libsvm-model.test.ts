@@ -6,7 +6,6 @@ import { fixturePath, readCases } from "../../../test-support/data.js";
 import { randomClasses } from "../../../test-support/samples.js";
 import {
   certify,
-  formatGeneral,
   fromLibsvmModel,
   LinearSVC,
   loadModel,
@@ -15,6 +14,7 @@ import {
   SVC,
   toLibsvmModel,
 } from "../src/index.js";
+import { formatGeneral } from "../src/internal.js";
 import { loadModel as loadAlone } from "../src/predict.js";
 
 const read = (name) => readFileSync(fixturePath(`files/${name}`), "utf8");
@@ -87,16 +87,15 @@ test("what the file does not hold is not made up, even after saving", () => {
   const signs = y.map((label) => (label > 0 ? 1 : -1));
   const members = [
     () => model.supportIndices,
-    () => model.report,
     () => model.margin,
     () => model.distance(X),
     () => model.explain(X, signs),
     () => certify(model, X, signs),
     () => new SVC().fit(X, signs, { warmStart: model }),
     () => regressor.epsilon,
-    () => fromLibsvmModel(three).machines[1].report,
   ];
   for (const member of members) expectRefusal(member, "NOT_AVAILABLE", /LIBSVM/);
+  expect(loadModel(JSON.stringify(model)).report).toMatchObject({ stopReason: "imported", dualityGap: null });
   expect([model.supportVectors.rows, model.dualCoef[4], model.intercept]).toEqual([9, 1, -0.14517911051601701]);
   expect(regressor.libsvm.probabilityParameters).toEqual([0.6693357181243268]);
   expect(fromLibsvmModel(read("precomputed.model")).supportIndices).toEqual([3, 15, 18]);

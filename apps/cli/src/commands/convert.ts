@@ -1,7 +1,7 @@
 import { toLibsvmModel } from "@svm/core";
 import { Command, Option } from "commander";
 import { readModel } from "../input/files.js";
-import { checkWritable, writeOutput } from "../output/files.js";
+import { checkWritable, serialise, writeOutput } from "../output/files.js";
 
 interface ConvertFlags {
   readonly to: "libsvm" | "json";
@@ -23,5 +23,5 @@ export function convertCommand(): Command {
 async function convert(path: string, { to, output, zeroBased }: ConvertFlags): Promise<void> {
   checkWritable(output, [path]);
   const model = await readModel(path, undefined, zeroBased);
-  writeOutput(output, to === "libsvm" ? toLibsvmModel(model) : `${JSON.stringify(model)}\n`);
+  writeOutput(output, to === "libsvm" ? toLibsvmModel(model) : serialise(model));
 }

@@ -1,25 +1,26 @@
 import { SvmError } from "@svm/core";
 import { Command } from "commander";
-import { type RunFlags, readModelAndData } from "../input/files.js";
-import { addRunFlags } from "../input/flags.js";
+import { addDataFlags, type DataFlags } from "../input/data-flags.js";
+import { byLines } from "../input/dataset.js";
+import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
 
 export function predictCommand(): Command {
   const command = new Command("predict")
     .description("print a prediction for each row, as CSV")
     .argument("<model>", "a saved model")
-    .argument("<data>", "LIBSVM text, whose labels are ignored; - is standard input")
+    .argument("<data>", "CSV or LIBSVM text, whose labels are ignored; - is standard input")
     .option("--proba", "add a column with the probability of each class")
-    .addHelpText("after", "\nExample:\n  svm predict model.json new.svm > predictions.csv");
-  return addRunFlags(command).action(predict);
+    .addHelpText("after", "\nExample:\n  svm predict model.json new.csv > predictions.csv");
+  return addDataFlags(command).action(predict);
 }
 
-async function predict(modelPath: string, dataPath: string, flags: RunFlags & { proba?: boolean }): Promise<void> {
-  const [model, { X }] = await readModelAndData(modelPath, dataPath, flags);
+async function predict(modelPath: string, dataPath: string, flags: DataFlags & { proba?: boolean }): Promise<void> {
+  const [model, data] = await readModelAndData(modelPath, dataPath, flags);
   if (!flags.proba)
     return printCsv(
       ["prediction"],
-      model.predict(X).map((prediction) => [prediction]),
+      byLines(data, () => model.predict(data.X)).map((prediction) => [prediction]),
     );
   if (model.kind !== "classifier") {
     throw new SvmError(
@@ -28,6 +29,9 @@ async function predict(modelPath: string, dataPath: string, flags: RunFlags & { 
     );
   }
   const { classes } = model;
-  const rows = model.predictProba(X).map((chances) => [classes[chances.indexOf(Math.max(...chances))], ...chances]);
+  const chances = byLines(data, () => model.predictProba(data.X));
+  // A LIBSVM file settles ties in its own order.
+  const labels = model.libsvm ? model.predict(data.X) : chances.map((row) => classes[row.indexOf(Math.max(...row))]);
+  const rows = chances.map((row, k) => [labels[k], ...row]);
   printCsv(["prediction", ...classes.map((label) => `p(${label})`)], rows);
 }

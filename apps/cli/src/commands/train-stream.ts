@@ -11,7 +11,6 @@ export interface Trained {
   readonly model: Model;
   readonly rows: number;
   readonly cols: number;
-  readonly zeroBased: boolean;
 }
 
 const FILE_EPOCHS = 5;
@@ -66,5 +65,5 @@ export async function trainOnStream(
       onProgress?.({ fraction, iterations: rows, violation: 0, seconds: (performance.now() - started) / 1000 });
     }
   }
-  return { model: stream.model(), rows: rows / epochs, cols, zeroBased };
+  return { model: stream.model(), rows: rows / epochs, cols };
 }

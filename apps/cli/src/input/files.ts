@@ -28,7 +28,7 @@ function isGzip(bytes: Uint8Array): boolean {
 }
 
 /** Reads a file, or standard input for "-". Gzip is known by its first bytes, whatever the name. */
-async function readBytes(path: string): Promise<Uint8Array> {
+export async function readBytes(path: string): Promise<Uint8Array> {
   try {
     const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path));
     return isGzip(bytes) ? gunzipSync(bytes, { chunkSize: 2 ** 20 }) : bytes;
@@ -97,31 +97,9 @@ export async function readData(path: string, zeroBased: boolean | undefined): Pr
   return about(path, () => parseLibsvm(bytes, { zeroBased }));
 }
 
-export interface RunFlags {
-  readonly zeroBased?: boolean;
-  readonly oneBased?: boolean;
-  readonly threads?: number;
-}
-
-export function indexBase({ zeroBased, oneBased }: RunFlags): boolean | undefined {
-  return oneBased ? false : zeroBased;
-}
-
-/** The data is read with the index base that the model was trained with, unless a flag says otherwise. */
-export async function readModelAndData(
-  modelPath: string,
-  dataPath: string,
-  flags: RunFlags,
-): Promise<[Model, LibsvmData]> {
-  checkOneStandardInput(modelPath, dataPath);
-  const model = await readModel(modelPath, flags.threads, indexBase(flags));
-  return [model, await readDataFor(model, dataPath, indexBase(flags))];
-}
-
 /** A precomputed kernel from a LIBSVM file takes that format's rows, in which index 0 is a serial number. */
-export async function readDataFor(model: Model, path: string, zeroBased?: boolean): Promise<LibsvmData> {
-  if (!model.libsvm || model.kernel.type !== "precomputed")
-    return readData(path, zeroBased ?? model.zeroBased ?? undefined);
+export async function readLibsvmFor(model: Model, path: string): Promise<LibsvmData> {
+  if (!model.libsvm || model.kernel.type !== "precomputed") return readData(path, model.zeroBased ?? undefined);
   const { X, y } = await readData(path, true);
   return { X: about(path, () => kernelColumns(X, model.supportIndices)), y, zeroBased: false };
 }

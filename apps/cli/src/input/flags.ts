@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 
 /** Only the spelling is checked here. The estimator checks the range. */
 export function toNumber(text: string): number {
@@ -32,32 +32,37 @@ function toClassWeight(text: string, before: ClassWeights | undefined): ClassWei
   return Array.isArray(before) ? [...before, ...pairs] : pairs;
 }
 
-/** The flags of every command that reads data. */
-export function addRunFlags(command: Command): Command {
-  return command
-    .option("--zero-based", "the data's indices count from 0")
-    .addOption(new Option("--one-based", "the data's indices count from 1").conflicts("zeroBased"))
-    .option("--threads <n>", "threads to use (default: the cores available)", toNumber);
-}
-
 export function toNumbers(text: string): number[] {
   return text.split(",").map(toNumber);
 }
 
-/** Commander gives a `--no-` flag's option a default, which estimators without that option would refuse. */
-export function givenFlags<Flags extends object>(flags: Flags, command: Command): Partial<Flags> {
-  return Object.fromEntries(
-    Object.entries(flags).filter(([name]) => command.getOptionValueSource(name) !== "default"),
-  ) as Partial<Flags>;
+const GROUPS = { model: "Model:", linear: "Linear models:", solver: "Solver:" };
+
+/** The estimator's options among the flags that were typed. */
+export function estimatorOptions(command: Command): Record<string, unknown> {
+  const own = command.options.filter(({ helpGroupHeading = "" }) => Object.values(GROUPS).includes(helpGroupHeading));
+  const names = [...own.map((option) => option.attributeName()), "threads"];
+  // Commander gives a `--no-` flag's option a default, which estimators without that option would refuse.
+  const typed = names.filter((name) => command.getOptionValueSource(name) === "cli");
+  return Object.fromEntries(typed.map((name) => [name, command.getOptionValue(name)]));
 }
 
-/** Each flag is named after its estimator option, and is passed on only if given. */
-export function addEstimatorFlags(command: Command): Command {
+/** Each flag is named after its estimator option. For a search, those worth searching take lists. */
+export function addEstimatorFlags(command: Command, { takesLists = false }: { takesLists?: boolean } = {}): Command {
+  const listOf =
+    (parse: (text: string) => unknown) =>
+    (text: string): unknown =>
+      takesLists ? text.split(",").map(parse) : parse(text);
+  const unlessSearched = (value: string): string => (takesLists ? "" : ` (default: ${value})`);
   return command
-    .optionsGroup("Model:")
-    .option("-C <n>", "the price of slack; inf is a hard margin (default: 1)", toNumber)
-    .option("--nu <share>", "for nu-svc, nu-svr and one-class (default: 0.5)", toNumber)
-    .option("--epsilon <n>", "the half width of svr's tube (default: 0.1)", toNumber)
+    .optionsGroup(GROUPS.model)
+    .option("-C <n>", `the price of slack; inf is a hard margin${unlessSearched("1")}`, listOf(toNumber))
+    .option("--nu <share>", `for nu-svc, nu-svr and one-class${unlessSearched("0.5")}`, listOf(toNumber))
+    .option(
+      "--epsilon <n>",
+      "the half width of svr's tube; for CSV, in standard deviations (default: 0.1)",
+      listOf(toNumber),
+    )
     .option("--class-weight <list>", "balanced, or LABEL=WEIGHT,...", toClassWeight)
     .option("--probability", "calibrate probabilities, for predict --proba")
     .option(
@@ -65,22 +70,22 @@ export function addEstimatorFlags(command: Command): Command {
       "rbf (default), linear, poly, sigmoid, laplacian, exponential, precomputed, or JSON",
       toKernel,
     )
-    .option("--gamma <g>", "a number, scale (default) or auto", toGamma)
+    .option("--gamma <g>", `a number, scale or auto${unlessSearched("scale")}`, listOf(toGamma))
     .option("--degree <n>", "of the poly kernel (default: 3)", toNumber)
     .option("--coef0 <n>", "of the poly and sigmoid kernels (default: 0)", toNumber)
-    .optionsGroup("Linear models:")
+    .optionsGroup(GROUPS.linear)
     .option(
       "--loss <name>",
       "hinge, squaredHinge, log (sgd); epsilonInsensitive, squaredEpsilonInsensitive (linear-svr)",
     )
     .option("--no-fit-intercept", "hold the intercept at 0")
     .option("--penalize-intercept", "add b²/2 to the objective, as LIBLINEAR does")
-    .option("--lambda <n>", "for sgd, in place of C: 1 / (C × rows)", toNumber)
+    .option("--lambda <n>", "for sgd, in place of C: 1 / (C × rows)", listOf(toNumber))
     .option("--epochs <n>", "passes over the rows, for sgd and perceptron", toNumber)
     .option("--batch-size <n>", "rows in a step of sgd; inf is all (default: 1)", toNumber)
     .option("--schedule <name>", "of sgd's step: inverse (default), inverseSqrt or constant")
     .option("--no-average", "keep sgd's last weights, not their average")
-    .optionsGroup("Solver:")
+    .optionsGroup(GROUPS.solver)
     .option(
       "--tol <n>",
       "the worst KKT violation, or a linear model's relative gap (default: 0.001; sgd: 0.02)",

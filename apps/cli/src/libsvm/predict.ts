@@ -1,5 +1,4 @@
 import {
-  formatGeneral,
   fromLibsvmModel,
   type LibsvmHeader,
   loadModel,
@@ -8,7 +7,8 @@ import {
   SvmError,
   toLibsvmModel,
 } from "@svm/core";
-import { about, checkOneStandardInput, isLibsvmModel, readDataFor, readText } from "../input/files.js";
+import { formatGeneral } from "@svm/core/internal";
+import { about, checkOneStandardInput, isLibsvmModel, readLibsvmFor, readText } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { printMessage } from "../output/terminal.js";
 import { type Arguments, type Program, upTo } from "./program.js";
@@ -42,7 +42,7 @@ async function predict(given: Arguments): Promise<void> {
   if (!probability && !isQuiet && /^\s*prob/m.test(text))
     printMessage("note: the model has probabilities, which -b 1 would use.");
 
-  const { X, y } = await readDataFor(model, dataPath);
+  const { X, y } = await readLibsvmFor(model, dataPath);
   const { predicted, lines } = probability && model.kind !== "regressor" ? withChances(model, X) : alone(model, X);
   writeOutput(output, `${lines.join("\n")}\n`);
   if (isQuiet) return;

@@ -7,7 +7,8 @@
 //     lower upper
 //     index least most   for each feature that varies
 
-import { type CsrMatrix, formatGeneral, SvmError } from "@svm/core";
+import { type CsrMatrix, SvmError } from "@svm/core";
+import { formatGeneral } from "@svm/core/internal";
 import { describe, MAX_SIZE } from "@svm/linalg/internal";
 
 export type Interval = readonly [least: number, most: number];

@@ -1,6 +1,6 @@
 // The figures in LIBSVM's result lines, which scripts such as its grid.py read.
 
-import { formatGeneral } from "@svm/core";
+import { formatGeneral } from "@svm/core/internal";
 import { dot, sum } from "@svm/linalg/internal";
 
 export function printLines(...lines: string[]): void {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { formatGeneral, SvmError } from "@svm/core";
+import { SvmError } from "@svm/core";
+import { formatGeneral } from "@svm/core/internal";
 import type { LibsvmData } from "@svm/data";
 import { counted } from "@svm/linalg/internal";
 import { about, checkOneStandardInput, readData, readText } from "../input/files.js";

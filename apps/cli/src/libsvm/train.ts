@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { formatGeneral, SvmError, toLibsvmModel } from "@svm/core";
+import { SvmError, toLibsvmModel } from "@svm/core";
+import { formatGeneral } from "@svm/core/internal";
 import type { LibsvmData } from "@svm/data";
 import { numberRule } from "@svm/linalg/internal";
 import { about, readData } from "../input/files.js";

@@ -1,41 +1,141 @@
-import type { Model, Regressor } from "@svm/core";
-import type { LibsvmData } from "@svm/data";
-import { type Fact, printMessage, rounded } from "./terminal.js";
+import {
+  accuracy,
+  balancedAccuracy,
+  type ClassReport,
+  classificationReport,
+  confusionMatrix,
+  type Label,
+  type Model,
+  macroF1,
+  meanAbsoluteError,
+  meanSquaredError,
+  r2Score,
+  SvmError,
+} from "@svm/core";
+import { byLines, type Dataset, listColumns } from "../input/dataset.js";
+import { type Fact, percent, printTable, printWarnings, rounded } from "./terminal.js";
 
-export type Evaluation =
-  | { readonly rows: number; readonly accuracy: number; readonly correct: number }
-  | { readonly rows: number; readonly rmse: number; readonly mse: number; readonly mae: number; readonly r2: number };
+interface ClassScores {
+  readonly rows: number;
+  readonly accuracy: number;
+  readonly correct: number;
+  readonly balancedAccuracy: number;
+  readonly macroF1: number;
+  readonly classes: readonly Label[];
+  /** A row for each true class, and a column for each predicted one. */
+  readonly confusion: readonly (readonly number[])[];
+  readonly perClass: readonly ClassReport[];
+}
 
-export function evaluate(model: Model, data: LibsvmData): Evaluation {
-  if (model.kind === "regressor") return regressionErrors(model, data);
-  const { X, y } = data;
-  const accuracy = model.score(X, y);
-  const known = new Set(model.kind === "classifier" ? model.classes : y);
-  const strangers = y.filter((label) => !known.has(label));
-  if (strangers.length > 0) {
-    printMessage(
-      `warning: ${strangers.length} rows have a label that the model lacks, such as ${strangers[0]}. They count as wrong.`,
+type Errors = Readonly<
+  Record<"rows" | "rmse" | "mse" | "mae" | "r2" | "meanError" | "medianError" | "maxError", number>
+>;
+
+export type Evaluation = ClassScores | Errors;
+
+/** Past this, a confusion matrix is too wide for a terminal. */
+const SHOWN_CLASSES = 30;
+
+export function checkHasTarget({ path, columns, target }: Dataset): void {
+  if (!columns || target !== undefined) return;
+  throw new SvmError(
+    "INVALID_DATA",
+    `${path} lacks the column to predict. Name it with --target. ${listColumns(columns)}`,
+  );
+}
+
+export function evaluate(model: Model, data: Dataset): Evaluation {
+  checkHasTarget(data);
+  const predictions: Label[] = byLines(data, () => model.predict(data.X));
+  const actual = data.y.filter((label) => label !== null);
+  const predicted = predictions.filter((_, row) => data.y[row] !== null);
+  const lacking = data.rows - actual.length;
+  if (lacking > 0)
+    printWarnings([
+      { code: "MISSING_TARGET", message: `${lacking} of the rows to score have no target, and were left out.` },
+    ]);
+  if (model.kind === "regressor") return errorsOf(actual as number[], predicted as number[]);
+  const known = new Set<Label>(model.kind === "classifier" ? model.classes : [-1, 1]);
+  const strangers = actual.filter((label) => !known.has(label));
+  const example = JSON.stringify(strangers[0]);
+  if (strangers.length > 0 && model.kind === "one-class")
+    throw new SvmError(
+      "INVALID_DATA",
+      `${data.path}: expected the label 1 for an inlier or -1 for an outlier, got ${example}.`,
     );
+  if (strangers.length > 0) {
+    const message = `${strangers.length} rows have a label that the model lacks, such as ${example}. They count as wrong.`;
+    printWarnings([{ code: "UNSEEN_CLASS", message }]);
   }
-  return { rows: X.rows, accuracy, correct: Math.round(accuracy * X.rows) };
+  const { classes, counts } = confusionMatrix(actual, predicted);
+  return {
+    rows: actual.length,
+    accuracy: accuracy(actual, predicted),
+    correct: counts.reduce((total, row, k) => total + row[k], 0),
+    balancedAccuracy: balancedAccuracy(actual, predicted),
+    macroF1: macroF1(actual, predicted),
+    classes,
+    confusion: counts,
+    perClass: classificationReport(actual, predicted),
+  };
 }
 
-function regressionErrors(model: Regressor, { X, y }: LibsvmData): Evaluation {
-  const errors = model.predict(X).map((predicted, row) => Math.abs(predicted - y[row]));
-  const mse = errors.reduce((sum, error) => sum + error * error, 0) / X.rows;
-  const mae = errors.reduce((sum, error) => sum + error, 0) / X.rows;
-  return { rows: X.rows, rmse: Math.sqrt(mse), mse, mae, r2: model.score(X, y) };
+function errorsOf(actual: number[], predicted: number[]): Errors {
+  const mse = meanSquaredError(actual, predicted);
+  const errors = Float64Array.from(predicted, (value, row) => value - actual[row]);
+  const sizes = errors.map(Math.abs).sort();
+  const rows = actual.length;
+  return {
+    rows,
+    rmse: Math.sqrt(mse),
+    mse,
+    mae: meanAbsoluteError(actual, predicted),
+    r2: r2Score(actual, predicted),
+    meanError: errors.reduce((total, error) => total + error) / rows,
+    medianError: (sizes[(rows - 1) >> 1] + sizes[rows >> 1]) / 2,
+    maxError: sizes[rows - 1],
+  };
 }
 
-/** Each name is lower case, or an abbreviation. */
+/** The headline. Each name is lower case, or an abbreviation. */
 export function evaluationFacts(evaluation: Evaluation): Fact[] {
-  if ("accuracy" in evaluation) {
-    const { rows, accuracy, correct } = evaluation;
-    return [["accuracy", `${(100 * accuracy).toFixed(2)}% (${correct}/${rows})`]];
-  }
+  if ("accuracy" in evaluation)
+    return [["accuracy", `${percent(evaluation.accuracy)} (${evaluation.correct}/${evaluation.rows})`]];
   return [
     ["RMSE", rounded(evaluation.rmse)],
     ["MAE", rounded(evaluation.mae)],
     ["R²", rounded(evaluation.r2)],
   ];
+}
+
+export function detailFacts(evaluation: Evaluation): Fact[] {
+  if ("accuracy" in evaluation) {
+    return [
+      ["Balanced accuracy", percent(evaluation.balancedAccuracy)],
+      ["Macro F1", evaluation.macroF1.toFixed(3)],
+    ];
+  }
+  return [
+    ["Median error", rounded(evaluation.medianError)],
+    ["Largest error", rounded(evaluation.maxError)],
+    ["Bias", `${rounded(evaluation.meanError)} (predicted less true, over ${evaluation.rows} rows)`],
+  ];
+}
+
+export function printClassTables({ classes, confusion, perClass }: ClassScores): void {
+  const names = classes.map(String);
+  if (classes.length <= SHOWN_CLASSES)
+    printTable("Confusion matrix", [
+      ["true \\ predicted", ...names],
+      ...confusion.map((counts, k) => [names[k], ...counts.map(String)]),
+    ]);
+  const share = (value: number | null): string => (value === null ? "-" : value.toFixed(3));
+  printTable("By class", [
+    ["class", "precision", "recall", "F1", "rows"],
+    ...perClass.map(({ precision, recall, f1, support }, k) => [
+      names[k],
+      ...[precision, recall, f1].map(share),
+      String(support),
+    ]),
+  ]);
 }

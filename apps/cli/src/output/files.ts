@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
-import { SvmError } from "@svm/core";
+import { type Model, SvmError } from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
 import { ioError } from "../input/files.js";
 
@@ -21,6 +21,18 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
     if (inputs.some(isSame)) throw new Error("it is also an input, and would be lost");
   } catch (error) {
     throw ioError(`write ${path}`, error);
+  }
+}
+
+export function serialise(model: Model): string {
+  try {
+    return `${JSON.stringify(model)}\n`;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new SvmError(
+      "TOO_LARGE",
+      "The model's JSON would be over the 500 MB that a string can hold. Use fewer rows, or a linear --type.",
+    );
   }
 }
 

@@ -1,8 +1,25 @@
 import { writeSync } from "node:fs";
-import type { Progress } from "@svm/core";
+
+interface Progress {
+  readonly fraction: number;
+  readonly seconds: number;
+  /** Of one fit. */
+  readonly iterations?: number;
+  /** Of a search. */
+  readonly done?: number;
+  readonly total?: number;
+}
 
 const CLEAR_LINE = "\r\x1b[K";
 const REDRAW_SECONDS = 0.1;
+
+function duration(seconds: number): string {
+  return seconds < 100
+    ? `${Math.ceil(seconds)} s`
+    : seconds < 6000
+      ? `${Math.round(seconds / 60)} min`
+      : `${(seconds / 3600).toFixed(1)} h`;
+}
 
 /** Runs `work` with a bar on standard error, if that is a terminal. */
 export async function withProgressBar<Result>(
@@ -19,11 +36,15 @@ export async function withProgressBar<Result>(
     }
   };
   try {
-    return await work(({ fraction, iterations, seconds }) => {
+    return await work(({ fraction, iterations, done, total, seconds }) => {
       if (seconds - drawnAt < REDRAW_SECONDS) return;
       drawnAt = seconds;
       const bar = "█".repeat(Math.round(24 * fraction)).padEnd(24, "░");
-      const line = `${bar} ${Math.floor(100 * fraction)}%  ${iterations} steps  ${seconds.toFixed(1)} s`;
+      const detail =
+        total === undefined
+          ? `${iterations} steps  ${seconds.toFixed(1)} s`
+          : `${done}/${total} fits  about ${duration((seconds * (1 - fraction)) / fraction)} left`;
+      const line = `${bar} ${Math.floor(100 * fraction)}%  ${detail}`;
       draw(line.slice(0, (process.stderr.columns || 80) - 1));
     });
   } finally {

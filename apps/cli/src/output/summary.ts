@@ -3,15 +3,50 @@ import type { Model } from "@svm/core";
 import { hasSimd } from "@svm/linalg";
 import { type Fact, rounded } from "./terminal.js";
 
-export function modelFacts(model: Model, isKernelFit: boolean): Fact[] {
+export const REASONS = {
+  asked: "as asked",
+  target: "the target",
+  identifier: "an identifier",
+  constant: "constant",
+  empty: "empty",
+};
+
+const LISTED_COLUMNS = 20;
+
+/** SGD and the perceptron keep no support vectors. */
+export function hasWeightsOnly({ report }: Model): boolean {
+  return report.solver === "sgd" || report.solver === "perceptron";
+}
+
+export function columnFacts({ table }: Model): Fact[] {
+  const headings = { number: "Numbers", date: "Dates", category: "Categories", ignore: "Left out" };
+  return Object.entries(headings).flatMap(([type, heading]): Fact[] => {
+    const names = (table ?? [])
+      .filter((column) => column.type === type)
+      .flatMap((column) => {
+        if (column.type === "ignore")
+          return column.reason === "target" ? [] : `${column.name} (${REASONS[column.reason]})`;
+        return column.type === "category" ? `${column.name} (${column.categories.length})` : column.name;
+      });
+    const more = names.length > LISTED_COLUMNS ? ` and ${names.length - LISTED_COLUMNS} more` : "";
+    return names.length > 0 ? [[heading, names.slice(0, LISTED_COLUMNS).join(", ") + more]] : [];
+  });
+}
+
+export function modelFacts(model: Model): Fact[] {
   const facts: Fact[] = [["Kernel", kernelText(model.kernel)]];
-  if (isKernelFit) facts.push(["Support vectors", String(model.supportIndices.length)]);
-  if (model.kind === "regressor") return [...facts, ["Epsilon", rounded(model.epsilon)]];
-  if (model.kind === "one-class") return facts;
+  if (!hasWeightsOnly(model)) facts.push(["Support vectors", String(supportCount(model))]);
+  if (model.kind === "regressor" && !model.libsvm) facts.push(["Epsilon", rounded(model.epsilon)]);
+  if (model.kind !== "classifier") return facts;
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
 }
 
-function kernelText(kernel: Model["kernel"]): string {
+/** A linear estimator keeps only their places, and a model of LIBSVM's only the vectors. */
+export function supportCount(model: Model): number {
+  return model.libsvm && model.kernel.type !== "precomputed" ? model.supportVectors.rows : model.supportIndices.length;
+}
+
+export function kernelText(kernel: Model["kernel"]): string {
   if ("kernels" in kernel)
     return `${kernel.type} of ${kernel.kernels.map((part) => `(${kernelText(part)})`).join(", ")}`;
   const parameters = Object.entries(kernel).flatMap(([name, value]) =>
@@ -20,17 +55,25 @@ function kernelText(kernel: Model["kernel"]): string {
   return [kernel.type, ...parameters].join(", ");
 }
 
-export function fitFacts({ report }: Model, isKernelFit: boolean, threads: number = availableParallelism()): Fact[] {
+export function engineText(threads: number = availableParallelism()): string {
+  return hasSimd() ? `SIMD, ${threads === 1 ? "1 thread" : `up to ${threads} threads`}` : "no SIMD";
+}
+
+/** `engine` is given for a fit that has just run. */
+export function fitFacts({ report }: Model, engine?: string): Fact[] {
   const { converged, stopReason, iterations, seconds, solver } = report;
+  const isKernelFit = /smo|active-set/.test(solver);
   const outcome =
     stopReason === "endOfData"
       ? `learnt from ${iterations} rows`
       : `${converged ? "converged" : `NOT converged (${stopReason})`} after ${iterations} ${isKernelFit ? "steps" : "epochs"}`;
-  const engine = hasSimd() ? `SIMD, ${threads === 1 ? "1 thread" : `up to ${threads} threads`}` : "no SIMD";
   const objectives = { primal: report.primalObjective, dual: report.dualObjective, gap: report.dualityGap };
   const figures = Object.entries(objectives).flatMap(([name, value]) =>
     value === null ? [] : [`${name} ${rounded(value, name === "gap" ? 2 : 8)}`],
   );
-  const fit: Fact = ["Fit", `${outcome} in ${seconds.toFixed(2)} s (${isKernelFit ? `${solver}; ${engine}` : solver})`];
+  const fit: Fact = [
+    "Fit",
+    `${outcome} in ${seconds.toFixed(2)} s (${isKernelFit && engine ? `${solver}; ${engine}` : solver})`,
+  ];
   return figures.length > 0 ? [fit, ["Objective", figures.join(", ")]] : [fit];
 }

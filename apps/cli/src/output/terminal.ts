@@ -1,11 +1,23 @@
-/** Control characters from a user's file could move the cursor or retitle the window. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
+import type { Warning } from "@svm/core";
+
+/** Control characters from a user's file could move the cursor or retitle the window, and these others reverse a line. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+const hex = (character: string, digits: number): string => character.charCodeAt(0).toString(16).padStart(digits, "0");
+
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (character) =>
+    character > "\xff" ? `\\u${hex(character, 4)}` : `\\x${hex(character, 2)}`,
+  );
 }
 
-/** Errors and warnings, on standard error. */
+/** Errors, warnings and notes, on standard error. */
 export function printMessage(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
+}
+
+export function printWarnings(warnings: readonly Warning[]): void {
+  for (const { code, message } of warnings) printMessage(`warning: ${message} [${code}]`);
 }
 
 export type Fact = readonly [name: string, value: string];
@@ -13,18 +25,44 @@ export type Fact = readonly [name: string, value: string];
 /** Results for people, on standard output. */
 export function printFacts(facts: readonly Fact[]): void {
   const width = Math.max(...facts.map(([name]) => name.length));
-  process.stdout.write(
-    facts
-      .map(([name, value]) => `${(name[0].toUpperCase() + name.slice(1)).padEnd(width)}  ${printable(value)}\n`)
-      .join(""),
+  const lines = facts.map(
+    ([name, value]) => `${(name[0].toUpperCase() + name.slice(1)).padEnd(width)}  ${printable(value)}\n`,
   );
+  process.stdout.write(lines.join(""));
 }
 
+/** The first `leftColumns` are set left and the rest right. `paint` may wrap a padded cell in colour. */
+export function printTable(
+  title: string,
+  rows: readonly (readonly string[])[],
+  {
+    leftColumns = 1,
+    paint,
+  }: { leftColumns?: number; paint?: (cell: string, row: number, column: number) => string } = {},
+): void {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0].map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column].length), 0));
+  const lines = cells.map((row, r) => {
+    const padded = row.map((cell, c) => ` ${c < leftColumns ? cell.padEnd(widths[c]) : cell.padStart(widths[c])} `);
+    return `${padded
+      .map((cell, c) => paint?.(cell, r, c) ?? cell)
+      .join("")
+      .trimEnd()}\n`;
+  });
+  process.stdout.write(`\n${printable(title)}\n${lines.join("")}`);
+}
+
+/** JSON has no infinity, so a hard margin's C is the string "Infinity", as in a saved model. */
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  const json = JSON.stringify(value, (_, entry) => (entry === Infinity ? "Infinity" : entry));
+  process.stdout.write(`${json.replace(UNSAFE, (character) => `\\u${hex(character, 4)}`)}\n`);
 }
 
 /** A number to a few significant digits, without trailing zeros. */
 export function rounded(value: number, digits: number = 4): string {
   return String(Number(value.toPrecision(digits)));
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(2)}%`;
 }

@@ -17,7 +17,7 @@ import {
 import type { ModelKind } from "../formulations/formulation.js";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import type { AnyState } from "../models/model.js";
-import { NO_REPORT, type Report, type Warning } from "../models/report.js";
+import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
 import type { LibsvmHeader, LinearForm, Machine, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
@@ -112,7 +112,7 @@ function readState(
     supportIndices,
     supportVectors,
     machines,
-    report: libsvm ? NO_REPORT : readReport(root.get("report")),
+    report: libsvm ? IMPORTED_REPORT : readReport(root.get("report")),
     libsvm,
   };
 }
@@ -169,7 +169,7 @@ function readMachine(field: Field, vectors: number, linear: LinearForm | null, i
     normSquared: field.get("normSquared").orNull(NON_NEGATIVE),
     sigmoid:
       sigmoid.value === null ? null : { slope: sigmoid.get("slope").number(), offset: sigmoid.get("offset").number() },
-    report: isImported ? NO_REPORT : readReport(field.get("report")),
+    report: isImported ? IMPORTED_REPORT : readReport(field.get("report")),
   };
 }
 

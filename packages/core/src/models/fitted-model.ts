@@ -53,6 +53,7 @@ export function prepareInput({ steps, columns, libsvm }: ModelState, X: Rows, po
 
 /** What all models share. A model never changes: the arrays that it hands out are copies. */
 export abstract class FittedModel<State extends ModelState = ModelState> {
+  readonly report: Report;
   /** With γ resolved. */
   readonly kernel: ModelKernel;
   /** Whether the training file's indices counted from 0, or `null` if the fit was not told. */
@@ -62,7 +63,6 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   /** The header of the LIBSVM file that the model came from, or `null` for a model that was fitted here. */
   readonly libsvm: LibsvmHeader | null;
   declare protected readonly stateType?: State;
-  readonly #report: Report;
   #decider: Decider | undefined;
   #supportIndices: readonly number[] | undefined;
   #supportVectors: Matrix | undefined;
@@ -71,17 +71,12 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
 
   constructor(state: State, pool: PoolSource) {
     internals.set(this, { state, pool });
-    this.#report = freezeReport(state.report);
+    this.report = freezeReport(state.report);
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
     this.table = state.steps[0]?.table ?? null;
     this.libsvm = structuredClone(state.libsvm ?? null);
     for (const part of [this.libsvm, ...Object.values(this.libsvm ?? {})]) Object.freeze(part);
-  }
-
-  get report(): Report {
-    checkKnowsTraining(internalsOf(this).state, "report");
-    return this.#report;
   }
 
   /** The rows of the training `X` that are support vectors, rising. */

@@ -4,8 +4,11 @@ export interface Warning {
   readonly message: string;
 }
 
-/** "precision": rounding is larger than `tol`. "endOfData": a stream, which cannot know how near the optimum it is. */
-export type StopReason = "converged" | "maxIterations" | "timeLimit" | "precision" | "endOfData";
+/**
+ * "precision": rounding is larger than `tol`. "endOfData" (a stream) and "imported" (a LIBSVM file) cannot know how near
+ * the optimum they are.
+ */
+export type StopReason = "converged" | "maxIterations" | "timeLimit" | "precision" | "endOfData" | "imported";
 
 /** How a fit went. The figures of several problems are summed, and a figure that doesn't exist is `null`. */
 export interface Report {
@@ -22,8 +25,18 @@ export interface Report {
   readonly warnings: readonly Warning[];
 }
 
-/** Stands in for the report of a fit that another program made. No model hands it out or saves it. */
-export const NO_REPORT = { warnings: [] } as unknown as Report;
+/** A LIBSVM model file says nothing of its fit. */
+export const IMPORTED_REPORT: Report = {
+  converged: false,
+  stopReason: "imported",
+  solver: "libsvm",
+  iterations: 0,
+  primalObjective: null,
+  dualObjective: null,
+  dualityGap: null,
+  seconds: 0,
+  warnings: [],
+};
 
 export function combineReports(reports: readonly Report[], seconds: number): Report {
   const total = (figure: "primalObjective" | "dualObjective" | "dualityGap"): number | null =>

@@ -62,7 +62,7 @@ export interface ModelState {
   readonly supportVectors: Matrix;
   readonly machines: readonly Machine[];
   /**
-   * Only in a model from a LIBSVM file, which says nothing of its training. `columns` is then a least width. The reports,
+   * Only in a model from a LIBSVM file, which says nothing of its training. `columns` is then a least width.
    * `C`, `epsilon`, `trainingRows` and (but for a precomputed kernel) `supportIndices` are stand-ins, never to be shown.
    */
   readonly libsvm?: LibsvmHeader;

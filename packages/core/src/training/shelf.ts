@@ -19,7 +19,12 @@ export class KernelShelf {
   }
 
   /** Like `openKernelMatrix`, with `machine` to tell the sets of members apart. None if there is no room. */
-  open(machine: number, source: KernelSource, members: Int32Array, options: Parameters<typeof openKernelMatrix>[2]): ShelvedMatrix | undefined {
+  open(
+    machine: number,
+    source: KernelSource,
+    members: Int32Array,
+    options: Parameters<typeof openKernelMatrix>[2],
+  ): ShelvedMatrix | undefined {
     const key = `${machine} ${options.precision}`;
     const hasRoom = this.#matrices.size < MOST_MATRICES && this.#bytes < options.memoryMb * 2 ** 20;
     if (!this.#matrices.has(key) && hasRoom) {

@@ -5,7 +5,7 @@ import { BOOLEAN, COUNT, ColumnIndex, checkOptions, describe, dot, range, sum } 
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { linearWeights } from "../../models/linear.js";
 import { type AnyState, createModel, type Model } from "../../models/model.js";
-import { NO_REPORT } from "../../models/report.js";
+import { IMPORTED_REPORT } from "../../models/report.js";
 import type { Machine, ModelState } from "../../models/state.js";
 import { poolOf } from "../../parallel/pool.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
@@ -53,7 +53,7 @@ function stateOf(file: LibsvmFile, zeroBased: boolean | undefined): AnyState {
   const machines = decisions.map((decision) => machineOf(decision, places));
   const common = {
     ...support,
-    ...{ rowWeights: null, steps: [], kernel, linear: null, precision: "f64" as const, report: NO_REPORT },
+    ...{ rowWeights: null, steps: [], kernel, linear: null, precision: "f64" as const, report: IMPORTED_REPORT },
     machines: kernel.type === "linear" ? withNorms(machines, support) : machines,
   };
   const header = (parameters: readonly number[] | undefined): ModelState["libsvm"] => ({
@@ -124,7 +124,7 @@ function machineOf({ terms, intercept, sigmoid }: Decision, places: ArrayLike<nu
   const total = sum(coef);
   if (!Number.isFinite(total))
     throw new SvmError("INVALID_MODEL", "The LIBSVM model's coefficients overflow. Train again with a lower C.");
-  const unknown = { C: NaN, epsilon: NaN, normSquared: null, report: NO_REPORT };
+  const unknown = { C: NaN, epsilon: NaN, normSquared: null, report: IMPORTED_REPORT };
   return { support, coef, intercept, sigmoid, total, weights: null, ...unknown };
 }
 

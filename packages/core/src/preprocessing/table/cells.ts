@@ -36,7 +36,12 @@ export function isPlain(cell: unknown): boolean {
 
 /** Names match whatever their letter case and stray spaces. */
 export function folded(name: string): string {
-  return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+  return name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+/** "Male" and "MALE" are one word. In a short code, such as the genotypes "Aa" and "AA", case is meaning. */
+export function wordOf(text: string): string {
+  return text.length > 2 || /^no$/i.test(text) ? folded(text) : text;
 }
 
 export function toTableRows(X: unknown): readonly TableRow[] {

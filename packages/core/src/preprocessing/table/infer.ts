@@ -1,6 +1,6 @@
 // What a column is, judged from its name and the values that it has.
 
-import { badCell, EXPECTED, isPlain, measure, textOf } from "./cells.js";
+import { badCell, EXPECTED, isPlain, measure, textOf, wordOf } from "./cells.js";
 import type { IgnoredColumn } from "./columns.js";
 
 export type ValueType = "number" | "date" | "category";
@@ -52,7 +52,7 @@ export function uselessness(
   missing: number,
 ): IgnoredColumn["reason"] | undefined {
   if (cells.length === 0) return "empty";
-  const values = cells.map((cell) => (type === "category" ? textOf(cell) : measure(cell, type)));
+  const values = cells.map((cell) => (type === "category" ? wordOf(textOf(cell)) : measure(cell, type)));
   const distinct = new Set(values).size;
   // A column of "x" or nothing is a tick box.
   if (distinct === 1) return type === "category" && missing > 0 ? undefined : "constant";

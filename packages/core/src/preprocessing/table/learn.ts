@@ -4,7 +4,7 @@ import { DenseMatrix, SvmError } from "@svm/linalg";
 import { describe, gather } from "@svm/linalg/internal";
 import { compareLabels } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
-import { badCell, EXPECTED, measure, textOf } from "./cells.js";
+import { badCell, EXPECTED, measure, textOf, wordOf } from "./cells.js";
 import type { CategoryColumn, MeasuredColumn } from "./columns.js";
 import type { Present } from "./infer.js";
 
@@ -30,7 +30,10 @@ export function learnCategories({
   else if (missingWeight > 0 || cells.length === 0) totals.set("", missingWeight);
   for (const [k, cell] of cells.entries()) totals.set(textOf(cell), (totals.get(textOf(cell)) ?? 0) + weights[rows[k]]);
   const ranked = [...totals].sort(([a, totalA], [b, totalB]) => totalB - totalA || compareLabels(a, b));
-  return { categories: ranked.map(([category]) => category) };
+  // The most frequent spelling of a word stands for them all.
+  const words = new Map<string, string>();
+  for (const [category] of ranked) if (!words.has(wordOf(category))) words.set(wordOf(category), category);
+  return { categories: [...words.values()] };
 }
 
 export function learnMeasure(

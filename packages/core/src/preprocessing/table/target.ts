@@ -1,12 +1,12 @@
 // A table's target: which rows have one, what it asks for, and its units.
 
 import { DenseMatrix, SvmError } from "@svm/linalg";
-import { checkList, counted } from "@svm/linalg/internal";
+import { checkList, counted, describe } from "@svm/linalg/internal";
 import type { AnyState } from "../../models/model.js";
 import type { Report, Warning } from "../../models/report.js";
 import type { Label } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
-import { isMissing } from "./cells.js";
+import { isMissing, wordOf } from "./cells.js";
 
 /** Whole numbers are classes if there are no more than this, and each comes up a few times. */
 const MOST_NUMBERED_CLASSES = 30;
@@ -39,8 +39,27 @@ export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Arr
   return {
     y: labels.map((label, row) => (isLacking[row] ? standIn : label)),
     weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),
-    warnings: count > 0 ? [{ code: "MISSING_TARGET", message }] : [],
+    warnings: [
+      ...(count > 0 ? [{ code: "MISSING_TARGET", message }] : []),
+      ...spellingWarnings(labels.filter((_, row) => !isLacking[row])),
+    ],
   };
+}
+
+/** Labels come back as given, so two spellings stay two classes. */
+function spellingWarnings(labels: readonly Label[]): Warning[] {
+  const spellings = new Map<string, string>();
+  for (const label of new Set(labels)) {
+    if (typeof label !== "string") return [];
+    const word = wordOf(label.trim().replace(/\.$/, ""));
+    const other = spellings.get(word);
+    if (other !== undefined) {
+      const message = `The labels ${describe(other)} and ${describe(label)} count as two classes. If they are one, spell them alike.`;
+      return [{ code: "SIMILAR_CLASSES", message }];
+    }
+    spellings.set(word, label);
+  }
+  return [];
 }
 
 /** target = centre + spread × what the solver sees */

@@ -1,0 +1,83 @@
+import type { Model, TableColumn } from "@svm/core";
+import { featuresOf } from "@svm/core/internal";
+import { Command } from "commander";
+import { readModel } from "../input/files.js";
+import { fitFacts, hasWeightsOnly, modelFacts, REASONS, supportCount } from "../output/summary.js";
+import { type Fact, printFacts, printJson, printTable, rounded } from "../output/terminal.js";
+
+/** The fields of the saved form that are shown here. */
+interface Saved {
+  readonly columns: number;
+  readonly trainingRows: number;
+  readonly steps: readonly { readonly type: string }[];
+  readonly machines: readonly { readonly C: number | string }[];
+}
+
+const SHOWN_WEIGHTS = 10;
+
+export function inspectCommand(): Command {
+  return new Command("inspect")
+    .description("say what a saved model is, what it takes, and how its fit went")
+    .argument("<model>", "a saved model, or LIBSVM's model file")
+    .option("--json", "print it as JSON")
+    .addHelpText("after", "\nExample:\n  svm inspect model.json")
+    .action(async (path: string, { json }: { json?: boolean }) => inspect(await readModel(path, 1), json));
+}
+
+function inspect(model: Model, json: boolean | undefined): void {
+  const { kind, kernel, table, report } = model;
+  const { columns, trainingRows, steps: fitted, machines } = model.toJSON() as unknown as Saved;
+  const steps = fitted.map(({ type }) => type);
+  const isImported = model.libsvm !== null;
+  const known = isImported ? { trainingRows: null, C: null } : { trainingRows, C: machines[0].C };
+  const weights = kernel.type === "linear" && machines.length === 1 ? largestWeights(model) : [];
+  if (json) {
+    const supportVectors = hasWeightsOnly(model) ? null : supportCount(model);
+    const classes = kind === "classifier" ? model.classes : null;
+    printJson({ kind, classes, kernel, ...known, features: columns, supportVectors, steps, table, report });
+    return;
+  }
+  const sameC =
+    !isImported && machines.every(({ C }) => C === known.C) && kind !== "one-class" && report.solver !== "perceptron";
+  const facts: Fact[] = [
+    ["Kind", kind],
+    ["Trained on", `${isImported ? "a file of LIBSVM's, with at least" : `${trainingRows} rows,`} ${columns} features`],
+    ["Steps", steps.join(", ") || "none"],
+    ...modelFacts(model),
+  ];
+  if (sameC) facts.push(["C", rounded(Number(known.C))]);
+  if (machines.length === 1) facts.push(["Intercept", rounded(model.intercept)]);
+  const warnings = report.warnings.map(({ code, message }): Fact => ["Warning", `${message} [${code}]`]);
+  printFacts([...facts, ...(isImported ? [] : fitFacts(model)), ...warnings]);
+  if (table)
+    printTable(
+      "Columns",
+      table.map((column) => [column.name, ...columnText(column)]),
+      { leftColumns: 3 },
+    );
+  if (weights.length > 0) printTable("Largest weights, after scaling", weights);
+}
+
+function columnText(column: TableColumn): [string, string] {
+  if (column.type === "ignore") return ["not used", REASONS[column.reason]];
+  if (column.type === "category") {
+    const shown = column.categories.slice(0, 8).map((category) => category || "(missing)");
+    return [
+      column.type,
+      shown.join(", ") + (column.categories.length > 8 ? ` and ${column.categories.length - 8} more` : ""),
+    ];
+  }
+  const fill =
+    column.type === "date" ? new Date(column.fill * 86_400_000).toJSON()?.slice(0, 10) : rounded(column.fill);
+  return [column.type, `${fill} if missing`];
+}
+
+function largestWeights(model: Model): string[][] {
+  const features = featuresOf(model);
+  if (!features.reachKernel) return [];
+  const { weights } = model;
+  const used: number[] = [];
+  for (let column = 0; column < weights.length; column++) if (weights[column] !== 0) used.push(column);
+  used.sort((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]));
+  return used.slice(0, SHOWN_WEIGHTS).map((column) => [features.at(column).name, rounded(weights[column])]);
+}

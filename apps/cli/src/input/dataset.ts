@@ -1,0 +1,139 @@
+// A data file of either format, as rows and targets.
+
+import { type Label, type Rows, SvmError } from "@svm/core";
+import { type CsvData, type CsvOptions, detectFormat, parseCsv, parseLibsvm } from "@svm/data";
+import { printWarnings } from "../output/terminal.js";
+import { type DataFlags, indexBase, splitList } from "./data-flags.js";
+import { about, readBytes } from "./files.js";
+
+export interface Dataset {
+  readonly path: string;
+  readonly X: Rows;
+  readonly rows: number;
+  readonly cols: number;
+  /** `null` where a row has no target. */
+  readonly y: readonly (Label | null)[];
+  /** Of LIBSVM text. */
+  readonly zeroBased?: boolean;
+  /** Of CSV: the columns' names, the target's if there is one, and each row's line. */
+  readonly columns?: readonly string[];
+  readonly target?: string;
+  readonly lines?: readonly number[];
+}
+
+export interface Source {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly format: "csv" | "libsvm";
+}
+
+export async function openData(path: string, flags: DataFlags): Promise<Source> {
+  const bytes = await readBytes(path);
+  return { path, bytes, format: flags.format ?? about(path, () => detectFormat(bytes)) };
+}
+
+export function libsvmDataset({ path, bytes }: Source, flags: DataFlags, trainedZeroBased?: boolean): Dataset {
+  const csvFlag = (
+    ["target", "ignore", "missing", "separator", "decimal", "header", "skipLines", "dateOrder"] as const
+  ).find((name) => flags[name] !== undefined);
+  if (csvFlag) throw notForLibsvm(csvFlag);
+  const { X, y, zeroBased } = about(path, () =>
+    parseLibsvm(bytes, { zeroBased: indexBase(flags) ?? trainedZeroBased }),
+  );
+  return { path, X, y, zeroBased, rows: X.rows, cols: X.cols };
+}
+
+export function notForLibsvm(option: string): SvmError {
+  const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return new SvmError(
+    "INVALID_OPTION",
+    `${flag} is for CSV, and the data is LIBSVM text. Leave it out, or add --format csv.`,
+  );
+}
+
+/** `hints` say what the command already knows of the columns. */
+export function readCsv(
+  { path, bytes }: Source,
+  flags: DataFlags,
+  hints: Pick<CsvOptions, "text" | "numbers" | "names">,
+): CsvData {
+  const { separator, decimal, header, skipLines, dateOrder, encoding } = flags;
+  const options = {
+    separator,
+    decimal,
+    header,
+    skipLines,
+    dateOrder,
+    encoding,
+    missing: splitList(flags.missing),
+    ...hints,
+  };
+  return about(path, () => parseCsv(bytes, options));
+}
+
+/** What the reader doubts of a column that is left out is no matter. */
+export function printCsvWarnings({ path }: Source, { warnings }: CsvData, isUsed: (column: string) => boolean): void {
+  const relevant = warnings.filter(({ column }) => column === undefined || isUsed(column));
+  printWarnings(
+    relevant.map(({ code, message }) => ({ code, message: `${path === "-" ? "standard input" : path}: ${message}` })),
+  );
+}
+
+export function sameName(a: string, b: string): boolean {
+  const folded = (name: string): string => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+  return folded(a) === folded(b);
+}
+
+/** By name, or else by number from 1. */
+export function findColumn(columns: readonly string[], wanted: string, flag: string): string {
+  const found =
+    columns.find((name) => sameName(name, wanted)) ?? (/^\d+$/.test(wanted) ? columns[Number(wanted) - 1] : undefined);
+  if (found !== undefined) return found;
+  throw new SvmError(
+    "INVALID_OPTION",
+    `${flag}: there is no column ${JSON.stringify(wanted)}. ${listColumns(columns)}`,
+  );
+}
+
+export function findColumns(columns: readonly string[], given: readonly string[] | undefined, flag: string): string[] {
+  const names = splitList(given, (text) => columns.some((name) => sameName(name, text)));
+  return names.map((name) => findColumn(columns, name, flag));
+}
+
+export function listColumns(columns: readonly string[]): string {
+  return `The columns are ${columns
+    .slice(0, 40)
+    .map((name) => JSON.stringify(name))
+    .join(", ")}${columns.length > 40 ? ", …" : ""}.`;
+}
+
+/** For a model on bare numbers, which knows its columns by their order alone. */
+export function numericRows({ path }: Source, { rows, lines }: CsvData, columns: readonly string[]): number[][] {
+  return rows.map((row, k) =>
+    columns.map((name) => {
+      const cell = row[name];
+      if (typeof cell === "number") return cell;
+      const found = `line ${lines[k]}, column ${JSON.stringify(name)}: expected a number, got ${cell === null ? "none" : JSON.stringify(cell)}`;
+      throw new SvmError(
+        "INVALID_DATA",
+        `${path}: ${found}. This model takes numbers only; leave other columns out with --ignore.`,
+      );
+    }),
+  );
+}
+
+/** Runs `work` on all of a data set's rows, and words a refusal by the file's lines. */
+export function byLines<Result>({ path, lines }: Dataset, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof SvmError) || !lines || !/^[Xy][ ,]/.test(error.message)) throw error;
+    const message = error.message
+      .replace(/^[Xy], (?:row|index) (\d+)/, (_, row) => `line ${lines[Number(row)]}`)
+      .replace(/^X /, "the file ")
+      .replace("give null for a missing value", "leave its cells empty");
+    return about(path, () => {
+      throw new SvmError(error.code, message);
+    });
+  }
+}

@@ -1,0 +1,80 @@
+// What a model gives over a grid of points, as outlines in the grid's coordinates.
+
+import type { Classifier, Label, Matrix, Model, Regressor } from "@svm/core";
+import { contours } from "d3-contour";
+import { CLASS_COLOURS, colourAt } from "./colours.js";
+
+export const GRID = { across: 132, up: 100 } as const;
+
+export interface Layer {
+  readonly role: "region" | "boundary" | "margin";
+  readonly colour?: string;
+  readonly rings: readonly (readonly (readonly number[])[])[];
+}
+
+function above(values: ArrayLike<number>, level: number): Layer["rings"] {
+  return contours().size([GRID.across, GRID.up]).contour(Array.from(values), level).coordinates.flat();
+}
+
+/** For each class, how far it is ahead of its nearest rival. Its margin lies where that is 1. */
+function leadsOf(model: Classifier, grid: Matrix): Float64Array[] {
+  const count = model.classes.length;
+  if (count === 2) return ((f) => [f.map((value) => -value), f])(model.decisionFunction(grid));
+  if (model.machines[0].classes[0] === false) return model.machines.map((machine) => machine.decisionFunction(grid));
+  const leads = model.classes.map(() => new Float64Array(grid.rows).fill(Infinity));
+  for (const [row, decisions] of model.pairwiseDecisions(grid).entries()) {
+    for (let first = 0, pair = 0; first < count; first++) {
+      for (let second = first + 1; second < count; second++, pair++) {
+        leads[first][row] = Math.min(leads[first][row], -decisions[pair]);
+        leads[second][row] = Math.min(leads[second][row], decisions[pair]);
+      }
+    }
+  }
+  return leads;
+}
+
+export function classLayers(model: Exclude<Model, Regressor>, grid: Matrix): Layer[] {
+  if (model.kind === "one-class") {
+    const rings = above(model.decisionFunction(grid), 0);
+    return [
+      { role: "region", colour: CLASS_COLOURS[0], rings },
+      { role: "boundary", rings },
+    ];
+  }
+  const predicted: Label[] = model.predict(grid);
+  const leads = leadsOf(model, grid);
+  return model.classes.flatMap((label, k): Layer[] => {
+    // The prediction decides the side, and the lead only where between two points of the grid the line passes.
+    const field = leads[k].map((lead, row) => {
+      const rival = leads.reduce((most, other, j) => (j === k ? most : Math.max(most, other[row])), -Infinity);
+      return (predicted[row] === label ? 1 : -1) * Math.max(Math.abs(lead - rival), 1e-12);
+    });
+    const rings = above(field, 0);
+    const colour = CLASS_COLOURS[k % CLASS_COLOURS.length];
+    return [
+      { role: "region", colour, rings },
+      { role: "boundary", rings },
+      { role: "margin", rings: above(leads[k], 1) },
+    ];
+  });
+}
+
+/** Over one feature: the curve and its tube. `heights` is the target's value at each point of the grid. */
+export function curveLayers(model: Regressor, grid: Matrix, heights: readonly number[]): Layer[] {
+  const gaps = model.predict(grid).map((value, row) => value - heights[row]);
+  const tube = (model.libsvm ? [] : [-1, 1]).map(
+    (side): Layer => ({ role: "margin", rings: above(gaps, side * model.epsilon) }),
+  );
+  return [{ role: "boundary", rings: above(gaps, 0) }, ...tube];
+}
+
+/** Over a plane: bands of equal prediction between `least` and `most`. */
+export function bandLayers(model: Regressor, grid: Matrix, least: number, most: number): Layer[] {
+  const values = model.predict(grid);
+  const bands = 10;
+  return Array.from({ length: bands }, (_, k) => ({
+    role: "region",
+    colour: colourAt((k + 0.5) / bands),
+    rings: above(values, k === 0 ? -Number.MAX_VALUE : least + (k / bands) * (most - least)),
+  }));
+}

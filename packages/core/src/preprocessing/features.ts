@@ -1,0 +1,64 @@
+import type { Matrix } from "@svm/linalg";
+import { internalsOf, prepareInput } from "../models/fitted-model.js";
+import type { Rows } from "../models/input.js";
+import { type AnyState, createModel, type Model } from "../models/model.js";
+import { FeatureMap } from "./feature-map.js";
+import { Scaling } from "./scaling.js";
+
+/** A column after encoding and scaling. The user's value is centre + spread × this one. */
+export interface Feature {
+  readonly name: string;
+  readonly type: "number" | "date" | "category";
+  readonly centre: number;
+  readonly spread: number;
+}
+
+/** A model cut after the steps that only encode and scale, for drawing it and naming its weights. */
+export interface Features {
+  encode(X: Rows): Matrix;
+  /** The rest of the model, which takes encoded rows. */
+  readonly model: Model;
+  readonly count: number;
+  /** Whether no step is left, so that weights and support vectors are in these features. */
+  readonly reachKernel: boolean;
+  at(column: number): Feature;
+}
+
+export function featuresOf(model: Model): Features {
+  const { state, pool } = internalsOf<AnyState>(model);
+  const map = state.steps.findIndex((step) => step instanceof FeatureMap);
+  const steps = map < 0 ? state.steps : state.steps.slice(0, map);
+  const count = state.steps[map]?.inputWidth ?? state.columns;
+  const named = model.table?.flatMap((column): Feature[] => {
+    if (column.type !== "category") return column.type === "ignore" ? [] : [column];
+    return column.categories.map((category) => ({
+      name: `${column.name} = ${category || "(missing)"}`,
+      type: "category",
+      centre: 0,
+      spread: 1,
+    }));
+  });
+  return {
+    encode: (X) => prepareInput({ ...state, steps, columns: count }, X, pool),
+    model: createModel({ ...state, steps: state.steps.slice(steps.length) }, pool),
+    count,
+    reachKernel: map < 0,
+    at(column): Feature {
+      const raw: Feature = named?.[column] ?? {
+        name: `feature ${column + (state.zeroBased ? 0 : 1)}`,
+        type: "number",
+        centre: 0,
+        spread: 1,
+      };
+      return steps.reduce((feature, step) => {
+        const { centre, spread } = step instanceof Scaling ? step.unitsOf(column) : { centre: 0, spread: 1 };
+        return {
+          name: raw.name,
+          type: raw.type,
+          centre: feature.centre + feature.spread * centre,
+          spread: feature.spread * spread,
+        };
+      }, raw);
+    },
+  };
+}
