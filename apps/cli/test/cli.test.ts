@@ -1,20 +1,15 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SVC } from "@svm/core";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { fixturePath } from "../../../test-support/data.js";
+import { scratchFolder } from "./run.js";
 
 const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
 const [TRAIN, TEST] = ["train", "test"].map((part) => fromHere(`../../../examples/spirals.${part}.svm`));
 const file = (name) => fixturePath(`files/${name}`);
-const cwd = mkdtempSync(join(tmpdir(), "svm-cli-"));
-afterAll(() => rmSync(cwd, { recursive: true }));
-
-const svm = (args, input) =>
-  spawnSync(process.execPath, [fromHere("../dist/svm.js"), ...args], { cwd, input, encoding: "utf8" });
+const { cwd, svm } = scratchFolder();
 
 test("train, evaluate and predict agree", () => {
   const trained = svm([

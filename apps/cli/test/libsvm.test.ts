@@ -1,24 +1,18 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { fromLibsvmModel } from "@svm/core";
 import { Random } from "@svm/linalg";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { expectClose } from "../../../test-support/checks.js";
 import { fixturePath } from "../../../test-support/data.js";
 import { dataText, lacksLibsvm, libsvm, parsePredictions, runLibsvm } from "../../../test-support/libsvm.js";
 import { randomClasses, textbookKernel } from "../../../test-support/samples.js";
+import { scratchFolder } from "./run.js";
 
-const cwd = mkdtempSync(join(tmpdir(), "svm-cli-libsvm-"));
-afterAll(() => rmSync(cwd, { recursive: true }));
-const write = (name, text) => writeFileSync(join(cwd, name), text);
-const read = (name) => readFileSync(join(cwd, name), "utf8");
+const { cwd, read, write, svm: runWords } = scratchFolder();
 const file = (name) => fixturePath(`files/${name}`);
-const CLI = fileURLToPath(new URL("../dist/svm.js", import.meta.url));
 const wordsOf = (line) => (Array.isArray(line) ? line : line.split(" "));
-const run = (line) => spawnSync(process.execPath, [CLI, ...wordsOf(line)], { cwd, encoding: "utf8" });
+const run = (line) => runWords(wordsOf(line));
 const real = (line) => libsvm(line.split(" ")[0], line.split(" ").slice(1), cwd);
 
 function svm(line) {

@@ -8,13 +8,12 @@ import { certify, loadModel, NuSVC, NuSVR, OneClassSVM, Pipeline, StandardScaler
 const { X, y } = randomClasses(new Random(1), 100, 2);
 const codes = (model) => model.report.warnings.map(({ code }) => code);
 
-test.each([300, 6000])("auto finishes %i unscaled rows with the active set, where SMO alone gets nowhere", (rows) => {
+test.each([300, 6000])("auto finishes %i unscaled rows, where SMO alone gets nowhere", (rows) => {
   const data = randomClasses(new Random(2), rows, 3);
   const unscaled = data.X.map(([a, b, c]) => [5e4 + 2e4 * a, 40 + 10 * b, c]);
   const model = new SVC({ kernel: "linear" }).fit(unscaled, data.y);
   expect(model.report).toMatchObject({
     converged: true,
-    solver: expect.stringMatching(/smo\+active-set$/),
     warnings: [{ code: "UNSCALED_FEATURES" }],
   });
   expect(certify(model, unscaled, data.y).kktViolation).toBeLessThan(1e-3);

@@ -8,7 +8,7 @@ const SHADES = [" ", "·", "░", "▒", "▓", "█"];
 
 function valueText(value: unknown): string {
   return typeof value === "number" && Number.isFinite(value)
-    ? rounded(value, 3)
+    ? rounded(value, value < 1 ? 3 : 7)
     : typeof value === "object"
       ? JSON.stringify(value)
       : String(value);

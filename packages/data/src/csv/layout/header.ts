@@ -2,7 +2,7 @@ import { describe } from "@svm/linalg/internal";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
 import { filledLength, type TextRecord } from "../text/records.js";
-import { countNames, isComment, isValue, type Sample } from "./sample.js";
+import { isComment, isValue, type Sample } from "./sample.js";
 
 export interface Top {
   /** The place among the sample's records of the header, or of the first row if there is none. */
@@ -17,7 +17,7 @@ export function findTop(sample: Sample, options: CsvOptions, warnings: CsvWarnin
     const names = nameKeys(options.names);
     const fits = (record: TextRecord): boolean => record.cells.length >= sample.width - 1;
     const named = placeOfBest(records, (record) => {
-      const count = fits(record) ? countNames(record, names) : 0;
+      const count = fits(record) ? sample.countNames(record, names) : 0;
       return count && count + variety(record) / (record.cells.length + sample.width + 1);
     });
     if (named >= 0) return { at: named, hasHeader: true };

@@ -73,15 +73,20 @@ export class Sample {
     return words > 0 && words >= values;
   }
 
+  /** How many expected names the record has. A word that other rows have in the same column is a value there. */
+  countNames({ cells }: TextRecord, names: ReadonlySet<string>): number {
+    const isName = (cell: string, k: number): boolean =>
+      names.has(nameKey(cell)) &&
+      this.typical.filter((other) => other.cells[k] === cell && other.cells.some((value, j) => value !== cells[j]))
+        .length < 2;
+    return names.size === 0 ? 0 : new Set(cells.filter(isName).map(nameKey)).size;
+  }
+
   #count(cells: readonly string[]): { values: number; words: number } {
     const filled = cells.filter((cell) => !this.#missing.hasAmongValues(cell));
     const values = filled.filter(isValue).length;
     return { values, words: filled.length - values };
   }
-}
-
-export function countNames({ cells }: TextRecord, names: ReadonlySet<string>): number {
-  return names.size === 0 ? 0 : new Set(cells.map(nameKey).filter((key) => names.has(key))).size;
 }
 
 /** A line with bad quotes may be a title, or the fault of a wrong separator, so it counts as one cell. */

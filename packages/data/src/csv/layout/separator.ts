@@ -3,7 +3,7 @@ import type { MissingWords } from "../columns/missing.js";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
 import type { Block } from "../text/blocks.js";
-import { countNames, isComment, isValue, Sample } from "./sample.js";
+import { isComment, isValue, Sample } from "./sample.js";
 
 /** A tie goes to the first: commas and spaces are often inside cells, and the others seldom are. */
 const SEPARATORS = ["\t", ";", "|", ",", " "];
@@ -23,7 +23,7 @@ export function findSeparator(head: Block, options: CsvOptions, missing: Missing
   const hasCommas = lines.some((line) => line.includes(","));
   if (lines.length > 0 && lines.filter(isValue).length >= 0.8 * lines.length) {
     const isUncut = best ? !first.cells[0].includes(best.separator) : hasCommas && !first.cells[0].includes(",");
-    const isNamed = countNames(first, names) > 0;
+    const isNamed = uncut.countNames(first, names) > 0;
     const isTold = options.decimal === "," && best?.separator === "," && isValue(first.cells[0]);
     if (isUncut && !isNamed && !options.decimal && lines.every((line) => /^\d+,\d+$/.test(line))) {
       const message =
@@ -45,7 +45,7 @@ function score(sample: Sample, names: ReadonlySet<string>): number {
   const above = records.slice(0, records.indexOf(top) + 1);
   const isNamed = records
     .slice(0, 50)
-    .some((record) => record.cells.length >= Math.max(2, sample.width - 1) && countNames(record, names) > 0);
+    .some((record) => record.cells.length >= Math.max(2, sample.width - 1) && sample.countNames(record, names) > 0);
   const hasLabels = above.slice(-2).some((record) => record.cells.length > 1 && sample.isLabels(record));
   const areAllValues = typical.slice(-10).every(({ cells }) => cells.slice(0, 50).every(isValue));
   const agreement = typical.length / Math.max(typical.length, records.filter((record) => !isComment(record)).length);
