@@ -36,6 +36,30 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43))
 
+  apps/bench:
+    dependencies:
+      '@svm/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@svm/data':
+        specifier: workspace:*
+        version: link:../../packages/data
+      '@svm/kernels':
+        specifier: workspace:*
+        version: link:../../packages/kernels
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../../packages/linalg
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      libsvm-js:
+        specifier: 0.2.1
+        version: 0.2.1
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
+
   apps/cli:
     dependencies:
       '@svm/core':
@@ -951,6 +975,9 @@ packages:
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
 
+  libsvm-js@0.2.1:
+    resolution: {integrity: sha512-tN9gh91NCAwSIhjgG3y8pdKETTwnwFvvSFNIrQQuJGVtAu0SO6Y43D7OEKMSVhQLQkgLADlDaqo9uxNGVEzJEA==}
+
   lilconfig@3.1.5:
     resolution: {integrity: sha512-aRAOI9Ia43ygL4o1EOmC/sc/0OFxrm7qcQngiIyWaqVnSnz932ybJ07zyCcgMNGSDP8Yxaf88Xj1zHEXmvQ4SA==}
     engines: {node: '>=14'}
@@ -1074,6 +1101,11 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
+
+  playwright-core@1.64.1:
+    resolution: {integrity: sha512-BC4s8y6SEVA6Q1rSxZTto8hI1KUI3xXlHGZgvGqP4IqPdI/a6FX9H29IDNz7vKo9l21b6LfYosScPL6M3xxyDQ==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   postcss-load-config@6.0.1:
     resolution: {integrity: sha512-oPtTM4oerL+UXmx+93ytZVN82RrlY/wPUV8IeDxFrzIjXOLF1pN+EmKPLbubvKHT2HC20xXsCAH2Z+CKV6Oz/g==}
@@ -2094,6 +2126,8 @@ snapshots:
     optionalDependencies:
       graceful-fs: 4.2.12
 
+  libsvm-js@0.2.1: {}
+
   lilconfig@3.1.5: {}
 
   lines-and-columns@1.2.4: {}
@@ -2189,6 +2223,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.64.1: {}
 
   postcss-load-config@6.0.1(postcss@8.5.35):
     dependencies:

@@ -38,6 +38,10 @@ const tasks = {
     setUp();
     pnpm(["exec", "vitest", "run", ...args]);
   },
+  bench(args) {
+    setUp({ quiet: true });
+    run(process.execPath, [join(root, "apps/bench/dist/bench.js"), ...args], { cwd: process.env.INIT_CWD ?? root });
+  },
   start(args) {
     console.error("Installing and building (up to a minute the first time)");
     setUp({ quiet: true });

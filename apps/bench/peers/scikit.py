@@ -1,0 +1,58 @@
+"""Runs one trial with scikit-learn or oneDAL. src/trial.ts describes the request and the reply."""
+
+import json
+import resource
+import statistics
+import sys
+import time
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+trial = json.loads(sys.argv[1])
+
+
+def read(part):
+    def array(name, dtype):
+        return np.fromfile(f"{trial['folder']}/{part}.{name}", dtype)
+
+    y = array("y", np.float64)
+    layout, dtype = trial["form"].split()
+    X = csr_matrix((array("values", np.float64).astype(dtype), array("indices", np.int32), array("indptr", np.int32)), (len(y), trial["cols"]))
+    return X.toarray() if layout == "dense" else X, y
+
+
+def timed(work):
+    started = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - started
+
+
+def fit_and_predict():
+    if trial["program"] == "oneDAL":
+        import sklearnex.svm as library
+    else:
+        import sklearn.svm as library
+    (X, y), (X_test, y_test) = read("train"), read("test")
+
+    def fit():
+        return getattr(library, trial["estimator"])(**trial["options"]).fit(X, y)
+
+    print("ready", flush=True)
+    if trial["task"] == "warm":
+        return {"fit": statistics.median([timed(fit)[1] for _ in range(2 * trial["repeats"])][trial["repeats"] :])}
+    model, fit_seconds = timed(fit)
+    predicted, predict_seconds = timed(lambda: model.predict(X_test))
+    quality = np.mean((predicted - y_test) ** 2 if trial["estimator"] == "SVR" else predicted == y_test)
+    return {"fit": fit_seconds, "predict": predict_seconds, "quality": float(quality)}
+
+
+def read_text():
+    from sklearn.datasets import load_svmlight_file
+
+    return {"read": timed(lambda: load_svmlight_file(f"{trial['folder']}/train.txt"))[1]}
+
+
+reply = read_text() if trial["task"] == "read" else fit_and_predict()
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(json.dumps({**reply, "peakMb": peak / (2**20 if sys.platform == "darwin" else 2**10)}))

@@ -1,0 +1,37 @@
+import { CsrMatrix, Random } from "@svm/linalg";
+import type { Labelled } from "./arrays.js";
+
+export interface Shape {
+  readonly rows: number;
+  readonly cols: number;
+  /** Stored values in a row. */
+  readonly stored: number;
+  /** 0 for a regression. */
+  readonly classes: number;
+}
+
+/** Rows of length about 1. The target is a few waves along fixed directions, with noise. */
+export function generate({ rows, cols, stored, classes }: Shape, seed: number): Labelled {
+  const fixed = new Random(1);
+  const directions = Array.from({ length: Math.max(classes, 1) }, () =>
+    Float64Array.from({ length: cols }, () => fixed.normal()),
+  );
+  const random = new Random(seed);
+  const indices = new Int32Array(rows * stored);
+  const values = new Float64Array(indices.length);
+  const y = new Float64Array(rows);
+  const band = Math.floor(cols / stored);
+  for (let row = 0; row < rows; row++) {
+    const sums = directions.map(() => 0);
+    for (let k = 0, at = row * stored; k < stored; k++, at++) {
+      // One column from each band, the first ones most often, as with words.
+      indices[at] = k * band + Math.floor(band * random.uniform() ** 4);
+      values[at] = random.normal() / Math.sqrt(stored);
+      for (const [j, direction] of directions.entries()) sums[j] += direction[indices[at]] * values[at];
+    }
+    const waves = sums.map((sum) => Math.sin(1.5 * sum) + 0.15 * random.normal());
+    y[row] = classes === 0 ? waves[0] : waves.indexOf(Math.max(...waves));
+  }
+  const indptr = new Int32Array(rows + 1).map((_, row) => row * stored);
+  return { X: new CsrMatrix(rows, cols, indptr, indices, values), y };
+}

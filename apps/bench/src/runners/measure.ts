@@ -1,0 +1,26 @@
+import { type CsrMatrix, type Estimator, SVC, SVR } from "@svm/core";
+import { qualityOf, timed } from "../statistics.js";
+import type { Problem, Reply } from "../trial.js";
+
+type Rows = { readonly X: CsrMatrix; readonly y: ArrayLike<number> };
+
+export function estimatorOf({ estimator, options }: Pick<Problem, "estimator" | "options">): Estimator {
+  return estimator === "SVR" ? new SVR(options) : new SVC(options);
+}
+
+export function fitAndPredict(
+  problem: Pick<Problem, "estimator" | "options">,
+  train: Rows,
+  test: Rows,
+): Partial<Reply> {
+  const [model, fit] = timed(() => estimatorOf(problem).fit(train.X, train.y));
+  const [predicted, predict] = timed(() => model.predict(test.X));
+  const { dualObjective, converged } = model.report;
+  return {
+    fit,
+    predict,
+    quality: qualityOf(problem.estimator, predicted, test.y),
+    objective: dualObjective ?? NaN,
+    converged,
+  };
+}

@@ -1,0 +1,75 @@
+// One measurement, in a process of its own. The runner gets the trial as JSON, prints "ready" once its data is in
+// memory, and then prints its reply as JSON.
+
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+
+export type Program = "@svm" | "oneDAL" | "scikit-learn" | "libsvm-js";
+
+export interface Problem {
+  /** Holds the training and test rows as raw CSR arrays. */
+  readonly folder: string;
+  readonly cols: number;
+  readonly estimator: "SVC" | "SVR";
+  readonly options: Readonly<Record<string, number>>;
+}
+
+export interface Trial extends Problem {
+  readonly program: Program;
+  /** The first fit and prediction; the median of `repeats` fits after as many; rows predicted singly; or reading text. */
+  readonly task: "first" | "warm" | "one-row" | "read";
+  /** Of the input, such as "dense float32". */
+  readonly form: string;
+  readonly repeats?: number;
+}
+
+/** Times are in seconds. */
+export interface Reply {
+  readonly fit: number;
+  readonly predict: number;
+  readonly read: number;
+  /** The share of test rows that is right, or their mean squared error. */
+  readonly quality: number;
+  readonly peakMb: number;
+  /** From @svm alone. */
+  readonly objective: number;
+  readonly converged: boolean;
+  readonly workers: number;
+}
+
+const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+export class Runner {
+  readonly #python: string;
+
+  constructor(python: string) {
+    this.#python = python;
+  }
+
+  isInstalled(program: Program): boolean {
+    const module = program === "oneDAL" ? "sklearnex" : program === "scikit-learn" ? "sklearn" : undefined;
+    return module === undefined || spawnSync(this.#python, ["-c", `import ${module}`]).status === 0;
+  }
+
+  /** `undefined` if the work takes longer than `limit` seconds. */
+  async run(trial: Trial, limit: number = Infinity): Promise<Reply | undefined> {
+    const script = { "@svm": "runners/svm.js", "libsvm-js": "runners/libsvm-js.js" }[trial.program as string];
+    const args = [beside(script ?? "../peers/scikit.py"), JSON.stringify(trial)];
+    const child = spawn(script ? process.execPath : this.#python, args);
+    let [output, errors] = ["", ""];
+    let timer: NodeJS.Timeout | undefined;
+    child.stdout.on("data", (text) => {
+      output += text;
+      if (limit < Infinity) timer ??= setTimeout(() => child.kill("SIGKILL"), 1000 * limit);
+    });
+    child.stderr.on("data", (text) => {
+      errors += text;
+    });
+    const [code] = await once(child, "close");
+    clearTimeout(timer);
+    if (child.killed) return undefined;
+    if (code !== 0) throw new Error(`${trial.program} failed:\n${errors.slice(-2000)}`);
+    return JSON.parse(output.trim().split("\n").at(-1) ?? "");
+  }
+}

@@ -1,0 +1,35 @@
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { expect, onTestFinished, test } from "vitest";
+
+const BENCH = fileURLToPath(new URL("../dist/bench.js", import.meta.url));
+const bench = (...args) => spawnSync(process.execPath, [BENCH, "--runs", "1", ...args], { encoding: "utf8" });
+
+test("on generated data, a peer's answers agree with ours and get a ratio", () => {
+  const { status, stdout, stderr } = bench(
+    "--scale",
+    "0.05",
+    "--only",
+    "classes,regression",
+    "--peers",
+    "libsvm-js",
+    "--suites",
+    "fit,small",
+  );
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/geometric mean .*\d×.*Peak MB.*Predict one row of classes .*\d×/s);
+});
+
+test("a wrong objective or accuracy fails the run", () => {
+  const folder = mkdtempSync(join(tmpdir(), "svm-bench-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "a9a.train.gz"), gzipSync("1 1:1\n-1 2:1\n"));
+  copyFileSync(join(folder, "a9a.train.gz"), join(folder, "a9a.test.gz"));
+  const { status, stderr } = bench(folder, "--only", "a9a", "--peers", "none");
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/the objective is .* not 10725.851.*the test score is 1, not 0.85087/s);
+});
