@@ -76,6 +76,27 @@ describe("CSV", () => {
     expect(json("evaluate", "crops.json", "rough.csv").rows).toBe(119);
   });
 
+  test("a later file is read as the training file was", () => {
+    const days = Array.from({ length: 60 }, (_, k) => [
+      `${1 + (k % 28)}/${1 + (k % 12)}/2023`,
+      `${k}.000,5`,
+      k % 12 < 6 ? "NA" : k % 12 < 11 ? "EU" : "unknown",
+    ]);
+    write("days.csv", csvOf([["day", "sum", "region"], ...days], ";"));
+    json("train", "days.csv", "--target", "region", "--not-missing", "NA", "--missing", "Unknown", "-o", "days.json");
+    expect(json("evaluate", "days.json", "days.csv")).toMatchObject({ rows: 55, classes: ["EU", "NA"] });
+    expect(svm(["predict", "days.json", "-"], 'day\tsum\n02/11/2023\t"30,000"\n')).toMatchObject({
+      stdout: "prediction\nEU\n",
+      stderr: "",
+    });
+  });
+
+  test("predict says when its rows don't line up with the file's", () => {
+    expect(predictions(csvOf([HEADER, ROWS[0], ["", "", "", "", ""], ROWS[1]])).stderr).toMatch(
+      /line 3.*SKIPPED_LINES/,
+    );
+  });
+
   test.each([
     [[], 2, /--target.*"crop"/],
     [["--target", "yield"], 2, /no column "yield".*"weight"/],

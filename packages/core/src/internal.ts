@@ -1,4 +1,6 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
 
 export { formatGeneral } from "./formats/libsvm/general-format.js";
-export { type Feature, type Features, featuresOf } from "./preprocessing/features.js";
+export { type Feature, type Features, featuresOf, spellingOf } from "./preprocessing/features.js";
+export { folded, wordOf } from "./preprocessing/table/cells.js";
+export type { Spelling } from "./preprocessing/table/columns.js";

@@ -119,6 +119,11 @@ describe("crossValidate", () => {
     expect([0, 1, 2, 3, 4].map((fold) => countOf(grouped, fold))).toEqual([30, 30, 30, 30, 30]);
   });
 
+  test("a class weight may name a class that a fold lacks", async () => {
+    const { warnings } = await crossValidate(new SVC({ classWeight: { 9: 5 } }), X, [9, ...y.slice(1)]);
+    expect(warnings.map(({ code }) => code)).toEqual(["RARE_CLASS"]);
+  });
+
   test("a table, a function and a built-in kernel give the same scores", async () => {
     const kernel = (a, b) => textbookKernel({ type: "rbf", gamma: 0.3 }, Array.from(a), b);
     const { predictions } = await crossValidate(new SVC({ gamma: 0.3, tol: 1e-8 }), X, y);

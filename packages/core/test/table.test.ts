@@ -99,6 +99,7 @@ describe("encoding", () => {
     ["measurements that are all different", "number", (k, random) => 1000 * random.uniform() + k],
     ["whole prices", "number", (_, random) => random.integer(1e6)],
     ["shuffled row numbers", "identifier", (k) => (37 * k) % 200],
+    ["months", "date", (k) => `202${k % 4}-0${1 + (k % 9)}`],
     ["postcodes", "category", (k) => `0213${k % 7}`],
     ["a real mix", "category", (k) => ["2", "3", "4", "5more"][k % 4]],
     ["a tick box", "category", (k) => (k % 3 ? "" : "x")],
@@ -107,6 +108,11 @@ describe("encoding", () => {
     const random = new Random(2);
     const rows = Array.from({ length: 200 }, (_, k) => ({ other: k % 2, x: valueAt(k, random) }));
     expect(typesOf(new TableEncoder().fit(rows).table).x).toBe(expected);
+  });
+
+  test("an index that repeats, and a short sweep, are measurements", () => {
+    const rows = Array.from({ length: 60 }, (_, k) => ({ heat_index: 60 + ((7 * k) % 40), temperature: 10 + k }));
+    expect(typesOf(new TableEncoder().fit(rows).table)).toEqual({ heat_index: "number", temperature: "number" });
   });
 
   test("a counter is kept when it is all there is", () => {

@@ -37,12 +37,8 @@ test.each([
     [1200.5, -3, -4, -5, -6, 7],
   ],
   [
-    ["12.3%", "5 %", "0"],
-    [0.123, 0.05, 0],
-  ],
-  [
-    ["1", "None", "-", "n/a", "#DIV/0!", "Nan"],
-    [1, null, null, null, null, null],
+    ["1", "-", "n/a", "#DIV/0!", "Nan"],
+    [1, null, null, null, null],
   ],
   [
     ["None", "-", "Na", "Nan", "NA", "Null"],
@@ -105,12 +101,18 @@ test.each([
   [["1", "2", "3", "1e999"], [1, 2, 3, null], "STRAY_VALUE", /finite/],
   [["1.5", "2.5", "3.5", "4,5"], [1.5, 2.5, 3.5, null], "STRAY_VALUE", /--decimal/],
   [["$1", "$2", "$3", "€4"], [1, 2, 3, null], "STRAY_VALUE", /currency/],
-  [["1%", "2%", "3%", "4"], [0.01, 0.02, 0.03, null], "STRAY_VALUE", /percent/],
+  [["12.3%", "5 %", "0"], [0.123, 0.05, 0], "PERCENT_AS_SHARE", /"12.3%" was read as 0.123/],
+  [["1", "None", "2"], [1, null, 2], "NONE_AS_MISSING", /line 3.*--categorical/],
   [[...Array(3).fill("2024-02-29"), "2023-02-29"], [...Array(3).fill("2024-02-29"), null], "STRAY_VALUE", /date/],
   [["1", "2", "3", "a", "b"], ["1", "2", "3", "a", "b"], "MIXED_COLUMN", /line 5.*--numeric/],
 ])("%j earns a warning", (cells, values, code, pattern) => {
   const warnings = [{ code, column: "x", message: expect.stringMatching(pattern) }];
   expect(readColumn(cells)).toEqual({ values, warnings });
+});
+
+test("a percentage without its sign is a stray", () => {
+  const { values, warnings } = readColumn(["1%", "2%", "3%", "4"]);
+  expect([values, warnings[1].code]).toEqual([[0.01, 0.02, 0.03, null], "STRAY_VALUE"]);
 });
 
 test.each([

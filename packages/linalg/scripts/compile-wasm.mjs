@@ -6,12 +6,15 @@ async function compile(...flags) {
   let binary;
   const common = "assembly/index.ts -o loops.wasm -O3 --noAssert --runtime stub --importMemory --noExportMemory";
   const memory = "--initialMemory 1 --maximumMemory 65536 --enable simd,threads";
-  const { error } = await asc.main([...common.split(" "), ...memory.split(" "), ...flags], {
-    stderr: process.stderr,
-    writeFile(_name, contents) {
-      binary = contents;
+  const { error } = await asc.main(
+    [...common.split(" "), ...memory.split(" "), ...flags, ...(process.env.SVM_WASM_NAMES ? ["--debug"] : [])],
+    {
+      stderr: process.stderr,
+      writeFile(_name, contents) {
+        binary = contents;
+      },
     },
-  });
+  );
   if (error) throw error;
   return binary;
 }

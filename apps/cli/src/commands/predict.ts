@@ -4,6 +4,7 @@ import { addDataFlags, type DataFlags } from "../input/data-flags.js";
 import { byLines } from "../input/dataset.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
+import { printWarnings } from "../output/terminal.js";
 
 export function predictCommand(): Command {
   const command = new Command("predict")
@@ -17,6 +18,10 @@ export function predictCommand(): Command {
 
 async function predict(modelPath: string, dataPath: string, flags: DataFlags & { proba?: boolean }): Promise<void> {
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+  if (data.blankLine !== undefined) {
+    const message = `Lines that hold no row, the first being line ${data.blankLine}, get no prediction, so later ones do not line up with the file.`;
+    printWarnings([{ code: "SKIPPED_LINES", message }]);
+  }
   if (!flags.proba)
     return printCsv(
       ["prediction"],

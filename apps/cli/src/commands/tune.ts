@@ -4,7 +4,7 @@ import { toList } from "../input/data-flags.js";
 import { byLines } from "../input/dataset.js";
 import { addEstimatorFlags, estimatorOptions, toNumber } from "../input/flags.js";
 import { addJobFlags, type JobFlags, openJob } from "../input/job.js";
-import { checkHasTarget, evaluate } from "../output/evaluation.js";
+import { checkHasTarget, checkOutlierLabels, evaluate } from "../output/evaluation.js";
 import { saveAndReport } from "../output/outcome.js";
 import { withProgressBar } from "../output/progress-bar.js";
 import { type Fact, printWarnings, rounded } from "../output/terminal.js";
@@ -21,6 +21,8 @@ interface TuneFlags extends JobFlags {
   readonly searchRows: number;
   readonly seed?: number;
 }
+
+const FEW_ROWS = 20;
 
 export function tuneCommand(): Command {
   const command = new Command("tune")
@@ -55,7 +57,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
   const { fixed, axes } = gridFromFlags(given, flags.grid);
   const { data, testData, isInferred, estimator } = await openJob(path, flags, fixed);
   checkHasTarget(data);
-  if (testData) checkHasTarget(testData);
+  if (estimator().kind === "one-class") checkOutlierLabels(data);
   if (fixed.kernel === "precomputed")
     throw new SvmError("INVALID_OPTION", "tune cannot hold rows out of a precomputed kernel. Use gridSearch.");
 
@@ -88,6 +90,13 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
   );
   const { best, results } = search;
   printWarnings([...search.warnings, ...edgeWarnings(grid, search)]);
+  if (heldOut && heldOut.rows < FEW_ROWS)
+    printWarnings([
+      {
+        code: "FEW_HELD_OUT",
+        message: `With ${heldOut.rows} of the rows held out, their score is very rough. Get more data.`,
+      },
+    ]);
   if (!flags.json) printHeatMap(grid, search);
 
   const fit = (part: Pick<Part, "X" | "y">): Promise<typeof search.model> =>

@@ -10,6 +10,7 @@ export interface DataFlags
   readonly oneBased?: boolean;
   /** Each list holds its flag's arguments as typed. */
   readonly missing?: readonly string[];
+  readonly notMissing?: readonly string[];
   readonly ignore?: readonly string[];
   readonly target?: string;
 }
@@ -35,6 +36,7 @@ export function addDataFlags(command: Command): Command {
     .option("--target <column>", "the CSV column to predict, by name or by number from 1")
     .option("--ignore <columns>", "CSV columns to leave out, as A,B", toList)
     .option("--missing <words>", "more values that mean missing, as unknown,-999", toList)
+    .option("--not-missing <words>", "values that only look missing, as NA for Namibia", toList)
     .addOption(new Option("--format <name>", "of the data").choices(["csv", "libsvm"]))
     .option("--separator <character>", "between CSV cells; tab and space may be spelt out", toSeparator)
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))

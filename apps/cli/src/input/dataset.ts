@@ -1,6 +1,7 @@
 // A data file of either format, as rows and targets.
 
 import { type Label, type Rows, SvmError } from "@svm/core";
+import { folded } from "@svm/core/internal";
 import { type CsvData, type CsvOptions, detectFormat, parseCsv, parseLibsvm } from "@svm/data";
 import { printWarnings } from "../output/terminal.js";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
@@ -19,6 +20,8 @@ export interface Dataset {
   readonly columns?: readonly string[];
   readonly target?: string;
   readonly lines?: readonly number[];
+  /** The first line among the rows that was passed over. */
+  readonly blankLine?: number;
 }
 
 export interface Source {
@@ -27,8 +30,10 @@ export interface Source {
   readonly format: "csv" | "libsvm";
 }
 
-export async function openData(path: string, flags: DataFlags): Promise<Source> {
+/** A column of bare numbers, or nothing at all, could be either format. It is CSV where that is expected. */
+export async function openData(path: string, flags: DataFlags, expectsCsv: boolean): Promise<Source> {
   const bytes = await readBytes(path);
+  if (expectsCsv && !flags.format && !bytes.includes(":".charCodeAt(0))) return { path, bytes, format: "csv" };
   return { path, bytes, format: flags.format ?? about(path, () => detectFormat(bytes)) };
 }
 
@@ -66,6 +71,7 @@ export function readCsv(
     dateOrder,
     encoding,
     missing: splitList(flags.missing),
+    notMissing: splitList(flags.notMissing),
     ...hints,
   };
   return about(path, () => parseCsv(bytes, options));
@@ -80,7 +86,6 @@ export function printCsvWarnings({ path }: Source, { warnings }: CsvData, isUsed
 }
 
 export function sameName(a: string, b: string): boolean {
-  const folded = (name: string): string => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
   return folded(a) === folded(b);
 }
 

@@ -19,7 +19,9 @@ import {
   TableEncoder,
 } from "@svm/core";
 import { type Command, Option } from "commander";
+import { checkHasTarget } from "../output/evaluation.js";
 import { checkWritable } from "../output/files.js";
+import { printWarnings } from "../output/terminal.js";
 import { addDataFlags, toList } from "./data-flags.js";
 import { byLines, type Dataset } from "./dataset.js";
 import { checkOneStandardInput } from "./files.js";
@@ -105,9 +107,15 @@ export async function openJob(path: string, flags: JobFlags, options: EstimatorO
 
   const table = encoder && byLines(data, () => encoder.fit(data.X).table);
   const classes = isClassifier ? [...new Set(data.y)].filter((label) => label !== null) : undefined;
-  const expecting = { table: table ?? null, zeroBased: data.zeroBased ?? null, classes };
+  const expecting = {
+    table: table ?? null,
+    zeroBased: data.zeroBased ?? null,
+    classes,
+    spelling: data.encoding?.dialect,
+  };
   const testFlags = table ? { ...flags, ignore: undefined, target: undefined } : flags;
   const testData = flags.test === undefined ? undefined : await readDataFor(expecting, flags.test, testFlags);
+  if (testData) checkHasTarget(testData, data.target);
   return { data, testData, isInferred: flags.type === undefined, estimator };
 }
 
@@ -118,7 +126,9 @@ function inferType({ y, columns }: Dataset): "svc" | "svr" {
 
 function checkClasses({ y, target }: Dataset): void {
   const count = new Set(y).size;
-  if (target === undefined || count <= 30 || 2 * count <= y.length) return;
-  const found = `${JSON.stringify(target)} has ${count} different values in ${y.length} rows, so it is no list of classes`;
-  throw new SvmError("INVALID_DATA", `${found}. Choose another --target, or for quantities use --type svr.`);
+  if (count <= 30 || 2 * count <= y.length) return;
+  const found = `${target === undefined ? "The label" : JSON.stringify(target)} has ${count} different values in ${y.length} rows, too many for classes`;
+  if (target !== undefined)
+    throw new SvmError("INVALID_DATA", `${found}. Choose another --target, or for quantities use --type svr.`);
+  printWarnings([{ code: "MANY_CLASSES", message: `${found}. For quantities use --type svr.` }]);
 }

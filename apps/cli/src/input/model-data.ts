@@ -1,6 +1,7 @@
 // Data for a model that exists: read the way its training file was.
 
 import { type Label, type Model, SvmError, type TableColumn } from "@svm/core";
+import { type Spelling, spellingOf, wordOf } from "@svm/core/internal";
 import type { CsvData } from "@svm/data";
 import { printMessage, printWarnings } from "../output/terminal.js";
 import { type DataFlags, indexBase } from "./data-flags.js";
@@ -20,7 +21,20 @@ import {
 import { checkOneStandardInput, readLibsvmFor, readModel } from "./files.js";
 
 /** What a model, or an encoder that has seen the training file, knows of its input. */
-export type Expecting = Pick<Model, "table" | "zeroBased"> & { readonly classes?: readonly Label[] };
+export type Expecting = Pick<Model, "table" | "zeroBased"> & {
+  readonly classes?: readonly Label[];
+  readonly spelling?: Partial<Spelling>;
+};
+
+function expectingOf(model: Model): Expecting {
+  const { table, zeroBased } = model;
+  return {
+    table,
+    zeroBased,
+    classes: model.kind === "classifier" ? model.classes : undefined,
+    spelling: spellingOf(model),
+  };
+}
 
 export async function readModelAndData(
   modelPath: string,
@@ -33,12 +47,12 @@ export async function readModelAndData(
     const { X, y } = await readLibsvmFor(model, dataPath);
     return [model, { path: dataPath, X, y, rows: X.rows, cols: X.cols }];
   }
-  return [model, await readDataFor(model, dataPath, flags)];
+  return [model, await readDataFor(expectingOf(model), dataPath, flags)];
 }
 
 /** Where a CSV file lacks the target, the data set has no `target` and every `y` is `null`. */
 export async function readDataFor(model: Expecting, path: string, flags: DataFlags): Promise<Dataset> {
-  const source = await openData(path, flags);
+  const source = await openData(path, flags, model.table !== null);
   if (source.format === "csv") return csvFor(model, source, flags);
   if (!model.table) return libsvmDataset(source, flags, model.zeroBased ?? undefined);
   throw new SvmError(
@@ -47,7 +61,28 @@ export async function readDataFor(model: Expecting, path: string, flags: DataFla
   );
 }
 
-function csvFor({ table, classes }: Expecting, source: Source, flags: DataFlags): Dataset {
+/** The training file's decimal mark and date order settle only what this file leaves open. */
+function readLike(
+  spelling: Expecting["spelling"],
+  source: Source,
+  given: DataFlags,
+  hints: Parameters<typeof readCsv>[2],
+): CsvData {
+  const [missing, notMissing] = (["missing", "notMissing"] as const).map((name) => [
+    ...(spelling?.[name] ?? []),
+    ...(given[name] ?? []),
+  ]);
+  const flags = { ...given, missing, notMissing };
+  const csv = readCsv(source, flags, hints);
+  const doubts = (code: string): boolean => csv.warnings.some((warning) => warning.code === code);
+  const decimal = doubts("AMBIGUOUS_NUMBER") && spelling?.decimal;
+  const dateOrder = doubts("AMBIGUOUS_DATE") && spelling?.dateOrder;
+  return decimal || dateOrder
+    ? readCsv(source, { ...flags, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) }, hints)
+    : csv;
+}
+
+function csvFor({ table, classes, spelling }: Expecting, source: Source, flags: DataFlags): Dataset {
   const trained = table?.find((column) => column.type === "ignore" && column.reason === "target")?.name;
   const wanted = flags.target ?? trained;
   const hasTextTarget = classes !== undefined && typeof classes[0] !== "number";
@@ -58,12 +93,17 @@ function csvFor({ table, classes }: Expecting, source: Source, flags: DataFlags)
     ...namesOf("number", "date", "category", "ignore"),
     ...(wanted && !/^\d+$/.test(wanted) ? [wanted] : []),
   ];
-  let csv = readCsv(source, flags, { names, text, numbers: namesOf("number") });
+  let csv = readLike(spelling, source, flags, { names, text, numbers: namesOf("number") });
   if (table && !csv.dialect.header) {
     const order = namesByPlace(table, trained, csv, source);
     const byPlace = (chosen: string[]): string[] => csv.columns.filter((_, k) => chosen.includes(order[k]));
     csv = renamed(
-      readCsv(source, { ...flags, header: false }, { text: byPlace(text), numbers: byPlace(namesOf("number")) }),
+      readLike(
+        spelling,
+        source,
+        { ...flags, header: false },
+        { text: byPlace(text), numbers: byPlace(namesOf("number")) },
+      ),
       order,
     );
   }
@@ -78,6 +118,7 @@ function csvFor({ table, classes }: Expecting, source: Source, flags: DataFlags)
     : columns.filter((name) => name !== target && !ignore.includes(name));
   printCsvWarnings(source, csv, (column) => column === target || used.some((name) => sameName(name, column)));
   if (table) warnOfUnseen(table, csv);
+  const blankLine = firstGap(csv);
   const y = rows.map((row) => (target === undefined ? null : asClass(row[target], classes)));
   return {
     path: source.path,
@@ -88,7 +129,15 @@ function csvFor({ table, classes }: Expecting, source: Source, flags: DataFlags)
     columns,
     target,
     lines,
+    blankLine,
   };
+}
+
+/** The first line between two rows that holds none. */
+function firstGap({ rows, lines }: CsvData): number | undefined {
+  const endOf = (k: number): number => lines[k] + Object.values(rows[k]).join().split("\n").length;
+  const before = lines.findIndex((line, k) => lines[k + 1] > line + 1 && lines[k + 1] > endOf(k));
+  return before < 0 ? undefined : endOf(before);
 }
 
 /** A file with no header must have the training file's columns in their order, with or without the target. */
@@ -122,9 +171,9 @@ function renamed(csv: CsvData, names: string[]): CsvData {
 
 /** CSV has no types, so a label is the class that is written the same. */
 function asClass(label: Label | null, classes: readonly Label[] | undefined): Label | null {
-  if (label === null || !classes || typeof label === typeof classes[0]) return label;
-  if (typeof classes[0] === "string") return String(label);
-  return classes.find((known) => String(known) === String(label).toLowerCase()) ?? label;
+  if (label === null || !classes || classes.includes(label)) return label;
+  const alike = classes.filter((known) => wordOf(String(known)) === wordOf(String(label)));
+  return alike.length === 1 ? alike[0] : typeof classes[0] === "string" ? String(label) : label;
 }
 
 function warnOfUnseen(table: readonly TableColumn[], { columns, rows, lines }: CsvData): void {

@@ -38,7 +38,7 @@ export interface Needs {
 }
 
 export async function readTrainingData(path: string, flags: TableFlags, needs: Needs): Promise<TrainingData> {
-  const source = await openData(path, flags);
+  const source = await openData(path, flags, flags.target !== undefined);
   if (source.format === "csv") return csvData(source, flags, needs);
   const csvFlag = (["categorical", "numeric", "fill"] as const).find((name) => flags[name] !== undefined);
   if (csvFlag) throw notForLibsvm(csvFlag);
@@ -47,12 +47,12 @@ export async function readTrainingData(path: string, flags: TableFlags, needs: N
 
 function chooseTarget({ columns, dialect }: CsvData, given: string | undefined, needs: Needs): string | undefined {
   if (given !== undefined) return findColumn(columns, given, "--target");
-  if (needs.target === "none") return undefined;
   const likely = dialect.header ? columns.filter((name) => /^(target|label|class|y)$/i.test(name)) : columns.slice(-1);
+  if (needs.target === "none" && (likely.length !== 1 || !dialect.header)) return undefined;
   if (likely.length !== 1)
     throw new SvmError("INVALID_OPTION", `Name the column to predict with --target. ${listColumns(columns)}`);
   printMessage(
-    `note: predicting the ${dialect.header ? "" : "last "}column ${JSON.stringify(likely[0])}. To change that, use --target.`,
+    `note: the target is the ${dialect.header ? "" : "last "}column ${JSON.stringify(likely[0])}. To change that, use --target.`,
   );
   return likely[0];
 }
@@ -108,6 +108,8 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
     types,
     fill: fillsOf(columns, flags.fill),
     missing: splitList(flags.missing),
+    notMissing: splitList(flags.notMissing),
+    dialect: csv.dialect,
     scaleTarget,
   };
   return { ...common, X: csv.rows, encoding };

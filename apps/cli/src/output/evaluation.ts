@@ -36,11 +36,20 @@ export type Evaluation = ClassScores | Errors;
 /** Past this, a confusion matrix is too wide for a terminal. */
 const SHOWN_CLASSES = 30;
 
-export function checkHasTarget({ path, columns, target }: Dataset): void {
+export function checkHasTarget({ path, columns, target }: Dataset, expected?: string): void {
   if (!columns || target !== undefined) return;
   throw new SvmError(
     "INVALID_DATA",
-    `${path} lacks the column to predict. Name it with --target. ${listColumns(columns)}`,
+    `${path} lacks the column to predict${expected ? `, ${JSON.stringify(expected)}` : ". Name it with --target"}. ${listColumns(columns)}`,
+  );
+}
+
+export function checkOutlierLabels({ path, y }: Dataset): void {
+  const bad = y.find((label) => label !== null && label !== 1 && label !== -1);
+  if (bad === undefined) return;
+  throw new SvmError(
+    "INVALID_DATA",
+    `${path}: expected the label 1 for an inlier or -1 for an outlier, got ${JSON.stringify(bad)}.`,
   );
 }
 
@@ -58,11 +67,7 @@ export function evaluate(model: Model, data: Dataset): Evaluation {
   const known = new Set<Label>(model.kind === "classifier" ? model.classes : [-1, 1]);
   const strangers = actual.filter((label) => !known.has(label));
   const example = JSON.stringify(strangers[0]);
-  if (strangers.length > 0 && model.kind === "one-class")
-    throw new SvmError(
-      "INVALID_DATA",
-      `${data.path}: expected the label 1 for an inlier or -1 for an outlier, got ${example}.`,
-    );
+  if (model.kind === "one-class") checkOutlierLabels(data);
   if (strangers.length > 0) {
     const message = `${strangers.length} rows have a label that the model lacks, such as ${example}. They count as wrong.`;
     printWarnings([{ code: "UNSEEN_CLASS", message }]);

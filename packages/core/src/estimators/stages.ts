@@ -53,11 +53,7 @@ function stageTargets(
 ): Omit<Staged, "rows" | "steps"> {
   const count = toTableRows(given.rows).length;
   if (estimator.kind === "one-class" || count === 0) return { ...given, warnings: [] };
-  const { y, weights, warnings } = withoutMissingTargets(
-    given.y,
-    toSampleWeights(given.sampleWeight, count),
-    options.missing,
-  );
+  const { y, weights, warnings } = withoutMissingTargets(given.y, toSampleWeights(given.sampleWeight, count), options);
   if (estimator.kind === "classifier" || !options.scaleTarget) return { y, sampleWeight: weights, warnings };
   const targets = toTargets(y, count);
   const { fitIntercept = true, penalizeIntercept = false } = estimator.options as Record<string, unknown>;

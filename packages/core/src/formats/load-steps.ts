@@ -3,7 +3,7 @@ import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
 import { COMPONENTS, FeatureMap } from "../preprocessing/feature-map.js";
 import { Scaling } from "../preprocessing/scaling.js";
 import type { Step } from "../preprocessing/step.js";
-import type { TableColumn } from "../preprocessing/table/columns.js";
+import type { Spelling, TableColumn } from "../preprocessing/table/columns.js";
 import { TableEncoding } from "../preprocessing/table/encoding.js";
 import type { Field } from "./field.js";
 
@@ -18,6 +18,15 @@ export function readSteps(field: Field, columns: number): Step[] {
 
 function texts(field: Field): string[] {
   return field.items().map((item) => item.text());
+}
+
+function readSpelling(field: Field): Spelling {
+  return {
+    missing: texts(field.get("missing")),
+    notMissing: texts(field.get("notMissing")),
+    decimal: field.get("decimal").orNull(oneOf(".", ",")),
+    dateOrder: field.get("dateOrder").orNull(oneOf("dmy", "mdy")),
+  };
 }
 
 function readColumn(field: Field): TableColumn {
@@ -40,7 +49,7 @@ function readStep(field: Field): Step {
     .get("type")
     .as<"table" | "scaling" | "nystroem" | "fourier">(oneOf("table", "scaling", "nystroem", "fourier"));
   if (type === "table")
-    return new TableEncoding(field.get("columns").items().map(readColumn), texts(field.get("missingWords")), []);
+    return new TableEncoding(field.get("columns").items().map(readColumn), readSpelling(field.get("spelling")), []);
   const width = field.get("width").size();
   if (type === "scaling") {
     const columns = field.get("columns").rising(width);

@@ -67,7 +67,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid)) return this.classScores(X);
     throw new SvmError(
       "NOT_AVAILABLE",
-      "This model has no probabilities. Fit it with probability: true, or use classScores.",
+      "This model has no probabilities. Fit it with probability: true (--probability), or use classScores.",
     );
   }
 

@@ -4,6 +4,8 @@ import type { Rows } from "../models/input.js";
 import { type AnyState, createModel, type Model } from "../models/model.js";
 import { FeatureMap } from "./feature-map.js";
 import { Scaling } from "./scaling.js";
+import type { Spelling } from "./table/columns.js";
+import { TableEncoding } from "./table/encoding.js";
 
 /** A column after encoding and scaling. The user's value is centre + spread × this one. */
 export interface Feature {
@@ -22,6 +24,12 @@ export interface Features {
   /** Whether no step is left, so that weights and support vectors are in these features. */
   readonly reachKernel: boolean;
   at(column: number): Feature;
+}
+
+/** How a table model's training rows were written. */
+export function spellingOf(model: Model): Spelling | undefined {
+  const [first] = internalsOf<AnyState>(model).state.steps;
+  return first instanceof TableEncoding ? first.spelling : undefined;
 }
 
 export function featuresOf(model: Model): Features {

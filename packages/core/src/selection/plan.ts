@@ -104,18 +104,21 @@ export function planSearch(
   const encoder = estimator.steps?.[0] instanceof TableEncoder ? estimator.steps[0] : undefined;
   const all = toSampleWeights(sampleWeight, count);
   const targets: Targets = encoder
-    ? withoutMissingTargets(given, all, encoder.options.missing)
+    ? withoutMissingTargets(given, all, encoder.options)
     : { y: given as Label[], weights: all, warnings: [] };
   const { y, weights } = targets;
   (kind === "regressor" ? toTargets : checkLabels)(y, count);
   const dealt = range(count).filter((row) => weights[row] > 0);
   const strata = kind === "regressor" ? undefined : y;
   const foldOf = deal({ rows: dealt, count, strata, groups, seed }, new Array<number>(folds).fill(1 / folds));
+  const rarity = strata ? rareClassWarnings(strata, dealt, folds) : [];
+  if (scorer.output === "decisions" && rarity.length > 0)
+    throw new SvmError("INVALID_DATA", `${rarity[0].message} rocAuc needs both classes in each: use fewer folds.`);
   return {
     recipe: encoder ? [settledTypes(encoder, rows, targets), ...recipe.slice(1)] : recipe,
     data: { rows, y: Array.from(y), weights, foldOf },
     executor: executor ?? threadExecutor(estimator.options.threads),
-    warnings: [...targets.warnings, ...(strata ? rareClassWarnings(strata, dealt, folds) : [])],
+    warnings: [...targets.warnings, ...rarity],
     ...{ folds, scorer, signal, onProgress },
   };
 }

@@ -30,7 +30,7 @@ export function scorerOf(kind: ModelKind, given: Metric<never> | undefined): Sco
     const expected = `a function or one of ${Object.keys(known).map(describe).join(", ")}`;
     throw new SvmError(
       "INVALID_OPTION",
-      `The metric for a ${kind} model must be ${expected}, got ${describe(metric)}.`,
+      `The metric for a ${kind} model must be ${expected}, got ${describe(metric)}. For that, change the estimator (or --type).`,
     );
   }
   const name = typeof metric === "function" ? "custom" : metric;

@@ -2,7 +2,7 @@
 // same on any thread or machine.
 
 import { toMatrix } from "@svm/linalg";
-import { gather, range } from "@svm/linalg/internal";
+import { range } from "@svm/linalg/internal";
 import { buildParts } from "../estimators/build.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
@@ -96,11 +96,14 @@ function splitFold(
       training: { rows, y, sampleWeight: weights.map((weight, row) => (foldOf[row] === fold ? 0 : weight)) },
       heldOut,
     };
-  const kept = all.filter((row) => foldOf[row] !== fold && foldOf[row] >= 0);
+  const isTraining = (row: number): boolean => foldOf[row] !== fold && foldOf[row] >= 0;
+  // classWeight may name a class that these rows lack, so such a class's rows stay, with weight 0.
+  const present = recipe.at(-1)?.options.classWeight ? new Set(y.filter((_, row) => isTraining(row))) : undefined;
+  const kept = all.filter((row) => isTraining(row) || present?.has(y[row]) === false);
   const training = {
     rows: selectRows(rows, kept),
     y: Array.from(kept, (row) => y[row]),
-    sampleWeight: gather(weights, kept),
+    sampleWeight: Array.from(kept, (row) => (isTraining(row) ? weights[row] : 0)),
   };
   return { training, heldOut };
 }

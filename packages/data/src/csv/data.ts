@@ -9,6 +9,8 @@ export interface CsvDialect {
   /** A space stands for any run of spaces and tabs. */
   readonly separator: string;
   readonly decimal: Decimal;
+  /** Present if it was given, or some date shows it. */
+  readonly dateOrder?: DateOrder;
   readonly header: boolean;
   readonly skipLines: number;
   readonly encoding: string;

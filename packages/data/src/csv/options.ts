@@ -14,6 +14,8 @@ export interface CsvOptions {
   readonly encoding?: string;
   /** More words that mean no value. */
   readonly missing?: readonly string[];
+  /** Words that are values, though they would usually mean none, as "NA" for Namibia. */
+  readonly notMissing?: readonly string[];
   /** Columns to keep as text. */
   readonly text?: readonly string[];
   /** Columns to read as numbers, however many words they hold. */
@@ -38,6 +40,7 @@ const RULES: Rules<CsvOptions> = {
   dateOrder: oneOf("dmy", "mdy"),
   encoding: { expected: 'the name of an encoding, such as "utf-8" or "shift_jis"', accepts: isEncoding },
   missing: WORDS,
+  notMissing: WORDS,
   text: WORDS,
   numbers: WORDS,
   names: WORDS,

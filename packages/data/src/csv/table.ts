@@ -30,7 +30,7 @@ export class Table {
   constructor(blocks: readonly Block[], encoding: string, options: CsvOptions) {
     this.#options = options;
     this.#encoding = encoding;
-    this.#missing = new MissingWords(options.missing);
+    this.#missing = new MissingWords(options.missing, options.notMissing);
     const texts = blocks.slice(0, START_BLOCKS).map(({ text }) => text);
     const start = { text: texts.join(""), line: blocks[0]?.line ?? 1 };
     this.layout = findLayout(start, options, this.#missing, this.warnings);
@@ -94,11 +94,24 @@ export class Table {
   take(): CsvData {
     const { separator, header, line } = this.layout;
     const decimal = this.#decimal ?? ".";
+    const dateOrder =
+      this.#options.dateOrder ??
+      fileEvidence(
+        this.#columns.map(({ survey }) => survey),
+        separator,
+      ).dateOrder;
     return {
       columns: this.#columns.map(({ name }) => name),
       rows: this.#rows.splice(0),
       lines: this.#lines.splice(0),
-      dialect: { separator, decimal, header: header !== undefined, skipLines: line - 1, encoding: this.#encoding },
+      dialect: {
+        separator,
+        decimal,
+        header: header !== undefined,
+        skipLines: line - 1,
+        encoding: this.#encoding,
+        ...(dateOrder && { dateOrder }),
+      },
       warnings: this.warnings.splice(0).concat(this.#columns.flatMap((column) => column.takeWarnings())),
     };
   }

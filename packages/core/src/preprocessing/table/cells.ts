@@ -6,7 +6,7 @@ import { describe, isRecord } from "@svm/linalg/internal";
 export type TableRow = Readonly<Record<string, unknown>>;
 
 const MISSING_WORDS = ["", "?", "NA", "na", "N/A", "n/a", "NaN", "nan", "null", "NULL"];
-const ISO_DATE = /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+const ISO_DATE = /^(\d{4}-\d\d(?:-(\d\d))?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const DAY_MS = 86_400_000;
 
 /** A cell as a category. */
@@ -14,18 +14,24 @@ export function textOf(cell: unknown): string {
   return (cell instanceof Date ? (cell.toJSON() ?? "") : String(cell ?? "")).trim();
 }
 
-/** `words` are the user's own, beside the usual ones. */
-export function isMissing(cell: unknown, words: readonly string[]): boolean {
-  if (typeof cell === "number" && words.length === 0) return Number.isNaN(cell);
+/** The user's additions to the words for a missing value, in any letter case, and exceptions to them. */
+export interface Words {
+  readonly missing: readonly string[];
+  readonly notMissing: readonly string[];
+}
+
+export function isMissing(cell: unknown, { missing, notMissing }: Words): boolean {
+  if (typeof cell === "number" && missing.length === 0) return Number.isNaN(cell);
   const text = textOf(cell);
-  return MISSING_WORDS.includes(text) || words.includes(text);
+  if (text !== "" && notMissing.includes(text)) return false;
+  return MISSING_WORDS.includes(text) || missing.some((word) => word.toLowerCase() === text.toLowerCase());
 }
 
 /** A number, or a date's days since 1970, where a time with no zone is UTC. NaN if the cell is no such thing. */
 export function measure(cell: unknown, type: "number" | "date"): number {
   if (type === "number")
     return typeof cell === "string" && /[box]/i.test(cell) ? NaN : isPlain(cell) ? Number(cell) : NaN;
-  const [, day, dayOfMonth, time = "00:00", zone = "Z"] = ISO_DATE.exec(textOf(cell)) ?? [];
+  const [, day, dayOfMonth = "1", time = "00:00", zone = "Z"] = ISO_DATE.exec(textOf(cell)) ?? [];
   // Some engines take 30 February for a day in March.
   return new Date(day).getUTCDate() === Number(dayOfMonth) ? Date.parse(`${day}T${time}${zone}`) / DAY_MS : NaN;
 }

@@ -1,3 +1,5 @@
+import type { Words } from "./cells.js";
+
 interface Named {
   readonly name: string;
 }
@@ -27,6 +29,12 @@ export interface CategoryColumn extends Used {
 export interface IgnoredColumn extends Named {
   readonly type: "ignore";
   readonly reason: "asked" | "target" | "identifier" | "constant" | "empty";
+}
+
+/** How the training rows were written. A model keeps it, so that later ones are read the same way. */
+export interface Spelling extends Words {
+  readonly decimal: "." | "," | null;
+  readonly dateOrder: "dmy" | "mdy" | null;
 }
 
 /** What a `TableEncoder` made of one column. */

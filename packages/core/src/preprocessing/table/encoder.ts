@@ -12,7 +12,7 @@ import {
 import { frozenCopy } from "../../estimators/options.js";
 import type { Rows } from "../../models/input.js";
 import type { Transformer, TransformerFitOptions } from "../step.js";
-import { cellsOf, folded, isMissing, isPlain, type TableRow, textOf, toTableRows } from "./cells.js";
+import { cellsOf, folded, isMissing, isPlain, type TableRow, textOf, toTableRows, type Words } from "./cells.js";
 import type { TableColumn } from "./columns.js";
 import { TableEncoding } from "./encoding.js";
 import { inferType, uselessness, type ValueType } from "./infer.js";
@@ -31,6 +31,10 @@ export interface TableEncoderOptions {
   readonly fill?: Readonly<Record<string, number | string | boolean>>;
   /** More values that mean missing, such as "unknown" or "-999". */
   readonly missing?: readonly string[];
+  /** Words that are values, though they would usually mean missing, as "NA" for Namibia. */
+  readonly notMissing?: readonly string[];
+  /** The `dialect` that `parseCsv` found. The model keeps its decimal mark and date order for the command line. */
+  readonly dialect?: { readonly decimal?: "." | ","; readonly dateOrder?: "dmy" | "mdy" };
   /** Of numbers and dates. "standard" unless given; "minmax" maps onto [−1, 1]. */
   readonly scale?: TableScale;
   /** Whether a regression sees its target standardised, so that C and epsilon suit any units. True unless given. */
@@ -47,10 +51,18 @@ const byColumn = ({ expected, accepts }: Rule): Rule => ({
   accepts: (value) => isRecord(value) && !(Symbol.iterator in value) && Object.values(value).every(accepts),
 });
 
+const DIALECT: Rule = {
+  expected: "the dialect from parseCsv",
+  accepts: (value) =>
+    isRecord(value) &&
+    oneOf(".", ",").accepts(value.decimal ?? ".") &&
+    oneOf("dmy", "mdy").accepts(value.dateOrder ?? "dmy"),
+};
+
 /** The first step of a pipeline on plain objects. `model.table` says what it made of each column. */
 export class TableEncoder implements Transformer {
   readonly name = "TableEncoder";
-  readonly options: TableEncoderOptions & Required<Omit<TableEncoderOptions, "target">>;
+  readonly options: TableEncoderOptions & Required<Omit<TableEncoderOptions, "target" | "dialect">>;
 
   constructor(options: TableEncoderOptions = {}) {
     const given = checkOptions(this.name, options, {
@@ -59,6 +71,8 @@ export class TableEncoder implements Transformer {
       types: byColumn(oneOf("number", "category", "date")),
       fill: byColumn({ expected: "a value", accepts: isPlain }),
       missing: TEXTS,
+      notMissing: TEXTS,
+      dialect: DIALECT,
       scale: oneOf("standard", "minmax", "none"),
       scaleTarget: BOOLEAN,
     });
@@ -67,6 +81,7 @@ export class TableEncoder implements Transformer {
       types: {},
       fill: {},
       missing: [],
+      notMissing: [],
       scale: "standard",
       scaleTarget: true,
       ...given,
@@ -82,7 +97,13 @@ export class TableEncoder implements Transformer {
     const weights = toSampleWeights(sampleWeight, rows.length);
     const names = columnNames(rows);
     const named = (name: string): string => findColumn(names, name);
-    const { missing: words, scale } = this.options;
+    const { missing: more, notMissing, dialect, scale } = this.options;
+    const words = {
+      missing: more,
+      notMissing,
+      decimal: dialect?.decimal ?? null,
+      dateOrder: dialect?.dateOrder ?? null,
+    };
     const target = this.options.target === undefined ? undefined : named(this.options.target);
     const ignored = new Set(this.options.ignore.map(named));
     const types = new Map(Object.entries(this.options.types).map(([name, type]) => [named(name), type]));
@@ -156,7 +177,7 @@ function lessonOf(
   name: string,
   all: readonly unknown[],
   weights: Float64Array,
-  words: readonly string[],
+  words: Words,
 ): Omit<Lesson, "fill"> & { readonly missing: number } {
   const lesson = { name, weights, cells: [] as unknown[], rows: [] as number[], missing: 0, missingWeight: 0 };
   for (let row = 0; row < all.length; row++) {

@@ -4,9 +4,11 @@ import type { Rows } from "../../models/input.js";
 import type { Warning } from "../../models/report.js";
 import { Step } from "../step.js";
 import { badCell, cellsOf, EXPECTED, folded, isMissing, measure, textOf, toTableRows } from "./cells.js";
-import type { CategoryColumn, MeasuredColumn, TableColumn } from "./columns.js";
+import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "./columns.js";
 
 type UsedColumn = MeasuredColumn | CategoryColumn;
+
+const TRUTHS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 
 const widthOf = (column: UsedColumn): number => (column.type === "category" ? column.categories.length : 1);
 
@@ -17,16 +19,16 @@ export class TableEncoding extends Step {
   readonly inputWidth = NaN;
   readonly outputWidth: number;
   readonly #used: readonly UsedColumn[];
-  readonly #missingWords: readonly string[];
+  readonly spelling: Spelling;
   readonly #finders: readonly ((text: string) => number | undefined)[];
 
-  constructor(columns: readonly TableColumn[], missingWords: readonly string[], warnings: readonly Warning[]) {
+  constructor(columns: readonly TableColumn[], spelling: Spelling, warnings: readonly Warning[]) {
     super();
     for (const column of columns) for (const part of [column, ...Object.values(column)]) Object.freeze(part);
     this.table = Object.freeze(columns);
     this.warnings = Object.freeze(warnings);
     this.#used = columns.filter((column) => column.type !== "ignore");
-    this.#missingWords = missingWords;
+    this.spelling = spelling;
     this.#finders = this.#used.map((column) => categoryFinder(column.type === "category" ? column.categories : []));
     this.outputWidth = this.#used.reduce((width, column) => width + widthOf(column), 0);
     Object.freeze(this);
@@ -49,7 +51,7 @@ export class TableEncoding extends Step {
         );
       }
       for (let row = 0, at = k; row < rows.length; row++, at += stride) {
-        const cell = isMissing(cells[row], this.#missingWords) ? null : cells[row];
+        const cell = isMissing(cells[row], this.spelling) ? null : cells[row];
         if (column.type === "category") {
           const place = this.#finders[k](textOf(cell)) ?? (cell === null ? 0 : -1);
           indices[at] = first + Math.max(place, 0);
@@ -68,14 +70,14 @@ export class TableEncoding extends Step {
   }
 
   toJSON(): Record<string, unknown> {
-    return structuredClone({ type: "table", columns: this.table, missingWords: this.#missingWords });
+    return structuredClone({ type: "table", columns: this.table, spelling: this.spelling });
   }
 }
 
-/** An exact match, or else one that differs only in letter case or in how a number is written, as "007" and 7 do. */
+/** An exact match, or else one that differs only in letter case or in how a number or a truth is written: "007" and 7, "yes" and true. */
 function categoryFinder(categories: readonly string[]): (text: string) => number | undefined {
   const loosely = (text: string): string | number =>
-    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : folded(text);
+    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : (TRUTHS.get(folded(text)) ?? folded(text));
   const exact = new Map(categories.map((category, place) => [category, place]));
   const loose = new Map([...exact].reverse().map(([category, place]) => [loosely(category), place]));
   return (text) => exact.get(text) ?? loose.get(loosely(text));

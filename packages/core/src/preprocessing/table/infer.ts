@@ -69,7 +69,7 @@ export function uselessness(
 
 function isNamedLikeId(name: string): boolean {
   const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
-  return /(^|[^\p{L}])(id|uuid|index|key|row|no|nr|number)\.?$|^(id|unnamed)($|[^\p{L}])|^#?$/u.test(words);
+  return /(^|[^\p{L}])(id|uuid|key|no|nr|number)\.?$|^(row.?)?(index)?$|^(id|unnamed)($|[^\p{L}])|^#$/u.test(words);
 }
 
 /** Distinct whole numbers that rise in small steps, or lie so close that measurements would surely repeat. */
@@ -77,5 +77,7 @@ function isCounter(values: readonly number[]): boolean {
   const count = values.length;
   const span = values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
   const rises = values.every((value, k) => k === 0 || value > values[k - 1]);
-  return (rises && count >= MANY && span <= 2 * count) || count ** 2 > 30 * span;
+  return (
+    (rises && count >= (values[0] <= 1 ? MANY : 5 * MANY) && span <= 2 * count) || (!rises && count ** 2 > 30 * span)
+  );
 }

@@ -6,7 +6,7 @@ import type { AnyState } from "../../models/model.js";
 import type { Report, Warning } from "../../models/report.js";
 import type { Label } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
-import { isMissing, wordOf } from "./cells.js";
+import { isMissing, type Words, wordOf } from "./cells.js";
 
 /** Whole numbers are classes if there are no more than this, and each comes up a few times. */
 const MOST_NUMBERED_CLASSES = 30;
@@ -14,7 +14,7 @@ const MOST_NUMBERED_CLASSES = 30;
 /** Whether a target looks like classes or like a quantity. Missing values are passed over. */
 export function inferTask(y: ArrayLike<unknown>): "classification" | "regression" {
   checkList("y", y);
-  const labels = Array.from(y).filter((label) => !isMissing(label, []));
+  const labels = Array.from(y).filter((label) => !isMissing(label, { missing: [], notMissing: [] }));
   const distinct = new Set(labels).size;
   if (distinct <= 2 || labels.some((label) => typeof label !== "number")) return "classification";
   const areFew = distinct <= MOST_NUMBERED_CLASSES && 2 * distinct <= labels.length;
@@ -28,14 +28,14 @@ export interface Targets {
 }
 
 /** A row with no target gets weight 0 and a neighbour's label, so that every row keeps its number. */
-export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, words: readonly string[]): Targets {
+export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, words: Words): Targets {
   checkList("y", y, weights.length);
   const labels = Array.from(y) as Label[];
   const isLacking = labels.map((label) => isMissing(label, words));
   const standIn = labels.find((_, row) => !isLacking[row] && weights[row] > 0);
   if (standIn === undefined) throw new SvmError("INVALID_DATA", "No row has a target, so there is nothing to fit.");
   const count = isLacking.filter(Boolean).length;
-  const message = `${counted(count, "row")} with no target ${count === 1 ? "was" : "were"} left out.`;
+  const message = `${counted(count, "row")} with no target ${count === 1 ? "was" : "were"} left out. If "NA" or the like is a class, list it in notMissing, or --not-missing.`;
   return {
     y: labels.map((label, row) => (isLacking[row] ? standIn : label)),
     weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),

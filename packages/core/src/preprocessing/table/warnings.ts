@@ -30,5 +30,16 @@ export function tableWarnings(columns: readonly TableColumn[], givenFills: Reado
     const remedy = "To choose the value, use the option fill, or --fill.";
     warnings.push({ code: "VALUES_IMPUTED", message: `Missing values were filled in: ${list(imputed)}. ${remedy}` });
   }
+  const measures = columns.filter(
+    (column) =>
+      column.type === "category" &&
+      column.categories.length > LISTED &&
+      column.categories.every((text) => /^$|^\d[\d.,]* ?\p{L}+$/u.test(text)),
+  );
+  if (measures.length > 0) {
+    const names = list(measures.map(({ name }) => describe(name)));
+    const message = `Numbers with a unit, such as "52 kg", became categories in ${names}. To keep their order, take the unit off.`;
+    warnings.push({ code: "MEASURES_AS_CATEGORIES", message });
+  }
   return warnings;
 }

@@ -22,6 +22,7 @@ export class Column {
   #strays: { cell: string; line: number }[] = [];
   #strayCount = 0;
   #codes = new Tally();
+  #nones = new Tally();
 
   constructor(name: string, missing: MissingWords) {
     this.name = name;
@@ -33,6 +34,8 @@ export class Column {
     if (plan === undefined || cell === "" || (this.#missing.hasNumbers && this.#missing.has(cell))) return null;
     const value = plan.kind === "number" ? this.#number(cell, line, plan) : this.#text(cell, plan);
     if (value !== undefined) return value;
+    if (/^none$/i.test(cell) && this.#missing.hasAmongValues(cell) && !this.#missing.has(cell))
+      this.#nones.add(cell, line);
     if (!this.#missing.hasAmongValues(cell) && this.#strayCount++ < STRAYS_SHOWN) this.#strays.push({ cell, line });
     return null;
   }
@@ -70,7 +73,13 @@ export class Column {
         "To keep its digits, read the column as text (text: [NAME], or --categorical NAME).";
       doubts.push({ code: "CODE_AS_NUMBER", line: this.#codes.line, cause });
     }
-    [this.#strays, this.#strayCount, this.#codes] = [[], 0, new Tally()];
+    if (this.#nones.count > 0) {
+      const cause =
+        `${describe(this.#nones.cell)} was read as missing, in ${counted(this.#nones.count, "row")}. If it means zero, write 0; ` +
+        "if it is a category, read the column as text (text: [NAME], or --categorical NAME).";
+      doubts.push({ code: "NONE_AS_MISSING", line: this.#nones.line, cause });
+    }
+    [this.#strays, this.#strayCount, this.#codes, this.#nones] = [[], 0, new Tally(), new Tally()];
     return doubts.map((doubt) => this.warning(doubt));
   }
 

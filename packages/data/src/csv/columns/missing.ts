@@ -10,18 +10,21 @@ export class MissingWords {
   readonly hasNumbers: boolean;
   readonly #words: ReadonlySet<string>;
 
-  constructor(more: readonly string[] = []) {
+  readonly #kept: ReadonlySet<string>;
+
+  constructor(more: readonly string[] = [], kept: readonly string[] = []) {
+    this.#kept = new Set(kept.filter(Boolean));
     this.#words = new Set([...ALWAYS, ...SPREADSHEET_ERRORS, ...more.map((word) => word.trim().toLowerCase())]);
     this.hasNumbers = more.some((word) => /\d/.test(word));
   }
 
   /** In any column. */
   has(cell: string): boolean {
-    return IN_THIS_CASE.has(cell) || this.#words.has(cell.toLowerCase());
+    return (IN_THIS_CASE.has(cell) || this.#words.has(cell.toLowerCase())) && !this.#kept.has(cell);
   }
 
   /** In a column of numbers or dates, where "None" cannot be a category. */
   hasAmongValues(cell: string): boolean {
-    return this.has(cell) || AMONG_VALUES.has(cell.toLowerCase());
+    return this.has(cell) || (AMONG_VALUES.has(cell.toLowerCase()) && !this.#kept.has(cell));
   }
 }

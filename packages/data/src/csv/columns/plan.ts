@@ -2,6 +2,7 @@ import { describe } from "@svm/linalg/internal";
 import type { DateOrder, Decimal } from "../data.js";
 import type { CsvOptions } from "../options.js";
 import { readDate } from "./dates.js";
+import { readNumber } from "./numbers.js";
 import { chooseDateOrder, chooseDecimal, chooseUnit, type Doubt, type FileEvidence } from "./spelling.js";
 import type { Survey, Tally } from "./survey.js";
 
@@ -32,7 +33,14 @@ function planNumbers(survey: Survey, isForced: boolean, file: FileEvidence, opti
   const misspelt = survey.onlyWith[decimal === "." ? "," : "."];
   const strays = [survey.words, misspelt, ...misfits, survey.plainDates, survey.unsureDates];
   strays.push(survey.onlyIn.dmy, survey.onlyIn.mdy);
-  if (isForced || areFew(strays, survey)) return { plan: { kind: "number", decimal, unit, isForced }, doubts: [doubt] };
+  const percent = unit === "%" ? survey.units.get(unit) : undefined;
+  const share = percent && {
+    code: "PERCENT_AS_SHARE",
+    line: percent.line,
+    cause: `${describe(percent.cell)} was read as ${readNumber(percent.cell)?.[decimal]}. Give later values as shares too, or with their sign.`,
+  };
+  if (isForced || areFew(strays, survey))
+    return { plan: { kind: "number", decimal, unit, isForced }, doubts: [doubt, share] };
   const remedy =
     misspelt.count > survey.words.count
       ? 'Use one decimal mark, and name it (decimal: ",", or --decimal ,; the same with a point).'
