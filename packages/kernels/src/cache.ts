@@ -1,100 +1,144 @@
 import type { FloatArray, Loops } from "@svm/linalg/internal";
-import type { KernelMatrix } from "./kernel-matrix.js";
+import { padded } from "./evaluator.js";
+import type { KernelMatrix, RowReader } from "./kernel-matrix.js";
 
-/** Room for whole columns of a kernel matrix, and the means to compute them. */
-export interface ColumnStore {
+/** Room for whole rows of a kernel matrix, and the means to compute them. */
+export interface RowStore {
   readonly values: FloatArray;
   /** One entry per row, in the same workspace. */
   readonly totals: Float64Array;
   readonly loops: Loops;
-  /** Writes column `columns[k]` at `values[places[k]]`. */
-  fill(columns: Int32Array, places: Int32Array): void;
+  readonly diagonal: Float64Array;
+  /** How many rows cost no more to compute than one does. */
+  readonly batch: number;
+  /** Writes row `rows[k]` at `values[places[k]]`. */
+  fill(rows: Int32Array, places: Int32Array): void;
   release(): void;
 }
 
-/** A problem of up to this many rows is a single working set. */
-export const ONE_SET: number = 512;
+/** Only the variables that move cost a row, so a working set can be this large. */
+const WORKING_SET = 2048;
+/** Picking out entries is this many times slower than adding whole rows. */
+const FEW_TARGETS = 4;
 
-/** A kernel matrix that keeps the columns it has computed. Its results don't depend on how many it can keep. */
+/** A kernel matrix that keeps the rows it has computed. Its results don't depend on how many it can keep. */
 export class CachedKernelMatrix implements KernelMatrix {
   readonly workingSetSize: number;
   readonly size: number;
-  readonly #store: ColumnStore;
+  readonly #stride: number;
+  readonly #store: RowStore;
   readonly #slotOf: Int32Array;
-  readonly #columnIn: Int32Array;
+  readonly #rowIn: Int32Array;
   readonly #lastUse: Float64Array;
   #clock = 0;
   #hand = 0;
 
-  constructor(size: number, store: ColumnStore) {
-    const capacity = Math.floor(store.values.length / size);
+  constructor(size: number, store: RowStore) {
+    const capacity = Math.floor(store.values.length / padded(size));
+    this.#stride = padded(size);
     this.size = size;
-    // Each variable in a working set costs a whole column, whether it moves or not.
-    this.workingSetSize = size <= ONE_SET ? size : 256;
+    this.workingSetSize = Math.min(size, WORKING_SET);
     this.#store = store;
     this.#slotOf = new Int32Array(size).fill(-1);
-    this.#columnIn = new Int32Array(capacity).fill(-1);
+    this.#rowIn = new Int32Array(capacity).fill(-1);
     this.#lastUse = new Float64Array(capacity).fill(-Infinity);
   }
 
   block(set: Int32Array, out: Float64Array): void {
+    this.#forEachRow(set, (k, place) => pick(this.#store.values, place, set, out.subarray(k * set.length)));
+  }
+
+  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader {
     const { values } = this.#store;
-    this.#forEachColumn(set, (k, place) => {
-      for (let j = 0, to = k * set.length; j < set.length; j++) out[to++] = values[place + set[j]];
-    });
+    pick(this.#store.diagonal, 0, set, diagonal);
+    const isAll = set.length === this.size && set.every((row, k) => row === k);
+    return (k, out, urgency) => {
+      if (this.#slotOf[set[k]] < 0) this.#fetch(this.#likelyWith(k, set, urgency));
+      const place = this.#slotOf[set[k]] * this.#stride;
+      if (isAll) out.set(values.subarray(place, place + set.length));
+      else pick(values, place, set, out);
+    };
   }
 
   addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void {
     const { values, totals, loops } = this.#store;
+    if (FEW_TARGETS * rows.length < this.size) {
+      this.#forEachRow(set, (k, place) => addPicked(values, place, rows, factors[k], target));
+      return;
+    }
     totals.fill(0);
-    this.#forEachColumn(set, (k, place) => loops.addScaled(totals, values, place, factors[k]));
-    for (let k = 0; k < rows.length; k++) target[rows[k]] += totals[rows[k]];
+    this.#forEachRow(set, (k, place) => loops.addScaled(totals, values, place, factors[k]));
+    addPicked(totals, 0, rows, 1, target);
   }
 
   release(): void {
     this.#store.release();
   }
 
-  /** Visits the columns in order, in as many batches as the capacity needs. */
-  #forEachColumn(set: Int32Array, visit: (k: number, place: number) => void): void {
-    const capacity = this.#columnIn.length;
+  /** Member k of the set, and enough of its most urgent members that are not cached to fill a batch. */
+  #likelyWith(k: number, set: Int32Array, urgency: () => Float64Array): Int32Array {
+    const room = Math.min(this.#store.batch, this.#rowIn.length);
+    const ranked = [k];
+    if (room > 1) {
+      const scores = urgency();
+      for (let j = 0, bar = -Infinity; j < set.length; j++) {
+        if (!(scores[j] > bar) || j === k || this.#slotOf[set[j]] >= 0) continue;
+        let at = Math.min(ranked.length, room - 1);
+        for (; at > 1 && scores[ranked[at - 1]] < scores[j]; at--) ranked[at] = ranked[at - 1];
+        ranked[at] = j;
+        if (ranked.length === room) bar = scores[ranked[room - 1]];
+      }
+    }
+    return new Int32Array(ranked.map((j) => set[j]));
+  }
+
+  /** Visits the rows in order, in as many batches as the capacity needs. */
+  #forEachRow(set: Int32Array, visit: (k: number, place: number) => void): void {
+    const capacity = this.#rowIn.length;
     for (let first = 0; first < set.length; first += capacity) {
       const batch = set.subarray(first, first + capacity);
       this.#fetch(batch);
-      for (let k = 0; k < batch.length; k++) visit(first + k, this.#slotOf[batch[k]] * this.size);
+      for (let k = 0; k < batch.length; k++) visit(first + k, this.#slotOf[batch[k]] * this.#stride);
     }
   }
 
-  #fetch(columns: Int32Array): void {
+  #fetch(rows: Int32Array): void {
     this.#clock++;
     const missing: number[] = [];
-    for (const column of columns) {
-      if (this.#slotOf[column] >= 0) this.#lastUse[this.#slotOf[column]] = this.#clock;
-      else missing.push(column);
+    for (let k = 0; k < rows.length; k++) {
+      if (this.#slotOf[rows[k]] >= 0) this.#lastUse[this.#slotOf[rows[k]]] = this.#clock;
+      else missing.push(rows[k]);
     }
     if (missing.length === 0) return;
-    const wanted = new Int32Array(missing);
     this.#store.fill(
-      wanted,
-      wanted.map((column) => this.#claimSlot(column) * this.size),
+      new Int32Array(missing),
+      new Int32Array(missing.map((row) => this.#claimSlot(row) * this.#stride)),
     );
   }
 
   /** A hand goes round the slots and takes the next one that this batch doesn't need. */
-  #claimSlot(column: number): number {
-    const capacity = this.#columnIn.length;
+  #claimSlot(row: number): number {
+    const capacity = this.#rowIn.length;
     while (this.#lastUse[this.#hand] === this.#clock) this.#hand = (this.#hand + 1) % capacity;
     const slot = this.#hand;
     this.#hand = (slot + 1) % capacity;
-    if (this.#columnIn[slot] >= 0) this.#slotOf[this.#columnIn[slot]] = -1;
-    this.#columnIn[slot] = column;
-    this.#slotOf[column] = slot;
+    if (this.#rowIn[slot] >= 0) this.#slotOf[this.#rowIn[slot]] = -1;
+    this.#rowIn[slot] = row;
+    this.#slotOf[row] = slot;
     this.#lastUse[slot] = this.#clock;
     return slot;
   }
 }
 
-/** How many columns of `size` rows fit in the budget. One at least, and never more than there are. */
+function pick(values: FloatArray, place: number, set: Int32Array, out: Float64Array): void {
+  for (let j = 0; j < set.length; j++) out[j] = values[place + set[j]];
+}
+
+function addPicked(values: FloatArray, place: number, rows: Int32Array, factor: number, target: Float64Array): void {
+  for (let j = 0; j < rows.length; j++) target[rows[j]] += factor * values[place + rows[j]];
+}
+
+/** How many rows of `size` values fit in the budget. One at least, and never more than there are. */
 export function cacheCapacity(size: number, bytesPerValue: number, memoryMb: number): number {
   return Math.max(1, Math.min(size, Math.floor((Math.min(memoryMb, 2000) * 2 ** 20) / (size * bytesPerValue))));
 }

@@ -8,8 +8,10 @@ import {
   type ThreadPool,
 } from "@svm/linalg/internal";
 import type { BuiltInKernel } from "./definitions.js";
+import { asFloats, type EncodedRows, encodeLike, encodeRows, floatFunction, isDenseEnough } from "./encoding.js";
 import { KernelEvaluator } from "./evaluator.js";
 import { Frame, type FramedRows } from "./frame.js";
+import { FEW_ROWS, RowSums } from "./row-sums.js";
 
 /** Functions fₒ(x) = Σᵢ weights[o, i] · K(vectorᵢ, x) that share their vectors, so each kernel value is computed once. */
 export interface Expansion {
@@ -22,6 +24,46 @@ const OUTLYING_NORM = 64;
 /** Outputs and stored values per pass, which bounds the workspace. */
 const BATCH_ENTRIES = 2 ** 23;
 
+/** Evaluates those of the `chosen` rows that it can hold, and returns the others. */
+type Tier = (out: Float64Array, rows: FramedRows, chosen: Int32Array, pool: ThreadPool | undefined) => Int32Array;
+
+function tierOf(vectors: EncodedRows, weights: CsrMatrix, precision: Precision, normLimit: number): Tier {
+  const x = { rows: vectors, members: range(weights.cols) };
+  const outputs = weights.rows;
+  // Only the vectors are known to have the one value in each column that factors need of a streamed row.
+  const canSwap = vectors.scheme.kind !== "factors" && weights.cols > 0 && isDenseEnough(vectors);
+  const rowSums = canSwap ? new RowSums(vectors, precision, weights) : undefined;
+  return (out, given, chosen, pool) => {
+    const rows = encodeLike(vectors, given);
+    const fits = (row: number): boolean => given.norms[row] <= normLimit && !rows.misfits?.[row];
+    const own = chosen.filter(fits);
+    const isDone = own.length === 0 || (own.length <= FEW_ROWS && rowSums?.evaluateInto(out, { rows, members: own }));
+    const batchSize = Math.ceil(BATCH_ENTRIES / (outputs + rows.values.length / rows.norms.length));
+    for (let first = 0; !isDone && first < own.length; first += batchSize) {
+      const members = own.subarray(first, first + batchSize);
+      const evaluator = new KernelEvaluator({
+        x,
+        y: { rows, members },
+        precision,
+        pool,
+        outputs,
+        weightCount: weights.values.length,
+      });
+      try {
+        evaluator.sums(x.members, weights);
+        const { totals } = evaluator;
+        if (own.length === given.norms.length) out.set(totals, first * outputs);
+        else
+          for (const [k, row] of members.entries())
+            out.set(totals.subarray(k * outputs, (k + 1) * outputs), row * outputs);
+      } finally {
+        evaluator.release();
+      }
+    }
+    return own.length === chosen.length ? own.subarray(0, 0) : chosen.filter((row) => !fits(row));
+  };
+}
+
 export function builtInExpansion(
   kernel: BuiltInKernel,
   vectors: Matrix,
@@ -29,54 +71,21 @@ export function builtInExpansion(
   precision: Precision,
 ): Expansion {
   const frame = new Frame(kernel, vectors);
-  const x = { rows: frame.place(vectors), members: range(vectors.rows) };
-  const normLimit = precision === "f32" ? OUTLYING_NORM * largestMagnitude(x.rows.norms) : -1;
-  const outputs = weights.rows;
-
-  function evaluateInto(
-    out: Float64Array,
-    rows: FramedRows,
-    chosen: Int32Array,
-    precision: Precision,
-    pool?: ThreadPool,
-  ): void {
-    const batchSize = Math.ceil(BATCH_ENTRIES / (outputs + rows.values.length / rows.norms.length));
-    for (let first = 0; first < chosen.length; first += batchSize) {
-      const members = chosen.subarray(first, first + batchSize);
-      const room = { valueCount: 0, outputs, weightCount: weights.values.length };
-      const evaluator = new KernelEvaluator({ kernel, x, y: { rows, members }, precision, pool, ...room });
-      try {
-        evaluator.sums(x.members, weights, range(members.length));
-        const { totals } = evaluator;
-        for (let k = 0; k < members.length; k++) {
-          for (let o = 0; o < outputs; o++) out[members[k] * outputs + o] = totals[k * outputs + o];
-        }
-      } finally {
-        evaluator.release();
-      }
-    }
-  }
-
+  const placed = frame.place(vectors);
+  const floats = asFloats(placed, floatFunction(kernel, placed));
+  const quickest = encodeRows(kernel, placed, precision);
+  const singles = precision === "f64" ? [] : quickest.scheme.kind === "floats" ? [floats] : [quickest, floats];
+  const normLimit = OUTLYING_NORM * largestMagnitude(placed.norms);
+  const tiers = [
+    ...singles.map((rows) => tierOf(rows, weights, "f32", normLimit)),
+    tierOf(floats, weights, "f64", Infinity),
+  ];
   return {
     evaluate(X, pool) {
       const rows = frame.place(X);
-      const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
-      const all = range(X.rows);
-      evaluateInto(
-        out,
-        rows,
-        all.filter((row) => rows.norms[row] <= normLimit),
-        "f32",
-        pool,
-      );
-      evaluateInto(
-        out,
-        rows,
-        all.filter((row) => rows.norms[row] > normLimit),
-        "f64",
-        pool,
-      );
-      return checkFinite(out, outputs);
+      const out = allocate(X.rows * weights.rows, `A table of ${X.rows}×${weights.rows} decisions`);
+      tiers.reduce((left, tier) => (left.length > 0 ? tier(out, rows, left, pool) : left), range(X.rows));
+      return checkFinite(out, weights.rows);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
 import { checkOptions, OBJECT, oneOf, type Precision, range, toVector, zeros } from "@svm/linalg/internal";
 import { checkKernel, combineValues, type Kernel } from "./combined.js";
-import type { BuiltInKernel } from "./definitions.js";
-import { KernelEvaluator } from "./evaluator.js";
+import { type BuiltInKernel, pairFunctionOf } from "./definitions.js";
+import { asFloats } from "./encoding.js";
+import { KernelEvaluator, padded } from "./evaluator.js";
 import { builtInExpansion, checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
 import { Frame } from "./frame.js";
 
@@ -46,26 +47,21 @@ function blockValues(kernel: Kernel, left: Matrix, right: Matrix, precision: Pre
 function builtInBlock(kernel: BuiltInKernel, left: Matrix, right: Matrix, precision: Precision): Float64Array {
   const out = zeros(left.rows, right.rows);
   const frame = new Frame(kernel, right);
-  const x = { rows: frame.place(right), members: range(right.rows) };
-  const y = { rows: frame.place(left), members: range(left.rows) };
-  const batchSize = Math.min(left.rows, Math.ceil(BATCH_VALUES / right.rows));
-  const evaluator = new KernelEvaluator({
-    kernel,
-    x,
-    y,
-    precision,
-    valueCount: batchSize * right.rows,
-    outputs: 0,
-    weightCount: 0,
-  });
+  const [x, y] = [left, right].map((side) => ({
+    rows: asFloats(frame.place(side), pairFunctionOf(kernel)),
+    members: range(side.rows),
+  }));
+  const stride = padded(right.rows);
+  const batchSize = Math.min(left.rows, Math.ceil(BATCH_VALUES / stride));
+  const evaluator = new KernelEvaluator({ x, y, precision, valueCount: batchSize * stride });
   for (let first = 0; first < left.rows; first += batchSize) {
-    const batch = y.members.subarray(first, first + batchSize);
-    evaluator.columns(
-      x.members,
+    const batch = x.members.subarray(first, first + batchSize);
+    evaluator.rows(
       batch,
-      batch.map((_, k) => k * right.rows),
+      batch.map((_, k) => k * stride),
     );
-    out.data.set(evaluator.values.subarray(0, batch.length * right.rows), first * right.rows);
+    for (const [k, row] of batch.entries())
+      out.data.set(evaluator.values.subarray(k * stride, k * stride + right.rows), row * right.rows);
   }
   evaluator.release();
   return out.data;

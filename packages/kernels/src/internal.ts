@@ -7,6 +7,6 @@ export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";
 export { nystroemFactor, nystroemMap } from "./feature-maps/nystroem.js";
 export { Frame, type FramedRows } from "./frame.js";
 export { kernelExpansion } from "./gram.js";
-export type { KernelMatrix } from "./kernel-matrix.js";
+export type { KernelMatrix, RowReader } from "./kernel-matrix.js";
 export { roundingErrors } from "./rounding.js";
-export { type KernelSource, kernelDiagonal, openKernelMatrix } from "./sources.js";
+export { builtInSource, type KernelSource, kernelDiagonal, openKernelMatrix } from "./sources.js";

@@ -1,7 +1,12 @@
-import { type Precision, range, type ThreadPool } from "@svm/linalg/internal";
-import { CachedKernelMatrix, cacheCapacity, ONE_SET } from "./cache.js";
-import type { BuiltInKernel } from "./definitions.js";
-import { KernelEvaluator, type RowSubset, storedIn } from "./evaluator.js";
+import { type Precision, panelValues, range, type ThreadPool } from "@svm/linalg/internal";
+import { CachedKernelMatrix, cacheCapacity } from "./cache.js";
+import { isDenseEnough, LONG_ROW } from "./encoding.js";
+import { KernelEvaluator, padded, type RowSubset, storedIn } from "./evaluator.js";
+import type { FramedRows } from "./frame.js";
+import type { BuiltInSource } from "./sources.js";
+
+/** Writes row k of a set's block. `urgency` scores each member by how soon its row will be wanted. */
+export type RowReader = (k: number, out: Float64Array, urgency: () => Float64Array) => void;
 
 /** The kernel matrix of a training set, never held whole. It fits the `QuadraticTerm` of @svm/qp. */
 export interface KernelMatrix {
@@ -9,6 +14,8 @@ export interface KernelMatrix {
   readonly workingSetSize: number;
   /** out[k × set.length + j] = K(set[k], set[j]) */
   block(set: Int32Array, out: Float64Array): void;
+  /** The same a row at a time, as they are needed. It writes the diagonal first. */
+  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader;
   /** target[i] += Σₖ factors[k] · K(i, set[k]), for each i in `rows`. */
   addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void;
   release(): void;
@@ -17,67 +24,98 @@ export interface KernelMatrix {
 export interface KernelMatrixOptions {
   readonly precision: Precision;
   readonly pool?: ThreadPool;
-  /** The budget for cached columns, and how many matrices share it at one time. */
+  /** The budget for cached rows, and how many matrices share it at one time. */
   readonly memoryMb: number;
   readonly sharers: number;
 }
 
-/** Caching pays when a kernel value is dear, or the matrix small; and only if it holds a fair number of columns. */
-const LONG_ROW = 48;
-const USEFUL_COLUMNS = 1000;
+/** Caching pays when a kernel value is dear, or the matrix small; and only if it holds a fair number of rows. */
+const SMALL_MATRIX = 2048;
+const USEFUL_ROWS = 1000;
+/**
+ * Data that stands in panels gives exactly the rows that are wanted, but is read whole for each, which is slow once it
+ * outgrows the processor's cache. Other data is read once for a panel of rows, of which some are guesses.
+ */
+const STANDING_BYTES = 8 * 2 ** 20;
+/** A panel has a lane for each value that fits in this. */
+const LINE_BYTES = 128;
 
-export function openBuiltInMatrix(kernel: BuiltInKernel, x: RowSubset, options: KernelMatrixOptions): KernelMatrix {
+export function openBuiltInMatrix(
+  source: BuiltInSource,
+  members: Int32Array,
+  options: KernelMatrixOptions,
+  diagonalOf: () => Float64Array,
+): KernelMatrix {
   const { precision, pool, memoryMb, sharers } = options;
-  const size = x.members.length;
+  const x = { rows: source.encoded[precision], members };
+  const size = members.length;
   const bytes = precision === "f32" ? 4 : 8;
+  const isStanding = isDenseEnough(x.rows) && bytes * panelValues(size, x.rows.cols) <= STANDING_BYTES;
+  const isLinear = source.kernel.type === "linear";
+  const hasLongRows = storedIn({ rows: source.encoded.f64, members }).total >= LONG_ROW * size;
   // The choice ignores `sharers`, so that the number of threads cannot change a result.
-  const fits = cacheCapacity(size, bytes, memoryMb) >= Math.min(size, USEFUL_COLUMNS);
-  const plan = { kernel, x, precision, pool, outputs: 1, weightCount: size };
-  const isLinear = kernel.type === "linear";
-  if (!fits || (size > ONE_SET && (isLinear || storedIn(x).total < LONG_ROW * size))) {
+  const fits = cacheCapacity(size, bytes, memoryMb) >= Math.min(size, USEFUL_ROWS);
+  const pays = isLinear
+    ? size <= SMALL_MATRIX / 4
+    : hasLongRows || size <= (isStanding ? SMALL_MATRIX : SMALL_MATRIX / 4);
+  if (!fits || !pays) {
     // A round's block costs the square of this, and must stay small beside its product with all the rows.
-    const workingSetSize = Math.min(size, size < 4000 ? 256 : 512);
+    const workingSetSize = Math.min(size, size < 1500 ? 256 : size < 4000 ? 384 : size < 12_000 ? 512 : 1024);
+    const valueCount = Math.max(workingSetSize * padded(workingSetSize), padded(size));
     const fused = fusedKernelMatrix(
       size,
       workingSetSize,
-      new KernelEvaluator({ ...plan, valueCount: Math.max(workingSetSize ** 2, size) }),
+      new KernelEvaluator({ x, precision, pool, outputs: 1, weightCount: size, valueCount }),
     );
-    return isLinear ? { ...fused, addProduct: linearProduct(x) } : fused;
+    return isLinear ? { ...fused, addProduct: linearProduct({ rows: source.rows, members }) } : fused;
   }
-  const evaluator = new KernelEvaluator({ ...plan, valueCount: size * cacheCapacity(size, bytes, memoryMb / sharers) });
+  const valueCount = padded(size) * cacheCapacity(size, bytes, memoryMb / sharers);
+  const evaluator = new KernelEvaluator({ x, isStanding, precision, pool, outputs: 1, valueCount });
   const all = range(size);
   return new CachedKernelMatrix(size, {
     ...evaluator,
-    fill: (columns, places) => evaluator.columns(all, columns, places),
+    diagonal: diagonalOf(),
+    batch: isStanding ? 1 : LINE_BYTES / bytes,
+    fill: (rows, places) => (isStanding ? evaluator.rows(rows, places) : evaluator.columns(all, rows, places)),
   });
 }
 
 /** Computes every value afresh, which for short rows is about as quick as reading it from memory. */
 function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: KernelEvaluator): KernelMatrix {
   const positions = range(size);
+  const { values, totals } = evaluator;
+  /** Computes some rows of the set's block, and returns a reader of them. */
+  const compute = (batch: Int32Array, set: Int32Array): ((k: number, out: Float64Array) => void) => {
+    const stride = padded(set.length);
+    evaluator.rows(
+      batch,
+      batch.map((_, k) => k * stride),
+      set,
+    );
+    return (k, out) => out.set(values.subarray(k * stride, k * stride + set.length));
+  };
   return {
     size,
     workingSetSize,
     block(set, out) {
-      const width = Math.floor(evaluator.values.length / set.length);
-      for (let first = 0; first < set.length; first += width) {
-        const batch = set.subarray(first, first + width);
-        evaluator.columns(
-          set,
-          batch,
-          batch.map((_, k) => k * set.length),
-        );
-        out.set(evaluator.values.subarray(0, batch.length * set.length), first * set.length);
+      const height = Math.floor(values.length / padded(set.length));
+      for (let first = 0; first < set.length; first += height) {
+        const batch = set.subarray(first, first + height);
+        const read = compute(batch, set);
+        for (let k = 0; k < batch.length; k++) read(k, out.subarray((first + k) * set.length));
       }
     },
+    rowsOf(set, diagonal) {
+      const read = compute(set, set);
+      for (let k = 0; k < set.length; k++) diagonal[k] = values[k * padded(set.length) + k];
+      return read;
+    },
     addProduct(rows, set, factors, target) {
-      const weights = {
-        indptr: Int32Array.of(0, set.length),
-        indices: positions.subarray(0, set.length),
-        values: factors,
-      };
-      evaluator.sums(set, weights, rows);
-      const { totals } = evaluator;
+      evaluator.sums(
+        set,
+        { indptr: Int32Array.of(0, set.length), indices: positions.subarray(0, set.length), values: factors },
+        rows,
+      );
       for (let k = 0; k < rows.length; k++) target[rows[k]] += totals[k];
     },
     release: evaluator.release,
@@ -85,7 +123,10 @@ function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: Kern
 }
 
 /** K·δ = X(Xᵀδ), which costs one pass over the rows however many variables moved. */
-function linearProduct({ rows: { cols, indptr, indices, values }, members }: RowSubset): KernelMatrix["addProduct"] {
+function linearProduct({
+  rows: { cols, indptr, indices, values },
+  members,
+}: RowSubset<FramedRows>): KernelMatrix["addProduct"] {
   const w = new Float64Array(cols);
   return (rows, set, factors, target) => {
     w.fill(0);

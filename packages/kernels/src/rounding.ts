@@ -37,5 +37,7 @@ export function roundingErrors(kernel: BuiltInKernel, norms: Float64Array, preci
   const unit = UNIT_ROUNDOFF[precision];
   if (!isStationary(kernel)) return norms.map((norm) => unit * Math.sqrt(errorAt(kernel, norm)) * Math.sqrt(worst));
   const cap = precision === "f64" ? REPAIRED_ERROR : Infinity;
-  return norms.map((norm) => unit * Math.min(errorAt(kernel, norm), cap));
+  const errors = new Float64Array(norms.length);
+  for (let k = 0; k < errors.length; k++) errors[k] = unit * Math.min(errorAt(kernel, norms[k]), cap);
+  return errors;
 }

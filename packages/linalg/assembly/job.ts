@@ -8,6 +8,8 @@ export enum Measure {
   Dot,
   SquaredDistance,
   Manhattan,
+  WholeDot,
+  Product,
 }
 
 export enum Curve {
@@ -15,6 +17,8 @@ export enum Curve {
   Tanh,
   Exp,
   ExpOfRoot,
+  Gaussian,
+  None,
 }
 
 /** Chosen rows of a CSR matrix: the k-th is row `list[k]`. */
@@ -39,13 +43,17 @@ export class Job {
   streamed: Rows;
   packed: Rows;
   out: usize;
-  /** For columns: the place in `out` of each packed row's column. For sums: unused. */
+  /** Where in `out` each row, or each column, goes. */
   places: usize;
   /** For sums: a CSR matrix with a row of weights per output, over positions in `streamed`. */
   weights: Rows;
+  /** Where all the packed rows' panels stand ready, this many bytes apart. 0 if each is packed when it is needed. */
+  panels: usize;
+  panelBytes: usize;
+  cols: i32;
 }
 
-/** One thread's own memory. `slots` and `panel` are all zero between calls. */
+/** One thread's own memory. Between calls, `slots` and `panel` are as `closePanel` leaves them. */
 @unmanaged
 export class Scratch {
   slots: usize;
@@ -54,6 +62,8 @@ export class Scratch {
   tile: usize;
   totals: usize;
   cursors: usize;
+  /** The offset of the last line in use. */
+  lastLine: usize;
 }
 
 export function int(array: usize, index: i32): i32 {

@@ -1,32 +1,64 @@
-// The two loops over all pairs of a streamed and a packed row. Both work a tile at a time, which stays in the L1 cache.
+// The loops over all pairs of a streamed and a packed row. Each works a tile at a time, which stays in the L1 cache.
 // Lanes never mix, so a value's bits don't depend on its neighbours or on how the range was split among threads.
 
 import { applyExp, applyPower, applyRoot, applyTanh } from "./curves";
 import { address, Curve, int, Job, LINE, lanesOf, Measure, Rows, Scratch, TILE_ROWS } from "./job";
-import { fillDots, fillOverlaps, toDistances } from "./measures";
-import { pack, unpack } from "./panel";
+import { fillDots, fillOverlaps, fillProducts, fillWholeDots, toDistances, toHalfDistances } from "./measures";
+import { closePanel, openPanel } from "./panel";
 
-function fillTile<T>(job: Job, first: i32, count: i32, firstLane: i32, scratch: Scratch): void {
-  if (job.measure === Measure.Manhattan) fillOverlaps<T>(job.streamed, first, count, scratch);
-  else fillDots<T>(job.streamed, first, count, scratch);
-  if (job.measure !== Measure.Dot) toDistances<T>(job, first, count, firstLane, scratch);
+function applyCurve<T>(job: Job, start: usize, end: usize): void {
+  if (job.curve === Curve.ExpOfRoot) applyRoot<T>(start, end);
+  if (job.curve === Curve.Power) applyPower<T>(start, end, job.scale, job.offset, job.degree);
+  else if (job.curve === Curve.Tanh) applyTanh<T>(start, end, job.scale, job.offset);
+  else if (job.curve !== Curve.None) applyExp<T>(start, end, job.scale);
+}
 
+function fillTile<T>(job: Job, first: i32, count: i32, firstLane: i32, panel: usize, scratch: Scratch): void {
+  const rows = job.streamed;
   const tile = scratch.tile;
-  const end = tile + <usize>count * LINE;
-  if (job.curve === Curve.ExpOfRoot) applyRoot<T>(tile, end);
-  if (job.curve === Curve.Power) applyPower<T>(tile, end, job.scale, job.offset, job.degree);
-  else if (job.curve === Curve.Tanh) applyTanh<T>(tile, end, job.scale, job.offset);
-  else applyExp<T>(tile, end, job.scale);
+  const laneNorms = scratch.laneNorms;
+  if (job.measure === Measure.Manhattan) fillOverlaps<T>(rows, first, count, panel, scratch);
+  else if (job.measure === Measure.WholeDot) fillWholeDots(rows, first, count, panel, scratch);
+  else if (job.measure === Measure.Product) fillProducts(rows, first, count, panel, scratch);
+  else fillDots<T>(rows, first, count, panel, scratch);
+
+  if (job.measure === Measure.Manhattan || job.measure === Measure.SquaredDistance)
+    toDistances<T>(job, first, count, firstLane, scratch);
+  for (let k = 0; job.curve === Curve.Gaussian && k < count; k++) {
+    const norm = address<T>(rows.norms, int(rows.list, first + k));
+    inline.always(toHalfDistances<T>(tile + <usize>k * LINE, norm, laneNorms));
+  }
+  applyCurve<T>(job, tile, tile + <usize>count * LINE);
+}
+
+/** out[places[s] + p] = k(streamed s, packed p), for the packed rows from `start` to `end`, in whole lines. */
+function pairRows<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  for (let firstLane = start; firstLane < end; firstLane += lanesOf<T>()) {
+    const panel = openPanel<T>(job, firstLane, scratch);
+    for (let first = 0; first < job.streamed.count; first += TILE_ROWS) {
+      const count = min(TILE_ROWS, job.streamed.count - first);
+      fillTile<T>(job, first, count, firstLane, panel, scratch);
+      for (let k = 0; k < count; k++) {
+        const to = address<T>(job.out, int(job.places, first + k) + firstLane);
+        const from = scratch.tile + <usize>k * LINE;
+        for (let part: usize = 0; part < LINE; part += 32) {
+          v128.store(to + part, v128.load(from + part));
+          v128.store(to + part, v128.load(from + part, 16), 16);
+        }
+      }
+    }
+    closePanel<T>(job, firstLane, scratch);
+  }
 }
 
 /** out[places[p] + s] = k(streamed s, packed p), for the streamed rows from `start` to `end`. */
 function pairColumns<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
   for (let firstLane = 0; firstLane < job.packed.count; firstLane += lanesOf<T>()) {
     const lanes = min(lanesOf<T>(), job.packed.count - firstLane);
-    const lastLine = pack<T>(job.packed, firstLane, lanes, scratch);
+    const panel = openPanel<T>(job, firstLane, scratch);
     for (let first = start; first < end; first += TILE_ROWS) {
       const count = min(TILE_ROWS, end - first);
-      fillTile<T>(job, first, count, firstLane, scratch);
+      fillTile<T>(job, first, count, firstLane, panel, scratch);
       for (let lane = 0; lane < lanes; lane++) {
         let to = address<T>(job.out, int(job.places, firstLane + lane) + first);
         let from = address<T>(scratch.tile, lane);
@@ -34,7 +66,7 @@ function pairColumns<T>(job: Job, scratch: Scratch, start: i32, end: i32): void 
           store<T>(to, load<T>(from));
       }
     }
-    unpack(job.packed, firstLane, lanes, lastLine, scratch);
+    closePanel<T>(job, firstLane, scratch);
   }
 }
 
@@ -43,12 +75,12 @@ function pairSums<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
   const outputs = job.weights.count;
   for (let firstLane = start; firstLane < end; firstLane += lanesOf<T>()) {
     const lanes = min(lanesOf<T>(), end - firstLane);
-    const lastLine = pack<T>(job.packed, firstLane, lanes, scratch);
+    const panel = openPanel<T>(job, firstLane, scratch);
     memory.fill(scratch.totals, 0, <usize>(outputs * lanesOf<T>()) * 8);
     memory.copy(scratch.cursors, job.weights.starts, <usize>outputs * 4);
     for (let first = 0; first < job.streamed.count; first += TILE_ROWS) {
       const count = min(TILE_ROWS, job.streamed.count - first);
-      fillTile<T>(job, first, count, firstLane, scratch);
+      fillTile<T>(job, first, count, firstLane, panel, scratch);
       addTile<T>(job.weights, first, first + count, scratch);
     }
     for (let lane = 0; lane < lanes; lane++) {
@@ -57,7 +89,7 @@ function pairSums<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
         store<f64>(address<f64>(job.out, (firstLane + lane) * outputs + output), total);
       }
     }
-    unpack(job.packed, firstLane, lanes, lastLine, scratch);
+    closePanel<T>(job, firstLane, scratch);
   }
 }
 
@@ -65,7 +97,6 @@ function pairSums<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
 function addTile<T>(weights: Rows, first: i32, end: i32, scratch: Scratch): void {
   const indices = weights.indices;
   const values = weights.values;
-  const spare = scratch.tile + <usize>TILE_ROWS * LINE;
   const lineZero = scratch.tile - <usize>first * LINE;
   for (let output = 0; output < weights.count; output++) {
     const stop = int(weights.starts, output + 1);
@@ -84,11 +115,10 @@ function addTile<T>(weights: Rows, first: i32, end: i32, scratch: Scratch): void
       const line = lineZero + <usize>int(indices, at) * LINE;
       s0 = v128.add<T>(s0, v128.mul<T>(weight, v128.load(line, 0)));
       s1 = v128.add<T>(s1, v128.mul<T>(weight, v128.load(line, 16)));
-      // Only to spare registers, as in fillDots.
-      v128.store(spare, s0, 0);
-      v128.store(spare, s1, 16);
       s2 = v128.add<T>(s2, v128.mul<T>(weight, v128.load(line, 32)));
       s3 = v128.add<T>(s3, v128.mul<T>(weight, v128.load(line, 48)));
+      // Only to spare registers, as in fillLines.
+      if (line === 0) break;
       s4 = v128.add<T>(s4, v128.mul<T>(weight, v128.load(line, 64)));
       s5 = v128.add<T>(s5, v128.mul<T>(weight, v128.load(line, 80)));
       s6 = v128.add<T>(s6, v128.mul<T>(weight, v128.load(line, 96)));
@@ -116,6 +146,14 @@ function addWidened<T>(total: usize, sum: v128): usize {
   v128.store(total, f64x2.add(v128.load(total), f64x2.promote_low_f32x4(sum)));
   v128.store(total, f64x2.add(v128.load(total, 16), f64x2.promote_low_f32x4(i64x2.shuffle(sum, sum, 1, 1))), 16);
   return total + 32;
+}
+
+export function pairRows32(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairRows<f32>(job, scratch, start, end);
+}
+
+export function pairRows64(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairRows<f64>(job, scratch, start, end);
 }
 
 export function pairColumns32(job: Job, scratch: Scratch, start: i32, end: i32): void {

@@ -59,6 +59,24 @@ export function argMinSum(a: usize, b: usize, start: i32, end: i32): i32 {
   return found;
 }
 
+/** Positive where the gain r²/c of one of two neighbours beats `bests`. Multiplying is quicker than dividing. */
+function gainsOver(
+  slopes: usize,
+  bars: usize,
+  diagonal: usize,
+  row: usize,
+  k: i32,
+  bases: v128,
+  owns: v128,
+  floors: v128,
+  bests: v128,
+): v128 {
+  const rises = f64x2.sub(f64x2.sub(pairAt(slopes, k), pairAt(bars, k)), bases);
+  const crosses = pairAt(row, k);
+  const curvatures = f64x2.pmax(f64x2.sub(f64x2.add(owns, pairAt(diagonal, k)), f64x2.add(crosses, crosses)), floors);
+  return f64x2.gt(f64x2.mul(rises, f64x2.abs(rises)), f64x2.mul(bests, curvatures));
+}
+
 export function argMaxGain(
   slopes: usize,
   bars: usize,
@@ -74,25 +92,21 @@ export function argMaxGain(
   const bases = f64x2.splat(base);
   const owns = f64x2.splat(own);
   const floors = f64x2.splat(floor);
-  const zeros = f64x2.splat(0);
   let best: f64 = 0;
   let found = -1;
   for (let k = start; k < end; ) {
-    for (const bests = f64x2.splat(best); k + 2 <= end; k += 2) {
-      const rises = f64x2.pmax(f64x2.sub(f64x2.sub(pairAt(slopes, k), pairAt(bars, k)), bases), zeros);
-      const crosses = pairAt(row, k);
-      const curvatures = f64x2.pmax(
-        f64x2.sub(f64x2.add(owns, pairAt(diagonal, k)), f64x2.add(crosses, crosses)),
-        floors,
-      );
-      if (v128.any_true(f64x2.gt(f64x2.div(f64x2.mul(rises, rises), curvatures), bests))) break;
+    for (const bests = f64x2.splat(best); k + 4 <= end; k += 4) {
+      const low = inline.always(gainsOver(slopes, bars, diagonal, row, k, bases, owns, floors, bests));
+      const high = inline.always(gainsOver(slopes, bars, diagonal, row, k + 2, bases, owns, floors, bests));
+      if (v128.any_true(v128.or(low, high))) break;
     }
-    for (const stop = min(k + 2, end); k < stop; k++) {
+    for (const stop = min(k + 4, end); k < stop; k++) {
       const rise = at(slopes, k) - at(bars, k) - base;
       if (rise <= 0) continue;
-      const gain = (rise * rise) / max(own + at(diagonal, k) - 2 * at(row, k), floor);
-      found = select(k, found, gain > best);
-      best = select(gain, best, gain > best);
+      const curvature = max(own + at(diagonal, k) - 2 * at(row, k), floor);
+      if (rise * rise <= best * curvature) continue;
+      found = k;
+      best = (rise * rise) / curvature;
     }
   }
   return found;

@@ -15,6 +15,21 @@ export function gather(values: ArrayLike<number>, positions: ArrayLike<number>):
   return result;
 }
 
+/** The positions of the values that are not zero. */
+export function nonZeros(values: ArrayLike<number>): Int32Array {
+  const positions = new Int32Array(values.length);
+  let count = 0;
+  for (let k = 0; k < values.length; k++) if (values[k] !== 0) positions[count++] = k;
+  return positions.subarray(0, count);
+}
+
+/** factor × value + offset, for each value. A typed array's own `map` is many times slower. */
+export function affine(values: ArrayLike<number>, factor: number, offset: number = 0): Float64Array {
+  const result = new Float64Array(values.length);
+  for (let k = 0; k < result.length; k++) result[k] = values[k] === 0 ? offset : factor * values[k] + offset;
+  return result;
+}
+
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let sum = 0;
   for (let k = 0; k < a.length; k++) sum += a[k] * b[k];

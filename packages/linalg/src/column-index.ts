@@ -3,6 +3,10 @@ import { forEachRow, type Matrix, storedValues } from "./matrix.js";
 /** Up to this many columns, or a few per stored value, a table with an entry for each is affordable. */
 const TABLE_COLUMNS = 1 << 16;
 
+function markUsed(columns: Int32Array, values: Float64Array, used: Uint8Array): void {
+  for (let k = 0; k < values.length; k++) if (values[k] !== 0) used[columns[k]] = 1;
+}
+
 /** Numbers a rising list of columns 0, 1, 2 …, so that work follows the columns in use, even among a billion hashed ones. */
 export class ColumnIndex {
   readonly columns: Int32Array;
@@ -24,9 +28,8 @@ export class ColumnIndex {
       return new ColumnIndex(sorted.filter((column, at) => at === 0 || column !== sorted[at - 1]));
     }
     const used = new Uint8Array(matrix.cols);
-    forEachRow(matrix, (_row, columns, values) => {
-      for (let k = 0; k < values.length; k++) if (values[k] !== 0) used[columns[k]] = 1;
-    });
+    if ("indices" in matrix) markUsed(matrix.indices, stored, used);
+    else forEachRow(matrix, (_row, columns, values) => markUsed(columns, values, used));
     const columns: number[] = [];
     for (let column = 0; column < used.length; column++) if (used[column]) columns.push(column);
     return new ColumnIndex(new Int32Array(columns));

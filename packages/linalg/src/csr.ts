@@ -56,10 +56,9 @@ export class CsrMatrix {
     const indices = new Int32Array(indptr[rows.length]);
     const values = new Float64Array(indices.length);
     for (let k = 0; k < rows.length; k++) {
-      for (let from = this.indptr[rows[k]], to = indptr[k]; to < indptr[k + 1]; from++, to++) {
-        indices[to] = this.indices[from];
-        values[to] = this.values[from];
-      }
+      const [start, end] = [this.indptr[rows[k]], this.indptr[rows[k] + 1]];
+      indices.set(this.indices.subarray(start, end), indptr[k]);
+      values.set(this.values.subarray(start, end), indptr[k]);
     }
     return new CsrMatrix(rows.length, this.cols, indptr, indices, values);
   }

@@ -1,5 +1,17 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
-export { allocate, checkList, dot, gather, largestMagnitude, range, sum, toSampleWeights, toVector } from "./arrays.js";
+export {
+  affine,
+  allocate,
+  checkList,
+  dot,
+  gather,
+  largestMagnitude,
+  nonZeros,
+  range,
+  sum,
+  toSampleWeights,
+  toVector,
+} from "./arrays.js";
 export { Cholesky } from "./cholesky.js";
 export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";
@@ -15,5 +27,5 @@ export { type CrewInvitation, serveCrew, type ThreadPool } from "./simd/crew.js"
 export type * from "./simd/loops.js";
 export { applyCurve } from "./simd/plain-loops.js";
 export { createSweeper, type Sweeper } from "./simd/sweep.js";
-export { scratchBytes } from "./simd/wasm-loops.js";
+export { panelValues, scratchBytes } from "./simd/wasm-loops.js";
 export { createWorkspace, type Workspace } from "./simd/workspace.js";

@@ -52,7 +52,10 @@ export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {
   const { size } = P;
   const labels = problem.groups ? toVector("groups", problem.groups, size) : new Float64Array(size);
   const count = problem.sums?.length ?? Math.min(Math.floor(largestMagnitude(labels)), size) + 1;
-  const bad = labels.findIndex((group) => !Number.isInteger(group) || group < 0 || group >= count);
+  const bad =
+    !problem.groups && count > 0
+      ? -1
+      : labels.findIndex((group) => !Number.isInteger(group) || group < 0 || group >= count);
   if (bad >= 0) {
     throw new SvmError(
       "INVALID_DATA",

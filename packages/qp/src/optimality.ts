@@ -4,7 +4,7 @@
 //
 // Such a λ exists exactly when no variable that can fall has a larger g than one that can rise.
 
-import { gather, range, toVector } from "@svm/linalg/internal";
+import { gather, nonZeros, range, toVector } from "@svm/linalg/internal";
 import { type BoxProblem, type CheckedBoxProblem, checkBoxProblem } from "./box-problem.js";
 
 export interface Optimality {
@@ -30,10 +30,9 @@ export function checkOptimality(problem: BoxProblem, x: ArrayLike<number>): Opti
 }
 
 export function gradientAt({ P, q }: CheckedBoxProblem, x: Float64Array): Float64Array {
-  const all = range(x.length);
-  const used = all.filter((i) => x[i] !== 0);
+  const used = nonZeros(x);
   const gradient = q.slice();
-  if (used.length > 0) P.addProduct(all, used, gather(x, used), gradient);
+  if (used.length > 0) P.addProduct(range(x.length), used, gather(x, used), gradient);
   return gradient;
 }
 
@@ -42,6 +41,8 @@ export interface Extremes {
   readonly leastRising: Float64Array;
   readonly mostFalling: Float64Array;
   readonly violation: number;
+  /** The two variables of that violation. None if it is 0. */
+  readonly worstPair: readonly number[];
 }
 
 export function findExtremes(
@@ -53,13 +54,27 @@ export function findExtremes(
   const { lower, upper, groups, sums } = problem;
   const leastRising = sums.map(() => Infinity);
   const mostFalling = sums.map(() => -Infinity);
+  const holders = new Int32Array(2 * sums.length);
   for (let k = 0; k < among.length; k++) {
     const i = among[k];
-    if (gradient[i] < leastRising[groups[i]] && x[i] < upper[i]) leastRising[groups[i]] = gradient[i];
-    if (gradient[i] > mostFalling[groups[i]] && x[i] > lower[i]) mostFalling[groups[i]] = gradient[i];
+    const group = groups[i];
+    if (gradient[i] < leastRising[group] && x[i] < upper[i]) {
+      leastRising[group] = gradient[i];
+      holders[2 * group] = i;
+    }
+    if (gradient[i] > mostFalling[group] && x[i] > lower[i]) {
+      mostFalling[group] = gradient[i];
+      holders[2 * group + 1] = i;
+    }
   }
   const violation = mostFalling.reduce((worst, most, group) => Math.max(worst, most - leastRising[group]), 0);
-  return { leastRising, mostFalling, violation };
+  const worst = mostFalling.findIndex((most, group) => most - leastRising[group] === violation);
+  return {
+    leastRising,
+    mostFalling,
+    violation,
+    worstPair: violation > 0 ? [holders[2 * worst], holders[2 * worst + 1]] : [],
+  };
 }
 
 /** Gradients closer than this cannot be told apart. */

@@ -1,3 +1,4 @@
+import { affine } from "@svm/linalg/internal";
 import { costsOf, type Dual, type Sample, signedBounds } from "./dual.js";
 
 /**
@@ -7,7 +8,7 @@ import { costsOf, type Dual, type Sample, signedBounds } from "./dual.js";
 export function cSvcDual({ targets: y, weights }: Sample, C: number): Dual {
   return {
     unit: 1,
-    problem: (K) => ({ P: K, q: y.map((sign) => -sign), ...signedBounds(y, costsOf(weights, C)) }),
+    problem: (K) => ({ P: K, q: affine(y, -1), ...signedBounds(y, costsOf(weights, C)) }),
     variables: (coef) => coef,
     solution: ({ x, multipliers }) => ({ coef: x, intercept: multipliers[0], C, epsilon: 0, total: 0, scale: 1 }),
   };

@@ -1,7 +1,7 @@
-import type { QuadraticTerm } from "@svm/qp";
+import type { LazyTerm } from "@svm/qp/internal";
 
 /** The matrix [[K, K], [K, K]]. Variables k and k + n stand for the same row, whose kernel values are computed once. */
-export function doubled(K: QuadraticTerm): QuadraticTerm {
+export function doubled(K: LazyTerm): LazyTerm {
   const { size } = K;
   const placeOf = new Int32Array(size).fill(-1);
   const products = new Float64Array(size);
@@ -23,14 +23,34 @@ export function doubled(K: QuadraticTerm): QuadraticTerm {
     return { rows: rows.subarray(0, count), places };
   }
 
+  const rowsOf: LazyTerm["rowsOf"] = (set, diagonal) => {
+    const { rows, places } = fold(set);
+    const read = K.rowsOf(rows, diagonal);
+    if (rows.length === set.length) return read;
+    // In place and backwards: no entry comes from later than where it goes.
+    const unfold = (values: Float64Array): void => {
+      for (let j = set.length - 1; j >= 0; j--) values[j] = values[places[j]];
+    };
+    unfold(diagonal);
+    const foldScores = (scores: Float64Array): Float64Array => {
+      const folded = new Float64Array(rows.length).fill(-Infinity);
+      for (let j = 0; j < set.length; j++) folded[places[j]] = Math.max(folded[places[j]], scores[j]);
+      return folded;
+    };
+    return (k, out, urgency) => {
+      read(places[k], out, () => foldScores(urgency()));
+      unfold(out);
+    };
+  };
+
   return {
     size: 2 * size,
-    workingSetSize: K.workingSetSize === size ? Math.min(2 * size, 512) : K.workingSetSize,
+    rowsOf,
+    workingSetSize: K.workingSetSize === size ? Math.max(Math.min(2 * size, 512), size) : K.workingSetSize,
     block(set, out) {
       const { rows, places } = fold(set);
       K.block(rows, out);
       if (rows.length === set.length) return;
-      // In place and backwards: no entry comes from later than where it goes.
       for (let k = set.length - 1; k >= 0; k--) {
         const from = places[k] * rows.length;
         for (let j = set.length - 1; j >= 0; j--) out[k * set.length + j] = out[from + places[j]];

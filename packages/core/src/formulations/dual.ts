@@ -1,5 +1,6 @@
-import type { BoxProblem, QuadraticTerm } from "@svm/qp";
-import type { BoxPoint } from "@svm/qp/internal";
+import { affine } from "@svm/linalg/internal";
+import type { BoxProblem } from "@svm/qp";
+import type { BoxPoint, LazyTerm } from "@svm/qp/internal";
 
 /** The rows of one machine. */
 export interface Sample {
@@ -28,7 +29,7 @@ export interface Solution extends Primal {
 
 /** One kind of SVM, stated in the solvers' terms. */
 export interface Dual {
-  problem(K: QuadraticTerm): BoxProblem;
+  problem(K: LazyTerm): BoxProblem;
   /** The variables that stand for these coefficients. */
   variables(coef: Float64Array): Float64Array;
   solution(point: BoxPoint): Solution;
@@ -38,15 +39,17 @@ export interface Dual {
 
 /** C × weight, where a weight of 0 wins over an infinite C. */
 export function costsOf(weights: Float64Array, C: number): Float64Array {
-  return weights.map((weight) => (weight === 0 ? 0 : C * weight));
+  return affine(weights, C);
 }
 
 /** The box for β = yα with 0 ≤ α ≤ cost. */
 export function signedBounds(y: Float64Array, costs: Float64Array): { lower: Float64Array; upper: Float64Array } {
-  return {
-    lower: costs.map((cost, i) => (y[i] < 0 ? -cost : 0)),
-    upper: costs.map((cost, i) => (y[i] > 0 ? cost : 0)),
-  };
+  const [lower, upper] = [new Float64Array(y.length), new Float64Array(y.length)];
+  for (let i = 0; i < y.length; i++) {
+    if (y[i] < 0) lower[i] = -costs[i];
+    else if (y[i] > 0) upper[i] = costs[i];
+  }
+  return { lower, upper };
 }
 
 export function magnitudeSum(values: Float64Array): number {

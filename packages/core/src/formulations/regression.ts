@@ -1,7 +1,8 @@
 // A regression has two variables for each row: β⁺ ≥ 0 pulls f up from below the tube, and β⁻ ≤ 0 pulls it down from above.
 
 import { sum } from "@svm/linalg/internal";
-import type { BoxProblem, QuadraticTerm } from "@svm/qp";
+import type { BoxProblem } from "@svm/qp";
+import type { LazyTerm } from "@svm/qp/internal";
 import { doubled } from "./doubled.js";
 import { costsOf, type Dual, rescaled, type Sample, signedBounds } from "./dual.js";
 
@@ -48,7 +49,7 @@ interface Tube {
   readonly unit: number;
   /** +1 for each β⁺, then −1 for each β⁻. */
   readonly sides: Float64Array;
-  problem(K: QuadraticTerm): BoxProblem;
+  problem(K: LazyTerm): BoxProblem;
 }
 
 function tube({ targets: y, weights }: Sample, C: number, epsilon: number): Tube {

@@ -1,6 +1,7 @@
 import { type Expansion, kernelExpansion, tabulatedExpansion } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix } from "@svm/linalg";
 import { storedValues } from "@svm/linalg/internal";
+import { pairAt, rowsByClass } from "../multiclass/pairs.js";
 import { functionValues, precomputedValues } from "./custom-kernel.js";
 import { linearExpansion, weightsOf } from "./linear.js";
 import { isWorthThreads, type Machine, type ModelState, type PoolSource } from "./state.js";
@@ -12,12 +13,14 @@ export function createDecider(state: ModelState, pool: PoolSource): Decider {
   const { machines, supportVectors } = state;
   const expansion = expansionOf(state);
   const valuesPerRow = storedValues(supportVectors).length / supportVectors.rows;
+  const intercepts = Float64Array.from(machines, ({ intercept }) => intercept);
   return (X) => {
     const decisions = expansion.evaluate(
       X,
       isWorthThreads(X.rows, supportVectors.rows, valuesPerRow) ? pool() : undefined,
     );
-    for (let at = 0; at < decisions.length; ) for (const { intercept } of machines) decisions[at++] += intercept;
+    for (let at = 0; at < decisions.length; )
+      for (let k = 0; k < intercepts.length; k++) decisions[at++] += intercepts[k];
     return decisions;
   };
 }
@@ -30,7 +33,32 @@ function expansionOf(state: ModelState): Expansion {
     return tabulatedExpansion((X) => precomputedValues(X, state.libsvm ? Infinity : columns, supportIndices), weights);
   if (kernel.type === "function")
     return tabulatedExpansion((X) => functionValues(kernel.evaluate, X, supportVectors), weights);
-  return kernelExpansion(kernel, supportVectors, weights, precision);
+  // With few pairs or long rows, the sums are no great part of the work.
+  if (machines.length < 3 || machines.length * supportVectors.rows < storedValues(supportVectors).length)
+    return kernelExpansion(kernel, supportVectors, weights, precision);
+  const order = classOrder(machines, supportVectors.rows);
+  const places = new Int32Array(order.length);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  const { rows, cols, indptr, indices, values } = weights;
+  const ordered = new CsrMatrix(
+    rows,
+    cols,
+    indptr,
+    indices.map((vector) => places[vector]),
+    values,
+  );
+  return kernelExpansion(kernel, supportVectors.selectRows(order), ordered, precision);
+}
+
+/** The vectors class by class. Each pair's weights then come in two runs, which the loops sum far more quickly. */
+function classOrder(machines: readonly Machine[], vectors: number): Int32Array {
+  const classes = Math.ceil(Math.sqrt(2 * machines.length));
+  const codes = new Int32Array(vectors);
+  for (const [index, { support, coef }] of machines.entries()) {
+    const pair = pairAt(index, classes);
+    for (let k = 0; k < support.length; k++) codes[support[k]] = pair[coef[k] > 0 ? 1 : 0];
+  }
+  return Int32Array.from(rowsByClass(codes, classes).flatMap((rows) => Array.from(rows)));
 }
 
 function coefficientMatrix(machines: readonly Machine[], vectors: number): CsrMatrix {

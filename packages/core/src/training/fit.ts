@@ -9,9 +9,10 @@ import { linearWeights } from "../models/linear.js";
 import { combineReports, type Report, withWarnings } from "../models/report.js";
 import { isWorthThreads, type Machine, type ModelState } from "../models/state.js";
 import { sharesMachines, trainMachines } from "../parallel/machines.js";
-import { poolOf } from "../parallel/pool.js";
+import { hireWorkers, poolOf } from "../parallel/pool.js";
 import { scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { isIndefinite } from "./definiteness.js";
+import { findOriginals } from "./duplicates.js";
 import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
 import { type PreparedKernel, prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
@@ -29,8 +30,8 @@ export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" |
 
 /** The active set's time grows with the cube of the free support vectors. */
 const ACTIVE_SET_ROWS = 4000;
-/** A problem smaller than this has nothing to gain from float32. */
-const FLOAT32_ROWS = 1000;
+/** A problem smaller than this has nothing to gain from float32, or from merging equal rows. */
+const SMALL_ROWS = 1000;
 
 export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, options: FitOptions): ModelState {
   const { X, sampleWeights, started, ...problem } = task;
@@ -41,9 +42,18 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     canShare && isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows) ? poolOf(settings.threads) : undefined;
   const count = machineCount(task);
   const Memory = sharesMachines(count, pool) ? SharedArrayBuffer : ArrayBuffer;
+  const precision = settings.precision === "auto" && X.rows < SMALL_ROWS ? "f64" : settings.precision;
+  // Workers start up while the rows are prepared.
+  if (pool) hireWorkers(pool.threads - 1);
   const shelf = (options as { readonly [SHELF]?: KernelShelf })[SHELF];
   const prepare = (): PreparedKernel =>
-    prepareKernel(X, { settings, sampleWeights, isBalanced: kind !== "one-class", Memory });
+    prepareKernel(X, {
+      settings,
+      sampleWeights,
+      isBalanced: kind !== "one-class",
+      mayBeSingle: precision !== "f64",
+      Memory,
+    });
   const { kernel, source, frame } = shelf?.prepared(prepare) ?? prepare();
   const indefinite = isIndefinite(source, X.rows);
   if (indefinite && settings.solver === "active-set") {
@@ -56,9 +66,10 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   const job: TrainingJob = {
     ...problem,
     ...{ source, seed, tol, maxIterations, memoryMb },
+    originals: source.kind === "built-in" && X.rows >= SMALL_ROWS ? findOriginals(source.rows) : undefined,
     isIndefinite: indefinite,
     solver: indefinite ? "smo" : settings.solver,
-    precision: settings.precision === "auto" && X.rows < FLOAT32_ROWS ? "f64" : settings.precision,
+    precision,
     deadline: started + 1000 * (settings.timeLimit ?? Infinity),
     sharers: 1,
   };

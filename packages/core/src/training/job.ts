@@ -28,6 +28,8 @@ export interface Labelled {
 export interface TrainingJob extends Labelled {
   readonly formulation: Formulation;
   readonly source: KernelSource;
+  /** For each row, the first that is equal to it, where many are. */
+  readonly originals: Int32Array | undefined;
   readonly isIndefinite: boolean;
   readonly warmStarts: readonly WarmStart[] | undefined;
   readonly probability: boolean;

@@ -3,6 +3,7 @@
 import type { Kernel, KernelName } from "@svm/kernels";
 import {
   builtInParts,
+  builtInSource,
   checkKernel,
   Frame,
   isStationary,
@@ -42,12 +43,13 @@ export interface KernelRequest {
   readonly sampleWeights: Float64Array;
   /** Whether Σβ = 0. Moving the origin then changes only the intercept of a linear machine. */
   readonly isBalanced: boolean;
+  readonly mayBeSingle: boolean;
   readonly Memory: ArrayBufferConstructor | SharedArrayBufferConstructor;
 }
 
 export function prepareKernel(
   X: Matrix,
-  { settings, sampleWeights, isBalanced, Memory }: KernelRequest,
+  { settings, sampleWeights, isBalanced, mayBeSingle, Memory }: KernelRequest,
 ): PreparedKernel {
   const given = settings.kernel;
   if (given === "precomputed") return { kernel: { type: given }, source: precomputedSource(X) };
@@ -66,7 +68,7 @@ export function prepareKernel(
   const frame = new Frame(kernel, X, isStationary(kernel) || isCentredLinear);
   return {
     kernel,
-    source: { kind: "built-in", kernel, rows: frame.place(X, Memory) },
+    source: builtInSource(kernel, frame.place(X, Memory), mayBeSingle, Memory),
     frame: isCentredLinear ? frame : undefined,
   };
 }

@@ -1,9 +1,10 @@
-import type { Precision } from "@svm/linalg/internal";
+import { gather, nonZeros, type Precision } from "@svm/linalg/internal";
 import { type Calibration, calibrate, type FoldFitter } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import type { Primal } from "../formulations/dual.js";
 import { kindOf, svcFormulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
+import { mergeCoefficients, mergeDuplicates, shareCoefficients } from "./duplicates.js";
 import { type MachineSample, now, type SparseCoefficients, sampleOf, type TrainingJob } from "./job.js";
 import { refuseMeetingHulls, refuseSharedRows } from "./separability.js";
 import { type SolveContext, type Solved, solveDual } from "./solve.js";
@@ -29,7 +30,7 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
   const sample = sampleOf(job, index);
   const { members } = sample;
   if (job.formulation.type === "hard-margin") refuseSharedRows(job.source, sample);
-  const solved = solveDual(job, sample, startOf(job, sample), context);
+  const solved = solveMerged(job, sample, startOf(job, sample), context);
   const { coef, intercept, C, epsilon, total, stopReason, precision, methods, iterations } = solved;
   const { normSquared, primalObjective, dualObjective, dualityGap, kktViolation } = assess(kindOf(job.formulation), {
     ...sample,
@@ -40,9 +41,10 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
     solved.objective < 0 &&
     (C === Infinity || (job.formulation.type === "nu-svc" && stopReason === "converged" && kktViolation >= 1));
   if (stopReason === "hulls-meet" || hasNoMargin) throw refuseMeetingHulls(job, sample, solved);
+  const support = nonZeros(coef);
   return {
-    rows: members.filter((_, k) => coef[k] !== 0),
-    coef: coef.filter((value) => value !== 0),
+    rows: new Int32Array(gather(members, support)),
+    coef: gather(coef, support),
     ...{ intercept, C, epsilon, total, normSquared, primalObjective, dualObjective, dualityGap },
     calibration: job.probability
       ? calibrate(sample, solved.decisions, job.seed, foldFitter(job, sample, solved, context))
@@ -50,6 +52,20 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
     ...{ stopReason, precision, methods, iterations },
     seconds: (now() - started) / 1000,
   };
+}
+
+function solveMerged(
+  job: TrainingJob,
+  sample: MachineSample,
+  start: Float64Array | undefined,
+  context: SolveContext,
+): Solved {
+  // A hard margin's proof names rows by the solver's own variables.
+  if (!job.originals || job.formulation.type === "hard-margin") return solveDual(job, sample, start, context);
+  const merged = mergeDuplicates(sample, job.originals);
+  const solved = solveDual(job, merged.sample, start && mergeCoefficients(merged, start), context);
+  const coef = shareCoefficients(merged, sample.weights, solved.coef, solved.C);
+  return { ...solved, coef, decisions: gather(solved.decisions, merged.places) };
 }
 
 /** A held-out row stays in the problem with weight 0, so its decision comes with the gradient. */
@@ -66,7 +82,7 @@ function foldFitter(
     onProgress: ({ violation }) => context.onProgress({ iterations, violation }),
   };
   return (weights) => {
-    const { stopReason, decisions } = solveDual(foldJob, { ...sample, weights }, undefined, foldContext);
+    const { stopReason, decisions } = solveMerged(foldJob, { ...sample, weights }, undefined, foldContext);
     return stopReason === "hulls-meet" ? undefined : { decisions, isFinished: stopReason === "converged" };
   };
 }

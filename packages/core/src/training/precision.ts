@@ -3,7 +3,7 @@
 
 import { exactSums, type KernelSource, kernelDiagonal, roundingErrors } from "@svm/kernels/internal";
 import { SvmError } from "@svm/linalg";
-import { gather, largestMagnitude, type Precision, range } from "@svm/linalg/internal";
+import { affine, gather, largestMagnitude, nonZeros, type Precision, range } from "@svm/linalg/internal";
 import type { MachineSample, TrainingJob } from "./job.js";
 
 /** Few coefficients reach their bound, so float32 is tried while the worst case is within this many tolerances. */
@@ -12,6 +12,8 @@ const SAMPLE_ROWS = 16;
 
 /** A float32 fit is solved to this share of the tolerance, which leaves the rest for rounding. */
 export const FLOAT32_SHARE: number = 0.7;
+/** Rounding that leaves less than this share calls for float64. */
+export const LEAST_SHARE: number = 0.3;
 
 /** For each member, about how far off its kernel values can be. */
 export function valueErrors(source: KernelSource, members: Int32Array, precision: Precision): Float64Array {
@@ -38,13 +40,13 @@ export function sampledError(
   coef: Float64Array,
   products: Float64Array,
 ): number {
-  const support = range(coef.length).filter((k) => coef[k] !== 0);
+  const support = nonZeros(coef);
   if (source.kind !== "built-in" || support.length === 0) return 0;
-  const { kernel, rows } = source;
-  const byNorm = support.slice().sort((a, b) => rows.norms[members[b]] - rows.norms[members[a]]);
+  const rows = source.encoded.f64;
+  const byNorm = Array.from(support).sort((a, b) => rows.norms[members[b]] - rows.norms[members[a]]);
   const sample = range(SAMPLE_ROWS).map((k) => byNorm[Math.floor((k * (byNorm.length - 1)) / (SAMPLE_ROWS - 1))]);
   const [sources, targets] = [support, sample].map((chosen) => ({ rows, members: chosen.map((k) => members[k]) }));
-  const exact = exactSums(kernel, sources, gather(coef, support), targets);
+  const exact = exactSums(sources, gather(coef, support), targets);
   return largestMagnitude(exact.map((value, k) => value - products[sample[k]]));
 }
 
@@ -59,9 +61,10 @@ export function firstPrecision(job: TrainingJob, { members, weights }: MachineSa
   )
     return "f64";
   const C = "C" in formulation ? formulation.C : 1;
-  const bounds = weights.map((weight) => C * weight);
+  const bounds = affine(weights, C);
   const worst = estimatedError(valueErrors(source, members, "f32"), bounds);
-  const isInRange = worst < 1e25 && bounds.every((bound) => bound === 0 || (bound > 1e-12 && bound < 1e25));
+  let isInRange = worst < 1e25;
+  for (let k = 0; k < bounds.length; k++) isInRange &&= bounds[k] === 0 || (bounds[k] > 1e-12 && bounds[k] < 1e25);
   // The linear kernel's products go through w, in float64, and its blocks must match them.
   if (precision === "auto")
     return source.kernel.type !== "linear" && isInRange && worst <= HOPEFUL * tol ? "f32" : "f64";

@@ -1,4 +1,4 @@
-import { type KernelMatrix, type KernelSource, openKernelMatrix } from "@svm/kernels/internal";
+import { type KernelMatrix, type KernelSource, openKernelMatrix, type RowReader } from "@svm/kernels/internal";
 import type { PreparedKernel } from "./kernel.js";
 
 /** The key under which a search hands its shelf to a fit, among the options. */
@@ -60,6 +60,10 @@ class ShelvedMatrix implements KernelMatrix {
 
   block(set: Int32Array, out: Float64Array): void {
     this.matrix.block(set, out);
+  }
+
+  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader {
+    return this.matrix.rowsOf(set, diagonal);
   }
 
   addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void {

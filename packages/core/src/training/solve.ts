@@ -1,7 +1,7 @@
 // Solves one dual problem to the job's tolerance, in the cheapest precision that can be shown to be enough.
 
 import { openKernelMatrix } from "@svm/kernels/internal";
-import { largestMagnitude, type Precision, type ThreadPool } from "@svm/linalg/internal";
+import { affine, largestMagnitude, type Precision, type ThreadPool } from "@svm/linalg/internal";
 import type { SmoProgress } from "@svm/qp";
 import { type BoxPoint, solveBox } from "@svm/qp/internal";
 import type { Solution } from "../formulations/dual.js";
@@ -9,7 +9,7 @@ import { dualOf, type Formulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
 import { linearHeadStart } from "./head-start.js";
 import { type MachineSample, now, type TrainingJob } from "./job.js";
-import { estimatedError, FLOAT32_SHARE, firstPrecision, sampledError, valueErrors } from "./precision.js";
+import { estimatedError, FLOAT32_SHARE, firstPrecision, LEAST_SHARE, sampledError, valueErrors } from "./precision.js";
 import type { KernelShelf } from "./shelf.js";
 import { kernelSpread, tightened } from "./tolerance.js";
 
@@ -71,11 +71,28 @@ export function solveDual(
         const isSwamped = swamped !== undefined && !(noise < swamped);
         return { solution, noise, isSwamped, allowed: tightened(tol, dual.unit, solution, spread, noise) };
       };
+      const productsAt = ({ gradient }: BoxPoint, { coef, scale }: Solution): Float64Array => {
+        const products = new Float64Array(coef.length);
+        for (let k = 0; k < products.length; k++) products[k] = (gradient[k] - problem.q[k]) / scale;
+        return products;
+      };
+      let measured = { objective: NaN, error: 0 };
+      // A violation is the difference of two gradients, and each may be off.
+      const roundingAt = (point: BoxPoint, solution: Solution): number => {
+        const { objective } = point;
+        if (objective !== measured.objective)
+          measured = { objective, error: sampledError(source, members, solution.coef, productsAt(point, solution)) };
+        return 2 * measured.error;
+      };
       const result = solveBox(problem, {
         method: solver === "auto" && precision === "f32" ? "smo-until-stall" : solver,
         tolerance(point) {
           const { solution, allowed, isSwamped } = judge(point);
-          return isSwamped ? Infinity : (precision === "f32" ? FLOAT32_SHARE : 1) * allowed * solution.scale;
+          if (isSwamped || precision === "f64") return isSwamped ? Infinity : allowed * solution.scale;
+          // Where rounding has taken more than its share, a few more steps are far cheaper than float64.
+          const isDone = point.violation <= FLOAT32_SHARE * allowed * solution.scale;
+          const left = isDone ? Math.max(allowed - roundingAt(point, solution), LEAST_SHARE * allowed) : Infinity;
+          return Math.min(FLOAT32_SHARE * allowed, left) * solution.scale;
         },
         start: start?.slice() ?? new Float64Array(problem.q.length),
         maxIterations: job.maxIterations,
@@ -84,9 +101,9 @@ export function solveDual(
         onProgress: context.onProgress,
       });
 
-      const { x, objective, status, gradient, methods } = result;
+      const { x, objective, status, methods } = result;
       const { solution, noise, allowed, isSwamped } = judge(result);
-      const products = solution.coef.map((_, k) => (gradient[k] - problem.q[k]) / solution.scale);
+      const products = productsAt(result, solution);
       if ("C" in formulation) shelved?.remember(solution.coef, products);
       const violation = result.violation / solution.scale;
       const stopReason = ((): Solved["stopReason"] => {
@@ -94,12 +111,9 @@ export function solveDual(
         if (status === "maxIterations" || status === "timeLimit") return status;
         if (swamped !== undefined && violation > 1) return "hulls-meet";
         if (precision === "f64") return violation <= allowed && noise <= allowed ? "converged" : "precision";
-        // A violation is the difference of two gradients, and each may be off.
-        return violation + 2 * sampledError(source, members, solution.coef, products) <= allowed
-          ? "converged"
-          : "precision";
+        return violation + roundingAt(result, solution) <= allowed ? "converged" : "precision";
       })();
-      const decisions = products.map((product) => product + solution.intercept);
+      const decisions = affine(products, 1, solution.intercept);
       return {
         ...solution,
         x,

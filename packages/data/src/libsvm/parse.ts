@@ -81,9 +81,10 @@ function readPairs(
   leastIndex: number,
 ): number {
   let at = first;
-  let previous = -1;
   let isRising = true;
-  for (; scanner.hasWord(); at++) {
+  for (; ; at++) {
+    at = scanner.plainPairs(indices, values, at, at > first ? indices[at - 1] : leastIndex - 1);
+    if (!scanner.hasWord()) break;
     const start = scanner.at;
     const index = scanner.index();
     if (index < 0) throw refuse(scanner, badPair(scanner.wordAt(start)));
@@ -95,8 +96,7 @@ function readPairs(
       const remedy = "Read both the training and the test file as zero-based (zeroBased: true, or --zero-based).";
       throw refuse(scanner, `found index 0, but the indices were expected to count from 1. ${remedy}`);
     }
-    if (index <= previous) isRising = false;
-    previous = index;
+    if (at > first && index <= indices[at - 1]) isRising = false;
     indices[at] = index;
     values[at] = value;
   }

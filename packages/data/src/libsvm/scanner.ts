@@ -70,6 +70,40 @@ export class Scanner {
     return DECIMAL.test(word) ? Number(word) : Number.NaN;
   }
 
+  /**
+   * Reads on while pairs are as programs write them: a space, rising digits, a colon and a short decimal. It stops before
+   * anything else, which the careful methods then read. Returns the position after the pairs that it stored.
+   */
+  plainPairs(indices: Int32Array, values: Float64Array, first: number, previous: number): number {
+    const bytes = this.#bytes;
+    // A pair this near the end could run past it.
+    const safe = bytes.length - 40;
+    let [stored, start] = [first, this.at];
+    while (start < safe && bytes[start] === SPACE) {
+      let at = start + 1;
+      let index = 0;
+      let digit = bytes[at] - ZERO;
+      for (; digit >>> 0 < 10 && index < 1e8; digit = bytes[++at] - ZERO) index = 10 * index + digit;
+      if (digit !== COLON - ZERO || at === start + 1 || index <= previous || at > start + 10) break;
+      const isNegative = bytes[++at] === MINUS;
+      const from = isNegative ? ++at : at;
+      let whole = 0;
+      let point = -1;
+      for (digit = bytes[at] - ZERO; at < from + 15; digit = bytes[++at] - ZERO) {
+        if (digit >>> 0 < 10) whole = 10 * whole + digit;
+        else if (digit === POINT - ZERO && point < 0 && at > from) point = at + 1;
+        else break;
+      }
+      if (at === from || (digit !== SPACE - ZERO && digit !== LF - ZERO && digit !== CR - ZERO)) break;
+      const size = point < 0 ? whole : whole / POWERS_OF_TEN[at - point];
+      indices[stored] = previous = index;
+      values[stored++] = isNegative ? -size : size;
+      start = at;
+    }
+    this.at = start;
+    return stored;
+  }
+
   /** The word that starts at `start`. */
   wordAt(start: number): string {
     return this.#decoder.decode(this.#bytes.subarray(start, this.#endOfWord(start)));
@@ -99,12 +133,19 @@ export class Scanner {
 
 /** Upper bounds on the rows and stored values, so that the arrays are allocated once. */
 export function countRoom(bytes: Uint8Array): { rows: number; entries: number } {
-  let rows = 1;
-  let entries = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at];
-    entries += +(byte === COLON);
-    if (byte === LF || byte === CR) rows++;
+  // Four bytes at a time. Subtracting 1 from each byte with its top bit set clears that bit only where the byte was 0.
+  const zeroBytes = (word: number): number => ~(((word | 0x80808080) - 0x01010101) | word) & 0x80808080;
+  const countOf = (marks: number): number => Math.imul(marks >>> 7, 0x01010101) >>> 24;
+  const skipped = -bytes.byteOffset & 3;
+  const words =
+    bytes.length < 8 ? [] : new Int32Array(bytes.buffer, bytes.byteOffset + skipped, (bytes.length - skipped) >>> 2);
+  // Each byte outside the words may be either.
+  let rows = 8;
+  let entries = 8;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    entries += countOf(zeroBytes(word ^ (COLON * 0x01010101)));
+    rows += countOf(zeroBytes(word ^ (LF * 0x01010101)) | zeroBytes(word ^ (CR * 0x01010101)));
   }
   return { rows, entries };
 }

@@ -5,9 +5,16 @@ export type FloatArray = Float32Array | Float64Array;
 
 /** A function of two rows: a curve applied to a measure m of the pair. */
 export interface PairFunction {
-  readonly measure: "dot" | "squaredDistance" | "manhattan";
-  /** (scale·m + offset)^degree, tanh(scale·m + offset), exp(−scale·m) or exp(−scale·√m) */
-  readonly curve: "power" | "tanh" | "exp" | "expOfRoot";
+  /**
+   * Two measures are for float32 only. In "wholeDot" each value's bits are two 16-bit whole numbers. "product" multiplies
+   * the two norms and the packed row's values in the columns that both rows use.
+   */
+  readonly measure: "dot" | "squaredDistance" | "manhattan" | "wholeDot" | "product";
+  /**
+   * (scale·m + offset)^degree, tanh(scale·m + offset), exp(−scale·m), exp(−scale·√m), exp(−scale·(the two norms − m)),
+   * or m itself.
+   */
+  readonly curve: "power" | "tanh" | "exp" | "expOfRoot" | "gaussian" | "none";
   readonly scale: number;
   readonly offset: number;
   readonly degree: number;
@@ -19,7 +26,7 @@ export interface SparseRows {
   readonly values: FloatArray;
 }
 
-/** The rows named in `list`. Their `norms` are ‖x‖₁ for the Manhattan measure, otherwise ‖x‖². */
+/** The rows named in `list`. Their `norms` are ‖x‖₁ for the Manhattan measure and ‖x‖² for a squared distance. */
 export interface RowList extends SparseRows {
   readonly norms: FloatArray;
   readonly list: Int32Array;
@@ -29,7 +36,9 @@ export interface Pairs {
   readonly pairFunction: PairFunction;
   readonly streamed: RowList;
   readonly packed: RowList;
-  /** From `scratchBytes`, zeroed once. */
+  /** Room for panels of all the packed rows, which then stand ready between calls. */
+  readonly panels?: FloatArray;
+  /** From `scratchBytes`. */
   readonly scratch: Uint8Array;
   readonly shape: ScratchShape;
 }
@@ -43,6 +52,10 @@ export interface ScratchShape {
 }
 
 export interface Loops {
+  /** Once, before the other three, whose lists may then be shorter. */
+  preparePairs(pairs: Pairs): void;
+  /** out[places[s] + p] = k(streamed s, packed p). Each row of `out` needs room up to a multiple of 32 values. */
+  pairRows(pairs: Pairs, places: Int32Array, out: FloatArray): void;
   /** out[places[p] + s] = k(streamed s, packed p) */
   pairColumns(pairs: Pairs, places: Int32Array, out: FloatArray): void;
   /** out[p × outputs + o] = Σₛ weights[o, s] · k(streamed s, packed p) */

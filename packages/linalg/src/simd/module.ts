@@ -1,10 +1,18 @@
 import { SHARED_FLAG, SHARED_FLAG_AT, WASM_BASE64 } from "../generated/wasm.js";
 
 /** The loops that threads can share, each taking a range of rows. */
-export const RANGE_LOOPS = ["pairColumns32", "pairColumns64", "pairSums32", "pairSums64"] as const;
+export const RANGE_LOOPS = [
+  "pairColumns32",
+  "pairColumns64",
+  "pairRows32",
+  "pairRows64",
+  "pairSums32",
+  "pairSums64",
+] as const;
 export type RangeLoop = (typeof RANGE_LOOPS)[number];
 
-type VectorLoop = "addScaled32" | "addScaled64" | "addDifference" | "argMinSum" | "argMaxGain" | "sweepCoordinates";
+type VectorLoop =
+  "addScaled32" | "addScaled64" | "addDifference" | "argMinSum" | "argMaxGain" | "sweepCoordinates" | "packAll";
 
 /** The exports of assembly/index.ts. Arrays are passed as byte addresses. */
 export type WasmExports = Readonly<Record<RangeLoop | VectorLoop, (...args: number[]) => number>>;

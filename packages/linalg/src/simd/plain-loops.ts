@@ -14,12 +14,16 @@ function measureRows(
   const endY = y.indptr[rowY + 1];
   let atX = x.indptr[rowX];
   let atY = y.indptr[rowY];
-  let sum = 0;
+  const halves = measure === "wholeDot" && [x, y].map(({ values }) => new Int16Array(values.buffer, values.byteOffset));
+  let sum = measure === "product" ? 1 : 0;
   while (atX < endX || atY < endY) {
     const order = atX === endX ? 1 : atY === endY ? -1 : x.indices[atX] - y.indices[atY];
     const a = order <= 0 ? x.values[atX++] : 0;
     const b = order >= 0 ? y.values[atY++] : 0;
-    sum += measure === "dot" ? a * b : measure === "manhattan" ? Math.abs(a - b) : (a - b) * (a - b);
+    if (measure === "product") sum *= order === 0 ? b : 1;
+    else if (halves)
+      for (let half = 1; order === 0 && half <= 2; half++) sum += halves[0][2 * atX - half] * halves[1][2 * atY - half];
+    else sum += measure === "dot" ? a * b : measure === "manhattan" ? Math.abs(a - b) : (a - b) * (a - b);
   }
   return sum;
 }
@@ -30,6 +34,9 @@ export function applyCurve({ curve, scale, offset, degree }: PairFunction, measu
       return (scale * measured + offset) ** degree;
     case "tanh":
       return Math.tanh(scale * measured + offset);
+    case "none":
+      return measured;
+    case "gaussian":
     case "exp":
       return Math.exp(-scale * measured);
     case "expOfRoot":
@@ -38,13 +45,21 @@ export function applyCurve({ curve, scale, offset, degree }: PairFunction, measu
 }
 
 function pairValue({ pairFunction, streamed, packed }: Pairs, s: number, p: number): number {
-  return applyCurve(
-    pairFunction,
-    measureRows(pairFunction.measure, streamed, streamed.list[s], packed, packed.list[p]),
-  );
+  const measured = measureRows(pairFunction.measure, streamed, streamed.list[s], packed, packed.list[p]);
+  const [a, b] = [streamed.norms[streamed.list[s]], packed.norms[packed.list[p]]];
+  if (pairFunction.measure === "product") return a * b * measured;
+  return applyCurve(pairFunction, pairFunction.curve === "gaussian" ? a + b - measured : measured);
 }
 
 export const plainLoops: Loops = {
+  preparePairs() {},
+
+  pairRows(pairs, places, out) {
+    for (let p = 0; p < pairs.packed.list.length; p++) {
+      for (let s = 0; s < pairs.streamed.list.length; s++) out[places[s] + p] = pairValue(pairs, s, p);
+    }
+  },
+
   pairColumns(pairs, places, out) {
     for (let p = 0; p < pairs.packed.list.length; p++) {
       for (let s = 0; s < pairs.streamed.list.length; s++) out[places[p] + s] = pairValue(pairs, s, p);
@@ -90,11 +105,10 @@ export const plainLoops: Loops = {
     for (let k = start; k < end; k++) {
       const rise = slopes[k] - bars[k] - slopes[pivot];
       if (rise <= 0) continue;
-      const gain = (rise * rise) / Math.max(diagonal[pivot] + diagonal[k] - 2 * matrix[row + k], floor);
-      if (gain > best) {
-        best = gain;
-        found = k;
-      }
+      const curvature = Math.max(diagonal[pivot] + diagonal[k] - 2 * matrix[row + k], floor);
+      if (rise * rise <= best * curvature) continue;
+      found = k;
+      best = (rise * rise) / curvature;
     }
     return found;
   },

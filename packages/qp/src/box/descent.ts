@@ -39,8 +39,26 @@ export function pointOf({ problem, x, gradient }: BoxDescent): BoxPoint {
   return { x, ...optimalityAt(problem, x, gradient) };
 }
 
+/** Those of the variables whose value differs, and by how much. Both lists of values are by place in `variables`. */
+export function changesBetween(
+  variables: Int32Array,
+  before: Float64Array,
+  after: Float64Array,
+): { moved: Int32Array; changes: Float64Array } {
+  const [moved, changes] = [new Int32Array(variables.length), new Float64Array(variables.length)];
+  let count = 0;
+  for (let k = 0; k < variables.length; k++) {
+    if (after[k] === before[k]) continue;
+    moved[count] = variables[k];
+    changes[count++] = after[k] - before[k];
+  }
+  return { moved: moved.subarray(0, count), changes: changes.subarray(0, count) };
+}
+
 export function freeVariables({ problem: { lower, upper }, x }: BoxDescent): Int32Array {
-  return range(x.length).filter((i) => x[i] > lower[i] && x[i] < upper[i]);
+  const free: number[] = [];
+  for (let i = 0; i < x.length; i++) if (x[i] > lower[i] && x[i] < upper[i]) free.push(i);
+  return new Int32Array(free);
 }
 
 /** A variable that is off its bound only by rounding would pass for free, and alone decide its group's multiplier. */

@@ -10,7 +10,13 @@ import { Subproblem } from "./subproblem.js";
 
 /** A working set is solved to this share of the violation that it began with. More would be undone by the next set. */
 const ROUND_REDUCTION = 0.2;
+/** A set of all the active variables has no such rival, and ends its round only to shrink. */
+const WHOLE_REDUCTION = 0.05;
 const ROUND_STEPS_PER_VARIABLE = 10;
+/** A step costs as much as its set is large, so a large set ends its round sooner, and has the chance to shrink. */
+const ROUND_WORK = 2 ** 21;
+/** Shrinking a set this small saves less than it costs. */
+const SMALL_SET = 128;
 
 export function descendByPairs(
   descent: BoxDescent,
@@ -44,14 +50,26 @@ export function descendByPairs(
       if (performance.now() >= deadline) return stop("timeLimit");
       onProgress?.({ iterations: descent.iterations, violation });
 
-      if (shrinker.active.length > capacity) shrinker.shrink(x, gradient, extremes);
+      if (shrinker.active.length > Math.min(capacity, SMALL_SET))
+        shrinker.shrink(x, gradient, extremes, shrinker.active.length <= capacity);
       const set = selector.next(x, gradient, shrinker.active, extremes);
-      const roundTol = Math.max(ROUND_REDUCTION * violation, tol / 2, resolution(extremes));
-      const maxSteps = Math.min(ROUND_STEPS_PER_VARIABLE * capacity, maxIterations - descent.iterations);
+      const isWhole = set.length === shrinker.active.length;
+      const roundTol = Math.max(
+        (isWhole ? WHOLE_REDUCTION : ROUND_REDUCTION) * violation,
+        tol / 2,
+        resolution(extremes),
+      );
+      const maxSteps = Math.min(
+        ROUND_STEPS_PER_VARIABLE * capacity,
+        Math.ceil(ROUND_WORK / set.length),
+        maxIterations - descent.iterations,
+      );
       const { steps, moved, changes, unbounded } = subproblem.solve(set, x, gradient, roundTol, maxSteps);
       descent.iterations += steps;
       isStuck = moved.length === 0;
-      if (!isStuck) problem.P.addProduct(shrinker.active, moved, changes, gradient);
+      selector.noteMoved(moved.length);
+      if (isWhole) subproblem.writeGradient(gradient);
+      else if (!isStuck) problem.P.addProduct(shrinker.active, moved, changes, gradient);
       isFutile &&= isStuck;
       if (unbounded) return stop("unbounded");
     }

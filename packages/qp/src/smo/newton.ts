@@ -6,9 +6,8 @@ import { Cholesky, dot, gather, sum } from "@svm/linalg/internal";
 
 /** The working set, as Newton's step sees it. */
 export interface Valley {
-  readonly size: number;
-  /** P on the set, row by row. */
-  readonly block: Float64Array;
+  /** A row of P on the set. */
+  rowOf(k: number): Float64Array;
   readonly gradient: Float64Array;
   /** How far variable k can go in a direction of this sign. */
   room(k: number, sign: number): number;
@@ -26,12 +25,12 @@ export function newtonCost(free: number, size: number): number {
   return free ** 3 / 6 + 4 * free * (4 * free + size);
 }
 
-function factorise({ size, block }: Valley, free: readonly number[]): Cholesky | undefined {
-  const largest = Math.max(...free.map((i) => block[i * size + i]));
+function factorise({ rowOf }: Valley, free: readonly number[]): Cholesky | undefined {
+  const largest = Math.max(...free.map((i) => rowOf(i)[i]));
   for (const ridge of RIDGES) {
     const factor = new Cholesky();
     const isDefinite = free.every((i, k) => {
-      factor.append(gather(block.subarray(i * size), free.slice(0, k)), block[i * size + i] + ridge * largest);
+      factor.append(gather(rowOf(i), free.slice(0, k)), rowOf(i)[i] + ridge * largest);
       return factor.lastPivot > 0.1 * ridge * largest;
     });
     if (isDefinite) return factor;

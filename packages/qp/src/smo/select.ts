@@ -1,77 +1,48 @@
+import { Random } from "@svm/linalg";
+import { sum } from "@svm/linalg/internal";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import type { Extremes } from "../optimality.js";
 
-/** The `capacity` items with the highest scores, in a heap with the weakest on top. */
-class Shortlist {
-  /** What a newcomer must beat. */
-  bar = 0;
-  readonly #items: number[] = [];
-  readonly #scores: number[] = [];
-  #capacity: number;
+/** Violators are ranked in this many grades, which takes two passes and no sorting. */
+const GRADES = 1024;
+/** Shares: of a set that moved, and of the grades. */
+const [WASTEFUL, MUCH] = [0.4, 0.55];
+const MIXER = 0x9e3779b1 | 0;
 
-  constructor(capacity: number) {
-    this.#capacity = capacity;
-  }
-
-  offer(item: number, score: number): void {
-    const items = this.#items;
-    const scores = this.#scores;
-    let hole = items.length;
-    if (hole < this.#capacity) {
-      items.push(item);
-      scores.push(score);
-      for (let parent = (hole - 1) >> 1; hole > 0 && scores[parent] > score; hole = parent, parent = (hole - 1) >> 1) {
-        items[hole] = items[parent];
-        scores[hole] = scores[parent];
-      }
-    } else {
-      hole = 0;
-      for (let child = 1; child < items.length; hole = child, child = 2 * hole + 1) {
-        if (child + 1 < items.length && scores[child + 1] < scores[child]) child++;
-        if (scores[child] >= score) break;
-        items[hole] = items[child];
-        scores[hole] = scores[child];
-      }
-    }
-    items[hole] = item;
-    scores[hole] = score;
-    if (items.length === this.#capacity) this.bar = scores[0];
-  }
-
-  /** Empties the list, best first. */
-  drain(): number[] {
-    const items = this.#items;
-    const ranked = new Array<number>(items.length);
-    while (items.length > 0) {
-      ranked[items.length - 1] = items[0];
-      const item = items.pop() as number;
-      const score = this.#scores.pop() as number;
-      this.#capacity = items.length;
-      if (items.length > 0) this.offer(item, score);
-    }
-    return ranked;
-  }
-}
-
-/** Chooses each working set: the free variables of the last one, then the worst violators from both sides in turn. */
+/** Chooses each working set: some free variables of the last one, and the worst violators from both sides. */
 export class Selector {
   readonly #problem: CheckedBoxProblem;
   readonly #capacity: number;
   readonly #isChosen: Uint8Array;
+  /** By place among the active variables: (2 × group + side) × GRADES + grade, or −1. */
+  readonly #bins: Int32Array;
   /** The last set, newest members first. */
   #last: number[] = [];
+  #draws: Random | undefined;
 
   constructor(problem: CheckedBoxProblem, capacity: number) {
     this.#problem = problem;
     this.#capacity = capacity;
     this.#isChosen = new Uint8Array(problem.q.length);
+    this.#bins = new Int32Array(problem.q.length > capacity ? problem.q.length : 0);
   }
 
   /** The set is ordered by group, and always holds the pair that violates most. */
   next(x: Float64Array, gradient: Float64Array, active: Int32Array, extremes: Extremes): Int32Array {
     const { lower, upper } = this.#problem;
     const free = this.#last.filter((i) => x[i] > lower[i] && x[i] < upper[i]);
-    return this.around(free.slice(0, Math.max((this.#capacity >> 1) - 1, 0)), x, gradient, active, extremes);
+    // Kept variables move again in each round, which is dear while the product has many rows.
+    const share = active.length > x.length / 3 ? 1 / 4 : 2 / 3;
+    const kept = free.slice(0, Math.max(Math.floor(share * this.#capacity) - 2, 0));
+    return this.around(kept, x, gradient, active, extremes);
+  }
+
+  /**
+   * The worst violators often lie together, so that moving a few satisfies them all, and the rest of the set is wasted.
+   * After such a round, and until variables begin to settle, sets are drawn at random from all that violate much.
+   */
+  noteMoved(count: number): void {
+    if (count < WASTEFUL * this.#last.length) this.#draws ??= new Random(0);
   }
 
   /** The same, but keeping the given variables. */
@@ -91,39 +62,59 @@ export class Selector {
   #choose(kept: number[], x: Float64Array, gradient: Float64Array, active: Int32Array, extremes: Extremes): Int32Array {
     const isChosen = this.#isChosen;
     for (const i of kept) isChosen[i] = 1;
-    const room = this.#capacity - kept.length;
-    const rankings = this.#rank(x, gradient, active, extremes, room);
-    const fresh: number[] = [];
-    for (let place = 0; place < room && fresh.length < room; place++) {
-      for (const ranking of rankings) {
-        if (place >= ranking.length || isChosen[ranking[place]] || fresh.length === room) continue;
-        isChosen[ranking[place]] = 1;
-        fresh.push(ranking[place]);
-      }
-    }
+    const fresh = extremes.worstPair.filter((i) => !isChosen[i]);
+    for (const i of fresh) isChosen[i] = 1;
+    const quotas = quotasOf(this.#grade(x, gradient, active, extremes), this.#capacity - kept.length - fresh.length);
+    const bins = this.#bins;
+    for (let k = 0; k < active.length; k++) if (bins[k] >= 0 && quotas[bins[k]]-- > 0) fresh.push(active[k]);
     this.#last = fresh.concat(kept);
     for (const i of this.#last) isChosen[i] = 0;
     return new Int32Array(this.#last);
   }
 
-  /** The violators that can rise and those that can fall, for each group, starting with the worst group. */
-  #rank(x: Float64Array, gradient: Float64Array, active: Int32Array, extremes: Extremes, room: number): number[][] {
+  /** Puts each violator in a bin by its group, its side and its gain as a share of the violation. Returns their counts. */
+  #grade(
+    x: Float64Array,
+    gradient: Float64Array,
+    active: Int32Array,
+    { leastRising, mostFalling }: Extremes,
+  ): Int32Array {
     const { lower, upper, groups, sums } = this.#problem;
-    const { leastRising, mostFalling } = extremes;
-    const isChosen = this.#isChosen;
-    const rising = Array.from(sums, () => new Shortlist(Math.ceil(room / 2)));
-    const falling = Array.from(sums, () => new Shortlist(Math.ceil(room / 2)));
+    const [isChosen, bins] = [this.#isChosen, this.#bins];
+    const counts = new Int32Array(2 * sums.length * GRADES);
+    const salt = this.#draws && active.length > 0.9 * x.length ? 1 + this.#draws.integer(2 ** 30) : 0;
+    const much = Math.floor(MUCH * GRADES);
     for (let k = 0; k < active.length; k++) {
       const i = active[k];
       const group = groups[i];
-      const riseGain = mostFalling[group] - gradient[i];
-      const fallGain = gradient[i] - leastRising[group];
-      if (riseGain > rising[group].bar && x[i] < upper[i] && !isChosen[i]) rising[group].offer(i, riseGain);
-      if (fallGain > falling[group].bar && x[i] > lower[i] && !isChosen[i]) falling[group].offer(i, fallGain);
+      const riseGain = x[i] < upper[i] ? mostFalling[group] - gradient[i] : 0;
+      const fallGain = x[i] > lower[i] ? gradient[i] - leastRising[group] : 0;
+      const gain = Math.max(riseGain, fallGain);
+      bins[k] = -1;
+      if (!(gain > 0) || isChosen[i]) continue;
+      let grade = ((GRADES - 1) * (gain / (mostFalling[group] - leastRising[group]))) | 0;
+      if (salt !== 0 && grade >= much) grade = much + ((Math.imul(i ^ salt, MIXER) >>> 12) % (GRADES - much));
+      bins[k] = (2 * group + (riseGain > fallGain ? 0 : 1)) * GRADES + grade;
+      counts[bins[k]]++;
     }
-    const violation = (group: number): number => Math.max(mostFalling[group] - leastRising[group], 0);
-    return Array.from(sums.keys())
-      .sort((a, b) => violation(b) - violation(a))
-      .flatMap((group) => [rising[group].drain(), falling[group].drain()]);
+    return counts;
   }
+}
+
+/** How many to take from each bin. The sides of the groups share the room equally, and pass on what they cannot use. */
+function quotasOf(counts: Int32Array, room: number): Int32Array {
+  const quotas = new Int32Array(counts.length);
+  const sides = Array.from({ length: counts.length / GRADES }, (_, side) => ({
+    first: side * GRADES,
+    total: sum(counts.subarray(side * GRADES, (side + 1) * GRADES)),
+  })).sort((a, b) => a.total - b.total);
+  for (const [k, { first }] of sides.entries()) {
+    let share = Math.floor(room / (sides.length - k));
+    for (let bin = first + GRADES - 1; bin >= first && share > 0; bin--) {
+      quotas[bin] = Math.min(counts[bin], share);
+      share -= quotas[bin];
+      room -= quotas[bin];
+    }
+  }
+  return quotas;
 }

@@ -1,4 +1,5 @@
 import { gather, range } from "@svm/linalg/internal";
+import { changesBetween } from "../box/descent.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import type { Extremes } from "../optimality.js";
 
@@ -11,6 +12,8 @@ interface Layer {
 
 /** Each layer costs a product when it is restored, so one must set aside at least this share of the active variables. */
 const WORTHWHILE_SHARE = 0.2;
+/** Where the active variables are one working set, a layer also costs that set its rows of P. */
+const ONE_SET_SHARE = 0.6;
 
 /**
  * Sets aside variables that sit at a bound and are pushed against it. Their gradient goes stale, and is caught up later
@@ -32,7 +35,7 @@ export class Shrinker {
     return this.#layers.length > 0;
   }
 
-  shrink(x: Float64Array, gradient: Float64Array, { leastRising, mostFalling }: Extremes): void {
+  shrink(x: Float64Array, gradient: Float64Array, { leastRising, mostFalling }: Extremes, isOneSet: boolean): void {
     const { lower, upper, groups } = this.#problem;
     const { active } = this;
     // Both lists fill one array, from its two ends.
@@ -47,7 +50,7 @@ export class Shrinker {
           : x[i] === upper[i] && gradient[i] < leastRising[groups[i]];
       sorted[isSettled ? --firstSettled : staying++] = i;
     }
-    if (staying > (1 - WORTHWHILE_SHARE) * active.length) return;
+    if (staying > (1 - (isOneSet ? ONE_SET_SHARE : WORTHWHILE_SHARE)) * active.length) return;
     this.active = sorted.slice(0, staying);
     this.#layers.push({ shrunk: sorted.slice(staying).reverse(), stayed: this.active, before: gather(x, this.active) });
   }
@@ -55,8 +58,7 @@ export class Shrinker {
   /** Makes every variable active, and its gradient current. */
   restore(x: Float64Array, gradient: Float64Array): void {
     for (const { shrunk, stayed, before } of this.#layers) {
-      const moved = stayed.filter((i, k) => x[i] !== before[k]);
-      const changes = before.map((old, k) => x[stayed[k]] - old).filter((change) => change !== 0);
+      const { moved, changes } = changesBetween(stayed, before, gather(x, stayed));
       if (moved.length > 0) this.#problem.P.addProduct(shrunk, moved, changes, gradient);
     }
     this.#layers = [];

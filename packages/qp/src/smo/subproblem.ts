@@ -3,8 +3,10 @@
 // can rise, and j is the partner with the greatest drop: the second-order rule of Fan, Chen and Lin (2005).
 
 import { SvmError } from "@svm/linalg";
-import { createWorkspace, type GainSearch, type Loops } from "@svm/linalg/internal";
+import { createWorkspace, type GainSearch, gather, type Loops } from "@svm/linalg/internal";
+import { changesBetween } from "../box/descent.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
+import { Block } from "./block.js";
 import { descendValley, newtonCost, type Valley } from "./newton.js";
 
 /** A few units of rounding. */
@@ -26,8 +28,7 @@ export class Subproblem {
   readonly release: () => void;
   readonly #problem: CheckedBoxProblem;
   readonly #loops: Loops;
-  readonly #block: Float64Array;
-  readonly #diagonal: Float64Array;
+  readonly #block: Block;
   readonly #gradient: Float64Array;
   /** 0 where a variable can move that way and Infinity where it cannot, so that the searches need no branch. */
   readonly #riseBars: Float64Array;
@@ -39,13 +40,19 @@ export class Subproblem {
 
   constructor(problem: CheckedBoxProblem, capacity: number, takesNewtonSteps: boolean) {
     const vector = ["f64", capacity] as const;
-    const layout = { diagonal: vector, gradient: vector, riseBars: vector, fallBars: vector, product: vector };
-    const { arrays, loops, release } = createWorkspace({ ...layout, block: ["f64", capacity * capacity] });
+    const layout = {
+      diagonal: vector,
+      gradient: vector,
+      riseBars: vector,
+      fallBars: vector,
+      product: vector,
+      urgency: vector,
+    };
+    const { arrays, loops, release } = createWorkspace({ ...layout, block: ["f64", Block.room(problem.P, capacity)] });
     this.release = release;
     this.#problem = problem;
     this.#loops = loops;
-    this.#block = arrays.block;
-    this.#diagonal = arrays.diagonal;
+    this.#block = new Block(problem.P, arrays.block, arrays.diagonal, () => this.#urgency(arrays.urgency));
     this.#gradient = arrays.gradient;
     this.#riseBars = arrays.riseBars;
     this.#fallBars = arrays.fallBars;
@@ -64,7 +71,9 @@ export class Subproblem {
   ): SubproblemResult {
     const search = this.#load(set, x, gradient);
     const { groups } = this.#problem;
-    const starts = [...set.keys(), set.length].filter((k) => k === 0 || groups[set[k]] !== groups[set[k - 1]]);
+    const starts = [0];
+    for (let k = 1; k < set.length; k++) if (groups[set[k]] !== groups[set[k - 1]]) starts.push(k);
+    starts.push(set.length);
     const groupCount = starts.length - 1;
     let steps = 0;
     let step = 0;
@@ -84,28 +93,30 @@ export class Subproblem {
       const free = starts.slice(1).map((end, group) => this.#freeAmong(starts[group], end));
       const cost = free.reduce((total, { length }) => total + newtonCost(length, set.length), 0);
       if (pairSteps * (PASSES * set.length + STEP_OVERHEAD) < cost) continue;
-      for (const variables of free) steps += descendValley(this.#valley(), variables, maxSteps - steps);
+      for (const variables of free)
+        if (this.#block.reserve(variables.length)) steps += descendValley(this.#valley(), variables, maxSteps - steps);
       pairSteps = 0;
     }
     const local = this.#x;
-    const moved = set.filter((i, k) => local[k] !== x[i]);
-    const changes = local
-      .subarray(0, set.length)
-      .map((value, k) => value - x[set[k]])
-      .filter((change) => change !== 0);
+    const { moved, changes } = changesBetween(set, gather(x, set), local);
     for (let k = 0; k < set.length; k++) x[set[k]] = local[k];
     return { steps, moved, changes, unbounded: step === Infinity };
   }
 
+  /** The set's gradient after `solve`. */
+  writeGradient(gradient: Float64Array): void {
+    for (let k = 0; k < this.#set.length; k++) gradient[this.#set[k]] = this.#gradient[k];
+  }
+
   #load(set: Int32Array, x: Float64Array, gradient: Float64Array): GainSearch {
     this.#set = set;
-    this.#problem.P.block(set, this.#block);
+    this.#block.load(set);
+    const { diagonal, values } = this.#block;
     let largest = 0;
     for (let k = 0; k < set.length; k++) {
-      this.#diagonal[k] = this.#block[k * set.length + k];
       this.#gradient[k] = gradient[set[k]];
       this.#assign(k, x[set[k]]);
-      largest = Math.max(largest, Math.abs(this.#diagonal[k]));
+      largest = Math.max(largest, Math.abs(diagonal[k]));
     }
     if (!Number.isFinite(largest)) {
       throw new SvmError(
@@ -114,13 +125,28 @@ export class Subproblem {
       );
     }
     const floor = FUZZ * largest || 1;
-    return { slopes: this.#gradient, bars: this.#fallBars, diagonal: this.#diagonal, matrix: this.#block, floor };
+    return { slopes: this.#gradient, bars: this.#fallBars, diagonal, matrix: values, floor };
   }
 
   #assign(k: number, value: number): void {
     this.#x[k] = value;
     this.#riseBars[k] = value < this.#problem.upper[this.#set[k]] ? 0 : Infinity;
     this.#fallBars[k] = value > this.#problem.lower[this.#set[k]] ? 0 : Infinity;
+  }
+
+  /** How far each variable is on the wrong side of the middle between the worst two. */
+  #urgency(scores: Float64Array): Float64Array {
+    const [gradient, riseBars, fallBars, size] = [this.#gradient, this.#riseBars, this.#fallBars, this.#set.length];
+    let [least, most] = [Infinity, -Infinity];
+    for (let k = 0; k < size; k++) {
+      if (gradient[k] + riseBars[k] < least) least = gradient[k];
+      if (gradient[k] - fallBars[k] > most) most = gradient[k];
+    }
+    const middle = least / 2 + most / 2;
+    for (let k = 0; k < size; k++) {
+      scores[k] = Math.max(middle - gradient[k] - riseBars[k], gradient[k] - fallBars[k] - middle);
+    }
+    return scores;
   }
 
   #freeAmong(start: number, end: number): number[] {
@@ -134,13 +160,13 @@ export class Subproblem {
     const { lower, upper } = this.#problem;
     const [gradient, product] = [this.#gradient, this.#product].map((vector) => vector.subarray(0, set.length));
     return {
-      size: set.length,
-      block,
+      rowOf: (k) => block.values.subarray(block.row(k)),
       gradient,
       room: (k, sign) => (sign > 0 ? upper[set[k]] - x[k] : x[k] - lower[set[k]]),
       product(free, direction) {
         product.fill(0);
-        for (let at = 0; at < free.length; at++) loops.addScaled(product, block, free[at] * set.length, direction[at]);
+        for (let at = 0; at < free.length; at++)
+          loops.addScaled(product, block.values, block.row(free[at]), direction[at]);
         return product;
       },
       move: (free, direction, length, blocker) => {
@@ -161,11 +187,15 @@ export class Subproblem {
     const size = this.#set.length;
     const i = this.#loops.argMinSum(gradient, this.#riseBars, start, end);
     if (i < 0) return 0;
-    const j = this.#loops.argMaxGain(search, i, i * size, start, end);
+    const block = this.#block;
+    block.reserve(2);
+    const rowI = block.row(i);
+    const j = this.#loops.argMaxGain(search, i, rowI, start, end);
     if (j < 0 || (gradient[j] - gradient[i] <= tolerance && !this.#canFallFrom(gradient[i] + tolerance, start, end)))
       return 0;
 
-    const curvature = this.#diagonal[i] + this.#diagonal[j] - 2 * this.#block[i * size + j];
+    const rowJ = block.row(j);
+    const curvature = block.values[rowI + i] + block.values[rowJ + j] - 2 * block.values[rowI + j];
     const ceiling = this.#problem.upper[this.#set[i]];
     const floor = this.#problem.lower[this.#set[j]];
     const room = Math.min(ceiling - x[i], x[j] - floor);
@@ -176,7 +206,7 @@ export class Subproblem {
     if (step <= fuzz && step < room) return 0;
     this.#assign(i, ceiling - x[i] - step <= fuzz ? ceiling : x[i] + step);
     this.#assign(j, x[j] - floor - step <= fuzz ? floor : x[j] - step);
-    this.#loops.addDifference(gradient, this.#block, i * size, j * size, step, size);
+    this.#loops.addDifference(gradient, block.values, rowI, rowJ, step, size);
     return step;
   }
 
