@@ -5,7 +5,7 @@ import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/c
 import { anyOf, between, forAll } from "../../../test-support/properties.js";
 import { csrParts, randomRows, textbookKernel } from "../../../test-support/samples.js";
 import { CsrMatrix, gramMatrix, kernelBlock, kernelProduct } from "../src/index.js";
-import { Frame, openKernelMatrix } from "../src/internal.js";
+import { builtInSource, Frame, openKernelMatrix } from "../src/internal.js";
 
 const KERNELS = [
   { type: "linear" },
@@ -100,7 +100,7 @@ test("exp and tanh are accurate relative to their value over their range", () =>
 test("a cached matrix gives the same bits however few columns it can keep, and agrees with the fused one", () => {
   const kernel = KERNELS[3];
   const X = sparse(randomRows(new Random(2), 301, 5));
-  const source = { kind: "built-in", kernel, rows: new Frame(kernel, X).place(X) };
+  const source = builtInSource(kernel, new Frame(kernel, X).place(X), false);
   const run = (memoryMb, sharers) => {
     const K = openKernelMatrix(source, range(301), { precision: "f64", memoryMb, sharers });
     const [block, target] = [new Float64Array(50 * 50), new Float64Array(301)];

@@ -34,7 +34,7 @@ function expansionOf(state: ModelState): Expansion {
   if (kernel.type === "function")
     return tabulatedExpansion((X) => functionValues(kernel.evaluate, X, supportVectors), weights);
   // With few pairs or long rows, the sums are no great part of the work.
-  if (machines.length < 3 || machines.length * supportVectors.rows < storedValues(supportVectors).length)
+  if (machines.length < 3 || machines.length < columns)
     return kernelExpansion(kernel, supportVectors, weights, precision);
   const order = classOrder(machines, supportVectors.rows);
   const places = new Int32Array(order.length);
