@@ -1,7 +1,7 @@
 // Behind every npm script: installs with the pinned pnpm, builds, then does the task. It needs only Node and npm.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -21,9 +21,11 @@ function run(program, args, { quiet = false, cwd = root, shell = false } = {}) {
 const pnpm = (args, options) =>
   run("npx", ["--yes", packageManager, ...args], { ...options, shell: process.platform === "win32" });
 
-function setUp(options) {
-  pnpm(["install", "--frozen-lockfile", "--config.confirmModulesPurge=false"], options);
-  pnpm(["exec", "turbo", "run", "build", "--output-logs=errors-only"], options);
+/** Installs, and builds everything or only the given package and what it needs. */
+function setUp({ only, ...options } = {}) {
+  const filter = only ? [`--filter=${only}...`] : [];
+  pnpm(["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"], options);
+  pnpm(["exec", "turbo", "run", "build", "--output-logs=errors-only", ...filter], options);
 }
 
 const tasks = {
@@ -39,12 +41,35 @@ const tasks = {
     pnpm(["exec", "vitest", "run", ...args]);
   },
   bench(args) {
-    setUp({ quiet: true });
+    setUp({ quiet: true, only: "@svm/bench" });
     run(process.execPath, [join(root, "apps/bench/dist/bench.js"), ...args], { cwd: process.env.INIT_CWD ?? root });
+  },
+  demo(args) {
+    setUp({ only: "@svm/demo" });
+    pnpm(["--filter", "@svm/demo", "run", "serve", ...args]);
+  },
+  pack([folder = join(root, "dist")]) {
+    setUp({ only: "@svm/cli" });
+    mkdirSync(folder, { recursive: true });
+    for (const name of readdirSync(folder)) if (/^svm-.*\.tgz$/.test(name)) rmSync(join(folder, name));
+    pnpm(["--filter=./packages/*", "--filter=@svm/cli", "pack", "--pack-destination", resolve(folder)], {
+      quiet: true,
+    });
+    for (const name of readdirSync(folder)) console.log(join(folder, name));
+  },
+  /** npm calls this for an install from git, which gets the command as one file with no dependencies. */
+  prepare() {
+    // pnpm calls it too, in the install that this starts.
+    if (env.npm_config_user_agent?.startsWith("pnpm")) return;
+    // Settings of the outer install, such as --global, must not reach the inner ones.
+    for (const name of Object.keys(env))
+      if (/^npm_config_(global|prefix|location|omit|dry_run)$/i.test(name)) delete env[name];
+    setUp({ only: "@svm/cli" });
+    run(process.execPath, [join(root, "scripts/bundle-cli.mjs")]);
   },
   start(args) {
     console.error("Installing and building (up to a minute the first time)");
-    setUp({ quiet: true });
+    setUp({ quiet: true, only: "@svm/cli" });
     const cli = join(root, "apps/cli/dist/svm.js");
     // File names mean what they meant in the folder where npm was called.
     if (args.length > 0) return run(process.execPath, [cli, ...args], { cwd: process.env.INIT_CWD ?? root });

@@ -1,8 +1,10 @@
+import { lacksBrowser } from "./browser.js";
 import { lacksSharedData, sharedPath } from "./data.js";
 import { lacksLibsvm } from "./libsvm.js";
 
 export default function announceSkips() {
   if (lacksSharedData) console.log(`Skipping the tests on public data sets: ${sharedPath("data")} is not there.`);
+  if (lacksBrowser) console.log("Skipping the tests in a browser: install chromium, or name it in SVM_CHROMIUM.");
   if (lacksLibsvm)
     console.log("Skipping the comparisons with LIBSVM: install svm-train, svm-predict and svm-scale (libsvm-tools).");
 }

@@ -6,8 +6,9 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 /** The public data sets, which the repository doesn't hold. */
 export const sharedPath = (name) => `${process.env.SVM_SHARED ?? pathOf("../../shared")}/${name}`;
 
-/** Tests that need those data sets are skipped without them, unless SVM_TEST_ALL demands every test. */
-export const lacksSharedData = !existsSync(sharedPath("data")) && !process.env.SVM_TEST_ALL;
+/** Their tests are skipped without them, unless SVM_TEST_ALL demands every test that SVM_SHARED=none doesn't excuse. */
+export const lacksSharedData =
+  process.env.SVM_SHARED === "none" || (!existsSync(sharedPath("data")) && !process.env.SVM_TEST_ALL);
 
 export const fixturePath = (name) => pathOf(`fixtures/${name}`);
 

@@ -42,7 +42,7 @@ export {
   RandomFourierFeatures,
   type RandomFourierFeaturesOptions,
 } from "./preprocessing/approximations.js";
-export { type MinMaxOptions, MinMaxScaler, StandardScaler } from "./preprocessing/scalers.js";
+export { MinMaxScaler, type MinMaxScalerOptions, StandardScaler } from "./preprocessing/scalers.js";
 export type { TableColumn } from "./preprocessing/table/columns.js";
 export { TableEncoder, type TableEncoderOptions } from "./preprocessing/table/encoder.js";
 export { inferTask } from "./preprocessing/table/target.js";

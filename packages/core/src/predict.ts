@@ -1,15 +1,20 @@
 // The entry for apps that only run a model. It brings no solver and no worker code.
 
-import { checkOptions, FUNCTION } from "@svm/linalg/internal";
 import { readModel } from "./formats/load.js";
 import type { LoadOptions } from "./formats/load-threaded.js";
-import { createModel, type Model } from "./models/model.js";
+import { BareClassifier } from "./models/bare-classifier.js";
+import { OneClassModel } from "./models/one-class.js";
+import { Regressor } from "./models/regressor.js";
 
-/** Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread. */
-export function loadModel<Loaded extends Model = Model>(
-  saved: string | object,
-  options: Pick<LoadOptions, "kernel"> = {},
-): Loaded {
-  const { kernel } = checkOptions("loadModel", options, { kernel: FUNCTION });
-  return createModel(readModel(saved, kernel), () => undefined) as Loaded;
+/**
+ * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and a
+ * classifier lacks `explain`.
+ */
+export function loadModel<
+  Loaded extends BareClassifier | Regressor | OneClassModel = BareClassifier | Regressor | OneClassModel,
+>(saved: string | object, options?: Pick<LoadOptions, "kernel">): Loaded {
+  const state = readModel(saved, options?.kernel);
+  const alone = (): undefined => undefined;
+  if (state.kind === "classifier") return new BareClassifier(state, alone) as Loaded;
+  return (state.kind === "regressor" ? new Regressor(state, alone) : new OneClassModel(state, alone)) as Loaded;
 }

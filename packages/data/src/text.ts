@@ -1,6 +1,7 @@
 import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
 
+/** A file's contents. Give the bytes where you can, so that the reader finds their encoding. */
 export type TextOrBytes = string | Uint8Array | ArrayBuffer;
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 

@@ -1,4 +1,4 @@
-import type { FloatArray, Loops } from "@svm/linalg/internal";
+import { type FloatArray, type Layout, type VectorLoops, vectorLoops, type Workspace } from "@svm/linalg/internal";
 import { padded } from "./evaluator.js";
 import type { KernelMatrix, RowReader } from "./kernel-matrix.js";
 
@@ -7,7 +7,7 @@ export interface RowStore {
   readonly values: FloatArray;
   /** One entry per row, in the same workspace. */
   readonly totals: Float64Array;
-  readonly loops: Loops;
+  readonly exportsOf: Workspace<Layout>["exportsOf"];
   readonly diagonal: Float64Array;
   /** How many rows cost no more to compute than one does. */
   readonly batch: number;
@@ -27,6 +27,7 @@ export class CachedKernelMatrix implements KernelMatrix {
   readonly size: number;
   readonly #stride: number;
   readonly #store: RowStore;
+  readonly #loops: VectorLoops;
   readonly #slotOf: Int32Array;
   readonly #rowIn: Int32Array;
   readonly #lastUse: Float64Array;
@@ -39,6 +40,7 @@ export class CachedKernelMatrix implements KernelMatrix {
     this.size = size;
     this.workingSetSize = Math.min(size, WORKING_SET);
     this.#store = store;
+    this.#loops = vectorLoops(store);
     this.#slotOf = new Int32Array(size).fill(-1);
     this.#rowIn = new Int32Array(capacity).fill(-1);
     this.#lastUse = new Float64Array(capacity).fill(-Infinity);
@@ -61,13 +63,13 @@ export class CachedKernelMatrix implements KernelMatrix {
   }
 
   addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void {
-    const { values, totals, loops } = this.#store;
+    const { values, totals } = this.#store;
     if (FEW_TARGETS * rows.length < this.size) {
       this.#forEachRow(set, (k, place) => addPicked(values, place, rows, factors[k], target));
       return;
     }
     totals.fill(0);
-    this.#forEachRow(set, (k, place) => loops.addScaled(totals, values, place, factors[k]));
+    this.#forEachRow(set, (k, place) => this.#loops.addScaled(totals, values, place, factors[k]));
     addPicked(totals, 0, rows, 1, target);
   }
 

@@ -8,7 +8,7 @@ export type Kernel =
   | { readonly type: "sum"; readonly kernels: readonly Kernel[]; readonly weights?: readonly number[] }
   | { readonly type: "product"; readonly kernels: readonly Kernel[] };
 
-const MAX_PARTS = 64;
+export const MAX_PARTS: number = 64;
 
 /** A checked, frozen copy. `complete` may fill in what a built-in kernel leaves out. */
 export function checkKernel(given: unknown, complete: (part: unknown) => unknown = (part) => part): Kernel {

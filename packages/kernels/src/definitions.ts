@@ -24,6 +24,7 @@ export type BuiltInKernel =
   | { readonly type: "sigmoid"; readonly gamma: number; readonly coef0: number }
   | { readonly type: "rbf" | "laplacian" | "exponential"; readonly gamma: number };
 
+/** The `type` of a built-in kernel. */
 export type KernelName = BuiltInKernel["type"];
 
 export const DEGREE: Rule = numberRule(

@@ -1,15 +1,18 @@
 import {
   createWorkspace,
   type FloatArray,
-  type Loops,
+  type Layout,
+  type PairLoops,
   type Pairs,
   type Precision,
+  pairLoops,
   panelValues,
   type RowList,
   range,
   type SparseRows,
   scratchBytes,
   type ThreadPool,
+  type Workspace,
 } from "@svm/linalg/internal";
 import type { EncodedRows } from "./encoding.js";
 
@@ -95,10 +98,9 @@ export class KernelEvaluator {
   readonly values: FloatArray;
   /** Where `sums` writes. */
   readonly totals: Float64Array;
-  readonly loops: Loops;
+  readonly exportsOf: Workspace<Layout>["exportsOf"];
   readonly release: () => void;
-  /** Whether it runs in WebAssembly. */
-  readonly isFast: boolean;
+  readonly #loops: PairLoops;
   readonly #pairs: Pairs;
   readonly #places: Int32Array;
   readonly #weights: SparseRows;
@@ -121,7 +123,7 @@ export class KernelEvaluator {
     const xValues = xRoom?.values ?? (y ? storedIn(x) : yStored).total;
     const [ownRows, ownValues] = y ? [yRows, yStored.total] : [0, 0];
     const shape = { cols, longestRow: isStanding ? 0 : yStored.longest, outputs, threads: pool?.threads ?? 1 };
-    const { arrays, loops, wasm, release } = createWorkspace(
+    const { arrays, exportsOf, crew, release } = createWorkspace(
       {
         scratch: ["u8", scratchBytes(shape)],
         xIndptr: ["i32", xRows + 1],
@@ -159,18 +161,22 @@ export class KernelEvaluator {
     packed.list.set(range(yRows));
     const panels = isStanding ? arrays.panels : undefined;
     this.#pairs = { pairFunction, streamed, packed, panels, scratch: arrays.scratch, shape };
-    loops.preparePairs(this.#pairs);
+    this.#loops = pairLoops({ exportsOf, crew });
+    this.#loops.preparePairs(this.#pairs);
     this.#places = arrays.places;
     this.#weights = sparse("weight");
     this.values = arrays.values;
     this.totals = arrays.totals;
-    this.loops = loops;
-    this.isFast = wasm !== undefined;
+    this.exportsOf = exportsOf;
     this.release = release;
   }
 
   #between(xs: Int32Array, ys: Int32Array | undefined): Pairs {
     return { ...this.#pairs, streamed: choose(this.#pairs.streamed, xs), packed: choose(this.#pairs.packed, ys) };
+  }
+
+  get hasLanes(): boolean {
+    return this.#loops.hasLanes;
   }
 
   replaceX(x: RowSubset): void {
@@ -180,13 +186,13 @@ export class KernelEvaluator {
   /** values[places[i] + j] = K(xs[i], ys[j]). An evaluator is given `ys` always or never, which means all of `y`. */
   rows(xs: Int32Array, places: Int32Array, ys?: Int32Array): void {
     this.#places.set(places);
-    this.loops.pairRows(this.#between(xs, ys), this.#places, this.values);
+    this.#loops.pairValues(this.#between(xs, ys), "rows", this.#places, this.values);
   }
 
   /** values[places[j] + i] = K(xs[i], ys[j]) */
   columns(xs: Int32Array, ys: Int32Array, places: Int32Array): void {
     this.#places.set(places);
-    this.loops.pairColumns(this.#between(xs, ys), this.#places, this.values);
+    this.#loops.pairValues(this.#between(xs, ys), "columns", this.#places, this.values);
   }
 
   /** totals[j × outputs + o] = Σᵢ weights[o, i] · K(xs[i], ys[j]), with no kernel value ever stored. */
@@ -194,7 +200,7 @@ export class KernelEvaluator {
     this.#weights.indptr.set(weights.indptr);
     this.#weights.indices.set(weights.indices);
     this.#weights.values.set(weights.values);
-    this.loops.pairSums(this.#between(xs, ys), this.#weights, this.totals);
+    this.#loops.pairSums(this.#between(xs, ys), this.#weights, this.totals);
   }
 }
 

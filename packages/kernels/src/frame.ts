@@ -1,5 +1,5 @@
 import { type Matrix, Random, SvmError } from "@svm/linalg";
-import { ColumnIndex, checkMemory, dot, forEachRow, range, storedValues } from "@svm/linalg/internal";
+import { ColumnIndex, dot, forEachRow, range, storedValues } from "@svm/linalg/internal";
 import { type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
 
 /** Rows as the loops take them: in a frame, without zeros, and with their norms. Plain data, which a worker can share. */
@@ -60,7 +60,6 @@ export class Frame {
       (isSparse ? given.length : countNonZeros(given)) + X.rows * shifted.length,
       X.rows * (origin.length + 1),
     );
-    checkMemory(12 * capacity, `A working copy of ${capacity} values`, "Use fewer rows or columns.");
     const indptr = new Int32Array(new Memory(4 * (X.rows + 1)));
     const indices = new Int32Array(new Memory(4 * capacity));
     const values = new Float64Array(new Memory(8 * capacity));

@@ -7,6 +7,7 @@ import { KernelEvaluator, padded } from "./evaluator.js";
 import { builtInExpansion, checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
 import { Frame } from "./frame.js";
 
+/** Which kernel to compute, and how exactly. */
 export interface KernelOptions {
   readonly kernel: Kernel;
   /** "f64" unless given. "f32" is about twice as fast, and good to about six digits. */

@@ -1,5 +1,5 @@
 // For @svm/core, which is released in step with this package. Not a public interface.
-export { builtInParts, checkKernel } from "./combined.js";
+export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
 export { DEGREE, isStationary, KERNEL_PARAMETERS } from "./definitions.js";
 export { exactSums } from "./evaluator.js";
 export { checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";

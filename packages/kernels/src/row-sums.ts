@@ -29,7 +29,7 @@ export class RowSums {
   /** Writes the members' outputs. Returns false, having done nothing, where the loops are plain and have no lanes. */
   evaluateInto(out: Float64Array, x: RowSubset): boolean {
     const evaluator = this.#open();
-    if (!evaluator.isFast) return false;
+    if (!evaluator.hasLanes) return false;
     evaluator.replaceX(x);
     for (const [k, row] of x.members.entries()) {
       evaluator.rows(Int32Array.of(k), Int32Array.of(0));

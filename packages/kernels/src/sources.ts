@@ -51,7 +51,7 @@ export function openKernelMatrix(
     return openBuiltInMatrix(source, members, options, () => kernelDiagonal(source, members));
   const size = members.length;
   const capacity = cacheCapacity(size, 8, options.memoryMb / options.sharers);
-  const { arrays, loops, release } = createWorkspace({
+  const { arrays, exportsOf, release } = createWorkspace({
     totals: ["f64", size],
     values: ["f64", padded(size) * capacity],
   });
@@ -59,7 +59,7 @@ export function openKernelMatrix(
     source.kind === "entries" ? entryReader(source.at, members) : combinedReader(source, members, options.pool);
   return new CachedKernelMatrix(size, {
     ...arrays,
-    loops,
+    exportsOf,
     diagonal: kernelDiagonal(source, members),
     batch: source.kind === "entries" ? 1 : BATCH / 2,
     fill(columns, places) {

@@ -51,6 +51,7 @@ export class Job {
   panels: usize;
   panelBytes: usize;
   cols: i32;
+  byRows: i32;
 }
 
 /** One thread's own memory. Between calls, `slots` and `panel` are as `closePanel` leaves them. */

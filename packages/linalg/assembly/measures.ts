@@ -107,13 +107,6 @@ export function toHalfDistances<T>(line: usize, own: usize, lanes: usize): void 
   v128.store(line, v128.sub<T>(v128.add<T>(norm, v128.load(lanes, 112)), v128.load(line, 112)), 112);
 }
 
-function storeDistances<T>(at: usize, norm: v128, laneNorms: usize): v128 {
-  const common = v128.load(at);
-  const distances = v128.sub<T>(v128.add<T>(norm, v128.load(laneNorms)), v128.add<T>(common, common));
-  v128.store(at, distances);
-  return distances;
-}
-
 /** distance = ‖x‖ + ‖y‖ − 2·tile, worked out again from differences wherever that cancels. */
 export function toDistances<T>(job: Job, first: i32, count: i32, firstLane: i32, scratch: Scratch): void {
   const list = job.streamed.list;
@@ -122,14 +115,13 @@ export function toDistances<T>(job: Job, first: i32, count: i32, firstLane: i32,
   for (let k = 0, line = scratch.tile; k < count; k++, line += LINE) {
     const row = int(list, first + k);
     const norm = v128.load_splat<T>(address<T>(norms, row));
-    let least = inline.always(storeDistances<T>(line, norm, lanes));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 16, norm, lanes + 16)));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 32, norm, lanes + 32)));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 48, norm, lanes + 48)));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 64, norm, lanes + 64)));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 80, norm, lanes + 80)));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 96, norm, lanes + 96)));
-    least = v128.pmin<T>(least, inline.always(storeDistances<T>(line + 112, norm, lanes + 112)));
+    let least = v128.splat<T>(Infinity);
+    for (let part: usize = 0; part < LINE; part += 16) {
+      const common = v128.load(line + part);
+      const distances = v128.sub<T>(v128.add<T>(norm, v128.load(lanes + part)), v128.add<T>(common, common));
+      v128.store(line + part, distances);
+      least = v128.pmin<T>(least, distances);
+    }
     // Rows that close have nearly equal norms, so 3‖x‖ is more than ‖x‖ + ‖y‖ wherever it matters.
     const limit = v128.mul<T>(norm, v128.splat<T>(<T>(3 * CANCELLED)));
     if (v128.any_true(v128.lt<T>(least, limit))) repair<T>(job, row, line, firstLane, lanes);

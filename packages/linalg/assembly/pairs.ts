@@ -31,40 +31,39 @@ function fillTile<T>(job: Job, first: i32, count: i32, firstLane: i32, panel: us
   applyCurve<T>(job, tile, tile + <usize>count * LINE);
 }
 
-/** out[places[s] + p] = k(streamed s, packed p), for the packed rows from `start` to `end`, in whole lines. */
-function pairRows<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
-  for (let firstLane = start; firstLane < end; firstLane += lanesOf<T>()) {
-    const panel = openPanel<T>(job, firstLane, scratch);
-    for (let first = 0; first < job.streamed.count; first += TILE_ROWS) {
-      const count = min(TILE_ROWS, job.streamed.count - first);
-      fillTile<T>(job, first, count, firstLane, panel, scratch);
-      for (let k = 0; k < count; k++) {
-        const to = address<T>(job.out, int(job.places, first + k) + firstLane);
-        const from = scratch.tile + <usize>k * LINE;
-        for (let part: usize = 0; part < LINE; part += 32) {
-          v128.store(to + part, v128.load(from + part));
-          v128.store(to + part, v128.load(from + part, 16), 16);
-        }
-      }
+function copyRows<T>(job: Job, first: i32, count: i32, firstLane: i32, tile: usize): void {
+  for (let k = 0, from = tile; k < count; k++, from += LINE) {
+    const to = address<T>(job.out, int(job.places, first + k) + firstLane);
+    for (let part: usize = 0; part < LINE; part += 32) {
+      v128.store(to + part, v128.load(from + part));
+      v128.store(to + part, v128.load(from + part, 16), 16);
     }
-    closePanel<T>(job, firstLane, scratch);
   }
 }
 
-/** out[places[p] + s] = k(streamed s, packed p), for the streamed rows from `start` to `end`. */
-function pairColumns<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
-  for (let firstLane = 0; firstLane < job.packed.count; firstLane += lanesOf<T>()) {
-    const lanes = min(lanesOf<T>(), job.packed.count - firstLane);
+function copyColumns<T>(job: Job, first: i32, count: i32, firstLane: i32, tile: usize): void {
+  for (let lane = 0, lanes = min(lanesOf<T>(), job.packed.count - firstLane); lane < lanes; lane++) {
+    let to = address<T>(job.out, int(job.places, firstLane + lane) + first);
+    let from = address<T>(tile, lane);
+    for (const stop = address<T>(to, count); to < stop; to += sizeof<T>(), from += LINE) store<T>(to, load<T>(from));
+  }
+}
+
+/**
+ * By rows, out[places[s] + p] = k(streamed s, packed p) in whole lines, for the packed rows from `start` to `end`.
+ * By columns, out[places[p] + s] is the same, for the streamed rows from `start` to `end`.
+ */
+function pairValues<T>(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  const byRows = job.byRows;
+  const lastLane = byRows ? end : job.packed.count;
+  const last = byRows ? job.streamed.count : end;
+  for (let firstLane = byRows ? start : 0; firstLane < lastLane; firstLane += lanesOf<T>()) {
     const panel = openPanel<T>(job, firstLane, scratch);
-    for (let first = start; first < end; first += TILE_ROWS) {
-      const count = min(TILE_ROWS, end - first);
+    for (let first = byRows ? 0 : start; first < last; first += TILE_ROWS) {
+      const count = min(TILE_ROWS, last - first);
       fillTile<T>(job, first, count, firstLane, panel, scratch);
-      for (let lane = 0; lane < lanes; lane++) {
-        let to = address<T>(job.out, int(job.places, firstLane + lane) + first);
-        let from = address<T>(scratch.tile, lane);
-        for (const stop = address<T>(to, count); to < stop; to += sizeof<T>(), from += LINE)
-          store<T>(to, load<T>(from));
-      }
+      if (byRows) copyRows<T>(job, first, count, firstLane, scratch.tile);
+      else copyColumns<T>(job, first, count, firstLane, scratch.tile);
     }
     closePanel<T>(job, firstLane, scratch);
   }
@@ -148,20 +147,12 @@ function addWidened<T>(total: usize, sum: v128): usize {
   return total + 32;
 }
 
-export function pairRows32(job: Job, scratch: Scratch, start: i32, end: i32): void {
-  pairRows<f32>(job, scratch, start, end);
+export function pairValues32(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairValues<f32>(job, scratch, start, end);
 }
 
-export function pairRows64(job: Job, scratch: Scratch, start: i32, end: i32): void {
-  pairRows<f64>(job, scratch, start, end);
-}
-
-export function pairColumns32(job: Job, scratch: Scratch, start: i32, end: i32): void {
-  pairColumns<f32>(job, scratch, start, end);
-}
-
-export function pairColumns64(job: Job, scratch: Scratch, start: i32, end: i32): void {
-  pairColumns<f64>(job, scratch, start, end);
+export function pairValues64(job: Job, scratch: Scratch, start: i32, end: i32): void {
+  pairValues<f64>(job, scratch, start, end);
 }
 
 export function pairSums32(job: Job, scratch: Scratch, start: i32, end: i32): void {

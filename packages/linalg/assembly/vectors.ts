@@ -1,4 +1,4 @@
-// Loops over float64 vectors. Each does the arithmetic of its twin in src/simd/plain-loops.ts, in the same order.
+// Loops over float64 vectors. Each does the arithmetic of its twin in src/simd/vector-loops.ts, in the same order.
 
 import { address } from "./job";
 

@@ -1,5 +1,4 @@
 import { describe, isList, SvmError } from "./errors.js";
-import { checkMemory } from "./memory.js";
 
 /** 0, 1, … `length` − 1 */
 export function range(length: number): Int32Array {
@@ -72,7 +71,6 @@ export function toVector(name: string, values: unknown, length?: number, infinit
 
 /** A zeroed array whose size comes from user input, so that a refusal can say what did not fit. */
 export function allocate(length: number, what: string): Float64Array {
-  checkMemory(8 * length, what, "Use fewer rows or columns.");
   try {
     return new Float64Array(length);
   } catch {

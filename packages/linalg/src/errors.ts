@@ -1,3 +1,4 @@
+/** The kind of a refusal. A code keeps its meaning, and later releases may add more. */
 export type SvmErrorCode =
   | "INVALID_DATA"
   | "SHAPE_MISMATCH"

@@ -4,6 +4,7 @@ import { DenseMatrix, zeros } from "./dense.js";
 import { counted, describe, isList, isRecord, SvmError } from "./errors.js";
 import { badEntry } from "./shape.js";
 
+/** Dense or sparse. Every algorithm takes both. */
 export type Matrix = DenseMatrix | CsrMatrix;
 
 /** A matrix, or an array of rows that are arrays or typed arrays. */

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { between, forAll } from "../../../test-support/properties.js";
 import { hasSimd, Random } from "../src/index.js";
-import { createWorkspace } from "../src/internal.js";
+import { createWorkspace, vectorLoops } from "../src/internal.js";
 
 function runVectorLoops(seed, length) {
   const vector = ["f64", length];
@@ -13,7 +13,8 @@ function runVectorLoops(seed, length) {
     matrix: ["f64", 2 * length],
     single: ["f32", length + 1],
   };
-  const { arrays, loops, release } = createWorkspace(layout);
+  const { arrays, exportsOf, release } = createWorkspace(layout);
+  const loops = vectorLoops({ exportsOf });
   const random = new Random(seed);
   // Coarse values, so that there are ties.
   for (const array of Object.values(arrays)) array.set(array.map(() => random.integer(12) / 3));

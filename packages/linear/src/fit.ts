@@ -22,6 +22,7 @@ export function interceptMode({ fitIntercept = true, penalizeIntercept = false }
   return fitIntercept ? (penalizeIntercept ? "penalized" : "free") : "none";
 }
 
+/** For `fitCoordinateDescent`. */
 export interface CoordinateDescentOptions extends InterceptOptions, RunOptions<LinearProgress> {
   /** 1 unless given. */
   readonly C?: number;
@@ -62,6 +63,7 @@ export function fitCoordinateDescent(
   );
 }
 
+/** For `fitSGD`. */
 export interface SgdOptions extends Partial<Omit<SgdSettings, "lambda">> {
   /** 1 unless it or `lambda` is given. */
   readonly C?: number;
@@ -129,6 +131,7 @@ export function fitSGD(
   return byColumn(descendStochastically(problem, given, limits), design, matrix.cols);
 }
 
+/** For the perceptron. */
 export interface PerceptronOptions extends RunOptions<PerceptronProgress> {
   /** The most passes over the rows. It stops at the first without a mistake. */
   readonly epochs?: number;

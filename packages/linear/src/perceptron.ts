@@ -6,6 +6,7 @@ import { range } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
 import { type LinearLimits, type LinearStop, limitReached } from "./problem.js";
 
+/** The hyperplane that the perceptron ended with, and why it ended. */
 export interface PerceptronSolution {
   readonly weights: Float64Array;
   readonly intercept: number;
@@ -15,6 +16,7 @@ export interface PerceptronSolution {
   readonly stopReason: LinearStop;
 }
 
+/** What `onProgress` is told after each pass of the perceptron. */
 export interface PerceptronProgress {
   readonly epoch: number;
   readonly mistakes: number;

@@ -21,6 +21,7 @@ export interface LinearProblem {
   readonly intercept: InterceptMode;
 }
 
+/** What `onProgress` is told by coordinate descent and SGD. */
 export interface LinearProgress {
   /** Passes over the rows. */
   readonly epoch: number;

@@ -7,6 +7,7 @@
 import { gather, nonZeros, range, toVector } from "@svm/linalg/internal";
 import { type BoxProblem, type CheckedBoxProblem, checkBoxProblem } from "./box-problem.js";
 
+/** How well a point of a box problem meets the KKT conditions. */
 export interface Optimality {
   /** ½xᵀPx + qᵀx */
   readonly objective: number;

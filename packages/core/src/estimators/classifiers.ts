@@ -19,11 +19,13 @@ interface ClassifierOptions extends KernelEstimatorOptions {
   readonly probability?: boolean;
 }
 
+/** For `SVC`. */
 export interface SVCOptions extends ClassifierOptions {
   /** The price of each unit of slack. 1 unless given. `Infinity` is a hard margin. */
   readonly C?: number;
 }
 
+/** For `NuSVC`. */
 export interface NuSVCOptions extends ClassifierOptions {
   /** At least this share of rows are support vectors, and at most this share fall short of the margin. 0.5 unless given. */
   readonly nu?: number;

@@ -29,6 +29,7 @@ interface LinearOptions extends InterceptOptions, RunOptions {
   readonly tol?: number;
 }
 
+/** For `LinearSVC`. */
 export interface LinearSVCOptions extends LinearOptions {
   /** "hinge" unless given. */
   readonly loss?: "hinge" | "squaredHinge";
@@ -37,6 +38,7 @@ export interface LinearSVCOptions extends LinearOptions {
   readonly probability?: boolean;
 }
 
+/** For `LinearSVR`. */
 export interface LinearSVROptions extends LinearOptions {
   /** "epsilonInsensitive" unless given. */
   readonly loss?: "epsilonInsensitive" | "squaredEpsilonInsensitive";

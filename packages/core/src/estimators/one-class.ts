@@ -13,6 +13,7 @@ import {
 } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
+/** For `OneClassSVM`. */
 export interface OneClassSVMOptions extends KernelEstimatorOptions {
   /** At most this share of the training rows are outliers, and at least this share support vectors. 0.5 unless given. */
   readonly nu?: number;

@@ -49,6 +49,7 @@ export const RUN_RULES: Rules<RunOptions> = {
   seed: WHOLE,
 };
 
+/** The options of every kernel estimator. */
 export interface KernelEstimatorOptions extends RunOptions {
   /** "rbf" unless given. With "precomputed", `X` holds the kernel between its rows and the training rows. */
   readonly kernel?: KernelSpec | "precomputed" | KernelFunction;
@@ -122,6 +123,7 @@ export function frozenCopy<Value>(value: Value): Value {
   ) as Value;
 }
 
+/** The last argument of `fit`. */
 export interface FitOptions {
   /** A weight ≥ 0 for each row. A weight of 2 is the row given twice, and 0 is the row left out. */
   readonly sampleWeight?: ArrayLike<number>;
@@ -133,6 +135,7 @@ export interface FitOptions {
   readonly zeroBased?: boolean;
 }
 
+/** The last argument of `fitAsync`. */
 export interface AsyncFitOptions extends FitOptions {
   /** Ends the fit, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;

@@ -13,6 +13,7 @@ import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./optio
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
+/** For the perceptron. */
 export interface PerceptronOptions extends RunOptions {
   /** The most passes over the rows. It stops at the first without a mistake. */
   readonly epochs?: number;

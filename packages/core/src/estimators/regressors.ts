@@ -9,6 +9,7 @@ import { type AsyncFits, Estimator } from "./estimator.js";
 import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
+/** For `SVR`. */
 export interface SVROptions extends KernelEstimatorOptions {
   /** The price of each unit of error outside the tube. 1 unless given. */
   readonly C?: number;
@@ -16,6 +17,7 @@ export interface SVROptions extends KernelEstimatorOptions {
   readonly epsilon?: number;
 }
 
+/** For `NuSVR`. */
 export interface NuSVROptions extends Omit<SVROptions, "epsilon"> {
   /** At least this share of rows are support vectors, and at most this share lie outside the tube. 0.5 unless given. */
   readonly nu?: number;

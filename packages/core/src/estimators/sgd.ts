@@ -17,10 +17,12 @@ import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./optio
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
+/** For `SGDClassifier`. */
 export interface SGDClassifierOptions extends SgdOptions, RunOptions {
   readonly classWeight?: ClassWeight;
 }
 
+/** What `SGDClassifier.stream` must know before the first batch. */
 export interface StreamOptions<L extends Label> {
   /** Every label that the stream will bring. */
   readonly classes: ArrayLike<L>;

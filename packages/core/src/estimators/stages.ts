@@ -9,10 +9,12 @@ import { type AnyState, createModel, type Model } from "../models/model.js";
 import type { Warning } from "../models/report.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
+import { FeatureMap } from "../preprocessing/feature-map.js";
 import type { Step, Transformer } from "../preprocessing/step.js";
 import { toTableRows } from "../preprocessing/table/cells.js";
 import { TableEncoder } from "../preprocessing/table/encoder.js";
 import { inUnits, type Units, unitsOf, withoutMissingTargets } from "../preprocessing/table/target.js";
+import { checkMemory } from "../training/memory.js";
 import type { Estimator } from "./estimator.js";
 
 /** What the estimator is to be fitted on, and how it came from the user's input. */
@@ -41,6 +43,14 @@ export function fitSteps(
       ? transformer.fit(rows, { sampleWeight, y: given.y })
       : transformer.fit(rows, { sampleWeight });
     steps.push(step);
+    if (step instanceof FeatureMap) {
+      const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
+      checkMemory(
+        8 * count * step.outputWidth,
+        `A table of ${count}×${step.outputWidth} features`,
+        "Use fewer components or rows.",
+      );
+    }
     rows = step.transform(rows, () => poolOf(estimator.options.threads));
   }
   return { ...staged, rows, steps };

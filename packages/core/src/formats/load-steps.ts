@@ -1,4 +1,4 @@
-import { checkKernel, type StationaryKernel } from "@svm/kernels/internal";
+import type { StationaryKernel } from "@svm/kernels/internal";
 import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
 import { COMPONENTS, FeatureMap } from "../preprocessing/feature-map.js";
 import { Scaling } from "../preprocessing/scaling.js";
@@ -6,6 +6,7 @@ import type { Step } from "../preprocessing/step.js";
 import type { Spelling, TableColumn } from "../preprocessing/table/columns.js";
 import { TableEncoding } from "../preprocessing/table/encoding.js";
 import type { Field } from "./field.js";
+import { readKernelData } from "./load-kernel.js";
 
 /** Each step must give as many columns as the next takes, and the last one `columns`. */
 export function readSteps(field: Field, columns: number): Step[] {
@@ -57,7 +58,7 @@ function readStep(field: Field): Step {
     if (!spreads.every((spread) => spread > 0)) throw field.get("spreads").refuse("must all be positive.");
     return new Scaling({ width, columns, centres, spreads }, []);
   }
-  const kernel = field.get("kernel").checkedBy(() => checkKernel(field.get("kernel").value));
+  const kernel = readKernelData(field.get("kernel"));
   if (type === "fourier") {
     field
       .get("kernel")

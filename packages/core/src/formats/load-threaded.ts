@@ -4,6 +4,7 @@ import { createModel, type Model } from "../models/model.js";
 import { poolOf } from "../parallel/pool.js";
 import { readModel } from "./load.js";
 
+/** For `loadModel`. */
 export interface LoadOptions {
   /** For a model that was fitted with a function kernel: that function. */
   readonly kernel?: KernelFunction;

@@ -1,6 +1,5 @@
 // Reads the model format. Nothing is trusted, and nothing is evaluated.
 
-import { checkKernel } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import {
   BOOLEAN,
@@ -23,6 +22,7 @@ import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
 import { Field } from "./field.js";
+import { readKernelData } from "./load-kernel.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { readSteps } from "./load-steps.js";
 import { FORMAT, VERSION } from "./save.js";
@@ -125,9 +125,9 @@ function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | un
         "INVALID_OPTION",
         `loadModel was given a kernel function, but the model's kernel is ${describe(type)}.`,
       );
-    return type === "precomputed" ? { type } : field.checkedBy(() => checkKernel(field.value));
+    return type === "precomputed" ? { type } : readKernelData(field);
   }
-  if (!evaluate) {
+  if (typeof evaluate !== "function") {
     throw new SvmError(
       "INVALID_KERNEL",
       "The model's kernel is a function, which cannot be saved. Pass it again: loadModel(saved, { kernel }).",

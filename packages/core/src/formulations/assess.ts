@@ -9,6 +9,7 @@
 import { costsOf, type Primal, type Sample, signedBounds } from "./dual.js";
 import type { ModelKind } from "./formulation.js";
 
+/** How near the optimum a model is, worked out from its coefficients alone. */
 export interface Certificate {
   /** For a hard margin, that of w scaled until every row clears the margin: infinite if no scale does. */
   readonly primalObjective: number;

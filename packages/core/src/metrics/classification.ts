@@ -5,6 +5,7 @@ import { checkList, describe, sum, toVector } from "@svm/linalg/internal";
 import { checkScorable } from "../models/input.js";
 import { checkLabels, codesOf, compareLabels, type Label } from "../multiclass/labels.js";
 
+/** Counts of rows by their true and their predicted class. */
 export interface ConfusionMatrix<L extends Label = Label> {
   /** Every label on either side, sorted. */
   readonly classes: L[];
@@ -12,6 +13,7 @@ export interface ConfusionMatrix<L extends Label = Label> {
   readonly counts: number[][];
 }
 
+/** How well one class is predicted. */
 export interface ClassReport<L extends Label = Label> {
   readonly label: L;
   /** The share that is right among the rows taken for this class. `null` if none was. */

@@ -1,7 +1,7 @@
 import { type Expansion, kernelExpansion, tabulatedExpansion } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix } from "@svm/linalg";
-import { storedValues } from "@svm/linalg/internal";
-import { pairAt, rowsByClass } from "../multiclass/pairs.js";
+import { range, storedValues } from "@svm/linalg/internal";
+import { pairAt } from "../multiclass/pairs.js";
 import { functionValues, precomputedValues } from "./custom-kernel.js";
 import { linearExpansion, weightsOf } from "./linear.js";
 import { isWorthThreads, type Machine, type ModelState, type PoolSource } from "./state.js";
@@ -58,7 +58,7 @@ function classOrder(machines: readonly Machine[], vectors: number): Int32Array {
     const pair = pairAt(index, classes);
     for (let k = 0; k < support.length; k++) codes[support[k]] = pair[coef[k] > 0 ? 1 : 0];
   }
-  return Int32Array.from(rowsByClass(codes, classes).flatMap((rows) => Array.from(rows)));
+  return range(vectors).sort((a, b) => codes[a] - codes[b] || a - b);
 }
 
 function coefficientMatrix(machines: readonly Machine[], vectors: number): CsrMatrix {

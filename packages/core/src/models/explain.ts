@@ -7,6 +7,7 @@ import type { TrainingFit } from "./training-fit.js";
  */
 export type KktState = "inactive" | "free" | "bounded" | "excluded";
 
+/** One training row as the KKT conditions see it. */
 export interface RowExplanation {
   readonly alpha: number;
   /** ξ = max(0, 1 − y·f(x)). Over 1, the row is misclassified. */

@@ -1,4 +1,5 @@
-import { Classifier, type ClassifierState } from "./classifier.js";
+import type { ClassifierState } from "./bare-classifier.js";
+import { Classifier } from "./classifier.js";
 import { OneClassModel, type OneClassState } from "./one-class.js";
 import { Regressor, type RegressorState } from "./regressor.js";
 import type { PoolSource } from "./state.js";

@@ -1,3 +1,4 @@
+/** A doubt about a result that was still given. The message names the cause and the way out. */
 export interface Warning {
   /** Stable, like an error's. */
   readonly code: string;

@@ -31,6 +31,7 @@ export interface LinearForm {
   readonly hasDual: boolean;
 }
 
+/** LIBSVM's names for its five kinds of SVM. */
 export type SvmType = "c_svc" | "nu_svc" | "one_class" | "epsilon_svr" | "nu_svr";
 
 /** What a LIBSVM model file says beyond its kernel and machines. */

@@ -1,6 +1,7 @@
 import { SvmError } from "@svm/linalg";
 import { checkList, describe, toVector } from "@svm/linalg/internal";
 
+/** A class. All the labels of one fit have one type, and come back as given. */
 export type Label = number | string | boolean;
 
 export function isLabel(value: unknown): value is Label {

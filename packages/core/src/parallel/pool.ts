@@ -1,7 +1,7 @@
 // The one pool of workers. They start when work first needs them, never keep a process alive, and end when idle.
 // A synchronous call waits only on work that a worker has claimed, so where none can start the caller does it all.
 
-import type { ThreadPool } from "@svm/linalg/internal";
+import { Crew, type CrewInvitation, type ThreadPool } from "@svm/linalg/internal";
 import { availableThreads, canShareWork } from "./host.js";
 import { startThread, type Thread } from "./threads.js";
 
@@ -56,11 +56,8 @@ export function hireWorkers(count: number): Thread[] {
 export function poolOf(threads: number = availableThreads()): ThreadPool | undefined {
   if (threads === 1 || !canShareWork()) return undefined;
   const seats = Math.min(threads, MAX_THREADS);
-  return {
-    threads: seats,
-    invite(invitation): void {
-      for (const [k, worker] of hireWorkers(seats - 1).entries())
-        worker.send({ kind: "crew", invitation, seat: k + 1 });
-    },
+  const invite = (invitation: CrewInvitation): void => {
+    for (const [k, worker] of hireWorkers(seats - 1).entries()) worker.send({ kind: "crew", invitation, seat: k + 1 });
   };
+  return { threads: seats, crew: (module, memory) => new Crew(invite, module, memory) };
 }

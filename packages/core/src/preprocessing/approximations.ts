@@ -18,6 +18,7 @@ import { COMPONENTS, FeatureMap } from "./feature-map.js";
 import { scaleWarnings } from "./scale-warnings.js";
 import type { Transformer, TransformerFitOptions } from "./step.js";
 
+/** For `Nystroem`. */
 export interface NystroemOptions extends Pick<KernelEstimatorOptions, "gamma" | "degree" | "coef0" | "seed"> {
   /** "rbf" unless given. */
   readonly kernel?: KernelSpec;
@@ -25,6 +26,7 @@ export interface NystroemOptions extends Pick<KernelEstimatorOptions, "gamma" | 
   readonly components?: number;
 }
 
+/** For `RandomFourierFeatures`. */
 export interface RandomFourierFeaturesOptions extends Pick<NystroemOptions, "gamma" | "components" | "seed"> {
   /** "rbf" unless given. */
   readonly kernel?: StationaryKernel["type"];

@@ -32,11 +32,18 @@ export function spellingOf(model: Model): Spelling | undefined {
   return first instanceof TableEncoding ? first.spelling : undefined;
 }
 
+/** A column's value is centre + spread × its scaled one. */
+function unitsIn(scaling: Scaling): (column: number) => Pick<Feature, "centre" | "spread"> {
+  const { columns, centres, spreads } = scaling.toJSON() as Record<string, number[]>;
+  return (column) => ({ centre: centres[columns.indexOf(column)] ?? 0, spread: spreads[columns.indexOf(column)] ?? 1 });
+}
+
 export function featuresOf(model: Model): Features {
   const { state, pool } = internalsOf<AnyState>(model);
   const map = state.steps.findIndex((step) => step instanceof FeatureMap);
   const steps = map < 0 ? state.steps : state.steps.slice(0, map);
   const count = state.steps[map]?.inputWidth ?? state.columns;
+  const scalings = steps.filter((step) => step instanceof Scaling).map(unitsIn);
   const named = model.table?.flatMap((column): Feature[] => {
     if (column.type !== "category") return column.type === "ignore" ? [] : [column];
     return column.categories.map((category) => ({
@@ -58,8 +65,8 @@ export function featuresOf(model: Model): Features {
         centre: 0,
         spread: 1,
       };
-      return steps.reduce((feature, step) => {
-        const { centre, spread } = step instanceof Scaling ? step.unitsOf(column) : { centre: 0, spread: 1 };
+      return scalings.reduce((feature, unitsOf) => {
+        const { centre, spread } = unitsOf(column);
         return {
           name: raw.name,
           type: raw.type,

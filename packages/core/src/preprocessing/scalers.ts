@@ -40,7 +40,8 @@ export class StandardScaler implements Transformer {
   }
 }
 
-export interface MinMaxOptions {
+/** For `MinMaxScaler`. */
+export interface MinMaxScalerOptions {
   /** [−1, 1] unless given. */
   readonly range?: readonly [number, number];
 }
@@ -53,9 +54,9 @@ const RANGE: Rule = {
 /** Maps each column's training range onto `range`. A constant column becomes 0. */
 export class MinMaxScaler implements Transformer {
   readonly name = "MinMaxScaler";
-  readonly options: Required<MinMaxOptions>;
+  readonly options: Required<MinMaxScalerOptions>;
 
-  constructor(options: MinMaxOptions = {}) {
+  constructor(options: MinMaxScalerOptions = {}) {
     const { range: [low, high] = [-1, 1] } = checkOptions("MinMaxScaler", options, { range: RANGE });
     this.options = Object.freeze({ range: Object.freeze([low, high] as const) });
     Object.freeze(this);

@@ -43,12 +43,6 @@ export class Scaling extends Step {
     );
   }
 
-  /** A column's value is centre + spread × its scaled one. */
-  unitsOf(column: number): { centre: number; spread: number } {
-    const position = this.#index.positionOf(column);
-    return { centre: this.#state.centres[position] ?? 0, spread: this.#state.spreads[position] ?? 1 };
-  }
-
   toJSON(): Record<string, unknown> {
     const { width, columns, centres, spreads } = this.#state;
     return {

@@ -5,6 +5,7 @@ import type { Label } from "../multiclass/labels.js";
 import { planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, onePoint, runPaths } from "./run.js";
 
+/** What `crossValidate` found. */
 export interface CrossValidation<L extends Label = Label> extends FoldScores {
   readonly metric: string;
   /** For each row, what the fit that had not seen it gave: a decision for "rocAuc". `null` if it took no part. */

@@ -22,6 +22,7 @@ export interface FailedPoint {
   readonly error: { readonly code: SvmErrorCode; readonly message: string };
 }
 
+/** What `gridSearch` found. */
 export interface GridSearchResult<Fitted extends Model = Model> {
   /** The first of the best. Having been chosen for its score, it flatters: score the model on rows held out before. */
   readonly best: ScoredPoint;

@@ -26,6 +26,7 @@ import { deal } from "./folds.js";
 import { type Metric, type Scorer, scorerOf } from "./scoring.js";
 import type { SearchData } from "./task.js";
 
+/** What `onProgress` is told during a search. */
 export interface SearchProgress {
   /** From 0 to 1. */
   readonly fraction: number;
@@ -35,6 +36,7 @@ export interface SearchProgress {
   readonly seconds: number;
 }
 
+/** For `crossValidate` and `gridSearch`. */
 export interface SearchOptions<L extends Label = Label> {
   /** 5 unless given. Each gets its share of every class. */
   readonly folds?: number;

@@ -5,6 +5,7 @@ import type { Label } from "../multiclass/labels.js";
 import { inferTask } from "../preprocessing/table/target.js";
 import { deal } from "./folds.js";
 
+/** For `trainTestSplit`. */
 export interface SplitOptions {
   /** The share of rows to hold out. 0.25 unless given. */
   readonly testSize?: number;

@@ -16,6 +16,7 @@ import { findOriginals } from "./duplicates.js";
 import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
 import { type PreparedKernel, prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
+import { checkMemory } from "./memory.js";
 import { trackProgress } from "./progress.js";
 import { type KernelShelf, SHELF } from "./shelf.js";
 import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings } from "./warnings.js";
@@ -37,6 +38,9 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   const { X, sampleWeights, started, ...problem } = task;
   const kind = kindOf(task.formulation);
   if (settings.solver === "active-set") checkActiveSetSize(task);
+  // Two working copies of the values, and the cache.
+  const cacheBytes = Math.min(settings.memoryMb * 2 ** 20, 2 ** 31, 8 * X.rows ** 2);
+  checkMemory(20 * countStored(X) + cacheBytes, "This fit", "Use fewer rows or columns, or lower memoryMb.");
   const canShare = settings.kernel !== "precomputed" && typeof settings.kernel !== "function";
   const pool =
     canShare && isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows) ? poolOf(settings.threads) : undefined;
@@ -108,6 +112,13 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
       warnings,
     ),
   };
+}
+
+function countStored(X: Matrix): number {
+  const values = storedValues(X);
+  let count = X instanceof CsrMatrix ? values.length : 0;
+  if (count === 0) for (let at = 0; at < values.length; at++) if (values[at] !== 0) count++;
+  return count;
 }
 
 function checkActiveSetSize({ classRows }: Labelled): void {

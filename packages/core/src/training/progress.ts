@@ -1,6 +1,7 @@
 import type { SmoProgress } from "@svm/qp";
 import { now } from "./job.js";
 
+/** What `onProgress` is told during a fit. */
 export interface Progress {
   /** An estimate of the share done, from 0 to 1. It never falls, and is 1 in the last call. */
   readonly fraction: number;

@@ -16,6 +16,7 @@ export interface CsvDialect {
   readonly encoding: string;
 }
 
+/** A guess of the reader that could be wrong, or something that it left out. */
 export interface CsvWarning {
   readonly code: string;
   readonly message: string;
@@ -23,6 +24,7 @@ export interface CsvWarning {
   readonly column?: string;
 }
 
+/** A table, or one batch of its rows, and how it was read. */
 export interface CsvData {
   readonly columns: string[];
   /** A column holds numbers and nulls, or strings and nulls. */

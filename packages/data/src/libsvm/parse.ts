@@ -4,11 +4,13 @@ import { type TextOrBytes, toUtf8 } from "../text.js";
 import { badLabel, badPair, badValue } from "./complaints.js";
 import { countRoom, Scanner } from "./scanner.js";
 
+/** For reading and writing LIBSVM text. */
 export interface LibsvmOptions {
   /** Whether the first column has index 0. Give a test file the value that its training file was read with. */
   readonly zeroBased?: boolean;
 }
 
+/** Rows and their labels, from LIBSVM text. */
 export interface LibsvmData {
   readonly X: CsrMatrix;
   readonly y: number[];

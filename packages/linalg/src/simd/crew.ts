@@ -7,8 +7,7 @@ import { instantiate, RANGE_LOOPS, type RangeLoop, type WasmExports } from "./mo
 export interface ThreadPool {
   /** The threads to use, the caller's included. */
   readonly threads: number;
-  /** Has each worker call `serveCrew(invitation, seat)`, with seats numbered from 1. */
-  invite(invitation: CrewInvitation): void;
+  crew(module: WebAssembly.Module, memory: WebAssembly.Memory): Crew;
 }
 
 export interface CrewInvitation {
@@ -66,13 +65,14 @@ export function serveCrew({ module, memory, control }: CrewInvitation, seat: num
 
 /** The caller's side. Workers are invited at the first job, so small work never starts one. */
 export class Crew {
-  readonly #pool: ThreadPool;
+  readonly #invite: (invitation: CrewInvitation) => void;
   readonly #invitation: CrewInvitation;
   #invited = false;
   #broken = false;
 
-  constructor(pool: ThreadPool, module: WebAssembly.Module, memory: WebAssembly.Memory) {
-    this.#pool = pool;
+  /** `invite` has each worker call `serveCrew(invitation, seat)`, with seats numbered from 1. */
+  constructor(invite: (invitation: CrewInvitation) => void, module: WebAssembly.Module, memory: WebAssembly.Memory) {
+    this.#invite = invite;
     this.#invitation = { module, memory, control: new Int32Array(new SharedArrayBuffer(4 * WORDS)) };
   }
 
@@ -84,7 +84,7 @@ export class Crew {
   /** Returns false if the caller must do the whole job itself. */
   run(wasm: WasmExports, { loop, job, scratch, scratchStride, rows, chunk }: RangeJob): boolean {
     if (this.#broken) return false;
-    if (!this.#invited) this.#pool.invite(this.#invitation);
+    if (!this.#invited) this.#invite(this.#invitation);
     this.#invited = true;
     const { control } = this.#invitation;
     control.set([RANGE_LOOPS.indexOf(loop), job, scratch, scratchStride, rows, chunk], LOOP);

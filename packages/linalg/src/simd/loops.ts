@@ -51,39 +51,16 @@ export interface ScratchShape {
   readonly threads: number;
 }
 
-export interface Loops {
-  /** Once, before the other three, whose lists may then be shorter. */
+export interface PairLoops {
+  /** Whether packed rows are worked on many at a time. */
+  readonly hasLanes: boolean;
+  /** Once, before the other two, whose lists may then be shorter. */
   preparePairs(pairs: Pairs): void;
-  /** out[places[s] + p] = k(streamed s, packed p). Each row of `out` needs room up to a multiple of 32 values. */
-  pairRows(pairs: Pairs, places: Int32Array, out: FloatArray): void;
-  /** out[places[p] + s] = k(streamed s, packed p) */
-  pairColumns(pairs: Pairs, places: Int32Array, out: FloatArray): void;
+  /**
+   * k(streamed s, packed p) goes to out[places[s] + p] by rows, each of which needs room up to a multiple of 32 values,
+   * and to out[places[p] + s] by columns.
+   */
+  pairValues(pairs: Pairs, by: "rows" | "columns", places: Int32Array, out: FloatArray): void;
   /** out[p × outputs + o] = Σₛ weights[o, s] · k(streamed s, packed p) */
   pairSums(pairs: Pairs, weights: SparseRows, out: Float64Array): void;
-  /** target[k] += factor · source[from + k] */
-  addScaled(target: Float64Array, source: FloatArray, from: number, factor: number): void;
-  /** target[k] += factor · (source[plus + k] − source[minus + k]), for k below `length` */
-  addDifference(
-    target: Float64Array,
-    source: Float64Array,
-    plus: number,
-    minus: number,
-    factor: number,
-    length: number,
-  ): void;
-  /** The first k from `start` up to `end` with the least finite a[k] + b[k], or −1. */
-  argMinSum(a: Float64Array, b: Float64Array, start: number, end: number): number;
-  /**
-   * The first k from `start` up to `end` with the greatest gain r²/c, or −1 if no r is positive. Here
-   * r = slopes[k] − bars[k] − slopes[pivot] and c = max(diagonal[pivot] + diagonal[k] − 2·matrix[row + k], floor).
-   */
-  argMaxGain(search: GainSearch, pivot: number, row: number, start: number, end: number): number;
-}
-
-export interface GainSearch {
-  readonly slopes: Float64Array;
-  readonly bars: Float64Array;
-  readonly diagonal: Float64Array;
-  readonly matrix: Float64Array;
-  readonly floor: number;
 }

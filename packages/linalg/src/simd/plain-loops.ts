@@ -1,6 +1,6 @@
 // The loops in plain TypeScript, for engines without WebAssembly SIMD. They also say what the fast ones compute.
 
-import type { Loops, PairFunction, Pairs, SparseRows } from "./loops.js";
+import type { PairFunction, PairLoops, Pairs, SparseRows } from "./loops.js";
 
 /** Walks two rows' rising columns together. */
 function measureRows(
@@ -51,18 +51,15 @@ function pairValue({ pairFunction, streamed, packed }: Pairs, s: number, p: numb
   return applyCurve(pairFunction, pairFunction.curve === "gaussian" ? a + b - measured : measured);
 }
 
-export const plainLoops: Loops = {
+export const plainLoops: PairLoops = {
+  hasLanes: false,
+
   preparePairs() {},
 
-  pairRows(pairs, places, out) {
+  pairValues(pairs, by, places, out) {
     for (let p = 0; p < pairs.packed.list.length; p++) {
-      for (let s = 0; s < pairs.streamed.list.length; s++) out[places[s] + p] = pairValue(pairs, s, p);
-    }
-  },
-
-  pairColumns(pairs, places, out) {
-    for (let p = 0; p < pairs.packed.list.length; p++) {
-      for (let s = 0; s < pairs.streamed.list.length; s++) out[places[p] + s] = pairValue(pairs, s, p);
+      for (let s = 0; s < pairs.streamed.list.length; s++)
+        out[by === "rows" ? places[s] + p : places[p] + s] = pairValue(pairs, s, p);
     }
   },
 
@@ -77,39 +74,5 @@ export const plainLoops: Loops = {
         out[p * outputs + output] = sum;
       }
     }
-  },
-
-  addScaled(target, source, from, factor) {
-    for (let k = 0; k < target.length; k++) target[k] += factor * source[from + k];
-  },
-
-  addDifference(target, source, plus, minus, factor, length) {
-    for (let k = 0; k < length; k++) target[k] += factor * (source[plus + k] - source[minus + k]);
-  },
-
-  argMinSum(a, b, start, end) {
-    let best = Infinity;
-    let found = -1;
-    for (let k = start; k < end; k++) {
-      if (a[k] + b[k] < best) {
-        best = a[k] + b[k];
-        found = k;
-      }
-    }
-    return found;
-  },
-
-  argMaxGain({ slopes, bars, diagonal, matrix, floor }, pivot, row, start, end) {
-    let best = 0;
-    let found = -1;
-    for (let k = start; k < end; k++) {
-      const rise = slopes[k] - bars[k] - slopes[pivot];
-      if (rise <= 0) continue;
-      const curvature = Math.max(diagonal[pivot] + diagonal[k] - 2 * matrix[row + k], floor);
-      if (rise * rise <= best * curvature) continue;
-      found = k;
-      best = (rise * rise) / curvature;
-    }
-    return found;
   },
 };

@@ -1,5 +1,6 @@
 // Lays out a coordinate descent problem for assembly/coordinates.ts.
 
+import { VECTOR_PROGRAM } from "../generated/wasm.js";
 import { createWorkspace } from "./workspace.js";
 
 /** The fields of the loop's state, in its order. */
@@ -49,7 +50,8 @@ export function createSweeper(given: SweepArrays): Sweeper | undefined {
     isSettled: ["u8", rows],
     order: ["i32", rows],
   } as const;
-  const { arrays, wasm, release } = createWorkspace({ ...layout, ...own });
+  const { arrays, exportsOf, release } = createWorkspace({ ...layout, ...own });
+  const wasm = exportsOf(VECTOR_PROGRAM);
   if (!wasm) return undefined;
   const { state, isSettled, order } = arrays;
   const copies = arrays as unknown as SweepArrays;

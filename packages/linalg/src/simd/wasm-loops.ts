@@ -1,8 +1,11 @@
 // Passes typed arrays to the WebAssembly loops as addresses. assembly/job.ts is the other side.
 
+import { PAIR_PROGRAM } from "../generated/wasm.js";
 import type { Crew } from "./crew.js";
-import type { FloatArray, GainSearch, Loops, Pairs, RowList, ScratchShape, SparseRows } from "./loops.js";
+import type { FloatArray, PairLoops, Pairs, RowList, ScratchShape, SparseRows } from "./loops.js";
 import type { RangeLoop, WasmExports } from "./module.js";
+import { plainLoops } from "./plain-loops.js";
+import type { Layout, Workspace } from "./workspace.js";
 
 const LINE = 128;
 const LANES = 32;
@@ -13,7 +16,7 @@ const CURVES = ["power", "tanh", "exp", "expOfRoot", "gaussian", "none"];
 /** The scratch array starts with the job, its three lists of rows following it. Then comes each thread's part. */
 const [STREAMED_AT, PACKED_AT, WEIGHTS_AT, JOB_BYTES] = [64, 96, 128, 256];
 
-const [OUT_WORD, COUNT_WORD] = [9, 5];
+const [OUT_WORD, BY_ROWS_WORD, COUNT_WORD] = [9, 15, 5];
 
 /** Work is counted in stored values times packed rows. A pair's curve and sum cost about as much as this many values. */
 const PAIR_OVERHEAD = 12;
@@ -50,7 +53,8 @@ function addresses({ indptr, indices, values, norms, list }: SparseRows & Partia
   ];
 }
 
-export class WasmLoops implements Loops {
+class WasmLoops implements PairLoops {
+  readonly hasLanes = true;
   readonly #wasm: WasmExports;
   readonly #crew: Crew | undefined;
   #job: Uint32Array | undefined;
@@ -82,15 +86,12 @@ export class WasmLoops implements Loops {
     this.#wasm.packAll(job, job + JOB_BYTES, panels.BYTES_PER_ELEMENT);
   }
 
-  pairRows(pairs: Pairs, places: Int32Array, out: FloatArray): void {
-    this.#writeCall(pairs, out, places.byteOffset);
-    this.#run(pairs, out instanceof Float32Array ? "pairRows32" : "pairRows64");
-  }
-
-  pairColumns(pairs: Pairs, places: Int32Array, out: FloatArray): void {
-    this.#writeCall(pairs, out, places.byteOffset);
+  pairValues(pairs: Pairs, by: "rows" | "columns", places: Int32Array, out: FloatArray): void {
+    this.#writeCall(pairs, out, places.byteOffset)[BY_ROWS_WORD] = +(by === "rows");
+    const loop = out instanceof Float32Array ? "pairValues32" : "pairValues64";
+    if (by === "rows") this.#run(pairs, loop);
     // Every chunk packs all the panels again, so chunks are few.
-    this.#run(pairs, out instanceof Float32Array ? "pairColumns32" : "pairColumns64", pairs.streamed.list.length, 2);
+    else this.#run(pairs, loop, pairs.streamed.list.length, 2);
   }
 
   pairSums(pairs: Pairs, weights: SparseRows, out: Float64Array): void {
@@ -127,45 +128,9 @@ export class WasmLoops implements Loops {
     for (let start = 0; start < rows; start += chunk)
       this.#wasm[loop](job, first, start, Math.min(start + chunk, rows));
   }
+}
 
-  addScaled(target: Float64Array, source: FloatArray, from: number, factor: number): void {
-    const loop = source instanceof Float32Array ? this.#wasm.addScaled32 : this.#wasm.addScaled64;
-    loop(target.byteOffset, source.byteOffset + from * source.BYTES_PER_ELEMENT, factor, target.length);
-  }
-
-  addDifference(
-    target: Float64Array,
-    source: Float64Array,
-    plus: number,
-    minus: number,
-    factor: number,
-    length: number,
-  ): void {
-    const base = source.byteOffset;
-    this.#wasm.addDifference(target.byteOffset, base + 8 * plus, base + 8 * minus, factor, length);
-  }
-
-  argMinSum(a: Float64Array, b: Float64Array, start: number, end: number): number {
-    return this.#wasm.argMinSum(a.byteOffset, b.byteOffset, start, end);
-  }
-
-  argMaxGain(
-    { slopes, bars, diagonal, matrix, floor }: GainSearch,
-    pivot: number,
-    row: number,
-    start: number,
-    end: number,
-  ): number {
-    const rowAt = matrix.byteOffset + 8 * row;
-    return this.#wasm.argMaxGain(
-      slopes.byteOffset,
-      bars.byteOffset,
-      diagonal.byteOffset,
-      rowAt,
-      pivot,
-      floor,
-      start,
-      end,
-    );
-  }
+export function pairLoops({ exportsOf, crew }: Pick<Workspace<Layout>, "exportsOf" | "crew">): PairLoops {
+  const wasm = exportsOf(PAIR_PROGRAM);
+  return wasm ? new WasmLoops(wasm, crew) : plainLoops;
 }

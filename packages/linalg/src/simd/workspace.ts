@@ -1,12 +1,9 @@
 // A workspace is a set of arrays that the loops can reach. All are laid out at once, so memory never grows under a view.
 
 import { SvmError } from "../errors.js";
-import { checkMemory } from "../memory.js";
-import { Crew, type ThreadPool } from "./crew.js";
-import type { Loops } from "./loops.js";
-import { instantiate, type WasmExports, wasmModule } from "./module.js";
-import { plainLoops } from "./plain-loops.js";
-import { WasmLoops } from "./wasm-loops.js";
+import { PAIR_PROGRAM } from "../generated/wasm.js";
+import type { Crew, ThreadPool } from "./crew.js";
+import { instantiate, type Program, type WasmExports, wasmModule } from "./module.js";
 
 interface ArrayTypes {
   u8: Uint8Array;
@@ -21,16 +18,16 @@ export type Layout = Readonly<Record<string, readonly [keyof ArrayTypes, number]
 export interface Workspace<L extends Layout> {
   /** They start with whatever their last user left in them. */
   readonly arrays: { readonly [Name in keyof L]: ArrayTypes[L[Name][0]] };
-  readonly loops: Loops;
-  /** For a loop whose twin lives in another package. */
-  readonly wasm?: WasmExports;
+  /** A program's functions on this memory, if it is WebAssembly's. */
+  exportsOf(program: Program): WasmExports | undefined;
+  readonly crew?: Crew;
   /** Frees the pool's workers and offers the memory for reuse. */
   release(): void;
 }
 
 interface Heap {
   readonly memory: WebAssembly.Memory;
-  readonly wasm: WasmExports;
+  readonly instances: Map<Program, WasmExports>;
   readonly shared: boolean;
 }
 
@@ -61,23 +58,26 @@ export function createWorkspace<const L extends Layout>(layout: L, pool?: Thread
     return { name, type, length, at };
   });
   if (bytes >= PAGE * MAX_PAGES) throw tooLarge(bytes, "over the 4096 MB that WebAssembly can address");
-  checkMemory(bytes, "This", "Use fewer rows, or lower memoryMb.");
   const arraysIn = (buffer: ArrayBufferLike): Workspace<L>["arrays"] =>
     Object.fromEntries(
       placed.map(({ name, type, length, at }) => [name, new TYPES[type](buffer, at, length)]),
     ) as Workspace<L>["arrays"];
 
   const shared = pool !== undefined && pool.threads > 1;
-  const module = wasmModule(shared);
-  const heap = module && takeHeap(module, shared, Math.ceil(bytes / PAGE));
-  if (!heap) return { arrays: arraysIn(plainBuffer(bytes)), loops: plainLoops, release: () => {} };
+  const module = wasmModule(PAIR_PROGRAM, shared);
+  const heap = module && takeHeap(shared, Math.ceil(bytes / PAGE));
+  if (!heap) return { arrays: arraysIn(plainBuffer(bytes)), exportsOf: () => undefined, release: () => {} };
 
-  const crew = shared ? new Crew(pool, module, heap.memory) : undefined;
+  const crew = shared ? pool.crew(module, heap.memory) : undefined;
   let released = false;
   return {
     arrays: arraysIn(heap.memory.buffer),
-    loops: new WasmLoops(heap.wasm, crew),
-    wasm: heap.wasm,
+    crew,
+    exportsOf(program): WasmExports | undefined {
+      const own = wasmModule(program, shared);
+      if (own && !heap.instances.has(program)) heap.instances.set(program, instantiate(own, heap.memory));
+      return heap.instances.get(program);
+    },
     release(): void {
       crew?.dismiss();
       if (!released && !crew?.broken) idleHeaps.add(new WeakRef(heap));
@@ -87,7 +87,7 @@ export function createWorkspace<const L extends Layout>(layout: L, pool?: Thread
 }
 
 /** The smallest idle heap that fits, else the largest one grown, else a new one. None if the engine refuses. */
-function takeHeap(module: WebAssembly.Module, shared: boolean, pages: number): Heap | undefined {
+function takeHeap(shared: boolean, pages: number): Heap | undefined {
   const pagesOf = (heap: Heap): number => heap.memory.buffer.byteLength / PAGE;
   const idle: [WeakRef<Heap>, Heap][] = [];
   for (const reference of idleHeaps) {
@@ -100,7 +100,7 @@ function takeHeap(module: WebAssembly.Module, shared: boolean, pages: number): H
   try {
     if (!chosen) {
       const memory = new WebAssembly.Memory({ initial: pages, maximum: MAX_PAGES, shared });
-      return { memory, wasm: instantiate(module, memory), shared };
+      return { memory, instances: new Map(), shared };
     }
     const [reference, heap] = chosen;
     if (pagesOf(heap) < pages) heap.memory.grow(pages - pagesOf(heap));

@@ -9,6 +9,7 @@ import { type CheckedQpProblem, checkQpProblem, type QpProblem } from "./problem
 import { scaleProblem } from "./scale.js";
 import { type QpMultipliers, type Verdict, verify } from "./verify.js";
 
+/** For `solveQP`. */
 export interface QpOptions {
   /** The error allowed in each KKT condition, as a share of that condition's own size. 1e-9 unless given. */
   readonly tol?: number;
@@ -25,6 +26,7 @@ export interface QpOptions {
 /** "limit": out of iterations, out of time, or at the end of what float64 can resolve. */
 export type QpStatus = "optimal" | "infeasible" | "unbounded" | "nonconvex" | "limit";
 
+/** What `solveQP` found. Read `status` first. */
 export interface QpResult {
   readonly status: QpStatus;
   readonly x: Float64Array;

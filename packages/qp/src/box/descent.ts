@@ -11,6 +11,7 @@ export interface BoxDescent {
   iterations: number;
 }
 
+/** What `onProgress` is told before each round of SMO. */
 export interface SmoProgress {
   readonly iterations: number;
   /** The worst violation among the variables that are not set aside. It can rise. */

@@ -3,6 +3,7 @@ import type { BoxPoint, SmoProgress, SmoStatus } from "../box/descent.js";
 import { solveBox } from "../box/solve.js";
 import { type BoxProblem, checkBoxProblem } from "../box-problem.js";
 
+/** For `solveSMO`. */
 export interface SmoOptions {
   /** The KKT violation at which to stop, in the units of the gradient. 1e-3 unless given. */
   readonly tol?: number;
@@ -16,6 +17,7 @@ export interface SmoOptions {
   readonly onProgress?: (progress: SmoProgress) => void;
 }
 
+/** What `solveSMO` found. Read `status` first. */
 export interface SmoResult extends BoxPoint {
   readonly status: SmoStatus;
   readonly iterations: number;

@@ -3,7 +3,7 @@
 // can rise, and j is the partner with the greatest drop: the second-order rule of Fan, Chen and Lin (2005).
 
 import { SvmError } from "@svm/linalg";
-import { createWorkspace, type GainSearch, gather, type Loops } from "@svm/linalg/internal";
+import { createWorkspace, type GainSearch, gather, type VectorLoops, vectorLoops } from "@svm/linalg/internal";
 import { changesBetween } from "../box/descent.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import { Block } from "./block.js";
@@ -27,7 +27,7 @@ export interface SubproblemResult {
 export class Subproblem {
   readonly release: () => void;
   readonly #problem: CheckedBoxProblem;
-  readonly #loops: Loops;
+  readonly #loops: VectorLoops;
   readonly #block: Block;
   readonly #gradient: Float64Array;
   /** 0 where a variable can move that way and Infinity where it cannot, so that the searches need no branch. */
@@ -48,10 +48,13 @@ export class Subproblem {
       product: vector,
       urgency: vector,
     };
-    const { arrays, loops, release } = createWorkspace({ ...layout, block: ["f64", Block.room(problem.P, capacity)] });
+    const { arrays, exportsOf, release } = createWorkspace({
+      ...layout,
+      block: ["f64", Block.room(problem.P, capacity)],
+    });
     this.release = release;
     this.#problem = problem;
-    this.#loops = loops;
+    this.#loops = vectorLoops({ exportsOf });
     this.#block = new Block(problem.P, arrays.block, arrays.diagonal, () => this.#urgency(arrays.urgency));
     this.#gradient = arrays.gradient;
     this.#riseBars = arrays.riseBars;

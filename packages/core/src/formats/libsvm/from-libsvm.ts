@@ -11,6 +11,7 @@ import { poolOf } from "../../parallel/pool.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
 import { parseFile } from "./parse.js";
 
+/** For `fromLibsvmModel`. */
 export interface FromLibsvmOptions {
   /** Whether column 0 is the file's index 0. Unless given, it is if a support vector has that index. */
   readonly zeroBased?: boolean;

@@ -3,7 +3,7 @@
 import { CsrMatrix } from "@svm/linalg";
 import { checkOptions, forEachRow, oneOf, type Rule, range } from "@svm/linalg/internal";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
-import type { ClassifierState } from "../../models/classifier.js";
+import type { ClassifierState } from "../../models/bare-classifier.js";
 import { internalsOf } from "../../models/fitted-model.js";
 import type { AnyState, Model } from "../../models/model.js";
 import { ROUNDING } from "../../models/one-class.js";

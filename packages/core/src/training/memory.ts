@@ -1,10 +1,4 @@
-import { SvmError } from "./errors.js";
-
-interface NodeProcess {
-  getBuiltinModule?(name: "node:os"): { totalmem(): number };
-  constrainedMemory(): number | undefined;
-  readonly memoryUsage: { rss(): number };
-}
+import { SvmError } from "@svm/linalg";
 
 /** Below this, asking costs more than it could save. */
 const SMALL_BYTES = 2 ** 27;
@@ -14,7 +8,7 @@ const SMALL_BYTES = 2 ** 27;
  * process once the memory is used. A browser does not say how much it has, and refuses the request itself.
  */
 export function checkMemory(bytes: number, what: string, remedy: string): void {
-  const host = (globalThis as { process?: NodeProcess }).process;
+  const host = globalThis.process;
   if (bytes < SMALL_BYTES || !host?.getBuiltinModule) return;
   const left =
     Math.min(host.constrainedMemory() || Infinity, host.getBuiltinModule("node:os").totalmem()) -

@@ -1,0 +1,170 @@
+import { SvmError } from "@svm/linalg";
+import { describe, gather, range } from "@svm/linalg/internal";
+import { couple, coupleInOrder } from "../calibration/coupling.js";
+import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
+import { type SavedModel, saveModel } from "../formats/save.js";
+import { checkLabels, type Label } from "../multiclass/labels.js";
+import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
+import { restProbabilities } from "../multiclass/rest.js";
+import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
+import { checkScorable, type Rows } from "./input.js";
+import type { ModelState, PoolSource } from "./state.js";
+
+export interface ClassifierState<L extends Label = Label> extends ModelState {
+  readonly kind: "classifier";
+  readonly classes: readonly L[];
+}
+
+/** Decisions held at one time. Many classes have very many pairs. */
+const BATCH_DECISIONS = 2 ** 23;
+
+/** A classifier without `explain`, as `@svm/core/predict` loads it: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
+export class BareClassifier<L extends Label = Label> extends FittedModel<ClassifierState<L>> {
+  readonly kind = "classifier";
+  /** Sorted: numbers by value, strings by code point. */
+  readonly classes: readonly L[];
+  /** The classes' places, in the order of the LIBSVM file that the model came from. */
+  readonly #order: readonly number[] | undefined;
+  #machines: readonly this[] | undefined;
+
+  constructor(state: ClassifierState<L>, pool: PoolSource) {
+    super(state, pool);
+    this.classes = Object.freeze(state.classes);
+    this.#order = state.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
+    Object.freeze(this);
+  }
+
+  predict(X: Rows): L[] {
+    return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions), this.#order)]);
+  }
+
+  /** The share of rows predicted right. */
+  score(X: Rows, y: ArrayLike<L>): number {
+    const predicted = this.predict(X);
+    checkLabels(y, checkScorable(predicted.length));
+    if (typeof y[0] !== typeof this.classes[0]) {
+      const found = `y has ${typeof y[0]}s such as ${describe(y[0])}, but the classes are ${typeof this.classes[0]}s`;
+      throw new SvmError("INVALID_DATA", `${found}. Convert the labels, or none can match.`);
+    }
+    return predicted.filter((label, row) => label === y[row]).length / predicted.length;
+  }
+
+  /** For two classes: f(x) for each row, positive for `classes[1]`. */
+  decisionFunction(X: Rows): Float64Array {
+    this.onlyMachine("decisionFunction");
+    return this.decide(this.prepare(X));
+  }
+
+  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. The first largest is what `predict` gives. */
+  classScores(X: Rows): number[][] {
+    return this.#mapRows(X, (decisions) => this.#scores(decisions));
+  }
+
+  /** For each row, the probability of each class. The fit needs `probability: true`. */
+  predictProba(X: Rows): number[][] {
+    if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid)) return this.classScores(X);
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "This model has no probabilities. Fit it with probability: true (--probability), or use classScores.",
+    );
+  }
+
+  /** For two classes: 1/‖w‖, the distance from the boundary to either margin, in the kernel's feature space. */
+  get margin(): number {
+    const { normSquared } = this.onlyMachine("margin");
+    if (normSquared !== null) return 1 / Math.sqrt(normSquared);
+    checkKnowsTraining(internalsOf(this).state, "margin");
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "The kernel is not positive semidefinite, so there are no distances. Use decisionFunction.",
+    );
+  }
+
+  /** For two classes: |f(x)|/‖w‖, each row's distance to the boundary in the kernel's feature space. */
+  distance(X: Rows): Float64Array {
+    this.onlyMachine("distance");
+    const { margin } = this;
+    return this.decisionFunction(X).map((decision) => (decision === 0 ? 0 : Math.abs(decision) * margin));
+  }
+
+  /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
+  pairwiseDecisions(X: Rows): number[][] {
+    if (internalsOf(this).state.linear && this.classes.length > 2) {
+      throw new SvmError(
+        "NOT_AVAILABLE",
+        "A linear model sets each class against the rest, and has no pairs. Use classScores.",
+      );
+    }
+    return this.#mapRows(X, (decisions) => Array.from(decisions));
+  }
+
+  /** A two-class model for each pair, in the order of `pairwiseDecisions`. A linear model has one for each class, whose labels are false and true. */
+  get machines(): readonly (Omit<this, keyof BareClassifier> & BareClassifier)[] {
+    const { state, pool } = internalsOf(this);
+    const Own = this.constructor as new (state: ClassifierState, pool: PoolSource) => this;
+    this.#machines ??= Object.freeze(
+      state.machines.length === 1
+        ? [this]
+        : state.machines.map((_, index) => new Own(machineState(state, index), pool)),
+    );
+    return this.#machines;
+  }
+
+  toJSON(): SavedModel {
+    const { state } = internalsOf(this);
+    return saveModel(state, { kind: state.kind, classes: [...state.classes] });
+  }
+
+  #scores(decisions: Float64Array): number[] {
+    const { machines, linear } = internalsOf(this).state;
+    const count = this.classes.length;
+    const isRest = linear !== null && count > 2;
+    if (count === 1) return [1];
+    if (!machines[0].sigmoid)
+      return isRest
+        ? Array.from(decisions)
+        : linear
+          ? [-decisions[0], decisions[0]]
+          : countVotes(decisions, count, this.#order);
+    const sigmoids = machines.map(({ sigmoid }) => sigmoid as Sigmoid);
+    if (isRest)
+      return restProbabilities(decisions.map((decision, k) => sigmoids[k].slope * decision + sigmoids[k].offset));
+    const later = decisions.map((decision, pair) => probabilityAt(sigmoids[pair], decision));
+    return this.#order ? coupleInOrder(later, this.#order) : couple(later, count);
+  }
+
+  #mapRows<Result>(X: Rows, fromDecisions: (decisions: Float64Array) => Result): Result[] {
+    const rows = this.prepare(X);
+    const pairs = internalsOf(this).state.machines.length;
+    // LIBSVM writes a model even for a single class, which has no pair.
+    if (pairs === 0) return Array.from({ length: rows.rows }, () => fromDecisions(new Float64Array(0)));
+    const batchSize = Math.ceil(BATCH_DECISIONS / pairs);
+    const all = range(rows.rows);
+    const results: Result[] = [];
+    for (let first = 0; first < rows.rows; first += batchSize) {
+      const decisions = this.decide(
+        rows.rows <= batchSize ? rows : rows.selectRows(all.subarray(first, first + batchSize)),
+      );
+      for (let at = 0; at < decisions.length; at += pairs)
+        results.push(fromDecisions(decisions.subarray(at, at + pairs)));
+    }
+    return results;
+  }
+}
+
+function machineState(state: ClassifierState, index: number): ClassifierState {
+  const machine = state.machines[index];
+  const classes = state.linear ? [false, true] : pairAt(index, state.classes.length).map((code) => state.classes[code]);
+  return {
+    ...state,
+    classes,
+    libsvm: state.libsvm && {
+      ...state.libsvm,
+      labels: state.libsvm.labels.filter((label) => (classes as Label[]).includes(label)),
+    },
+    supportIndices: new Int32Array(gather(state.supportIndices, machine.support)),
+    supportVectors: state.supportVectors.selectRows(machine.support),
+    machines: [{ ...machine, support: range(machine.support.length) }],
+    report: machine.report,
+  };
+}

@@ -1,0 +1,47 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { examplesIn, MEMBERS, ROOT } from "../test-support/workspace.js";
+
+const manual = [
+  "README.md",
+  ...readdirSync(`${ROOT}docs`)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const readmes = MEMBERS.map(({ folder }) => `${folder.slice(ROOT.length)}/README.md`).filter((page) =>
+  existsSync(ROOT + page),
+);
+
+// The packages' own READMEs run where they are installed, in packaging.test.ts.
+test.each(manual.flatMap((page) => examplesIn(ROOT + page).map((example) => ({ page, ...example }))))(
+  "an example in $page prints what its comments say",
+  ({ code, output }) => {
+    const options = { cwd: `${ROOT}packages/core`, env: { ...process.env, FORCE_COLOR: "0" }, encoding: "utf8" };
+    expect(spawnSync(process.execPath, ["--input-type=module", "-e", code], options)).toMatchObject({
+      stdout: output,
+      stderr: "",
+    });
+  },
+);
+
+test.each([...manual, ...readmes])("every link in %s leads somewhere", (page) => {
+  const anchorsOf = (file) =>
+    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const links = [
+    ...readFileSync(ROOT + page, "utf8")
+      .replace(/```.*?```/gs, "")
+      .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g),
+  ];
+  const broken = links.filter(([, path, anchor]) => {
+    const file = path ? join(ROOT, dirname(page), path) : ROOT + page;
+    return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});

@@ -1,0 +1,194 @@
+// What users get: the tarballs, each installed in an empty folder outside the checkout.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import { build, createServer } from "vite";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import manifest from "../package.json" with { type: "json" };
+import { lacksBrowser, launchBrowser, serveFolder } from "../test-support/browser.js";
+import { examplesIn, LIBRARIES, MEMBERS, ROOT } from "../test-support/workspace.js";
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "svm-packaging-")));
+// The package manager that started the tests passes on its own settings, and a path to the checkout's modules.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(NODE_PATH|npm_(package|lifecycle|config_(local_)?prefix))/.test(name),
+  ),
+);
+
+function run(cwd, program, ...args) {
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env: { ...env, FORCE_COLOR: "0" },
+    encoding: "utf8",
+  });
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+const tool = (name) => `${ROOT}node_modules/.bin/${name}`;
+const tarballOf = (name) =>
+  join(
+    scratch,
+    readdirSync(scratch).find((file) => file.startsWith(`svm-${name}-`)),
+  );
+
+function withDependencies(name) {
+  const { dependencies = {} } = MEMBERS.find((member) => member.name === name).manifest;
+  return [
+    name,
+    ...Object.keys(dependencies)
+      .filter((other) => other.startsWith("@svm/"))
+      .flatMap((other) => withDependencies(other.slice(5))),
+  ];
+}
+
+/** A new app with the package and what that declares. */
+function install(name) {
+  const app = join(scratch, `app-${name}`);
+  mkdirSync(app);
+  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+  run(
+    app,
+    "npm",
+    "install",
+    "--no-audit",
+    "--no-fund",
+    "--prefer-offline",
+    ...new Set(withDependencies(name).map(tarballOf)),
+  );
+  return app;
+}
+
+beforeAll(() => {
+  run(
+    ROOT,
+    "npx",
+    "--yes",
+    manifest.packageManager,
+    "--filter=./packages/*",
+    "--filter=@svm/cli",
+    "pack",
+    "--pack-destination",
+    scratch,
+  );
+});
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, exports } }) => {
+  let app;
+  beforeAll(() => {
+    app = install(name);
+  });
+  const examples = () => examplesIn(join(app, "node_modules", packageName, "README.md"));
+
+  test("has its licence, and passes publint and attw", () => {
+    expect(readdirSync(join(app, "node_modules", packageName))).toContain("LICENSE");
+    run(app, tool("publint"), "run", tarballOf(name), "--strict");
+    run(app, tool("attw"), tarballOf(name), "--profile", "esm-only", "--no-definitely-typed");
+  });
+
+  test("runs its README's examples by import and by require", () => {
+    expect(examples().length).toBeGreaterThan(0);
+    for (const { code, output } of examples()) {
+      const required = code.replace(/^import (\{[^}]*\}) from (".*");/gm, "const $1 = require($2);");
+      writeFileSync(join(app, "example.mjs"), code);
+      writeFileSync(join(app, "example.cjs"), `(async () => {\n${required}})();`);
+      for (const file of ["example.mjs", "example.cjs"]) expect(run(app, process.execPath, file)).toBe(output);
+    }
+  });
+
+  test.each([
+    ["nodenext", "nodenext"],
+    ["bundler", "esnext"],
+  ])("type-checks under %s", (moduleResolution, module) => {
+    const entries = Object.keys(exports).map(
+      (path, k) => `export * as entry${k} from "${packageName}${path.slice(1)}";\n`,
+    );
+    writeFileSync(join(app, "check.ts"), entries.join("") + examples()[0].code);
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      skipDefaultLibCheck: true,
+      target: "es2022",
+      types: [],
+      module,
+      moduleResolution,
+    };
+    writeFileSync(join(app, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["check.ts"] }));
+    run(app, tool("tsc"));
+  });
+
+  if (name !== "core") return;
+
+  test("an app that only predicts bundles to under 25 kB gzipped", () => {
+    const stdin = {
+      contents: 'import { loadModel } from "@svm/core/predict"; globalThis.load = loadModel;',
+      resolveDir: app,
+    };
+    const [{ contents }] = buildSync({ stdin, bundle: true, minify: true, format: "esm", write: false }).outputFiles;
+    expect(gzipSync(contents).length).toBeLessThan(25_000);
+  });
+
+  test.skipIf(lacksBrowser).each(["dev", "build"])("trains in a Vite app in Chromium: %s", async (mode) => {
+    writeFileSync(
+      join(app, "index.html"),
+      '<link rel="icon" href="data:,"><script type="module" src="./main.js"></script>',
+    );
+    writeFileSync(
+      join(app, "main.js"),
+      `import { gridSearch, SVC } from "@svm/core";
+      import { loadModel } from "@svm/core/predict";
+      const X = Array.from({ length: 60 }, (_, k) => [Math.sin(k), Math.cos(3 * k)]);
+      const y = X.map(([a]) => a > 0);
+      const svc = new SVC({ C: Infinity });
+      window.outcome = Promise.all([svc.fit(X, y), svc.fitAsync(X, y), gridSearch(svc, { gamma: [1, 2] }, X, y).then(({ model }) => model)])
+        .then((models) => models.map((model) => [loadModel(JSON.stringify(model)).score(X, y), ...model.report.warnings]));`,
+    );
+    const config = { root: app, configFile: false, logLevel: "error" };
+    let url;
+    if (mode === "dev") {
+      const server = await (
+        await createServer({ ...config, server: { host: "127.0.0.1", port: 0, watch: null } })
+      ).listen();
+      onTestFinished(() => server.close());
+      [url] = server.resolvedUrls.local;
+    } else {
+      await build(config);
+      const site = await serveFolder(join(app, "dist"));
+      onTestFinished(() => site.close());
+      ({ url } = site);
+    }
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    const errors = [];
+    page
+      .on("pageerror", (error) => errors.push(error))
+      .on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await page.goto(url, { timeout: 100_000 });
+    expect([await page.evaluate("window.outcome"), errors]).toEqual([[[1], [1], [1]], []]);
+  });
+});
+
+describe("the command trains and predicts", () => {
+  const check = (cwd, ...svm) => {
+    writeFileSync(join(cwd, "sizes.csv"), "size,class\n1.5,small\n2.5,small\n8.5,large\n9.5,large\n");
+    run(cwd, ...svm, "train", "sizes.csv", "-o", "model.json");
+    expect(run(cwd, ...svm, "predict", "model.json", "sizes.csv")).toBe("prediction\nsmall\nsmall\nlarge\nlarge\n");
+  };
+
+  test("from its tarball", () => {
+    const app = install("cli");
+    run(app, tool("publint"), "run", tarballOf("cli"), "--strict");
+    check(app, join(app, "node_modules/.bin/svm"));
+  });
+
+  test("as the one file that an install from git gets", () => {
+    run(ROOT, process.execPath, "scripts/bundle-cli.mjs", join(scratch, "svm.mjs"));
+    check(scratch, process.execPath, "svm.mjs");
+  });
+});
