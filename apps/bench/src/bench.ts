@@ -5,6 +5,7 @@ import { Command, InvalidArgumentError } from "commander";
 import type { Session } from "./session.js";
 import { browserSuite } from "./suites/browser.js";
 import { fitSuite } from "./suites/fit.js";
+import { peakSuite } from "./suites/peak.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
 import { smallSuite } from "./suites/small.js";
 import { type Program, Runner } from "./trial.js";
@@ -29,6 +30,7 @@ const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promis
   fit: (session, { chart }) => fitSuite(session, chart),
   small: smallSuite,
   threads: threadsSuite,
+  peak: peakSuite,
   size: (session, { scale, fashion }) => sizeSuite(session, Math.ceil(10_000 * scale), fashion),
   browser: (session, { chromium }) => browserSuite(session, chromium),
 };

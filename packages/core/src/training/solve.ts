@@ -65,11 +65,13 @@ export function solveDual(
     try {
       const problem = dual.problem(K);
       const spread = kernelSpread(K);
+      // Each group has its own multiplier, so the violations of two can add up.
+      const groups = problem.sums?.length ?? 1;
       const judge = (point: BoxPoint): { solution: Solution; noise: number; allowed: number; isSwamped: boolean } => {
         const solution = dual.solution(point);
         const noise = NOISE_FACTOR * estimatedError(errors, solution.coef);
         const isSwamped = swamped !== undefined && !(noise < swamped);
-        return { solution, noise, isSwamped, allowed: tightened(tol, dual.unit, solution, spread, noise) };
+        return { solution, noise, isSwamped, allowed: tightened(tol, dual.unit, solution, spread, noise) / groups };
       };
       const productsAt = ({ gradient }: BoxPoint, { coef, scale }: Solution): Float64Array => {
         const products = new Float64Array(coef.length);
