@@ -10,7 +10,9 @@ import { plotCommand } from "./commands/plot.js";
 import { predictCommand } from "./commands/predict.js";
 import { trainCommand } from "./commands/train.js";
 import { tuneCommand } from "./commands/tune.js";
+import { workerCommand } from "./commands/worker.js";
 import { printMessage } from "./output/terminal.js";
+import { withoutPasswords } from "./tuning/cluster.js";
 import { Interrupted } from "./tuning/interrupt.js";
 
 const FAILED = 1;
@@ -24,7 +26,7 @@ function exitCodeOf(error: unknown): number {
     printMessage(`error: ${error instanceof RangeError ? "out of memory" : "unexpected failure"}: ${String(error)}`);
     return FAILED;
   }
-  printMessage(`error: ${error.message} [${error.code}]`);
+  printMessage(`error: ${withoutPasswords(error.message)} [${error.code}]`);
   return error.code === "INVALID_OPTION" || error.code === "UNKNOWN_OPTION" ? BAD_USAGE : FAILED;
 }
 
@@ -39,6 +41,7 @@ const program = new Command("svm")
   .version(manifest.version)
   .showHelpAfterError("(add --help for usage)")
   .addHelpText("after", "\nExample:\n  svm tune penguins.csv --target species -o model.json")
+  .configureOutput({ outputError: (message, write) => write(withoutPasswords(message)) })
   .exitOverride();
 for (const command of [
   trainCommand(),
@@ -49,6 +52,7 @@ for (const command of [
   plotCommand(),
   convertCommand(),
   libsvmCommand(),
+  workerCommand(),
 ]) {
   program.addCommand(command.copyInheritedSettings(program));
 }

@@ -16,6 +16,7 @@ export type SvmErrorCode =
   | "NUMERIC_OVERFLOW"
   | "TOO_LARGE"
   | "WORKER_FAILED"
+  | "REDIS_FAILED"
   | "IO_ERROR";
 
 /** Every refusal. The `code` is stable; the message says where, what was found and the way out. */

@@ -1,4 +1,4 @@
-import { gridSearch, type Metric, SvmError, trainTestSplit } from "@svm/core";
+import { type Executor, gridSearch, type Metric, SvmError, trainTestSplit } from "@svm/core";
 import { Command, Option } from "commander";
 import { toList } from "../input/data-flags.js";
 import { byLines } from "../input/dataset.js";
@@ -8,6 +8,7 @@ import { checkHasTarget, checkOutlierLabels, evaluate } from "../output/evaluati
 import { saveAndReport } from "../output/outcome.js";
 import { withProgressBar } from "../output/progress-bar.js";
 import { type Fact, printWarnings, rounded } from "../output/terminal.js";
+import { loadCluster, redisUrl } from "../tuning/cluster.js";
 import { completeGrid, edgeWarnings, gridFromFlags } from "../tuning/grid.js";
 import { pointText, printHeatMap } from "../tuning/heat-map.js";
 import { untilInterrupted } from "../tuning/interrupt.js";
@@ -20,6 +21,8 @@ interface TuneFlags extends JobFlags {
   readonly holdOut: number;
   readonly searchRows: number;
   readonly seed?: number;
+  readonly redis?: string | true;
+  readonly patienceSeconds?: number;
 }
 
 const FEW_ROWS = 20;
@@ -39,6 +42,12 @@ export function tuneCommand(): Command {
         .conflicts("test"),
     )
     .option("--search-rows <n>", "search on a sample of at most this many rows; inf is all", toNumber, 5000)
+    .option("--redis [url]", "search on the machines that run svm worker; with no URL, $SVM_REDIS_URL")
+    .option(
+      "--patience-seconds <n>",
+      "give up when Redis or every worker has been away this long (default: 60)",
+      toNumber,
+    )
     .addHelpText(
       "after",
       "\n-C, --gamma, --nu, --epsilon and --lambda take lists. C or nu, and gamma, have default lists.\n" +
@@ -50,10 +59,20 @@ export function tuneCommand(): Command {
   );
 }
 
+async function executorOf({ redis, patienceSeconds }: TuneFlags): Promise<Executor | undefined> {
+  if (redis === undefined) {
+    if (patienceSeconds === undefined) return undefined;
+    throw new SvmError("INVALID_OPTION", "--patience-seconds is for a search with --redis.");
+  }
+  const url = redisUrl(redis);
+  return (await loadCluster()).redisExecutor({ url, patienceSeconds });
+}
+
 async function tune(path: string, flags: TuneFlags, given: Readonly<Record<string, unknown>>): Promise<void> {
   const { folds, metric, seed, searchRows, holdOut } = flags;
   if (!(holdOut >= 0 && holdOut < 1 && searchRows >= 10))
     throw new SvmError("INVALID_OPTION", "--hold-out must be at least 0 and below 1, and --search-rows at least 10.");
+  const executor = await executorOf(flags);
   const { fixed, axes } = gridFromFlags(given, flags.grid);
   const { data, testData, isInferred, estimator } = await openJob(path, flags, fixed);
   checkHasTarget(data);
@@ -83,6 +102,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
         metric,
         seed,
         groups: searched.groups,
+        executor,
         signal,
         onProgress,
       }),

@@ -1,0 +1,36 @@
+import { Command } from "commander";
+import { toNumber } from "../input/flags.js";
+import { printMessage } from "../output/terminal.js";
+import { loadCluster, redisUrl } from "../tuning/cluster.js";
+import { untilInterrupted } from "../tuning/interrupt.js";
+
+interface WorkerFlags {
+  readonly redis?: string | true;
+  readonly threads?: number;
+  readonly cacheMb?: number;
+  readonly lockSeconds?: number;
+  readonly patienceSeconds?: number;
+}
+
+/** `svm worker`. Being stopped is its usual end, so that exits with 0. */
+export function workerCommand(): Command {
+  return new Command("worker")
+    .description("run the tasks of svm tune --redis on this machine, until stopped")
+    .option("--redis [url]", "redis://[USER:PASSWORD@]HOST[:PORT], or rediss:// for TLS (default: $SVM_REDIS_URL)")
+    .option("--threads <n>", "tasks at a time (default: the cores available)", toNumber)
+    .option("--cache-mb <n>", "for the data of recent searches (default: 1024)", toNumber)
+    .option("--lock-seconds <n>", "how long its tasks stay locked if it dies (default: 30)", toNumber)
+    .option("--patience-seconds <n>", "give up when Redis has been away this long (default: 60)", toNumber)
+    .addHelpText(
+      "after",
+      "\nExample:\n  svm worker --redis redis://queue.example:6379                  on each machine\n" +
+        "  svm tune train.svm --redis redis://queue.example:6379          anywhere",
+    )
+    .action(({ redis, ...options }: WorkerFlags) =>
+      untilInterrupted(async (signal) => {
+        const url = redisUrl(redis);
+        const { runWorker } = await loadCluster();
+        await runWorker({ ...options, url, signal, onNotice: printMessage });
+      }),
+    );
+}

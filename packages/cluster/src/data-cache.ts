@@ -1,0 +1,47 @@
+import type { SearchData } from "@svm/core/internal";
+import { readData } from "./checks.js";
+
+interface Entry {
+  readonly data: Promise<SearchData | undefined>;
+  bytes: number;
+}
+
+/** A worker's data sets by hash. Past the limit the least recently used go, though never the last. */
+export class DataCache {
+  readonly #entries = new Map<string, Entry>();
+  readonly #limitBytes: number;
+
+  constructor(limitBytes: number) {
+    this.#limitBytes = limitBytes;
+  }
+
+  /** Tasks that want the same data at once share one `fetch`. A miss or a failure is not remembered. */
+  async get(hash: string, fetch: () => Promise<Buffer | undefined>): Promise<SearchData | undefined> {
+    const entry: Entry = this.#entries.get(hash) ?? {
+      bytes: 0,
+      data: fetch().then((bytes) => {
+        entry.bytes = bytes?.length ?? 0;
+        return bytes && readData(bytes);
+      }),
+    };
+    this.#entries.delete(hash);
+    this.#entries.set(hash, entry);
+    let data: SearchData | undefined;
+    try {
+      data = await entry.data;
+      return data;
+    } finally {
+      if (data) this.#trim();
+      else if (this.#entries.get(hash) === entry) this.#entries.delete(hash);
+    }
+  }
+
+  #trim(): void {
+    let total = [...this.#entries.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+    for (const [hash, { bytes }] of this.#entries) {
+      if (total <= this.#limitBytes || this.#entries.size === 1) return;
+      this.#entries.delete(hash);
+      total -= bytes;
+    }
+  }
+}
