@@ -23,7 +23,8 @@ function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
   if (error instanceof Interrupted) return error.exitCode;
   if (!(error instanceof SvmError)) {
-    printMessage(`error: ${error instanceof RangeError ? "out of memory" : "unexpected failure"}: ${String(error)}`);
+    const kind = error instanceof RangeError ? "out of memory" : "unexpected failure";
+    printMessage(`error: ${kind}: ${withoutPasswords(String(error))}`);
     return FAILED;
   }
   printMessage(`error: ${withoutPasswords(error.message)} [${error.code}]`);

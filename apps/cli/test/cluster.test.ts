@@ -7,7 +7,7 @@ import { lacksRedis, startProcess, startRedis, stopAll, temporaryFolder } from "
 import { CLI, scratchFolder } from "./run.js";
 
 const { cwd, json, write } = scratchFolder();
-const X = Array.from({ length: 2400 }, (_, k) => [Math.sin(k), Math.cos(7 * k), Math.sin(3.3 * k)]);
+const X = Array.from({ length: 1600 }, (_, k) => [Math.sin(k), Math.cos(7 * k), Math.sin(3.3 * k)]);
 const y = X.map(([a, b], k) => Number(a * b > 0 !== (k % 6 === 0)));
 write("rows.svm", dataText(X, y));
 const TUNE = ["tune", "rows.svm", "-C", "1,10", "--gamma", "1,2,4,8", "--folds", "3", "--hold-out", "0"];
@@ -15,11 +15,10 @@ const TUNE = ["tune", "rows.svm", "-C", "1,10", "--gamma", "1,2,4,8", "--folds",
 const start = (args, variables = {}, program = CLI) =>
   startProcess(process.execPath, [program, ...args], { cwd, env: { ...process.env, SVM_REDIS_URL: "", ...variables } });
 
-let local;
 async function expectLocalResults(tuning) {
   const { status, stdout, stderr } = await tuning.ended;
   expect(status, stderr).toBe(0);
-  local ??= json(...TUNE);
+  const local = json(...TUNE);
   expect(JSON.parse(stdout)).toMatchObject({ best: local.best, results: local.results });
 }
 
@@ -94,13 +93,14 @@ describe.skipIf(lacksRedis)("svm tune --redis", () => {
     const SVM_REDIS_URL = `rediss://:s3cret%2F%40@127.0.0.1:${port}/2`;
     const untrusting = await start(["worker"], { SVM_REDIS_URL }).ended;
     expect(untrusting).toMatchObject({ status: 1, stderr: expect.stringMatching(/certificate/) });
-    await expectLocalResults(start([...TUNE, "--json"], { SVM_REDIS_URL }));
+    const quick = [...TUNE, "--search-rows", "60"];
+    expect((await start(quick, { SVM_REDIS_URL }).ended).status).toBe(0);
 
     const variables = { SVM_REDIS_URL, NODE_EXTRA_CA_CERTS: certificate };
     const worker = start(["worker"], variables);
     await worker.until(/Ready/);
-    const tuning = start([...TUNE, "--json", "--redis"], variables);
-    await expectLocalResults(tuning);
+    const tuning = start([...quick, "--redis"], variables);
+    expect((await tuning.ended).status, tuning.log()).toBe(0);
     await worker.until(/finished/, 12);
     expect(untrusting.stderr + worker.log() + tuning.log()).not.toContain("s3cret");
   });

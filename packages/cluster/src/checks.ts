@@ -5,9 +5,9 @@ import { COUNT, describe, isRecord } from "@svm/linalg/internal";
 import { decode } from "./codec.js";
 import { idOf, type Order, VERSION } from "./protocol.js";
 
-function decoded(bytes: Buffer): Readonly<Record<string, unknown>> {
+function decoded(bytes: Buffer, Memory?: SharedArrayBufferConstructor): Readonly<Record<string, unknown>> {
   try {
-    const value = decode(bytes);
+    const value = decode(bytes, Memory);
     return isRecord(value) ? value : {};
   } catch {
     return {};
@@ -43,7 +43,8 @@ export function readOrder(id: string | undefined, sent: unknown): { order: Order
 
 /** A search's data. It throws the reason for refusing it. */
 export function readData(bytes: Buffer): SearchData {
-  const { rows, y, weights, foldOf } = decoded(bytes);
+  // Shared, so that handing a matrix to a thread for each task copies nothing.
+  const { rows, y, weights, foldOf } = decoded(bytes, SharedArrayBuffer);
   const count = Array.isArray(rows) ? rows.length : isRecord(rows) ? rows.rows : undefined;
   const isData =
     Array.isArray(y) &&

@@ -10,7 +10,7 @@ import { constants } from "node:buffer";
 import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
 
-const TYPED_ARRAYS = new Map<string, new (buffer: ArrayBuffer) => ArrayBufferView>(
+const TYPED_ARRAYS = new Map<string, new (buffer: ArrayBufferLike) => ArrayBufferView>(
   Object.entries({
     ...{ Float64Array, Float32Array, Int32Array, Int16Array, Int8Array },
     ...{ Uint32Array, Uint16Array, Uint8Array, Uint8ClampedArray },
@@ -61,8 +61,8 @@ export function encode(root: unknown): Buffer {
   return bytes;
 }
 
-/** Makes nothing but data. It throws on bytes that it cannot read. */
-export function decode(bytes: Buffer): unknown {
+/** Makes nothing but data, with its typed arrays in `Memory`. It throws on bytes that it cannot read. */
+export function decode(bytes: Buffer, Memory: new (length: number) => ArrayBufferLike = ArrayBuffer): unknown {
   const frames: Buffer[] = [];
   for (let at = 0; at < bytes.length; ) {
     const end = at + 4 + bytes.readUInt32LE(at);
@@ -85,7 +85,9 @@ export function decode(bytes: Buffer): unknown {
     const Typed = TYPED_ARRAYS.get(tag);
     if (!Typed) throw new TypeError(`unknown tag ${describe(tag)}`);
     // The copy is aligned, which the frame need not be.
-    return new Typed(new Uint8Array(frames[parts[0]]).buffer);
+    const copy = new Uint8Array(new Memory(frames[parts[0]].length));
+    copy.set(frames[parts[0]]);
+    return new Typed(copy.buffer);
   };
   return jsonFrame(frames.length - 1);
 }

@@ -6,7 +6,7 @@ import { errorOf, executorOf, inspect, lasting, search, startWorker, untilWaitin
 afterEach(stopAll);
 
 /** Tasks long enough to be interrupted, whose results do not depend on time. */
-const ROWS = Array.from({ length: 2400 }, (_, k) => [Math.sin(k), Math.cos(7 * k), Math.sin(3.3 * k)]);
+const ROWS = Array.from({ length: 1600 }, (_, k) => [Math.sin(k), Math.cos(7 * k), Math.sin(3.3 * k)]);
 const LABELS = ROWS.map(([a, b], k) => a * b > 0 !== (k % 6 === 0));
 const slowSearch = async (executor) =>
   (await gridSearch(new SVC(), { C: [1, 10], gamma: [1, 2, 4] }, ROWS, LABELS, { folds: 3, executor })).results;

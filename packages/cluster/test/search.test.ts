@@ -21,6 +21,7 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
     const [names, sides] = [y.map((label, k) => (k % 3 ? String(label) : "1")), X.map(([a]) => Math.sign(a - 0.01))];
     const sparse = new CsrMatrix(...csrParts(X.map(([a, b]) => [a, 0, Math.max(b, 0)])));
     const sampleWeight = X.map((_, k) => k % 4);
+    const products = X.map(([a, b]) => X.map(([c, d]) => (a * c + b * d) ** 2));
     const resultsOf = async (searching) => (await searching).results;
     const searches = [
       search,
@@ -28,6 +29,7 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
       (options) => crossValidate(new SVC({ C: Infinity }), X, sides, { ...options, metric: "rocAuc" }),
       (options) => crossValidate(new SVC({ classWeight: [["1", 2]] }), sparse, names, { ...options, sampleWeight }),
       (options) => crossValidate(new Pipeline([new TableEncoder(), new SVC()]), table, y, options),
+      (options) => crossValidate(new SVC({ kernel: "precomputed" }), products, y, options),
       (options) => crossValidate(new SVR(), X, sampleWeight, options),
     ];
     for (const run of searches) expect(await run({ executor })).toStrictEqual(await run({}));
