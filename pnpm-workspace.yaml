@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
 
-# Its binary comes in a package of its own, so the install script has nothing to do.
+# Their binaries come in packages of their own, so the install scripts have nothing to do.
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract

@@ -1,10 +1,12 @@
 import { lacksBrowser } from "./browser.js";
 import { lacksSharedData, sharedPath } from "./data.js";
 import { lacksLibsvm } from "./libsvm.js";
+import { lacksRedis } from "./redis.js";
 
 export default function announceSkips() {
   if (lacksSharedData) console.log(`Skipping the tests on public data sets: ${sharedPath("data")} is not there.`);
   if (lacksBrowser) console.log("Skipping the tests in a browser: install chromium, or name it in SVM_CHROMIUM.");
+  if (lacksRedis) console.log("Skipping the searches across machines: install redis-server.");
   if (lacksLibsvm)
     console.log("Skipping the comparisons with LIBSVM: install svm-train, svm-predict and svm-scale (libsvm-tools).");
 }

@@ -9,6 +9,7 @@ import { build, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
 import { lacksBrowser, launchBrowser, serveFolder } from "../test-support/browser.js";
+import { lacksRedis, startProcess, startRedis, stopAll } from "../test-support/redis.js";
 import { examplesIn, LIBRARIES, MEMBERS, ROOT } from "../test-support/workspace.js";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "svm-packaging-")));
@@ -91,7 +92,10 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
     run(app, tool("attw"), tarballOf(name), "--profile", "esm-only", "--no-definitely-typed");
   });
 
-  test("runs its README's examples by import and by require", () => {
+  const needsRedis = name === "cluster";
+  test.skipIf(needsRedis && lacksRedis)("runs its README's examples by import and by require", async () => {
+    onTestFinished(stopAll);
+    if (needsRedis) env.SVM_REDIS_URL = (await startRedis()).url;
     expect(examples().length).toBeGreaterThan(0);
     for (const { code, output } of examples()) {
       const required = code.replace(/^import (\{[^}]*\}) from (".*");/gm, "const $1 = require($2);");
@@ -108,7 +112,8 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
     const entries = Object.keys(exports).map(
       (path, k) => `export * as entry${k} from "${packageName}${path.slice(1)}";\n`,
     );
-    writeFileSync(join(app, "check.ts"), entries.join("") + examples()[0].code);
+    const globals = "declare const process: { env: Record<string, string | undefined> };\n";
+    writeFileSync(join(app, "check.ts"), globals + entries.join("") + examples()[0].code);
     const compilerOptions = {
       strict: true,
       noEmit: true,
@@ -187,8 +192,19 @@ describe("the command trains and predicts", () => {
     check(app, join(app, "node_modules/.bin/svm"));
   });
 
-  test("as the one file that an install from git gets", () => {
-    run(ROOT, process.execPath, "scripts/bundle-cli.mjs", join(scratch, "svm.mjs"));
-    check(scratch, process.execPath, "svm.mjs");
+  describe("as the one file that an install from git gets", () => {
+    beforeAll(() => void run(ROOT, process.execPath, "scripts/bundle-cli.mjs", join(scratch, "svm.mjs")));
+
+    test("alone", () => check(scratch, process.execPath, "svm.mjs"));
+
+    test.skipIf(lacksRedis)("through Redis", async () => {
+      onTestFinished(stopAll);
+      const { url } = await startRedis();
+      const worker = startProcess(process.execPath, ["svm.mjs", "worker", "--redis", url], { cwd: scratch });
+      await worker.until(/Ready for tasks/);
+      const tune = ["tune", `${ROOT}examples/spirals.train.svm`, "--gamma", "8", "-C", "1,10", "--redis", url];
+      run(scratch, process.execPath, "svm.mjs", ...tune);
+      await worker.until(/finished/, 5);
+    });
   });
 });
