@@ -1,0 +1,90 @@
+// What passes between the page and its fitting worker.
+
+import type { KktState, Report } from "@svm/core";
+import type { Point, Scene } from "../scene/scene.js";
+
+/** The plot shows ±REACH. Fields go further, so that their contours close out of sight. */
+export const REACH = 1.25;
+export const FIELD_REACH = 1.35;
+export const FIELD_SIZE = 109;
+
+export type Spot = readonly [number, number];
+export type Line = readonly Spot[];
+
+export interface RowFacts {
+  readonly alpha?: number;
+  readonly state?: KktState;
+  readonly slack: number;
+  /** f(x), where the model has one decision function. */
+  readonly decision?: number;
+  readonly probability?: number;
+}
+
+export interface Picture {
+  /** For each cell of the field, row by row from the bottom: its class, and how sure that is from 0 to 1. */
+  readonly shade?: { readonly labels: Uint8Array; readonly strengths: Float32Array };
+  readonly boundary: Line[];
+  readonly margins: Line[];
+  readonly slacks: Line[];
+  readonly tube?: Line;
+  /** Straight across a linear model's band. */
+  readonly ruler?: Line;
+}
+
+export interface Moment {
+  readonly step: number;
+  readonly primal: number | null;
+  readonly dual: number | null;
+}
+
+export interface Timeline {
+  readonly solver: "smo" | "active-set" | "epochs";
+  readonly total: number;
+  readonly moments: Moment[];
+  /** The QP's objective, which descent on the hinge loss should reach. */
+  readonly optimum?: number;
+}
+
+export interface Fitted {
+  readonly kind: "fitted";
+  readonly picture: Picture;
+  /** Other perceptrons' boundaries, or the QP's beside SGD's. */
+  readonly rivals: Line[];
+  readonly rows: RowFacts[];
+  readonly report: Report;
+  readonly trainScore: number;
+  readonly testScore?: number;
+  /** The band's 2/‖w‖, or the tube's 2ε. */
+  readonly width?: number;
+  readonly json: string;
+  /** While stepping: the whole run, and the rows that this step changed. */
+  readonly timeline?: Timeline;
+  readonly moved: { readonly row: number; readonly before: RowFacts }[];
+}
+
+export interface Refused {
+  readonly kind: "refused";
+  readonly message: string;
+  /** Rows of both classes with the same weighted mean, which no hard margin can part. */
+  readonly proof?: { readonly rows: number[]; readonly weights: number[]; readonly meeting?: Spot };
+}
+
+export interface Question {
+  readonly scene: Scene;
+  readonly points: readonly Point[];
+}
+
+export const HEAT_C = [0.1, 0.3, 1, 3, 10, 30, 100];
+export const HEAT_GAMMA = [0.1, 0.3, 1, 3, 10, 30, 100];
+
+export interface Answers {
+  readonly fit: Fitted;
+  /** Cross-validated scores, with γ changing fastest. */
+  readonly search: { readonly kind: "scores"; readonly scores: (number | null)[] };
+  /** The plane that parts the points once they are lifted to (x, y, x² + y²). */
+  readonly lift: { readonly kind: "plane"; readonly weights: number[]; readonly intercept: number };
+}
+
+export interface Job extends Question {
+  readonly kind: keyof Answers;
+}

@@ -1,0 +1,50 @@
+import type { Classifier, Model } from "@svm/core";
+import type { ToyData } from "@svm/data";
+import { optionsOf, type Settings } from "../scene/settings.js";
+import { hasMultipliers } from "./estimator.js";
+import type { RowFacts } from "./messages.js";
+
+function machineFacts(machine: Classifier, settings: Settings, X: number[][], y: (number | boolean)[]): RowFacts[] {
+  if (hasMultipliers(settings)) return machine.explain(X, y);
+  return Array.from(machine.decisionFunction(X), (decision, row) => ({
+    decision,
+    slack: Math.max(0, 1 - (y[row] === machine.classes[1] ? decision : -decision)),
+  }));
+}
+
+/** With three classes, a row is described by the machine that leans on it most. */
+function classFacts(model: Classifier, settings: Settings, { X, y }: ToyData): RowFacts[] {
+  if (model.classes.length === 2) return machineFacts(model, settings, X, y);
+  const isAgainstRest = !optionsOf(settings).kernel;
+  const tables = model.machines.map((machine, k) =>
+    machineFacts(machine, settings, X, isAgainstRest ? y.map((label) => label === model.classes[k]) : y),
+  );
+  return X.map((_, row) => {
+    const parts = tables.map((table) => table[row]).filter(({ state }) => state !== "excluded");
+    const [{ alpha, slack, state }] = parts.sort((a, b) => (b.alpha ?? 0) - (a.alpha ?? 0) || b.slack - a.slack);
+    return { alpha, slack, state };
+  });
+}
+
+export function factsOf(model: Model, settings: Settings, data: ToyData): RowFacts[] {
+  const { X, y } = data;
+  const options = optionsOf(settings);
+  if (model.kind === "classifier") {
+    const chances = options.probability ? model.predictProba(X) : undefined;
+    return classFacts(model, settings, data).map((facts, row) => ({
+      ...facts,
+      probability: chances?.[row][model.classes.indexOf(y[row])],
+    }));
+  }
+  const alphas = new Float64Array(X.length);
+  const { supportIndices, dualCoef } = model;
+  for (const [k, row] of supportIndices.entries()) alphas[row] = Math.abs(dualCoef[k]);
+  // A one-class model's multipliers are bounded by 1.
+  const bound = (options.C ?? 1) * (1 - 1e-9);
+  return Array.from(model.kind === "regressor" ? model.predict(X) : model.decisionFunction(X), (decision, row) => ({
+    alpha: alphas[row],
+    state: alphas[row] === 0 ? "inactive" : alphas[row] < bound ? "free" : "bounded",
+    slack: Math.max(0, model.kind === "regressor" ? Math.abs(y[row] - decision) - model.epsilon : -decision),
+    decision,
+  }));
+}

@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { downloadModel } from "../download.js";
+import type { Latest } from "../fitting/use-answer.js";
+import { writeLink } from "../scene/link.js";
+import type { Scene } from "../scene/scene.js";
+import { snippetOf } from "../scene/snippet.js";
+
+export function ExportPanel({ scene, fit: { answer } }: { scene: Scene; fit: Latest<"fit"> }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [shown, setShown] = useState({ title: "", text: "" });
+  const json = answer?.kind === "fitted" ? answer.json : undefined;
+  const copy = async (what: string, text: string): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setShown({ title: `Copied the ${what}`, text });
+    } catch {
+      // A page on plain HTTP has no clipboard.
+      setShown({ title: `Select the ${what} to copy it`, text });
+    }
+    dialog.current?.showModal();
+  };
+  const link = (): string => new URL(writeLink({ view: "playground", lesson: 0, scene }), location.href).href;
+  return (
+    <section class="card" aria-labelledby="export-title">
+      <h2 id="export-title">Take it with you</h2>
+      <button type="button" class="primary" disabled={!json} onClick={() => copy("code", snippetOf(scene))}>
+        Copy as TypeScript
+      </button>
+      <div class="buttons fill">
+        <button type="button" onClick={() => copy("link", link())}>
+          Copy link
+        </button>
+        <button type="button" disabled={!json} onClick={() => json && downloadModel(json)}>
+          Download model
+        </button>
+      </div>
+      <dialog ref={dialog} aria-labelledby="copied-title">
+        <form method="dialog">
+          <h2 id="copied-title">{shown.title}</h2>
+          <textarea
+            readOnly
+            rows={Math.min(18, shown.text.split("\n").length + 2)}
+            aria-labelledby="copied-title"
+            value={shown.text}
+          />
+          <button type="submit">Close</button>
+        </form>
+      </dialog>
+    </section>
+  );
+}

@@ -1,0 +1,99 @@
+import type { VNode } from "preact";
+import type { Fitted, Question, Refused } from "../fitting/messages.js";
+import type { Latest } from "../fitting/use-answer.js";
+import { figure, percent } from "../format.js";
+import { ClassIcon } from "../plot/class-icon.js";
+import { taskOf } from "../scene/settings.js";
+
+function Refusal({ refused: { message, proof }, asked }: { refused: Refused; asked: Question }): VNode {
+  if (!proof)
+    return (
+      <p class="notice" role="status">
+        {message}
+      </p>
+    );
+  return (
+    <div class="notice" role="status">
+      <strong>No hard margin exists.</strong> The {proof.rows.length} ringed points prove it: under these weights, both
+      classes have the same mean
+      {proof.meeting ? "" : " in the kernel's feature space"}, and no boundary can have one spot on both sides.
+      <p class="weights">
+        {proof.rows.slice(0, 12).map((row, k) => (
+          <span key={row}>
+            <ClassIcon label={asked.points[row].label} />
+            {figure(proof.weights[k])}
+          </span>
+        ))}
+        {proof.rows.length > 12 && "…"}
+      </p>
+    </div>
+  );
+}
+
+function Figures({ fitted, asked: { scene } }: { fitted: Fitted; asked: Question }): VNode {
+  const { rows, report, trainScore, testScore, width } = fitted;
+  const task = taskOf(scene);
+  const [measure, show] =
+    task === "regression" ? ["R²", figure] : [task === "classes" ? "accuracy" : "inliers", percent];
+  const count = (wanted: string): number => rows.filter(({ state }) => state === wanted).length;
+  // A fit that is being stepped has stopped early on purpose.
+  const warnings = scene.step > 0 ? [] : report.warnings;
+  return (
+    <>
+      <dl class="scores">
+        <div>
+          <dt>Train {measure}</dt>
+          <dd data-figure="train">{show(trainScore)}</dd>
+        </div>
+        <div>
+          <dt>Test {measure}</dt>
+          <dd>{show(testScore)}</dd>
+        </div>
+      </dl>
+      <dl class="facts">
+        {rows[0].state && (
+          <div>
+            <dt>Support vectors</dt>
+            <dd data-figure="support">
+              {count("free")} free, {count("bounded")} bounded
+            </dd>
+          </div>
+        )}
+        {width !== undefined && (
+          <div>
+            <dt>{task === "regression" ? "Tube width 2ε" : "Margin width 2/‖w‖"}</dt>
+            <dd data-figure="width">{figure(width)}</dd>
+          </div>
+        )}
+        {report.dualityGap !== null && (
+          <div>
+            <dt>Duality gap</dt>
+            <dd data-figure="gap">{figure(report.dualityGap)}</dd>
+          </div>
+        )}
+        <div>
+          <dt>Fit</dt>
+          <dd>
+            {report.iterations} {report.iterations === 1 ? "step" : "steps"}, {(1000 * report.seconds).toFixed(1)} ms
+          </dd>
+        </div>
+      </dl>
+      {warnings.map(({ message }) => (
+        <p key={message} class="notice">
+          {message}
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function ResultPanel({ fit: { answer, asked } }: { fit: Latest<"fit"> }): VNode {
+  return (
+    <section class="card result" aria-labelledby="result-title">
+      <h2 id="result-title">Result</h2>
+      {!answer && <p class="note">Training…</p>}
+      {asked && answer?.kind === "fitted" && <Figures fitted={answer} asked={asked} />}
+      {asked && answer?.kind === "refused" && <Refusal refused={answer} asked={asked} />}
+    </section>
+  );
+}

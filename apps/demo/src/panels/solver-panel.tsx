@@ -1,0 +1,90 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Slider } from "../controls/slider.js";
+import type { Fitted, Timeline } from "../fitting/messages.js";
+import type { Latest } from "../fitting/use-answer.js";
+import { figure } from "../format.js";
+import type { Editor } from "../scene/use-scene.js";
+import { ObjectiveChart } from "./objective-chart.js";
+
+const FRAME_MS = 140;
+
+function describeStep({ moved, rows, report, trainScore }: Fitted, { solver, optimum }: Timeline): string {
+  if (solver === "epochs") {
+    if (report.primalObjective === null)
+      return `After this pass it gets ${Math.round(rows.length * (1 - trainScore))} points wrong.`;
+    const loss = rows.reduce((sum, { slack }) => sum + slack, 0) / rows.length;
+    const aim = optimum === undefined ? "" : ` The QP reaches ${figure(optimum)}, on the grey line.`;
+    return `Mean hinge loss ${figure(loss)}, objective ${figure(report.primalObjective)}.${aim}`;
+  }
+  if (solver === "smo") {
+    const changes = moved.map(({ row, before }) => `${figure(before.alpha)} → ${figure(rows[row].alpha)}`);
+    return moved.length === 2
+      ? `SMO moved the ringed pair: α ${changes.join(" and α ")}.`
+      : `SMO changed ${moved.length} multipliers.`;
+  }
+  const isFree = (row: number): boolean => rows[row].state === "free";
+  const freed = moved.filter(({ row, before }) => isFree(row) && before.state !== "free").length;
+  const fixed = moved.filter(({ row, before }) => !isFree(row) && before.state === "free").length;
+  return `The active set freed ${freed} and fixed ${fixed} at a bound, leaving ${rows.filter((_, row) => isFree(row)).length} free.`;
+}
+
+export function SolverPanel({ editor, fit: { answer, isCurrent } }: { editor: Editor; fit: Latest<"fit"> }): VNode {
+  const { scene, showStep } = editor;
+  const [isPlaying, setPlaying] = useState(false);
+  const fitted = answer?.kind === "fitted" ? answer : undefined;
+  const timeline = scene.step > 0 ? fitted?.timeline : undefined;
+  const total = timeline?.total ?? Infinity;
+  const step = Math.min(scene.step, total);
+  const canGoOn = step > 0 && step < total && fitted !== undefined;
+  useEffect(() => {
+    if (!isPlaying || !isCurrent) return undefined;
+    // Late steps change little, so play quickens as it goes.
+    const next = Math.min(total, step + Math.ceil(step / 25));
+    const timer = setTimeout(() => (canGoOn ? showStep(next) : setPlaying(false)), FRAME_MS);
+    return () => clearTimeout(timer);
+  }, [isPlaying, isCurrent, step, total, canGoOn]);
+  const goTo = (to: number): void => {
+    setPlaying(false);
+    showStep(to);
+  };
+  const play = (): void => {
+    if (!isPlaying && !canGoOn) showStep(1);
+    setPlaying(!isPlaying);
+  };
+  return (
+    <section class="card" aria-labelledby="solver-title">
+      <h2 id="solver-title">Watch the solver</h2>
+      <div class="buttons fill">
+        <button type="button" class="primary" disabled={!fitted} onClick={play}>
+          {isPlaying ? "Pause" : "Play"}
+        </button>
+        <button type="button" disabled={step <= 1} onClick={() => goTo(step - 1)}>
+          Back
+        </button>
+        <button type="button" disabled={!fitted || step >= total} onClick={() => goTo(step + 1)}>
+          Step
+        </button>
+        <button type="button" disabled={step === 0} onClick={() => goTo(0)}>
+          Finish
+        </button>
+      </div>
+      {fitted && timeline && (
+        <>
+          <Slider
+            label={timeline.solver === "epochs" ? "Epoch" : "Iteration"}
+            hint={`of ${total}`}
+            value={step}
+            range={[1, total]}
+            step={1}
+            onChange={goTo}
+          />
+          <ObjectiveChart timeline={timeline} step={step} />
+          <p class="note step-note" aria-live={isPlaying ? "off" : "polite"}>
+            {describeStep(fitted, timeline)}
+          </p>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+// A scene as the fragment of a URL, which no server sees. Only what differs from the first scene is written.
+
+import { chooseEstimator, FIRST_SCENE, MAX_POINTS, type Point, PRESETS, RANGES, type Scene } from "./scene.js";
+import { ESTIMATORS, KERNELS, LOSSES, SOLVERS } from "./settings.js";
+
+const VIEWS = ["playground", "tour", "your-data"] as const;
+export type View = (typeof VIEWS)[number];
+
+export interface Place {
+  readonly view: View;
+  readonly lesson: number;
+  readonly scene: Scene;
+}
+
+const CHOICES = { preset: PRESETS, estimator: ESTIMATORS, kernel: KERNELS, solver: SOLVERS, loss: LOSSES };
+const WHOLE_NUMBERS = ["size", "seed", "step", "degree"];
+
+// A point is seven characters: each coordinate's thousandths in base 36, then the class.
+const pack = (value: number): string => (Math.round(1000 * value) + 2000).toString(36).padStart(3, "0");
+const unpack = (digits: string): number => (Number.parseInt(digits, 36) - 2000) / 1000;
+
+function readPoints(text: string | null): Point[] | null {
+  if (text === null || text.length > 7 * MAX_POINTS || !/^([0-2][0-9a-z]{2}[0-2][0-9a-z]{2}[0-2])*$/.test(text))
+    return null;
+  return (text.match(/.{7}/g) ?? []).map((code) => ({
+    x: unpack(code.slice(0, 3)),
+    y: unpack(code.slice(3, 6)),
+    label: Number(code[6]),
+  }));
+}
+
+export function writeLink({ view, lesson, scene: { drawn, ...values } }: Place): string {
+  const fields = new URLSearchParams();
+  if (view !== "playground") fields.set("view", view);
+  if (view === "tour") fields.set("lesson", String(lesson + 1));
+  for (const [name, value] of Object.entries(values))
+    if (value !== FIRST_SCENE[name as keyof Scene]) fields.set(name, String(value));
+  if (drawn) fields.set("points", drawn.map(({ x, y, label }) => pack(x) + pack(y) + label).join(""));
+  return `#${fields}`;
+}
+
+/** A link may be cut short or mistyped, so whatever is not valid keeps its first value. */
+export function readLink(fragment: string): Place {
+  const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+  const found: Record<string, unknown> = { drawn: readPoints(fields.get("points")) };
+  for (const [name, choices] of Object.entries(CHOICES))
+    if (Object.hasOwn(choices, fields.get(name) ?? "")) found[name] = fields.get(name);
+  for (const [name, [least, most]] of Object.entries(RANGES)) {
+    const value = Number.parseFloat(fields.get(name) ?? "");
+    if (value >= least && value <= most) found[name] = WHOLE_NUMBERS.includes(name) ? Math.round(value) : value;
+  }
+  for (const name of ["hard", "probability"]) found[name] = fields.get(name) === "true";
+  const scene: Scene = { ...FIRST_SCENE, ...found };
+  if (scene.preset === "curve" && !found.estimator) Object.assign(scene, { estimator: "SVR" });
+  return {
+    view: VIEWS.find((view) => view === fields.get("view")) ?? "playground",
+    lesson: Math.max(0, (Number.parseInt(fields.get("lesson") ?? "", 10) || 1) - 1),
+    scene: { ...scene, ...chooseEstimator(scene, scene.estimator) },
+  };
+}

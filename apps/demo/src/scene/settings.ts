@@ -1,0 +1,71 @@
+export const ESTIMATORS = {
+  SVC: "C-SVC",
+  NuSVC: "ν-SVC",
+  LinearSVC: "Linear SVC (coordinate descent)",
+  SGDClassifier: "Linear SVC (SGD)",
+  Perceptron: "Perceptron",
+  OneClassSVM: "One-class SVM",
+  SVR: "ε-SVR (regression)",
+  NuSVR: "ν-SVR (regression)",
+  LinearSVR: "Linear SVR (regression)",
+} as const;
+export const KERNELS = {
+  linear: "Linear",
+  rbf: "RBF",
+  poly: "Polynomial",
+  sigmoid: "Sigmoid",
+  laplacian: "Laplacian",
+  exponential: "Exponential",
+} as const;
+export const SOLVERS = { auto: "Automatic", smo: "SMO", "active-set": "Active set" } as const;
+export const LOSSES = { hinge: "Hinge", squaredHinge: "Squared hinge" } as const;
+
+export type EstimatorName = keyof typeof ESTIMATORS;
+export type Task = "classes" | "one-class" | "regression";
+
+/** Every control's value. Each estimator takes only some. */
+export interface Settings {
+  readonly estimator: EstimatorName;
+  readonly kernel: keyof typeof KERNELS;
+  readonly solver: keyof typeof SOLVERS;
+  readonly loss: keyof typeof LOSSES;
+  readonly C: number;
+  readonly hard: boolean;
+  readonly nu: number;
+  readonly epsilon: number;
+  readonly gamma: number;
+  readonly degree: number;
+  readonly coef0: number;
+  readonly probability: boolean;
+}
+
+export type Options = Partial<Omit<Settings, "estimator" | "hard">>;
+
+const OPTION_NAMES: Record<EstimatorName, (keyof Options)[]> = {
+  SVC: ["C", "kernel", "solver", "probability"],
+  NuSVC: ["nu", "kernel", "solver", "probability"],
+  LinearSVC: ["C", "loss", "probability"],
+  SGDClassifier: ["C", "loss"],
+  Perceptron: [],
+  OneClassSVM: ["nu", "kernel", "solver"],
+  SVR: ["C", "epsilon", "kernel", "solver"],
+  NuSVR: ["C", "nu", "kernel", "solver"],
+  LinearSVR: ["C", "epsilon"],
+};
+
+export function taskOf({ estimator }: Pick<Settings, "estimator">): Task {
+  if (estimator === "OneClassSVM") return "one-class";
+  return estimator.endsWith("SVR") ? "regression" : "classes";
+}
+
+/** What the estimator's constructor gets. The controls, the fit and the copied code all follow it. */
+export function optionsOf(settings: Settings): Options {
+  const names = [...OPTION_NAMES[settings.estimator]];
+  if (names.includes("kernel")) {
+    if (settings.kernel !== "linear") names.push("gamma");
+    if (settings.kernel === "poly") names.push("degree");
+    if (settings.kernel === "poly" || settings.kernel === "sigmoid") names.push("coef0");
+  }
+  const options: Options = Object.fromEntries(names.map((name) => [name, settings[name]]));
+  return settings.hard && settings.estimator === "SVC" ? { ...options, C: Infinity } : options;
+}

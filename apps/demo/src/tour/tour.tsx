@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import temml from "temml";
+import type { Latest } from "../fitting/use-answer.js";
+import { FIRST_SCENE } from "../scene/scene.js";
+import type { Editor } from "../scene/use-scene.js";
+import { GramFigure } from "./gram-figure.js";
+import { LESSONS } from "./lessons.js";
+import { LiftFigure } from "./lift-figure.js";
+import { LossFigure } from "./loss-figure.js";
+
+function Formula({ source }: { source: string }): VNode {
+  const holder = useRef<HTMLDivElement>(null);
+  // Inline style keeps a sum's limits beside it, which needs no mathematical font.
+  useLayoutEffect(() => temml.render(source, holder.current as HTMLDivElement, { throwOnError: true }), [source]);
+  return <div ref={holder} />;
+}
+
+interface TourProps {
+  readonly editor: Editor;
+  readonly fit: Latest<"fit">;
+  readonly lesson: number;
+  readonly keepsScene: boolean;
+  onLesson(lesson: number): void;
+  onEnd(): void;
+}
+
+export function Tour({ editor, fit, lesson: wanted, keepsScene, onLesson, onEnd }: TourProps): VNode {
+  const at = Math.min(wanted, LESSONS.length - 1);
+  const isLast = at === LESSONS.length - 1;
+  const lesson = LESSONS[at];
+  const { scene, points, change } = editor;
+  useLayoutEffect(() => {
+    if (!keepsScene) change({ ...FIRST_SCENE, ...lesson.scene });
+  }, [lesson]);
+  const fitted = fit.answer?.kind === "fitted" && fit.asked?.points.length === points.length ? fit.answer : undefined;
+  return (
+    <article class="card lesson" aria-labelledby="lesson-title">
+      <nav class="buttons" aria-label="Lessons">
+        {LESSONS.map(({ title }, k) => (
+          <button
+            key={title}
+            type="button"
+            aria-label={`${k + 1}. ${title}`}
+            aria-pressed={k === at}
+            onClick={() => onLesson(k)}
+          >
+            {k + 1}
+          </button>
+        ))}
+      </nav>
+      <h2 id="lesson-title" aria-live="polite">
+        {lesson.title}
+      </h2>
+      <p>{lesson.before}</p>
+      <div class="formulas">
+        {lesson.formulas.map((source) => (
+          <Formula key={source} source={source} />
+        ))}
+      </div>
+      {lesson.figure === "gram" && <GramFigure points={points} />}
+      {lesson.figure === "lift" && <LiftFigure editor={editor} />}
+      {lesson.figure === "loss" && <LossFigure points={points} rows={fitted?.rows ?? []} />}
+      <p>{lesson.after}</p>
+      <div class="buttons fill">
+        {lesson.actions.map(({ label, changes }) => (
+          <button key={label} type="button" onClick={() => change(changes(scene, points, fitted))}>
+            {label}
+          </button>
+        ))}
+      </div>
+      <div class="toolbar">
+        <button type="button" disabled={at === 0} onClick={() => onLesson(at - 1)}>
+          Previous
+        </button>
+        <button type="button" class="primary" onClick={() => (isLast ? onEnd() : onLesson(at + 1))}>
+          {isLast ? "To the playground" : "Next"}
+        </button>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,126 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { loadModel } from "@svm/core";
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { lacksBrowser } from "../../../test-support/browser.js";
+import { DIST, downloadedModel, figureOf, press, seriousFindings, useSite } from "./site.js";
+
+async function pixelOf(page: Page, x: number, y: number): Promise<[number, number]> {
+  const box = await page.getByRole("application").boundingBox();
+  if (!box) throw new Error("The plot is not on the page.");
+  return [box.x + box.width * (0.5 + x / 2.5), box.y + box.height * (0.5 - y / 2.5)];
+}
+
+const countOf = async (page: Page): Promise<number> => Number(await page.getAttribute(".plot", "data-points"));
+
+describe.skipIf(lacksBrowser)("the playground", () => {
+  const open = useSite();
+
+  test("loads under 200 kB gzipped, workers included", async () => {
+    const page = await open();
+    await figureOf(page, "train");
+    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    const addresses = [...fetched, ...page.workers().map((worker) => worker.url())];
+    const files = [...new Set(["index.html", ...addresses.map((url) => url.split("/where/")[1])])];
+    expect(files.join()).toMatch(/fit\.worker/);
+    expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, file))).length, 0)).toBeLessThan(200_000);
+  });
+
+  test("draws, drags, explains, erases and undoes, and a link brings it all back", async () => {
+    const page = await open("preset=blank&kernel=linear&hard=true");
+    await page.mouse.click(...(await pixelOf(page, -0.5, 0)));
+    await press(page, "Triangles");
+    await page.mouse.click(...(await pixelOf(page, 0.5, 0)));
+    expect(Number(await figureOf(page, "width"))).toBeCloseTo(1, 1);
+    expect(await page.innerText(".point-card")).toMatch(/Free support vector.*α = .*ξ = /s);
+    await page.mouse.down();
+    await page.mouse.move(...(await pixelOf(page, 1, 0)), { steps: 4 });
+    await page.mouse.up();
+    const width = await figureOf(page, "width");
+    expect(Number(width)).toBeCloseTo(1.5, 1);
+    expect(
+      loadModel(await downloadedModel(page)).predict([
+        [0.1, 0],
+        [0.4, 0],
+      ]),
+    ).toEqual([0, 1]);
+    await press(page, "Copy link");
+    const shared = await open(new URL(await page.inputValue("textarea")).hash.slice(1));
+    expect(await figureOf(shared, "width")).toBe(width);
+    await press(page, "Close");
+    await press(page, "Erase");
+    await page.mouse.click(...(await pixelOf(page, 1, 0)));
+    expect(await countOf(page)).toBe(1);
+    await press(page, "Undo");
+    await press(page, "Undo");
+    expect(Number(await figureOf(page, "width"))).toBeCloseTo(1, 1);
+    await page.waitForURL(/points=\w{14}$/);
+  });
+
+  test("takes touch and the keyboard on a dark phone", async () => {
+    const page = await open("preset=blank&kernel=linear&hard=true", {
+      hasTouch: true,
+      colorScheme: "dark",
+      viewport: { width: 390, height: 844 },
+    });
+    await page.touchscreen.tap(...(await pixelOf(page, -0.5, 0)));
+    await page.getByRole("application").focus();
+    for (const key of ["2", "Enter", "Enter", "Shift+ArrowRight", "Enter"]) await page.keyboard.press(key);
+    expect(Number(await figureOf(page, "width"))).toBeCloseTo(0.66, 1);
+    expect(await seriousFindings(page)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await page.keyboard.press("Delete");
+    expect(await countOf(page)).toBe(1);
+    await page.keyboard.press("Control+z");
+    expect(await countOf(page)).toBe(2);
+  });
+
+  test("proves that a hard margin is impossible, until the kernel changes", async () => {
+    const page = await open("preset=xor&noise=0&kernel=linear");
+    await page.getByLabel("Hard margin").check();
+    await page.getByText("No hard margin exists").waitFor();
+    expect(await page.locator(".weights > span").count()).toBeGreaterThanOrEqual(3);
+    await page.getByLabel("Kernel").selectOption("rbf");
+    expect(await figureOf(page, "train")).toBe("100%");
+  });
+
+  test("steps and plays SMO until the gap closes, and sets C and γ from the heat map", async () => {
+    const page = await open("size=20&C=1");
+    await press(page, "Step");
+    const gap = Number(await figureOf(page, "gap"));
+    expect(await page.innerText(".step-note")).toMatch(/SMO moved the ringed pair: α 0 → /);
+    await press(page, "Play");
+    await page.getByRole("button", { name: "Pause" }).waitFor({ state: "detached" });
+    expect(Number((await figureOf(page, "gap")).replace("−", "-"))).toBeLessThan(gap / 100);
+    await page.click("summary");
+    await page.waitForSelector('.heat[aria-busy="false"]');
+    expect(await seriousFindings(page)).toEqual([]);
+    await page.getByRole("button", { name: /^C 10, γ 1: \d+$/ }).click();
+    await page.waitForURL(/C=10&gamma=1$/);
+  });
+
+  test("walks through the tour", async () => {
+    const page = await open("view=tour");
+    for (let lesson = 1; lesson <= 7; lesson++) {
+      await page.waitForSelector(`[aria-label^="${lesson}. "][aria-pressed="true"]`);
+      expect(await page.locator("math").count()).toBeGreaterThan(0);
+      expect(await figureOf(page, "train")).toMatch(/%/);
+      if (lesson === 3) {
+        const width = await figureOf(page, "width");
+        await press(page, "Delete the rest");
+        expect(await countOf(page)).toBeLessThanOrEqual(3);
+        expect(await figureOf(page, "width")).toBe(width);
+      }
+      if (lesson === 6) await page.getByRole("img", { name: /the plane that parts them/ }).waitFor();
+      if (lesson < 7) await press(page, "Next");
+    }
+    await press(page, "Epoch 300");
+    await figureOf(page, "train");
+    const [, descent, exact] =
+      /objective ([\d.]+)\. The QP reaches ([\d.]+)/.exec(await page.innerText(".step-note")) ?? [];
+    expect(Number(descent) / Number(exact)).toBeCloseTo(1, 1);
+    expect(await seriousFindings(page)).toEqual([]);
+  });
+});

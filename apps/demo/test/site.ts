@@ -1,0 +1,63 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import type { AxeResults } from "axe-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { launchBrowser, type Site, serveFolder } from "../../../test-support/browser.js";
+
+export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
+
+export type Open = (fragment?: string, options?: BrowserContextOptions) => Promise<Page>;
+
+/** Serves the built site from a sub-path. Each test then fails on a console error or a request to anywhere else. */
+export function useSite(headers: Record<string, string> = {}): Open {
+  let browser: Browser;
+  let site: Site;
+  const faults: string[] = [];
+  beforeAll(async () => {
+    [browser, site] = await Promise.all([launchBrowser(), serveFolder(DIST, { prefix: "/some/where/", headers })]);
+  }, 60_000);
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  }, 60_000);
+  afterAll(() => Promise.all([browser.close(), site.close()]), 60_000);
+  return async (fragment = "", options = {}) => {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      reducedMotion: "reduce",
+      ...options,
+    });
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("request", (request) => {
+      if (!request.url().startsWith(site.url) && !/^(blob|data):/.test(request.url())) faults.push(request.url());
+    });
+    const page = await context.newPage();
+    await page.goto(`${site.url}#${fragment}`);
+    return page;
+  };
+}
+
+export const press = (page: Page, name: string): Promise<void> =>
+  page.getByRole("button", { name, exact: true }).click();
+
+/** A figure of the result, once the fit has caught up with the scene. */
+export async function figureOf(page: Page, name: string): Promise<string> {
+  await page.waitForSelector('[data-fit="fitted"]');
+  return page.innerText(`[data-figure="${name}"]`);
+}
+
+export async function seriousFindings(page: Page): Promise<string[]> {
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
+  const { violations } = await page.evaluate<AxeResults>('axe.run({ resultTypes: ["violations"] })');
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+export async function downloadedModel(page: Page): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download model")]);
+  return readFileSync(await download.path(), "utf8");
+}
