@@ -50,7 +50,7 @@ function drawGrid({ pen, size, palette }: Surface): void {
 
 function drawShade(surface: Surface, { labels, strengths }: NonNullable<Picture["shade"]>): void {
   const { pen, size, palette } = surface;
-  const image = cellImage(FIELD_SIZE, palette.classes, (cell) => [labels[cell], 0.3 * strengths[cell]]);
+  const image = cellImage(FIELD_SIZE, palette.classes, (cell) => [labels[cell], 0.25 * strengths[cell]]);
   // A sample is the middle of its pixel, so the image reaches half a cell further.
   const half = (((size / 2) * FIELD_REACH) / REACH) * (FIELD_SIZE / (FIELD_SIZE - 1));
   pen.save();
@@ -67,7 +67,10 @@ function drawRuler(surface: Surface, ruler: Line, width: number | undefined): vo
   const text = `2/‖w‖ = ${figure(width)}`;
   pen.font = "600 13px system-ui, sans-serif";
   const length = pen.measureText(text).width;
-  const [x, y] = [Math.min((from[0] + to[0]) / 2 + 14, surface.size - length - 10), (from[1] + to[1]) / 2 + 22];
+  const [x, y] = [
+    Math.min(Math.max(from[0], to[0]) + 14, surface.size - length - 10),
+    (from[0] > to[0] ? from : to)[1] + 4,
+  ];
   pen.beginPath();
   pen.roundRect(x - 6, y - 15, length + 12, 22, 6);
   pen.fillStyle = `${palette.paper}e6`;

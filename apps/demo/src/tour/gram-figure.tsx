@@ -12,7 +12,7 @@ export function GramFigure({ points }: { points: readonly Point[] }): VNode {
     const { pen, size, palette } = surface;
     if (shown.length === 0) return;
     const products = shown.flatMap((a) => shown.map((b) => a.x * b.x + a.y * b.y));
-    const image = cellImage(shown.length, [palette.ink, palette.alert], (cell) => [
+    const image = cellImage(shown.length, [palette.ink, palette.classes[1]], (cell) => [
       Number(products[cell] < 0),
       Math.tanh(1.5 * Math.abs(products[cell])),
     ]);
@@ -30,7 +30,7 @@ export function GramFigure({ points }: { points: readonly Point[] }): VNode {
         <canvas ref={canvas} />
       </div>
       <figcaption class="note">
-        Each cell is one dot product. Grey is positive: the two points lie the same way from the centre. Red is
+        Each cell is one dot product. Grey is positive: the two points lie the same way from the centre. Orange is
         negative.
       </figcaption>
     </figure>

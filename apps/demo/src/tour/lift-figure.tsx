@@ -25,7 +25,7 @@ function paintLift(
 ): void {
   const { pen, size, palette } = surface;
   // The camera comes down from overhead as the points rise.
-  const tilt = 1.35 * lift;
+  const tilt = 1.4 * lift;
   const [cos, sin] = [Math.cos(turn * lift), Math.sin(turn * lift)];
   const project = (x: number, y: number, z: number): [number, number] => [
     size * (0.5 + 0.34 * (x * cos - y * sin)),
@@ -56,7 +56,7 @@ function paintLift(
 export function LiftFigure({ editor }: { editor: Editor }): VNode {
   const { answer } = useAnswer("lift", editor);
   const [lift, setLift] = useState(1);
-  const [turn, setTurn] = useState(30);
+  const [turn, setTurn] = useState(200);
   useEffect(() => {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return undefined;
     const started = performance.now();
