@@ -52,6 +52,22 @@ export function hireWorkers(count: number): Thread[] {
   return hired;
 }
 
+/**
+ * Resolves once a synchronous call on `threads` would find its workers running. A browser starts a worker through its
+ * parent's event loop, so one that is first hired during the call would arrive when the call is over.
+ */
+export async function wakeWorkers(threads: number = availableThreads()): Promise<void> {
+  if (!canShareWork()) return;
+  const wake = (thread: Thread): Promise<void> =>
+    new Promise((resolve) => {
+      thread.onFailure = (): void => resolve();
+      thread.onReply = (): void => resolve(returnWorker(thread));
+      thread.send({ kind: "ping" });
+    });
+  const taken = Array.from({ length: Math.min(threads, MAX_THREADS) - 1 }, takeWorker);
+  await Promise.all(taken.filter((thread) => thread !== undefined).map(wake));
+}
+
 /** The pool as the numerical packages see it, or `undefined` where the calling thread must work alone. */
 export function poolOf(threads: number = availableThreads()): ThreadPool | undefined {
   if (threads === 1 || !canShareWork()) return undefined;

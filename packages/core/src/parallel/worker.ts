@@ -3,9 +3,10 @@
 import { serveCrew } from "@svm/linalg/internal";
 import { machineCount } from "../training/job.js";
 import { trainMachine } from "../training/machine.js";
-import { answer } from "./calls.js";
+import { answer, threadsFor } from "./calls.js";
 import { nodeThreads } from "./host.js";
 import { CANCELLED, type MachineReply, NEXT, PULSE, REPLIES, type WorkerRequest } from "./messages.js";
+import { wakeWorkers } from "./pool.js";
 
 function trainMachines({ job, control, replies }: Extract<WorkerRequest, { kind: "machines" }>): void {
   const onProgress = (): void => {
@@ -30,7 +31,8 @@ const parentPort = nodeThreads()?.parentPort;
 function serve(request: WorkerRequest): void {
   if (request.kind === "crew") serveCrew(request.invitation, request.seat);
   else if (request.kind === "machines") trainMachines(request);
-  else answer(request, (reply) => (parentPort ?? self).postMessage(reply));
+  else if (parentPort) answer(request, (reply) => parentPort.postMessage(reply));
+  else void wakeWorkers(threadsFor(request)).then(() => answer(request, (reply) => self.postMessage(reply)));
 }
 
 if (parentPort) parentPort.on("message", serve);
