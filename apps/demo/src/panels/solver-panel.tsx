@@ -14,7 +14,7 @@ function describeStep({ moved, rows, report, trainScore }: Fitted, { solver, opt
     if (report.primalObjective === null)
       return `After this pass it gets ${Math.round(rows.length * (1 - trainScore))} points wrong.`;
     const loss = rows.reduce((sum, { slack }) => sum + slack, 0) / rows.length;
-    const aim = optimum === undefined ? "" : ` The QP reaches ${figure(optimum)}, on the grey line.`;
+    const aim = optimum === undefined ? "" : ` The QP reaches ${figure(optimum)}, with the grey boundary.`;
     return `Mean hinge loss ${figure(loss)}, objective ${figure(report.primalObjective)}.${aim}`;
   }
   if (solver === "smo") {
@@ -26,6 +26,10 @@ function describeStep({ moved, rows, report, trainScore }: Fitted, { solver, opt
   const isFree = (row: number): boolean => rows[row].state === "free";
   const freed = moved.filter(({ row, before }) => isFree(row) && before.state !== "free").length;
   const fixed = moved.filter(({ row, before }) => !isFree(row) && before.state === "free").length;
+  if (freed + fixed === 0)
+    return moved.length > 0
+      ? "The ringed multipliers moved, and the same ones stay free."
+      : "No multiplier moved: this step only changed which of them may.";
   return `The active set freed ${freed} and fixed ${fixed} at a bound, leaving ${rows.filter((_, row) => isFree(row)).length} free.`;
 }
 

@@ -113,7 +113,7 @@ function drawProof(surface: Surface, { rows, meeting }: NonNullable<Refused["pro
 export function paintPlot(surface: Surface, drawing: Drawing): void {
   const { pen, size, palette } = surface;
   const { points, answer, rowsMatch, hasClasses, focus, cursor } = drawing;
-  const radius = Math.max(3, size / (points.length > 250 ? 175 : 135));
+  const radius = Math.max(points.length > 250 ? 2.8 : 3.6, size / (points.length > 250 ? 175 : 135));
   const fitted = rowsMatch && answer?.kind === "fitted" ? answer : undefined;
   const proof = rowsMatch && answer?.kind === "refused" ? answer.proof : undefined;
   drawGrid(surface);

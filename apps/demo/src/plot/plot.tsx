@@ -16,6 +16,7 @@ export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Ed
   const { preset, size, noise, seed } = scene;
   const task = taskOf(scene);
   const hasClasses = task === "classes";
+  const hasMargins = task !== "one-class" && scene.estimator !== "Perceptron";
   const [chosenTool, setTool] = useState<Tool>(0);
   const tool = hasClasses || chosenTool === "erase" ? chosenTool : 0;
   const [showsTest, setShowsTest] = useState(false);
@@ -90,13 +91,13 @@ export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Ed
           <i class="key-boundary" />
           {task === "regression" ? "Prediction" : "Boundary"}
         </span>
-        {task !== "one-class" && (
+        {hasMargins && (
           <span>
             <i class="key-margin" />
             {hasClasses ? "Margins ±1" : "Tube ±ε"}
           </span>
         )}
-        {task !== "one-class" && (
+        {hasMargins && (
           <span>
             <i class="key-slack" />
             Slack ξ

@@ -106,7 +106,7 @@ export const LESSONS: readonly Lesson[] = [
     formulas: [tex`\min\ \tfrac12 \lVert w \rVert^2 + C \sum_i \max\big(0,\ 1 - y_i f(x_i)\big)`],
     after:
       "There are no constraints left, so plain gradient descent can solve it. Press Play under “Watch the solver”, and see its line settle on the grey one, which the quadratic program found.",
-    scene: { preset: "overlap", size: 60, noise: 0.1, estimator: "SGDClassifier", C: 10, step: 1 },
+    scene: { preset: "overlap", size: 60, noise: 0.1, estimator: "SGDClassifier", C: 100, step: 1 },
     actions: [1, 10, 300].map((step) => sets(`Epoch ${step}`, { step })),
     figure: "loss",
   },
