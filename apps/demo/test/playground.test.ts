@@ -13,6 +13,20 @@ async function pixelOf(page: Page, x: number, y: number): Promise<[number, numbe
   return [box.x + box.width * (0.5 + x / 2.5), box.y + box.height * (0.5 - y / 2.5)];
 }
 
+/** Whether the plot shows a class's own colour at a spot. */
+const isPainted = (page: Page, x: number, y: number, label: number): Promise<boolean> =>
+  page.getByRole("application").evaluate(
+    (plot: HTMLCanvasElement, [across, down, name]) => {
+      const pen = new OffscreenCanvas(2, 1).getContext("2d");
+      pen.drawImage(plot, Math.floor(plot.width * across), Math.floor(plot.height * down), 1, 1, 0, 0, 1, 1);
+      pen.fillStyle = getComputedStyle(plot).getPropertyValue(name);
+      pen.fillRect(1, 0, 1, 1);
+      const [shown, expected] = new Uint32Array(pen.getImageData(0, 0, 2, 1).data.buffer);
+      return shown === expected;
+    },
+    [0.5 + x / 2.5, 0.5 - y / 2.5, `--class-${label}`],
+  );
+
 const countOf = async (page: Page): Promise<number> => Number(await page.getAttribute(".plot", "data-points"));
 
 describe.skipIf(lacksBrowser)("the playground", () => {
@@ -38,6 +52,9 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     await page.mouse.down();
     await page.mouse.move(...(await pixelOf(page, 1, 0)), { steps: 4 });
     await page.mouse.up();
+    const painted = () =>
+      Promise.all([isPainted(page, -0.5, 0, 0), isPainted(page, 0.5, 0, 1), isPainted(page, 1, 0, 1)]);
+    await expect.poll(painted, { timeout: 20_000 }).toEqual([true, false, true]);
     const width = await figureOf(page, "width");
     expect(Number(width)).toBeCloseTo(1.5, 1);
     expect(

@@ -1,9 +1,11 @@
 import { Random, SvmError } from "@svm/linalg";
 import { COUNT, checkOptions, describe, numberRule, WHOLE } from "@svm/linalg/internal";
 
+/** The shapes that `toyData` draws. `curve` is for regression, and the rest have classes. */
 export type ToyName =
   "separable" | "outlier" | "overlap" | "xor" | "moons" | "circles" | "spirals" | "three-classes" | "curve";
 
+/** For `toyData`. */
 export interface ToyOptions {
   /** The number of rows. 100 unless given. */
   readonly size?: number;
@@ -12,6 +14,7 @@ export interface ToyOptions {
   readonly seed?: number;
 }
 
+/** What `toyData` gives. */
 export interface ToyData {
   readonly X: number[][];
   readonly y: number[];

@@ -1,4 +1,4 @@
-import type { Surface } from "./use-canvas.js";
+import type { Surface } from "./surface.js";
 
 /** A circle, a triangle or a square of about the same area, so that no class is told by colour alone. */
 export function drawMark({ pen, palette }: Surface, x: number, y: number, label: number, radius: number): void {

@@ -11,7 +11,7 @@ import {
 import { figure } from "../format.js";
 import type { Point } from "../scene/scene.js";
 import { cellImage, drawMark, drawRing, type Stroke, strokePath } from "./marks.js";
-import type { Surface } from "./use-canvas.js";
+import type { Surface } from "./surface.js";
 
 export interface Drawing {
   readonly points: readonly Point[];

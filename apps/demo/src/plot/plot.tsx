@@ -6,9 +6,8 @@ import { CLASS_NAMES, presetPoints, testSource } from "../scene/scene.js";
 import { taskOf } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
 import { ClassIcon } from "./class-icon.js";
-import { paintPlot } from "./paint.js";
 import { PointCard } from "./point-card.js";
-import { useCanvas } from "./use-canvas.js";
+import { usePlotCanvas } from "./use-canvas.js";
 import { type Tool, useGestures } from "./use-gestures.js";
 
 export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Editor; fit: Latest<"fit"> }): VNode {
@@ -26,9 +25,7 @@ export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Ed
   );
   const { focus, cursor, handlers } = useGestures(editor, tool, setTool);
   const rowsMatch = asked?.points.length === points.length;
-  const canvas = useCanvas((surface) =>
-    paintPlot(surface, { points, testPoints, hasClasses, answer, rowsMatch, focus, cursor }),
-  );
+  const canvas = usePlotCanvas({ points, testPoints, hasClasses, answer, rowsMatch, focus, cursor });
   return (
     <section
       class="card plot"

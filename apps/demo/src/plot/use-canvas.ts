@@ -1,21 +1,10 @@
 import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Drawing } from "./paint.js";
+import type { Frame } from "./paint.worker.js";
+import { blankSurface, type Look, type Palette, type Surface } from "./surface.js";
 
-/** The style sheet's colours, as six-digit hex. */
-export interface Palette {
-  readonly classes: readonly string[];
-  readonly ink: string;
-  readonly paper: string;
-  readonly rule: string;
-  readonly alert: string;
-}
-
-/** A square to draw on, `size` CSS pixels wide. */
-export interface Surface {
-  readonly pen: CanvasRenderingContext2D;
-  readonly size: number;
-  readonly palette: Palette;
-}
+type CanvasRef = RefObject<HTMLCanvasElement | null>;
 
 function paletteOf(element: Element): Palette {
   const style = getComputedStyle(element);
@@ -29,13 +18,16 @@ function paletteOf(element: Element): Palette {
   return { classes, ink: colour("ink"), paper: colour("paper"), rule: colour("rule"), alert: colour("alert") };
 }
 
-/** Paints a square canvas after each render, at most once a frame, and again when its size or the theme changes. */
-export function useCanvas(paint: (surface: Surface) => void): RefObject<HTMLCanvasElement | null> {
-  const ref = useRef<HTMLCanvasElement>(null);
-  const [look, setLook] = useState<Omit<Surface, "pen"> | undefined>(undefined);
+/** Follows the canvas's size and the theme. `undefined` while the canvas takes no room. */
+function useLook(ref: CanvasRef): Look | undefined {
+  const [look, setLook] = useState<Look | undefined>(undefined);
   useEffect(() => {
     const canvas = ref.current as HTMLCanvasElement;
-    const measure = (): void => setLook({ size: canvas.clientWidth, palette: paletteOf(canvas) });
+    const measure = (): void => {
+      const size = canvas.clientWidth;
+      const pixels = Math.round(size * Math.min(devicePixelRatio, 2));
+      setLook(size > 0 ? { size, pixels, palette: paletteOf(canvas) } : undefined);
+    };
     const observer = new ResizeObserver(measure);
     const theme = matchMedia("(prefers-color-scheme: dark)");
     observer.observe(canvas);
@@ -45,16 +37,34 @@ export function useCanvas(paint: (surface: Surface) => void): RefObject<HTMLCanv
       theme.removeEventListener("change", measure);
     };
   }, []);
+  return look;
+}
+
+/** Paints a square canvas after each render, and again when its look changes. */
+export function useCanvas(paint: (surface: Surface) => void): CanvasRef {
+  const ref = useRef<HTMLCanvasElement>(null);
+  const look = useLook(ref);
   useEffect(() => {
-    const canvas = ref.current;
-    const pen = canvas?.getContext("2d");
-    if (!canvas || !pen || !look?.size) return;
-    const pixels = Math.round(look.size * Math.min(devicePixelRatio, 2));
-    if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
-    pen.setTransform(pixels / look.size, 0, 0, pixels / look.size, 0, 0);
-    pen.clearRect(0, 0, look.size, look.size);
-    pen.lineJoin = "round";
-    paint({ pen, ...look });
+    const pen = ref.current?.getContext("2d");
+    if (pen && look) paint(blankSurface(pen, look));
+  });
+  return ref;
+}
+
+/** The plot is painted by a worker: without a GPU, one frame of 500 points would hold the page for tens of milliseconds. */
+export function usePlotCanvas(drawing: Drawing): CanvasRef {
+  const ref = useRef<HTMLCanvasElement>(null);
+  const look = useLook(ref);
+  const painter = useRef<Worker | undefined>(undefined);
+  useEffect(() => {
+    const worker = new Worker(new URL("./paint.worker.ts", import.meta.url), { type: "module" });
+    const canvas = (ref.current as HTMLCanvasElement).transferControlToOffscreen();
+    worker.postMessage(canvas, [canvas]);
+    painter.current = worker;
+    return () => worker.terminate();
+  }, []);
+  useEffect(() => {
+    if (look) painter.current?.postMessage({ look, drawing } satisfies Frame);
   });
   return ref;
 }

@@ -4,7 +4,8 @@ import { Slider } from "../controls/slider.js";
 import type { Answers } from "../fitting/messages.js";
 import { useAnswer } from "../fitting/use-answer.js";
 import { drawMark, strokePath } from "../plot/marks.js";
-import { type Surface, useCanvas } from "../plot/use-canvas.js";
+import type { Surface } from "../plot/surface.js";
+import { useCanvas } from "../plot/use-canvas.js";
 import type { Point } from "../scene/scene.js";
 import type { Editor } from "../scene/use-scene.js";
 

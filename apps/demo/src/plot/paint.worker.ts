@@ -1,0 +1,18 @@
+// Gets the plot's canvas once, and then frames, of which it paints the newest.
+
+import { type Drawing, paintPlot } from "./paint.js";
+import { blankSurface, type Look } from "./surface.js";
+
+export interface Frame {
+  readonly look: Look;
+  readonly drawing: Drawing;
+}
+
+let pen: OffscreenCanvasRenderingContext2D | null = null;
+let request = 0;
+
+self.onmessage = ({ data }: MessageEvent<OffscreenCanvas | Frame>): void => {
+  cancelAnimationFrame(request);
+  if (data instanceof OffscreenCanvas) pen = data.getContext("2d");
+  else request = requestAnimationFrame(() => pen && paintPlot(blankSurface(pen, data.look), data.drawing));
+};
