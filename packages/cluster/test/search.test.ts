@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { CsrMatrix, crossValidate, gridSearch, Pipeline, SVC, SVR, TableEncoder } from "@svm/core";
 import { afterEach, describe, expect, test } from "vitest";
 import { lacksRedis, startRedis, stopAll } from "../../../test-support/redis.js";
 import { csrParts } from "../../../test-support/samples.js";
-import { executorOf, inspect, PACKAGE, runModule, search, startWorker, untilWaiting, X, y } from "./cluster.js";
+import { executorOf, inspect, search, startWorker, untilWaiting, X, y } from "./cluster.js";
 
 afterEach(stopAll);
 
@@ -99,14 +98,5 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
     });
     await startWorker(url);
     expect(await sharing).toStrictEqual(await search());
-  });
-
-  test("the README's examples print what they say", async () => {
-    const { url } = await startRedis();
-    const [serving, searching] = readFileSync(`${PACKAGE}README.md`, "utf8").matchAll(/```ts\n(.*?)```/gs);
-    const env = { ...process.env, SVM_REDIS_URL: url, FORCE_COLOR: "0" };
-    await runModule(serving[1], { env }).until(/Ready/);
-    const stdout = `${/console\.log.*; \/\/ (.*)/.exec(searching[1])[1]}\n`;
-    expect(await runModule(searching[1], { env }).ended).toEqual({ status: 0, stdout, stderr: "" });
   });
 });

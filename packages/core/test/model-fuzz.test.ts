@@ -99,7 +99,7 @@ function unlessRefused(work) {
 }
 
 function use(model, probes) {
-  for (const X of [probes, new CsrMatrix(...csrParts(probes))]) {
+  for (const X of Array.isArray(probes[0]) ? [probes, new CsrMatrix(...csrParts(probes))] : [probes]) {
     const predicted = unlessRefused(() => model.predict(X));
     if (!predicted) continue;
     expect(predicted.filter((value) => model.classes?.includes(value) ?? Number.isFinite(value))).toHaveLength(
