@@ -120,7 +120,7 @@ test.each([
   forAll({}, RUNS, ({ seed }) => {
     const random = new Random(seed);
     let { text, probes } = pick(random, originals);
-    for (let left = 1 + random.integer(2); left > 0; left--) text = damage(random, text);
+    for (let left = random.integer(4) === 0 ? 2 : 1; left > 0; left--) text = damage(random, text);
     const before = process.memoryUsage().arrayBuffers;
     const model = unlessRefused(() => open(text));
     if (model) use(model, probes);

@@ -1,4 +1,11 @@
-import { type FloatArray, type Layout, type VectorLoops, vectorLoops, type Workspace } from "@svm/linalg/internal";
+import {
+  type FloatArray,
+  type Layout,
+  type Precision,
+  type VectorLoops,
+  vectorLoops,
+  type Workspace,
+} from "@svm/linalg/internal";
 import { padded } from "./evaluator.js";
 import type { KernelMatrix, RowReader } from "./kernel-matrix.js";
 
@@ -25,6 +32,7 @@ const FEW_TARGETS = 4;
 export class CachedKernelMatrix implements KernelMatrix {
   readonly workingSetSize: number;
   readonly size: number;
+  readonly precision: Precision;
   readonly #stride: number;
   readonly #store: RowStore;
   readonly #loops: VectorLoops;
@@ -38,6 +46,7 @@ export class CachedKernelMatrix implements KernelMatrix {
     const capacity = Math.floor(store.values.length / padded(size));
     this.#stride = padded(size);
     this.size = size;
+    this.precision = store.values instanceof Float32Array ? "f32" : "f64";
     this.workingSetSize = Math.min(size, WORKING_SET);
     this.#store = store;
     this.#loops = vectorLoops(store);
@@ -50,7 +59,7 @@ export class CachedKernelMatrix implements KernelMatrix {
     this.#forEachRow(set, (k, place) => pick(this.#store.values, place, set, out.subarray(k * set.length)));
   }
 
-  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader {
+  rowsOf(set: Int32Array, diagonal: FloatArray): RowReader {
     const { values } = this.#store;
     pick(this.#store.diagonal, 0, set, diagonal);
     const isAll = set.length === this.size && set.every((row, k) => row === k);
@@ -80,16 +89,15 @@ export class CachedKernelMatrix implements KernelMatrix {
   /** Member k of the set, and enough of its most urgent members that are not cached to fill a batch. */
   #likelyWith(k: number, set: Int32Array, urgency: () => Float64Array): Int32Array {
     const room = Math.min(this.#store.batch, this.#rowIn.length);
+    if (room === 1) return Int32Array.of(set[k]);
     const ranked = [k];
-    if (room > 1) {
-      const scores = urgency();
-      for (let j = 0, bar = -Infinity; j < set.length; j++) {
-        if (!(scores[j] > bar) || j === k || this.#slotOf[set[j]] >= 0) continue;
-        let at = Math.min(ranked.length, room - 1);
-        for (; at > 1 && scores[ranked[at - 1]] < scores[j]; at--) ranked[at] = ranked[at - 1];
-        ranked[at] = j;
-        if (ranked.length === room) bar = scores[ranked[room - 1]];
-      }
+    const scores = urgency();
+    for (let j = 0, bar = -Infinity; j < set.length; j++) {
+      if (!(scores[j] > bar) || j === k || this.#slotOf[set[j]] >= 0) continue;
+      let at = Math.min(ranked.length, room - 1);
+      for (; at > 1 && scores[ranked[at - 1]] < scores[j]; at--) ranked[at] = ranked[at - 1];
+      ranked[at] = j;
+      if (ranked.length === room) bar = scores[ranked[room - 1]];
     }
     return new Int32Array(ranked.map((j) => set[j]));
   }
@@ -106,16 +114,16 @@ export class CachedKernelMatrix implements KernelMatrix {
 
   #fetch(rows: Int32Array): void {
     this.#clock++;
+    for (const row of rows) if (this.#slotOf[row] >= 0) this.#lastUse[this.#slotOf[row]] = this.#clock;
     const missing: number[] = [];
-    for (let k = 0; k < rows.length; k++) {
-      if (this.#slotOf[rows[k]] >= 0) this.#lastUse[this.#slotOf[rows[k]]] = this.#clock;
-      else missing.push(rows[k]);
+    const places: number[] = [];
+    // A row that is named twice has its slot by the second time.
+    for (const row of rows) {
+      if (this.#slotOf[row] >= 0) continue;
+      missing.push(row);
+      places.push(this.#claimSlot(row) * this.#stride);
     }
-    if (missing.length === 0) return;
-    this.#store.fill(
-      new Int32Array(missing),
-      new Int32Array(missing.map((row) => this.#claimSlot(row) * this.#stride)),
-    );
+    if (missing.length > 0) this.#store.fill(new Int32Array(missing), new Int32Array(places));
   }
 
   /** A hand goes round the slots and takes the next one that this batch doesn't need. */
@@ -132,7 +140,7 @@ export class CachedKernelMatrix implements KernelMatrix {
   }
 }
 
-function pick(values: FloatArray, place: number, set: Int32Array, out: Float64Array): void {
+function pick(values: FloatArray, place: number, set: Int32Array, out: FloatArray): void {
   for (let j = 0; j < set.length; j++) out[j] = values[place + set[j]];
 }
 

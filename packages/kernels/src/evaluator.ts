@@ -88,8 +88,10 @@ function load({ rows, members }: RowSubset, table: RowList): RowList {
 
 function choose(table: RowList, chosen: Int32Array | undefined): RowList {
   if (!chosen) return table;
-  table.list.set(chosen);
-  return { ...table, list: table.list.subarray(0, chosen.length) };
+  const { indptr, indices, values, norms, list } = table;
+  list.set(chosen);
+  // Spelt out, since a spread costs as much as a short row of the kernel.
+  return { indptr, indices, values, norms, list: list.subarray(0, chosen.length) };
 }
 
 /** Two sets of rows in a workspace, and the things that the loops can do with the kernel between them. */

@@ -1,4 +1,4 @@
-import { type Precision, panelValues, range, type ThreadPool } from "@svm/linalg/internal";
+import { type FloatArray, type Precision, panelValues, range, type ThreadPool } from "@svm/linalg/internal";
 import { CachedKernelMatrix, cacheCapacity } from "./cache.js";
 import { isDenseEnough, LONG_ROW } from "./encoding.js";
 import { KernelEvaluator, padded, type RowSubset, storedIn } from "./evaluator.js";
@@ -6,16 +6,17 @@ import type { FramedRows } from "./frame.js";
 import type { BuiltInSource } from "./sources.js";
 
 /** Writes row k of a set's block. `urgency` scores each member by how soon its row will be wanted. */
-export type RowReader = (k: number, out: Float64Array, urgency: () => Float64Array) => void;
+export type RowReader = (k: number, out: FloatArray, urgency: () => Float64Array) => void;
 
 /** The kernel matrix of a training set, never held whole. It fits the `QuadraticTerm` of @svm/qp. */
 export interface KernelMatrix {
   readonly size: number;
   readonly workingSetSize: number;
+  readonly precision: Precision;
   /** out[k × set.length + j] = K(set[k], set[j]) */
   block(set: Int32Array, out: Float64Array): void;
-  /** The same a row at a time, as they are needed. It writes the diagonal first. */
-  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader;
+  /** The same a row at a time, as they are needed. It writes the diagonal first. The set may repeat a row. */
+  rowsOf(set: Int32Array, diagonal: FloatArray): RowReader;
   /** target[i] += Σₖ factors[k] · K(i, set[k]), for each i in `rows`. */
   addProduct(rows: Int32Array, set: Int32Array, factors: Float64Array, target: Float64Array): void;
   release(): void;
@@ -85,7 +86,7 @@ function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: Kern
   const positions = range(size);
   const { values, totals } = evaluator;
   /** Computes some rows of the set's block, and returns a reader of them. */
-  const compute = (batch: Int32Array, set: Int32Array): ((k: number, out: Float64Array) => void) => {
+  const compute = (batch: Int32Array, set: Int32Array): ((k: number, out: FloatArray) => void) => {
     const stride = padded(set.length);
     evaluator.rows(
       batch,
@@ -97,6 +98,7 @@ function fusedKernelMatrix(size: number, workingSetSize: number, evaluator: Kern
   return {
     size,
     workingSetSize,
+    precision: values instanceof Float32Array ? "f32" : "f64",
     block(set, out) {
       const height = Math.floor(values.length / padded(set.length));
       for (let first = 0; first < set.length; first += height) {

@@ -1,2 +1,3 @@
 export { sweepCoordinates } from "./coordinates";
-export { addDifference, addScaled32, addScaled64, argMaxGain, argMinSum } from "./vectors";
+export { addDifference32, addDifference64, bestPartner32, bestPartner64, steepest32, steepest64 } from "./steps";
+export { addScaled32, addScaled64 } from "./vectors";

@@ -1,3 +1,4 @@
+import type { FloatArray } from "@svm/linalg/internal";
 import type { LazyTerm } from "@svm/qp/internal";
 
 /** The matrix [[K, K], [K, K]]. Variables k and k + n stand for the same row, whose kernel values are computed once. */
@@ -24,11 +25,16 @@ export function doubled(K: LazyTerm): LazyTerm {
   }
 
   const rowsOf: LazyTerm["rowsOf"] = (set, diagonal) => {
+    // Where K has room for them, a few rows twice cost less than unfolding every row.
+    if (set.length <= (K.workingSetSize ?? 0))
+      return K.rowsOf(
+        set.map((variable) => variable % size),
+        diagonal,
+      );
     const { rows, places } = fold(set);
     const read = K.rowsOf(rows, diagonal);
-    if (rows.length === set.length) return read;
     // In place and backwards: no entry comes from later than where it goes.
-    const unfold = (values: Float64Array): void => {
+    const unfold = (values: FloatArray): void => {
       for (let j = set.length - 1; j >= 0; j--) values[j] = values[places[j]];
     };
     unfold(diagonal);
@@ -45,6 +51,7 @@ export function doubled(K: LazyTerm): LazyTerm {
 
   return {
     size: 2 * size,
+    precision: K.precision,
     rowsOf,
     workingSetSize: K.workingSetSize === size ? Math.max(Math.min(2 * size, 512), size) : K.workingSetSize,
     block(set, out) {

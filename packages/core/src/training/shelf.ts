@@ -1,4 +1,5 @@
 import { type KernelMatrix, type KernelSource, openKernelMatrix, type RowReader } from "@svm/kernels/internal";
+import type { FloatArray, Precision } from "@svm/linalg/internal";
 import type { PreparedKernel } from "./kernel.js";
 
 /** The key under which a search hands its shelf to a fit, among the options. */
@@ -44,12 +45,14 @@ export class KernelShelf {
 class ShelvedMatrix implements KernelMatrix {
   readonly matrix: KernelMatrix;
   readonly size: number;
+  readonly precision: Precision;
   readonly workingSetSize: number;
   #last: { readonly coef: Float64Array; readonly products: Float64Array } | undefined;
 
   constructor(matrix: KernelMatrix) {
     this.matrix = matrix;
     this.size = matrix.size;
+    this.precision = matrix.precision;
     this.workingSetSize = matrix.workingSetSize;
   }
 
@@ -62,7 +65,7 @@ class ShelvedMatrix implements KernelMatrix {
     this.matrix.block(set, out);
   }
 
-  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader {
+  rowsOf(set: Int32Array, diagonal: FloatArray): RowReader {
     return this.matrix.rowsOf(set, diagonal);
   }
 

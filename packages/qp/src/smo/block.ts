@@ -1,23 +1,26 @@
+import type { FloatArray, Precision } from "@svm/linalg/internal";
 import type { QuadraticTerm } from "../box-problem.js";
 
-type RowReader = (k: number, out: Float64Array, urgency: () => Float64Array) => void;
+type RowReader = (k: number, out: FloatArray, urgency: () => Float64Array) => void;
 
 /** A term that can give its block a row at a time, of which SMO asks only for those that it needs. */
 export interface LazyTerm extends QuadraticTerm {
+  /** What its values fit in with no loss. */
+  readonly precision: Precision;
   /**
    * Writes the set's diagonal, and returns a writer of row k that holds until `rowsOf` or `block` is next called.
    * `urgency` scores each member by how soon its row will be wanted, for a term that computes several at once.
    */
-  rowsOf(set: Int32Array, diagonal: Float64Array): RowReader;
+  rowsOf(set: Int32Array, diagonal: FloatArray): RowReader;
 }
 
-/** 8 MB. */
+/** 8 MB in float64. */
 const MOST_VALUES = 2 ** 20;
 
 /** P on a working set. Where P can give single rows, each is fetched when a step first needs it. */
 export class Block {
-  readonly values: Float64Array;
-  readonly diagonal: Float64Array;
+  readonly values: FloatArray;
+  readonly diagonal: FloatArray;
   readonly #P: QuadraticTerm & Partial<LazyTerm>;
   readonly #urgency: () => Float64Array;
   readonly #placeOf: Int32Array;
@@ -26,12 +29,13 @@ export class Block {
   #size = 0;
   #used = 0;
 
-  /** The length that `values` needs. */
-  static room(P: QuadraticTerm, capacity: number): number {
-    return "rowsOf" in P ? Math.min(capacity * capacity, Math.max(MOST_VALUES, 2 * capacity)) : capacity * capacity;
+  /** The type and length that `values` needs. */
+  static room({ rowsOf, precision }: QuadraticTerm & Partial<LazyTerm>, capacity: number): [Precision, number] {
+    if (!rowsOf || !precision) return ["f64", capacity * capacity];
+    return [precision, Math.min(capacity * capacity, Math.max(MOST_VALUES, 2 * capacity))];
   }
 
-  constructor(P: QuadraticTerm, values: Float64Array, diagonal: Float64Array, urgency: () => Float64Array) {
+  constructor(P: QuadraticTerm, values: FloatArray, diagonal: FloatArray, urgency: () => Float64Array) {
     this.#P = P;
     this.#urgency = urgency;
     this.values = values;
@@ -49,7 +53,7 @@ export class Block {
     this.#placeOf.fill(-1);
     this.#read = this.#P.rowsOf?.(set, this.diagonal);
     if (this.#read) return;
-    this.#P.block(set, this.values);
+    this.#P.block(set, this.values as Float64Array);
     for (let k = 0; k < size; k++) {
       this.#placeOf[k] = k * size;
       this.diagonal[k] = this.values[k * size + k];
@@ -63,6 +67,10 @@ export class Block {
     this.#placeOf.fill(-1);
     this.#used = 0;
     return count * size <= this.values.length;
+  }
+
+  has(k: number): boolean {
+    return this.#placeOf[k] >= 0;
   }
 
   /** Where row k starts in `values`. */

@@ -64,11 +64,13 @@ export function descendByPairs(
         Math.ceil(ROUND_WORK / set.length),
         maxIterations - descent.iterations,
       );
-      const { steps, moved, changes, unbounded } = subproblem.solve(set, x, gradient, roundTol, maxSteps);
+      subproblem.load(set, x, gradient, extremes);
+      const result = subproblem.solve(x, roundTol, maxSteps);
+      const { steps, moved, changes, unbounded } = result;
       descent.iterations += steps;
       isStuck = moved.length === 0;
       selector.noteMoved(moved.length);
-      if (isWhole) subproblem.writeGradient(gradient);
+      if (isWhole) subproblem.updateGradient(result, gradient);
       else if (!isStuck) problem.P.addProduct(shrinker.active, moved, changes, gradient);
       isFutile &&= isStuck;
       if (unbounded) return stop("unbounded");

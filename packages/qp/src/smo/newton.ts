@@ -2,13 +2,14 @@
 // valley. Newton's step moves them all at once to its floor: it minimises ½dᵀPd + gᵀd over the free variables with Σd = 0.
 // A variable that meets its bound on the way stays there, and the others go on.
 
-import { Cholesky, dot, gather, sum } from "@svm/linalg/internal";
+import { Cholesky, dot, type FloatArray, gather, sum } from "@svm/linalg/internal";
 
 /** The working set, as Newton's step sees it. */
 export interface Valley {
   /** A row of P on the set. */
-  rowOf(k: number): Float64Array;
-  readonly gradient: Float64Array;
+  rowOf(k: number): FloatArray;
+  /** Less any constant. */
+  gradientOf(free: readonly number[]): Float64Array;
   /** How far variable k can go in a direction of this sign. */
   room(k: number, sign: number): number;
   /** P times the direction, for every variable of the set. */
@@ -49,7 +50,7 @@ export function descendValley(valley: Valley, free: number[], maxSteps: number):
   const factor = factorise(valley, free);
   let steps = 0;
   while (factor && free.length > 1 && steps < maxSteps) {
-    const slopes = centre(gather(valley.gradient, free));
+    const slopes = centre(valley.gradientOf(free));
     // d = P⁻¹(λ1 − g), with the λ that makes it add up to 0.
     const direction = factor.solve(slopes.slice());
     const ofOnes = factor.solve(new Float64Array(free.length).fill(1));

@@ -1,11 +1,24 @@
 // Sequential minimal optimisation on one working set. Each step raises xᵢ and lowers xⱼ by the same t, which keeps their
 // group's sum. Along that line the objective changes by −t(gⱼ − gᵢ) + ½t²(Pᵢᵢ + Pⱼⱼ − 2Pᵢⱼ). i has the least gradient that
 // can rise, and j is the partner with the greatest drop: the second-order rule of Fan, Chen and Lin (2005).
+//
+// The steps follow a copy of the gradient in P's own precision, the slopes. Only differences within a group matter, so
+// slopes are measured from the group's middle and in units of the violation, where float32 has digits to spare. The
+// copy lasts for one round: the gradient itself is updated from the net change, in float64.
 
 import { SvmError } from "@svm/linalg";
-import { createWorkspace, type GainSearch, gather, type VectorLoops, vectorLoops } from "@svm/linalg/internal";
+import {
+  createWorkspace,
+  type FloatArray,
+  gather,
+  type StepLoops,
+  stepLoops,
+  type VectorLoops,
+  vectorLoops,
+} from "@svm/linalg/internal";
 import { changesBetween } from "../box/descent.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
+import type { Extremes } from "../optimality.js";
 import { Block } from "./block.js";
 import { descendValley, newtonCost, type Valley } from "./newton.js";
 
@@ -27,36 +40,34 @@ export interface SubproblemResult {
 export class Subproblem {
   readonly release: () => void;
   readonly #problem: CheckedBoxProblem;
-  readonly #loops: VectorLoops;
+  readonly #loops: StepLoops;
+  readonly #vectors: VectorLoops;
   readonly #block: Block;
-  readonly #gradient: Float64Array;
-  /** 0 where a variable can move that way and Infinity where it cannot, so that the searches need no branch. */
-  readonly #riseBars: Float64Array;
-  readonly #fallBars: Float64Array;
+  readonly #slopes: FloatArray;
+  readonly #riseBars: FloatArray;
+  readonly #fallBars: FloatArray;
   readonly #x: Float64Array;
   readonly #product: Float64Array;
   readonly #takesNewtonSteps: boolean;
   #set: Int32Array = new Int32Array(0);
+  /** The gradient that a slope of 1 stands for, and the least curvature that the search believes. */
+  #unit = Number.NaN;
+  #floor = Number.NaN;
 
   constructor(problem: CheckedBoxProblem, capacity: number, takesNewtonSteps: boolean) {
-    const vector = ["f64", capacity] as const;
-    const layout = {
-      diagonal: vector,
-      gradient: vector,
-      riseBars: vector,
-      fallBars: vector,
-      product: vector,
-      urgency: vector,
-    };
+    const matrix = Block.room(problem.P, capacity);
+    const vector = [matrix[0], capacity] as const;
     const { arrays, exportsOf, release } = createWorkspace({
-      ...layout,
-      block: ["f64", Block.room(problem.P, capacity)],
+      ...{ matrix, diagonal: vector, slopes: vector, riseBars: vector, fallBars: vector },
+      product: ["f64", capacity],
     });
     this.release = release;
     this.#problem = problem;
-    this.#loops = vectorLoops({ exportsOf });
-    this.#block = new Block(problem.P, arrays.block, arrays.diagonal, () => this.#urgency(arrays.urgency));
-    this.#gradient = arrays.gradient;
+    this.#loops = stepLoops({ exportsOf }, arrays);
+    this.#vectors = vectorLoops({ exportsOf });
+    const scores = new Float64Array(capacity);
+    this.#block = new Block(problem.P, arrays.matrix, arrays.diagonal, () => this.#urgency(scores));
+    this.#slopes = arrays.slopes;
     this.#riseBars = arrays.riseBars;
     this.#fallBars = arrays.fallBars;
     this.#x = new Float64Array(capacity);
@@ -64,19 +75,42 @@ export class Subproblem {
     this.#takesNewtonSteps = takesNewtonSteps;
   }
 
-  /** Improves `x` within `set`, which is ordered by group, until the chosen pairs violate by at most `tolerance`. */
-  solve(
+  /** Takes up a set, which is ordered by group. */
+  load(
     set: Int32Array,
     x: Float64Array,
     gradient: Float64Array,
-    tolerance: number,
-    maxSteps: number,
-  ): SubproblemResult {
-    const search = this.#load(set, x, gradient);
+    { leastRising, mostFalling, violation }: Extremes,
+  ): void {
+    this.#set = set;
+    this.#block.load(set);
+    const { diagonal } = this.#block;
     const { groups } = this.#problem;
-    const starts = [0];
-    for (let k = 1; k < set.length; k++) if (groups[set[k]] !== groups[set[k - 1]]) starts.push(k);
-    starts.push(set.length);
+    // A group with no room on one side takes no step.
+    const middles = leastRising.map((least, group) => least / 2 + mostFalling[group] / 2);
+    // A power of two costs no digits.
+    const unit = 2 ** Math.floor(Math.log2(violation));
+    let largest = 0;
+    for (let k = 0; k < set.length; k++) {
+      const middle = middles[groups[set[k]]];
+      this.#slopes[k] = Number.isFinite(middle) ? (gradient[set[k]] - middle) / unit : 0;
+      this.#assign(k, x[set[k]]);
+      largest = Math.max(largest, Math.abs(diagonal[k]));
+    }
+    if (!Number.isFinite(largest)) {
+      throw new SvmError(
+        "NUMERIC_OVERFLOW",
+        "The matrix overflows float64. Scale the data, or lower a kernel's gamma or degree.",
+      );
+    }
+    this.#unit = unit;
+    this.#floor = FUZZ * largest || 1;
+  }
+
+  /** Improves `x` within the set, until the chosen pairs violate by at most `tolerance`. */
+  solve(x: Float64Array, tolerance: number, maxSteps: number): SubproblemResult {
+    const set = this.#set;
+    const starts = groupStarts(set, this.#problem.groups);
     const groupCount = starts.length - 1;
     let steps = 0;
     let step = 0;
@@ -87,7 +121,7 @@ export class Subproblem {
       idle < groupCount && steps < maxSteps && step < Infinity;
       turn = (turn + 1) % groupCount
     ) {
-      step = this.#stepWithin(search, starts[turn], starts[turn + 1], tolerance);
+      step = this.#stepWithin(starts[turn], starts[turn + 1], tolerance / this.#unit);
       idle = step > 0 ? 0 : idle + 1;
       if (step === 0) continue;
       steps++;
@@ -106,29 +140,16 @@ export class Subproblem {
     return { steps, moved, changes, unbounded: step === Infinity };
   }
 
-  /** The set's gradient after `solve`. */
-  writeGradient(gradient: Float64Array): void {
-    for (let k = 0; k < this.#set.length; k++) gradient[this.#set[k]] = this.#gradient[k];
-  }
-
-  #load(set: Int32Array, x: Float64Array, gradient: Float64Array): GainSearch {
-    this.#set = set;
-    this.#block.load(set);
-    const { diagonal, values } = this.#block;
-    let largest = 0;
-    for (let k = 0; k < set.length; k++) {
-      this.#gradient[k] = gradient[set[k]];
-      this.#assign(k, x[set[k]]);
-      largest = Math.max(largest, Math.abs(diagonal[k]));
+  /** Brings the gradient of the set's own variables up to date, from the rows of P that are at hand. */
+  updateGradient({ moved, changes }: SubproblemResult, gradient: Float64Array): void {
+    const [set, block] = [this.#set, this.#block];
+    const product = this.#product.subarray(0, set.length).fill(0);
+    for (let k = 0, at = 0; at < moved.length; k++) {
+      if (set[k] !== moved[at]) continue;
+      if (!block.has(k)) block.reserve(1);
+      this.#vectors.addScaled(product, block.values, block.row(k), changes[at++]);
     }
-    if (!Number.isFinite(largest)) {
-      throw new SvmError(
-        "NUMERIC_OVERFLOW",
-        "The matrix overflows float64. Scale the data, or lower a kernel's gamma or degree.",
-      );
-    }
-    const floor = FUZZ * largest || 1;
-    return { slopes: this.#gradient, bars: this.#fallBars, diagonal, matrix: values, floor };
+    for (let k = 0; k < set.length; k++) gradient[set[k]] += product[k];
   }
 
   #assign(k: number, value: number): void {
@@ -139,37 +160,31 @@ export class Subproblem {
 
   /** How far each variable is on the wrong side of the middle between the worst two. */
   #urgency(scores: Float64Array): Float64Array {
-    const [gradient, riseBars, fallBars, size] = [this.#gradient, this.#riseBars, this.#fallBars, this.#set.length];
-    let [least, most] = [Infinity, -Infinity];
-    for (let k = 0; k < size; k++) {
-      if (gradient[k] + riseBars[k] < least) least = gradient[k];
-      if (gradient[k] - fallBars[k] > most) most = gradient[k];
-    }
-    const middle = least / 2 + most / 2;
-    for (let k = 0; k < size; k++) {
-      scores[k] = Math.max(middle - gradient[k] - riseBars[k], gradient[k] - fallBars[k] - middle);
-    }
+    const [slopes, riseBars, fallBars, size] = [this.#slopes, this.#riseBars, this.#fallBars, this.#set.length];
+    const middle = slopes[this.#loops.leastRising(0, size)] / 2 + slopes[this.#loops.mostFalling(0, size)] / 2;
+    for (let k = 0; k < size; k++)
+      scores[k] = Math.max(middle - slopes[k] - riseBars[k], slopes[k] - fallBars[k] - middle);
     return scores;
   }
 
   #freeAmong(start: number, end: number): number[] {
     const free: number[] = [];
-    for (let k = start; k < end; k++) if (this.#riseBars[k] === 0 && this.#fallBars[k] === 0) free.push(k);
+    for (let k = start; k < end; k++) if (this.#riseBars[k] + this.#fallBars[k] === 0) free.push(k);
     return free;
   }
 
   #valley(): Valley {
-    const [set, x, loops, block] = [this.#set, this.#x, this.#loops, this.#block];
+    const [set, x, slopes, unit, block] = [this.#set, this.#x, this.#slopes, this.#unit, this.#block];
     const { lower, upper } = this.#problem;
-    const [gradient, product] = [this.#gradient, this.#product].map((vector) => vector.subarray(0, set.length));
+    const product = this.#product.subarray(0, set.length);
     return {
       rowOf: (k) => block.values.subarray(block.row(k)),
-      gradient,
+      gradientOf: (free) => gather(slopes, free).map((slope) => slope * unit),
       room: (k, sign) => (sign > 0 ? upper[set[k]] - x[k] : x[k] - lower[set[k]]),
-      product(free, direction) {
+      product: (free, direction) => {
         product.fill(0);
         for (let at = 0; at < free.length; at++)
-          loops.addScaled(product, block.values, block.row(free[at]), direction[at]);
+          this.#vectors.addScaled(product, block.values, block.row(free[at]), direction[at]);
         return product;
       },
       move: (free, direction, length, blocker) => {
@@ -178,44 +193,46 @@ export class Subproblem {
           const wanted = x[k] + (at === blocker ? Infinity : length) * direction[at];
           this.#assign(k, Math.min(Math.max(wanted, lower[set[k]]), upper[set[k]]));
         }
-        loops.addScaled(gradient, product, 0, length);
+        for (let k = 0; k < product.length; k++) slopes[k] += (length * product[k]) / unit;
       },
     };
   }
 
   /** Takes one step among the variables from `start` up to `end`, and returns its length: 0 if none is needed. */
-  #stepWithin(search: GainSearch, start: number, end: number, tolerance: number): number {
-    const gradient = this.#gradient;
+  #stepWithin(start: number, end: number, slopeTolerance: number): number {
+    const slopes = this.#slopes;
+    const loops = this.#loops;
     const x = this.#x;
-    const size = this.#set.length;
-    const i = this.#loops.argMinSum(gradient, this.#riseBars, start, end);
+    const i = loops.leastRising(start, end);
     if (i < 0) return 0;
     const block = this.#block;
     block.reserve(2);
     const rowI = block.row(i);
-    const j = this.#loops.argMaxGain(search, i, rowI, start, end);
-    if (j < 0 || (gradient[j] - gradient[i] <= tolerance && !this.#canFallFrom(gradient[i] + tolerance, start, end)))
-      return 0;
+    const j = loops.bestPartner(i, rowI, this.#floor, start, end);
+    if (j < 0) return 0;
+    const rise = slopes[j] - slopes[i];
+    if (rise <= slopeTolerance && slopes[loops.mostFalling(start, end)] - slopes[i] <= slopeTolerance) return 0;
 
     const rowJ = block.row(j);
     const curvature = block.values[rowI + i] + block.values[rowJ + j] - 2 * block.values[rowI + j];
     const ceiling = this.#problem.upper[this.#set[i]];
     const floor = this.#problem.lower[this.#set[j]];
     const room = Math.min(ceiling - x[i], x[j] - floor);
-    const step = curvature > 0 ? Math.min((gradient[j] - gradient[i]) / curvature, room) : room;
+    const step = curvature > 0 ? Math.min((rise * this.#unit) / curvature, room) : room;
     if (step === Infinity) return step;
     // A variable within rounding of its bound goes onto it, or it would pass for free.
     const fuzz = FUZZ * Math.max(Math.abs(x[i]), Math.abs(x[j]), step);
     if (step <= fuzz && step < room) return 0;
     this.#assign(i, ceiling - x[i] - step <= fuzz ? ceiling : x[i] + step);
     this.#assign(j, x[j] - floor - step <= fuzz ? floor : x[j] - step);
-    this.#loops.addDifference(gradient, block.values, rowI, rowJ, step, size);
+    loops.addDifference(rowI, rowJ, step / this.#unit, this.#set.length);
     return step;
   }
+}
 
-  /** Whether a variable that can fall has a gradient above `level`. */
-  #canFallFrom(level: number, start: number, end: number): boolean {
-    for (let k = start; k < end; k++) if (this.#gradient[k] - this.#fallBars[k] > level) return true;
-    return false;
-  }
+/** Where each group of the set begins, and then where the last ends. */
+function groupStarts(set: Int32Array, groups: Int32Array): number[] {
+  const starts = [0];
+  for (let k = 1; k < set.length; k++) if (groups[set[k]] !== groups[set[k - 1]]) starts.push(k);
+  return [...starts, set.length];
 }
