@@ -8,12 +8,15 @@ export function estimatorOf({ estimator, options }: Pick<Problem, "estimator" | 
   return estimator === "SVR" ? new SVR(options) : new SVC(options);
 }
 
-export function fitAndPredict(
+export async function fitAndPredict(
   problem: Pick<Problem, "estimator" | "options">,
   train: Rows,
   test: Rows,
-): Partial<Reply> {
-  const [model, fit] = timed(() => estimatorOf(problem).fit(train.X, train.y));
+  method: "fit" | "fitAsync",
+): Promise<Partial<Reply>> {
+  const started = performance.now();
+  const model = await estimatorOf(problem)[method](train.X, train.y);
+  const fit = (performance.now() - started) / 1000;
   const [predicted, predict] = timed(() => model.predict(test.X));
   const { dualObjective, converged } = model.report;
   return {

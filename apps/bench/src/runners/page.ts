@@ -20,4 +20,6 @@ async function fetchPart({ cols }: Problem, part: string): Promise<{ X: CsrMatri
 }
 
 self.onmessage = async ({ data: problem }: MessageEvent<Problem>): Promise<void> =>
-  self.postMessage(fitAndPredict(problem, await fetchPart(problem, "train"), await fetchPart(problem, "test")));
+  self.postMessage(
+    await fitAndPredict(problem, await fetchPart(problem, "train"), await fetchPart(problem, "test"), "fitAsync"),
+  );

@@ -5,12 +5,12 @@ import { median, timed } from "../statistics.js";
 import type { Reply, Trial } from "../trial.js";
 import { estimatorOf, fitAndPredict } from "./measure.js";
 
-function measure(trial: Trial): Partial<Reply> {
+async function measure(trial: Trial): Promise<Partial<Reply>> {
   const { task, repeats = 1 } = trial;
   if (task === "read") return { read: timed(() => parseLibsvm(readFileSync(`${trial.folder}/train.txt`)))[1] };
   const [train, test] = [readPart(trial, "train"), readPart(trial, "test")];
   console.log("ready");
-  if (task === "first") return fitAndPredict(trial, train, test);
+  if (task === "first") return fitAndPredict(trial, train, test, "fit");
   if (task === "warm") {
     const rows = train.X.toRows();
     const times = Array.from({ length: 2 * repeats }, () => timed(() => estimatorOf(trial).fit(rows, train.y))[1]);
@@ -23,6 +23,6 @@ function measure(trial: Trial): Partial<Reply> {
 
 let workers = 0;
 process.on("worker", () => workers++);
-const reply = measure(JSON.parse(process.argv[2]));
+const reply = await measure(JSON.parse(process.argv[2]));
 // The event comes a tick after its worker.
 setImmediate(() => console.log(JSON.stringify({ ...reply, workers, peakMb: process.resourceUsage().maxRSS / 1024 })));

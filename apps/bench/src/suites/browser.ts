@@ -48,7 +48,7 @@ async function runOnce(
   }
 }
 
-/** The first fit in a worker of a fresh browser, on a page that is cross-origin isolated and on one that is not. */
+/** The first `fitAsync` in a fresh browser, on a page that is cross-origin isolated and on one that is not. */
 export async function browserSuite(session: Session, executablePath: string): Promise<void> {
   const rows: string[][] = [];
   let version = "";

@@ -7,15 +7,23 @@ import { figure, printTable } from "../table.js";
 const PEAK_PER_CYCLE = 8;
 const TRIES = 7;
 
-/** From a chain of two one-cycle operations, each of which waits for the last. */
+const MULTIPLY_CYCLES = 3;
+
+/** From a chain of integer multiplications, each of which waits for the last. The loop's own work hides behind them. */
 function cyclesPerSecond(): number {
-  const steps = 1e8;
-  const [, seconds] = timed(() => {
-    let value = 1;
-    for (let step = 0; step < steps; step++) value = ((value + step) | 0) ^ 0x5bd1e995;
-    return value;
-  });
-  return (2 * steps) / seconds;
+  const steps = 2e7;
+  const [, seconds] = timed(() => squareRepeatedly(3, steps));
+  return (4 * MULTIPLY_CYCLES * steps) / seconds;
+}
+
+function squareRepeatedly(value: number, steps: number): number {
+  for (let step = 0; step < steps; step++) {
+    value = Math.imul(value, value);
+    value = Math.imul(value, value);
+    value = Math.imul(value, value);
+    value = Math.imul(value, value);
+  }
+  return value;
 }
 
 /** Prediction from long dense rows on one thread, which is nearly all inner loop. It takes the best of several tries. */
