@@ -15,6 +15,9 @@ export async function stopAll() {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
 }
 
+/** Has `stopAll` run one more cleanup. */
+export const onStop = (cleanup) => void cleanups.push(cleanup);
+
 /** A folder that lasts until `stopAll`. */
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), "svm-redis-"));

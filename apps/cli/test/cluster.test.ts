@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { dataText } from "../../../test-support/libsvm.js";
 import { lacksRedis, startProcess, startRedis, stopAll, temporaryFolder } from "../../../test-support/redis.js";
+import manifest from "../package.json" with { type: "json" };
 import { CLI, scratchFolder } from "./run.js";
 
 const { cwd, json, write } = scratchFolder();
@@ -76,7 +77,8 @@ describe.skipIf(lacksRedis)("svm tune --redis", () => {
     await worker.until(/Ready/);
     const endless = ["--type", "perceptron", "--grid", "epochs=100000000000", "--time-limit", "1000"];
     const tuning = start(["tune", "rows.svm", ...endless, "--redis", url]);
-    const waiting = () => Number(execFileSync("redis-cli", ["-p", String(port), "llen", "svm:tasks:wait"]));
+    const waiting = () =>
+      Number(execFileSync("redis-cli", ["-p", String(port), "llen", `svm:${manifest.version}:tasks:wait`]));
     await vi.waitFor(() => expect(waiting(), tuning.log()).toBe(4), { timeout: 60_000 });
     expect((await tuning.stop("SIGINT")).status).toBe(130);
     expect(waiting()).toBe(0);

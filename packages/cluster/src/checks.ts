@@ -1,9 +1,9 @@
 // The shapes of what comes out of Redis. Options and matrices are checked again by the estimator that takes them.
 
 import type { FitOutcome, SearchData, SearchTask } from "@svm/core/internal";
-import { COUNT, describe, isRecord } from "@svm/linalg/internal";
+import { COUNT, isRecord } from "@svm/linalg/internal";
 import { decode } from "./codec.js";
-import { idOf, type Order, VERSION } from "./protocol.js";
+import { idOf, type Order } from "./protocol.js";
 
 function decoded(bytes: Buffer, Memory?: SharedArrayBufferConstructor): Readonly<Record<string, unknown>> {
   try {
@@ -20,12 +20,8 @@ const isListOf = (value: unknown, accepts: (entry: unknown) => boolean): value i
 /** A job's order and task. It throws the reason for refusing them. */
 export function readOrder(id: string | undefined, sent: unknown): { order: Order; task: SearchTask } {
   const fields = isRecord(sent) ? sent : {};
-  if (typeof fields.version === "string" && fields.version !== VERSION)
-    throw new Error(
-      `it runs version ${describe(VERSION)}, and the search runs ${describe(fields.version)}. Install the same version on every machine`,
-    );
   const isOrder =
-    [fields.version, fields.dataHash, fields.task].every((text) => typeof text === "string") &&
+    [fields.dataHash, fields.task].every((text) => typeof text === "string") &&
     [fields.dataParts, fields.keepMs].every(COUNT.accepts);
   if (!isOrder) throw new Error("the job is not a task of a search");
   const order = sent as Order;

@@ -4,18 +4,21 @@
 
 import { SvmError } from "@svm/linalg";
 import { Queue, QueueEvents } from "bullmq";
+import { isPermanent } from "./address.js";
 import type { Ledger } from "./ledger.js";
 import type { Link } from "./link.js";
 import type { Patience } from "./options.js";
 import { type Parcel, supply } from "./parcel.js";
-import { MAX_STALLS, PULSE, QUEUE, QUEUE_OPTIONS, resultKey } from "./protocol.js";
+import { HEARTBEATS, MAX_STALLS, QUEUE, QUEUE_OPTIONS, resultKey, VERSION } from "./protocol.js";
 import { briefly, unlessAborted } from "./waiting.js";
 
 const ROUND_MS = 500;
 /** Jobs queued at a time, which bounds the cost of a round and of Ctrl-C. */
 const WINDOW = 2000;
-/** Sendings of the data with no result in between. */
-const MAX_SENDINGS = 5;
+/** How many rounds may send data or jobs with no result in between. */
+const MAX_SENDINGS = 10;
+/** BullMQ's own keys, which would otherwise never expire. */
+const QUEUE_KEYS = ["wait", "active", "stalled", "marker", "events", "meta", "id"];
 /** Failures that may be one machine's, and so are not kept for the next run. */
 const PASSING_FAILURES: readonly string[] = ["WORKER_FAILED", "TOO_LARGE"];
 
@@ -31,11 +34,13 @@ export interface Errand extends Patience {
 /** Runs until the ledger is empty. If it ends sooner, it withdraws the jobs that no worker has begun. */
 export async function dispatch(link: Link, errand: Errand): Promise<void> {
   const { redis } = link;
-  const { ledger, parcel, keepMs, name } = errand;
+  const { ledger, parcel, keepMs, name, patienceSeconds } = errand;
+  // Each round renews it, so it must outlast the time between two.
+  const ttlMs = Math.max(keepMs, 4 * ROUND_MS);
   const failure = new AbortController();
   const signal = AbortSignal.any([link.signal, failure.signal]);
   const queue = new Queue(QUEUE, { ...QUEUE_OPTIONS, connection: redis }).on("error", () => {});
-  const checkPulse = pulseWatch(errand);
+  const checkWorkers = heartbeatMonitor(errand);
   let events: QueueEvents | undefined;
   let sendings = 0;
   let wake = (): void => {};
@@ -64,7 +69,7 @@ export async function dispatch(link: Link, errand: Errand): Promise<void> {
       .on("failed", ({ jobId, failedReason }) => {
         if (!ledger.has(jobId)) return;
         if (!failedReason.startsWith("job stalled")) return failure.abort(new SvmError("WORKER_FAILED", failedReason));
-        const message = `The task lost its worker ${MAX_STALLS + 1} times, perhaps for lack of memory. Give the workers fewer threads.`;
+        const message = `The task lost its worker ${MAX_STALLS + 1} times, perhaps for lack of memory there or in Redis. Give the workers fewer threads, or Redis more memory.`;
         ledger.fail(jobId, "WORKER_FAILED", message);
         wake();
       });
@@ -74,28 +79,43 @@ export async function dispatch(link: Link, errand: Errand): Promise<void> {
   const round = async (): Promise<boolean> => {
     events ??= await listen();
     const jobs = ledger.first(WINDOW);
-    // In this order: a result is written before its job goes, so a job with neither is truly missing.
-    const isQueued = await Promise.all(jobs.map(({ id }) => redis.exists(queue.toKey(id))));
+    // Read in this order: a result is written before its job is removed, so a job with neither is really lost.
+    const isStored = await Promise.all(jobs.map(({ id }) => redis.exists(queue.toKey(id))));
+    const queued = new Set(await queue.getRanges(["wait", "active"], 0, -1));
     await Promise.all(jobs.map(({ id }) => collect(id)));
     if (!jobs.some(({ id }) => ledger.has(id))) return false;
-    if ((await supply(redis, parcel, keepMs, signal)) && ++sendings > MAX_SENDINGS)
-      throw new SvmError("REDIS_FAILED", `Redis at ${name} keeps losing the data. Give it more memory.`);
-    const missing = jobs.filter(({ id }, k) => !isQueued[k] && ledger.has(id));
+    const sentData = await supply(redis, parcel, ttlMs, signal);
+    const isMissing = ({ id }: { id: string }): boolean => !queued.has(id) && ledger.has(id);
+    // BullMQ ignores a job whose key exists, even if the list that held it was evicted.
+    await Promise.all(jobs.map((job, k) => isStored[k] && isMissing(job) && redis.del(queue.toKey(job.id))));
+    const missing = jobs.filter(isMissing);
     signal.throwIfAborted();
-    const opts = { removeOnComplete: true, removeOnFail: true };
-    await queue.addBulk(missing.map(({ id, order }) => ({ name: "task", data: order, opts: { ...opts, jobId: id } })));
-    checkPulse(await redis.get(PULSE));
+    await queue.addBulk(missing.map(({ id, order }) => ({ name: "task", data: order, opts: { jobId: id } })));
+    await Promise.all(
+      [...jobs.map(({ id }) => id), ...QUEUE_KEYS].map((key) => redis.pexpire(queue.toKey(key), ttlMs)),
+    );
+    // This write fails on a full Redis, which also stops the heartbeats and would be mistaken for a lack of workers.
+    await redis.set(queue.toKey("writable"), 1, "PX", ROUND_MS);
+    if ((sentData || missing.length > 0) && ++sendings > MAX_SENDINGS)
+      throw new SvmError(
+        "REDIS_FAILED",
+        `Redis at ${name} keeps losing the search's keys. Give it more memory, and set maxmemory-policy to noeviction.`,
+      );
+    checkWorkers(await redis.hgetall(HEARTBEATS));
     return true;
   };
 
   const follow = async (): Promise<void> => {
+    // The first round must succeed. Later ones may fail for a while, as during a restart or a failover.
+    let retries = 0;
     while (ledger.size > 0 && !signal.aborted) {
-      const drops = link.drops();
-      const mustWait = await round().catch((error: unknown) => {
-        // A command that was resent to a restarted Redis may fail, and the next round makes up for it.
-        if (error instanceof SvmError || link.drops() === drops) throw error;
-        return true;
-      });
+      let mustWait = true;
+      try {
+        mustWait = await round();
+        retries = (patienceSeconds * 1000) / ROUND_MS;
+      } catch (error) {
+        if (error instanceof SvmError || isPermanent(error) || retries-- <= 0) throw error;
+      }
       if (!mustWait || ledger.size === 0 || signal.aborted) continue;
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
@@ -120,19 +140,24 @@ export async function dispatch(link: Link, errand: Errand): Promise<void> {
   }
 }
 
-/** Takes the pulse once a round, and throws if it stays the same for too long. No two machines' clocks are compared. */
-function pulseWatch({ connectSeconds, patienceSeconds, name }: Errand): (pulse: string | null) => void {
-  let last: string | null | undefined;
-  let [hasBeaten, stillRounds] = [false, 0];
-  return (pulse): void => {
-    if (last !== undefined && pulse !== null && pulse !== last) [hasBeaten, stillRounds] = [true, 0];
-    last = pulse;
-    const seconds = hasBeaten ? patienceSeconds : connectSeconds;
-    if (stillRounds++ * ROUND_MS < seconds * 1000) return;
-    const trouble = hasBeaten ? `Every worker at ${name} has been gone` : `No worker has shown up at ${name}`;
+/** Gets the heartbeats once a round, and throws if this version's stays the same for too long. It compares no clocks. */
+function heartbeatMonitor({
+  connectSeconds,
+  patienceSeconds,
+  name,
+}: Errand): (counters: Record<string, string>) => void {
+  let previous: Record<string, string> | undefined;
+  let [seconds, silentRounds] = [connectSeconds, 0];
+  return (counters): void => {
+    const running = Object.keys(counters).filter((version) => previous && counters[version] !== previous[version]);
+    previous = counters;
+    if (running.includes(VERSION)) [seconds, silentRounds] = [patienceSeconds, 0];
+    if (silentRounds++ * ROUND_MS < seconds * 1000) return;
+    const others = running.length > 0 ? ` The workers there run version ${running.join(" or ")}.` : "";
     throw new SvmError(
       "WORKER_FAILED",
-      `${trouble} for ${seconds} s. Start one with svm worker --redis URL, and run this again: finished tasks are kept.`,
+      `No worker of version ${VERSION} has been seen at ${name} for ${seconds} s.${others} ` +
+        "Start one with svm worker --redis URL, and run this again: finished tasks are kept.",
     );
   };
 }

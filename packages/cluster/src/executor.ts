@@ -28,7 +28,7 @@ export function redisExecutor(options: RedisExecutorOptions): Executor {
     async run(search): Promise<void> {
       const parcel = parcelOf(search.data);
       const ledger = new Ledger(search, parcel, keepMs);
-      const link = await openLink(address, patience, search.signal);
+      const link = await openLink(address, patience, search.signal, (redis) => redis.ping());
       try {
         await dispatch(link, { ledger, parcel, keepMs, name: address.name, ...patience });
       } catch (error) {

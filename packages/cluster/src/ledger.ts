@@ -2,7 +2,7 @@ import type { FitOutcome, Search } from "@svm/core/internal";
 import type { SvmErrorCode } from "@svm/linalg";
 import { readOutcomes } from "./checks.js";
 import type { Parcel } from "./parcel.js";
-import { idOf, type Order, taskText, VERSION } from "./protocol.js";
+import { idOf, type Order, taskText } from "./protocol.js";
 
 interface Entry {
   readonly order: Order;
@@ -23,7 +23,7 @@ export class Ledger {
     const foldSizes = new Map<number, number>();
     for (const fold of search.data.foldOf) foldSizes.set(fold, (foldSizes.get(fold) ?? 0) + 1);
     for (const [index, task] of search.tasks.entries()) {
-      const order = { version: VERSION, dataHash: hash, dataParts: parts.length, task: taskText(task), keepMs };
+      const order = { dataHash: hash, dataParts: parts.length, task: taskText(task), keepMs };
       const id = idOf(order);
       const [fits, heldOut] = [task.path?.length ?? 1, foldSizes.get(task.fold) ?? 0];
       const entry: Entry = this.#entries.get(id) ?? { order, indices: [], fits, heldOut, fitsSeen: 0 };

@@ -2,9 +2,11 @@
 
 import { hostname } from "node:os";
 import { type FitOutcome, type SearchData, type SearchTask, withWorker } from "@svm/core/internal";
+import { SvmError } from "@svm/linalg";
 import { counted } from "@svm/linalg/internal";
 import { type Job, UnrecoverableError, WaitingError } from "bullmq";
 import type { Redis } from "ioredis";
+import { isReplyError } from "./address.js";
 import { readOrder } from "./checks.js";
 import { encode } from "./codec.js";
 import type { DataCache } from "./data-cache.js";
@@ -20,6 +22,7 @@ export interface Workplace {
   /** Aborted when the worker stops. */
   readonly signal: AbortSignal;
   readonly onNotice: (message: string) => void;
+  readonly onError: (error: unknown) => void;
 }
 
 /** Leaves the job's result in Redis. A job that ends without one is ordered again by any search that still wants it. */
@@ -28,12 +31,15 @@ export async function perform(job: Job<unknown>, place: Workplace): Promise<void
   try {
     await unlessAborted(fitAndStore(job, place, tell), place.signal);
   } catch (error) {
+    // The task is not at fault, so its search must not fail.
+    if (isReplyError(error)) place.onError(error);
     if (place.signal.aborted) {
       // Another worker can have it at once, and it does not count as a stall.
       await job.moveToWait(job.token);
       tell("was handed back");
       throw new WaitingError();
     }
+    if (isReplyError(error)) return tell("was dropped, because Redis refused a command");
     const reason = (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
     tell(`was refused: ${reason}`);
     throw new UnrecoverableError(`The worker on ${hostname()} refused a task: ${reason}.`);
@@ -42,6 +48,7 @@ export async function perform(job: Job<unknown>, place: Workplace): Promise<void
 
 async function fitAndStore(job: Job<unknown>, place: Workplace, tell: (news: string) => void): Promise<void> {
   const { redis, cache } = place;
+  if (!job.name) return tell("was dropped, because its job expired or was evicted");
   const { order, task } = readOrder(job.id, job.data);
   const key = resultKey(job.id as string);
   // A worker that lost its lock, or died just after its work, may have left the result.
@@ -70,8 +77,21 @@ function fitOnThread(
   { threads, signal }: Workplace,
   onFit: () => void,
 ): Promise<FitOutcome[]> {
-  return withWorker(threads, signal, (lease) => {
-    if (!lease) throw new Error("it cannot start a thread. Allow it worker threads");
-    return lease.call<FitOutcome[], null>({ kind: "task", data, task, threads: 1 }, onFit);
+  return withThread(threads, signal, (thread) =>
+    thread.call<FitOutcome[], null>({ kind: "task", data, task, threads: 1 }, onFit),
+  );
+}
+
+type Thread = NonNullable<Parameters<Parameters<typeof withWorker>[2]>[0]>;
+
+/** Runs `work` with a thread from the pool, or refuses if none can start. */
+export function withThread<Result>(
+  threads: number,
+  signal: AbortSignal,
+  work: (thread: Thread) => Promise<Result>,
+): Promise<Result> {
+  return withWorker(threads, signal, (thread) => {
+    if (thread) return work(thread);
+    throw new SvmError("WORKER_FAILED", "The worker cannot start a thread. Run Node with --allow-worker.");
   });
 }

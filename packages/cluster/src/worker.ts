@@ -4,10 +4,10 @@ import { COUNT, counted, FUNCTION, NON_NEGATIVE } from "@svm/linalg/internal";
 import { Worker } from "bullmq";
 import { redisFailure } from "./address.js";
 import { DataCache } from "./data-cache.js";
-import { type Link, openLink } from "./link.js";
+import { type Client, type Link, openLink } from "./link.js";
 import { checkLinkOptions, DURATION, type LinkOptions } from "./options.js";
-import { perform } from "./perform.js";
-import { MAX_STALLS, PULSE, QUEUE, QUEUE_OPTIONS, VERSION } from "./protocol.js";
+import { perform, withThread } from "./perform.js";
+import { HEARTBEATS, MAX_STALLS, QUEUE, QUEUE_OPTIONS, VERSION } from "./protocol.js";
 import { briefly, unlessAborted } from "./waiting.js";
 
 /** For `runWorker`. */
@@ -24,8 +24,14 @@ export interface WorkerOptions extends LinkOptions {
   readonly onNotice?: (message: string) => void;
 }
 
-const PULSE_MS = 250;
-const PULSE_KEEP_MS = 60_000;
+const HEARTBEAT_TTL_MS = 60_000;
+
+/** Tells searches that this worker can take jobs. It is a write, so it fails on a Redis that is read-only or full. */
+async function heartbeat(redis: Client): Promise<void> {
+  if (redis.status === "ready" && redis.copies.some(({ status }) => status !== "ready"))
+    throw new Error("it does not accept the worker's second connection");
+  await Promise.all([redis.hincrby(HEARTBEATS, VERSION, 1), redis.pexpire(HEARTBEATS, HEARTBEAT_TTL_MS)]);
+}
 
 /** Serves searches. It resolves once `signal` has stopped it, and rejects if Redis cannot be reached or stays away. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
@@ -47,18 +53,22 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   });
   let link: Link | undefined;
   let worker: Worker | undefined;
-  let pulse: NodeJS.Timeout | undefined;
+  let lastMessage = "";
+  const onError = (error: unknown): void => {
+    link?.onError(error);
+    const { message } = redisFailure(address, error);
+    if (message !== lastMessage && !link?.signal.aborted) onNotice(message);
+    lastMessage = message;
+  };
   try {
-    link = await openLink(address, { connectSeconds, patienceSeconds }, stop);
+    link = await openLink(address, { connectSeconds, patienceSeconds }, stop, heartbeat);
     const { redis, signal } = link;
     // Every running task listens for the stop.
     setMaxListeners(0, signal);
-    const beat = (): Promise<unknown> => Promise.all([redis.incr(PULSE), redis.pexpire(PULSE, PULSE_KEEP_MS)]);
-    // A Redis that takes no writes is refused here.
-    await unlessAborted(beat(), signal);
-    pulse = setInterval(() => redis.status === "ready" && beat().catch(() => {}), PULSE_MS);
+    // Otherwise it would fail every search that it took a task from.
+    await withThread(threads, signal, async () => {});
 
-    const place = { redis, cache: new DataCache(cacheMb * 2 ** 20), threads, signal, onNotice };
+    const place = { redis, cache: new DataCache(cacheMb * 2 ** 20), threads, signal, onNotice, onError };
     worker = new Worker(QUEUE, (job) => perform(job, place), {
       ...QUEUE_OPTIONS,
       connection: redis,
@@ -67,23 +77,19 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       lockDuration: Math.ceil(lockSeconds * 1000),
       stalledInterval: Math.ceil(lockSeconds * 250),
       maxStalledCount: MAX_STALLS,
+      removeOnComplete: { count: 0 },
+      removeOnFail: { count: 0 },
       // BullMQ's timers for these two keep the process alive after a stop.
       drainDelay: 1,
       runRetryDelay: 1000,
     });
-    let lastTrouble = "";
-    worker.on("error", (error) => {
-      const { message } = redisFailure(address, error);
-      if (message !== lastTrouble && !signal.aborted) onNotice(message);
-      lastTrouble = message;
-    });
+    worker.on("error", onError);
     await unlessAborted(worker.waitUntilReady(), signal);
     onNotice(`Ready for tasks from ${address.name}: version ${VERSION}, ${counted(threads, "thread")}.`);
     await unlessAborted(worker.run(), signal);
   } catch (error) {
     if (!stop?.aborted) throw redisFailure(address, error);
   } finally {
-    clearInterval(pulse);
     // A pause waits for the tasks to be handed back, and unlike a gentle close it can be cut short.
     if (worker && link?.redis.status === "ready") await briefly(worker.pause());
     if (worker) await briefly(worker.close(true));

@@ -1,11 +1,14 @@
 import { fileURLToPath } from "node:url";
 import { gridSearch, Perceptron, SVC } from "@svm/core";
 import { Redis } from "ioredis";
-import { expect, onTestFinished, vi } from "vitest";
-import { startProcess } from "../../../test-support/redis.js";
+import { expect, vi } from "vitest";
+import { onStop, startProcess } from "../../../test-support/redis.js";
 import { redisExecutor } from "../dist/index.js";
+import manifest from "../package.json" with { type: "json" };
 
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
+/** The start of this version's keys. */
+export const KEYS = `svm:${manifest.version}`;
 export const X = Array.from({ length: 150 }, (_, k) => [Math.sin(k), Math.cos(7 * k)]);
 export const y = X.map(([a, b], k) => a * b > 0 !== (k % 11 === 0));
 
@@ -51,12 +54,17 @@ export const lasting = (timeLimit) => new Perceptron({ epochs: 1e12, timeLimit }
 
 export function inspect(url) {
   const redis = new Redis(url).on("error", () => {});
-  onTestFinished(() => redis.disconnect());
+  onStop(() => redis.disconnect());
   return redis;
 }
 
+async function waitingJobs(redis) {
+  const [list] = await redis.keys("svm:*tasks:wait");
+  return list ? redis.llen(list) : 0;
+}
+
 export const untilWaiting = (redis, count) =>
-  vi.waitFor(async () => expect(await redis.llen("svm:tasks:wait")).toBe(count), { timeout: 60_000, interval: 20 });
+  vi.waitFor(async () => expect(await waitingJobs(redis)).toBe(count), { timeout: 60_000, interval: 20 });
 
 export const errorOf = (promise) =>
   promise.then(

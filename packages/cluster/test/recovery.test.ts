@@ -1,7 +1,7 @@
 import { crossValidate, gridSearch, SVC } from "@svm/core";
 import { afterEach, describe, expect, test } from "vitest";
 import { lacksRedis, startRedis, stopAll } from "../../../test-support/redis.js";
-import { errorOf, executorOf, inspect, lasting, search, startWorker, untilWaiting, X, y } from "./cluster.js";
+import { errorOf, executorOf, inspect, KEYS, lasting, search, startWorker, untilWaiting, X, y } from "./cluster.js";
 
 afterEach(stopAll);
 
@@ -49,7 +49,7 @@ describe.skipIf(lacksRedis)("recovery", () => {
     const { url } = await startRedis();
     const [redis, searching] = [inspect(url), search({ executor: executorOf(url) })];
     await untilWaiting(redis, 12);
-    expect(await spoil(redis, (await redis.keys("svm:data:*"))[0])).toBeLessThan(2);
+    expect(await spoil(redis, (await redis.keys(`${KEYS}:data:*`))[0])).toBeLessThan(2);
     await startWorker(url);
     expect(await searching).toStrictEqual(await search());
   });
@@ -60,7 +60,7 @@ describe.skipIf(lacksRedis)("recovery", () => {
     const { converged } = await crossValidate(lasting(3.5), X, y, { folds: 2, executor: executorOf(url) });
     expect(converged).toBe(false);
     expect(worker.count(/started/)).toBe(2);
-    expect((await inspect(url).xrange("svm:tasks:events", "-", "+")).flat(2)).not.toContain("stalled");
+    expect((await inspect(url).xrange(`${KEYS}:tasks:events`, "-", "+")).flat(2)).not.toContain("stalled");
   });
 
   test("a stopped worker hands its task back, and a search with no worker left gives up", async () => {
@@ -71,7 +71,7 @@ describe.skipIf(lacksRedis)("recovery", () => {
     await worker.until(/started/);
     expect(await worker.stop("SIGTERM")).toMatchObject({ status: 0, stderr: "" });
     expect(worker.log()).toMatch(/handed back/);
-    expect(await redis.llen("svm:tasks:active")).toBe(0);
+    expect(await redis.llen(`${KEYS}:tasks:active`)).toBe(0);
     expect(await failing).toMatchObject({ code: "WORKER_FAILED", message: expect.stringMatching(/svm worker/) });
   });
 

@@ -1,15 +1,14 @@
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { inspect as shown } from "node:util";
 import { crossValidate, SVC } from "@svm/core";
 import { Queue } from "bullmq";
 import { afterEach, describe, expect, test } from "vitest";
 import { expectRefusal } from "../../../test-support/checks.js";
-import { lacksRedis, startRedis, stopAll, temporaryFolder } from "../../../test-support/redis.js";
+import { lacksRedis, startRedis, stopAll } from "../../../test-support/redis.js";
 import { redisExecutor, runWorker } from "../dist/index.js";
 import { parseAddress } from "../src/address.js";
 import { encode } from "../src/codec.js";
-import { dataKey, hashOf, idOf, QUEUE, QUEUE_OPTIONS, taskText, VERSION } from "../src/protocol.js";
-import { errorOf, executorOf, inspect, PACKAGE, search, startWorker, X, y } from "./cluster.js";
+import { dataKey, hashOf, idOf, QUEUE, QUEUE_OPTIONS, taskText } from "../src/protocol.js";
+import { errorOf, executorOf, inspect, KEYS, search, startWorker, X, y } from "./cluster.js";
 
 afterEach(stopAll);
 
@@ -72,22 +71,10 @@ describe.skipIf(lacksRedis)("refusals", () => {
     const { url } = await startRedis();
     const [redis, executor] = [inspect(url), executorOf(url, { connectSeconds: 2 })];
     await expect(search({ executor })).rejects.toThrow(/No worker.*svm worker --redis/);
-    expect(await redis.llen("svm:tasks:wait")).toBe(0);
+    expect(await redis.llen(`${KEYS}:tasks:wait`)).toBe(0);
     await redis.flushall();
     await redis.config("SET", "maxmemory", 1);
     await expect(search({ executor })).rejects.toThrow(/Cannot use Redis.*maxmemory/);
-  });
-
-  test("a worker of another version", async () => {
-    const [{ url }, folder] = [await startRedis(), temporaryFolder()];
-    const built = readFileSync(`${PACKAGE}dist/index.js`, "utf8");
-    writeFileSync(`${folder}/other.mjs`, built.replace(`"${VERSION}"`, '"99.0.0"'));
-    symlinkSync(`${PACKAGE}node_modules`, `${folder}/node_modules`);
-    const worker = await startWorker(url, {}, `${folder}/other.mjs`);
-    const { code, message } = await errorOf(search({ executor: executorOf(url) }));
-    expect(code).toBe("WORKER_FAILED");
-    expect(message).toContain(`it runs version "99.0.0", and the search runs "${VERSION}"`);
-    await worker.until(/refused: it runs version/);
   });
 
   test("a worker refuses malformed jobs and goes on, and a search refuses a damaged result", async () => {
@@ -97,7 +84,7 @@ describe.skipIf(lacksRedis)("refusals", () => {
     const data = encode({ rows: [{}], y: [1, 2] });
     await redis.hset(dataKey(hashOf([data])), 0, data);
     const task = { recipe: [{ name: "SVC", options: {} }], fold: 0, path: null, output: "predictions" };
-    const order = { version: VERSION, dataHash: hashOf([data]), dataParts: 1, task: taskText(task), keepMs: 1000 };
+    const order = { dataHash: hashOf([data]), dataParts: 1, task: taskText(task), keepMs: 1000 };
     const misshapen = { ...order, task: taskText({ ...task, path: ["1"] }) };
     for (const [sent, jobId, reason] of [
       [{ code: "1 + 1" }, "a", /not a task of a search/],
@@ -110,7 +97,7 @@ describe.skipIf(lacksRedis)("refusals", () => {
     }
     const executor = executorOf(url);
     const results = await search({ executor });
-    await redis.set((await redis.keys("svm:result:*"))[0], "rubbish");
+    await redis.set((await redis.keys(`${KEYS}:result:*`))[0], "rubbish");
     await expect(search({ executor })).rejects.toThrow(/result.*damaged/);
     expect(await search({ executor })).toStrictEqual(results);
   });

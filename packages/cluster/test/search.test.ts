@@ -2,7 +2,7 @@ import { CsrMatrix, crossValidate, gridSearch, Pipeline, SVC, SVR, TableEncoder 
 import { afterEach, describe, expect, test } from "vitest";
 import { lacksRedis, startRedis, stopAll } from "../../../test-support/redis.js";
 import { csrParts } from "../../../test-support/samples.js";
-import { executorOf, inspect, search, startWorker, untilWaiting, X, y } from "./cluster.js";
+import { executorOf, inspect, KEYS, search, startWorker, untilWaiting, X, y } from "./cluster.js";
 
 afterEach(stopAll);
 
@@ -45,7 +45,7 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
     expect((await worker.stop("SIGTERM")).status).toBe(0);
     expect([worker.count(/started: fold \d, 3 fits/), worker.count(/fetched its data/)]).toEqual([12, 1]);
 
-    const kept = [...(await redis.keys("svm:data:*")), ...(await redis.keys("svm:result:*"))];
+    const kept = [...(await redis.keys(`${KEYS}:data:*`)), ...(await redis.keys(`${KEYS}:result:*`))];
     expect(kept).toHaveLength(13);
     for (const key of kept) expect(Math.ceil((await redis.ttl(key)) / 5000)).toBe(1);
     expect(await search({ executor })).toStrictEqual(results);
@@ -58,7 +58,7 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
     const run = (executor) => crossValidate(new SVC(), wide, y, { folds: 2, metric: "rocAuc", executor });
     expect(await run(executorOf(url))).toStrictEqual(await run(undefined));
     const redis = inspect(url);
-    expect(await redis.hlen((await redis.keys("svm:data:*"))[0])).toBe(3);
+    expect(await redis.hlen((await redis.keys(`${KEYS}:data:*`))[0])).toBe(3);
   });
 
   test("searches at once do not mix, and identical ones share their tasks", async () => {
@@ -87,7 +87,7 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
       await expect(searching).rejects.toThrow("enough");
     };
     await startAndAbort();
-    expect(await redis.llen("svm:tasks:wait")).toBe(0);
+    expect(await redis.llen(`${KEYS}:tasks:wait`)).toBe(0);
 
     let sharing;
     await startAndAbort(async () => {
