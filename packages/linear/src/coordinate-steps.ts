@@ -4,8 +4,9 @@
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
 import { Random } from "@svm/linalg";
-import { createSweeper, dot, range, type Sweeper, sum } from "@svm/linalg/internal";
+import { createSweeper, range, type Sweeper, sum } from "@svm/linalg/internal";
 import { CentredVector } from "./design.js";
+import { targetScale } from "./intercept.js";
 import { shuffled } from "./order.js";
 import { balance, dualAt, type LinearProblem, rangeOf, vectorOf } from "./problem.js";
 
@@ -60,10 +61,11 @@ export class CoordinateSteps {
     vector.sum = this.#sweeper?.sum ?? vector.sum;
     this.#isSettled = this.#sweeper?.isSettled ?? new Uint8Array(design.rows);
     this.#random = new Random(seed);
-    // Where C is small, so is Σβ, and b needs the second term to move at all.
-    this.#rho = intercept === "free" ? TIE * design.typicalNorm + 1 / sum(costs) : +(intercept === "penalized");
+    // Σβ is at most ΣC, so b needs the second term to cross the targets' spread in a few passes.
+    const { centre, spread } = targetScale(problem);
+    this.#rho = intercept === "free" ? TIE * design.typicalNorm + spread / sum(costs) : +(intercept === "penalized");
     if (intercept !== "free") return;
-    // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its mean.
+    // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its best constant.
     const free = start
       ? this.#rows.filter((row) => this.beta[row] !== 0 && Math.abs(this.beta[row]) < loss.bound * costs[row])
       : [];
@@ -72,7 +74,7 @@ export class CoordinateSteps {
       const margin = targets[row] - Math.sign(beta) * loss.epsilon - (loss.softness * beta) / costs[row];
       this.#anchor += (margin - this.vector.at(design, row)) / free.length;
     }
-    if (free.length === 0 && !loss.isSigned) this.#anchor = dot(targets, costs) / sum(costs);
+    if (free.length === 0) this.#anchor = centre;
   }
 
   /** The worst in the last pass. */

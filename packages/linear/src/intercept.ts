@@ -1,5 +1,28 @@
-import { sum } from "@svm/linalg/internal";
+import { dot, range, sum } from "@svm/linalg/internal";
 import { type LinearProblem, primalAt } from "./problem.js";
+
+const SAMPLE_ROWS = 1001;
+
+/**
+ * About the best constant f, and how far b must move to change the loss's slope by its whole size. The squared loss of
+ * a regression grows steeper with the miss, so its spread is 1 in any unit.
+ */
+export function targetScale({ targets, costs, loss }: LinearProblem): { centre: number; spread: number } {
+  if (loss.isSigned) return { centre: 0, spread: 1 };
+  if (!loss.isPiecewiseLinear) return { centre: dot(targets, costs) / sum(costs), spread: 1 };
+  const counted = range(targets.length).filter((row) => costs[row] > 0);
+  const size = Math.min(counted.length, SAMPLE_ROWS);
+  const sample = Array.from(range(size), (k) => counted[Math.floor((k * counted.length) / size)]);
+  const weightedMedian = (measure: (row: number) => number): number => {
+    sample.sort((a, b) => measure(a) - measure(b));
+    let k = 0;
+    for (let half = sum(sample.map((row) => costs[row])) / 2; half > costs[sample[k]]; k++) half -= costs[sample[k]];
+    return measure(sample[k]);
+  };
+  const centre = weightedMedian((row) => targets[row]);
+  const deviation = (row: number): number => Math.abs(targets[row] - centre);
+  return { centre, spread: weightedMedian(deviation) || sum(sample.map(deviation)) / size || 1 };
+}
 
 /**
  * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This is the way to the
