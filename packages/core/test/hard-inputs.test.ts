@@ -116,7 +116,7 @@ test("a column that is constant to rounding is constant to a scaler", () => {
       .fit([[0.3], [0.1 + 0.2]])
       .transform([[0.31]])
       .toRows(),
-  ).toEqual([[0]]);
+  ).toEqual([[0.31 - (0.1 + 0.2)]]);
 });
 
 test("a class of weight 0 is dropped, and a misspelt one refused", () => {

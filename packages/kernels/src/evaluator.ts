@@ -206,9 +206,9 @@ export class KernelEvaluator {
   }
 }
 
-/** Σᵢ coef[i] · K(xᵢ, yⱼ) for each row of `y`, in float64. */
-export function exactSums(x: RowSubset, coef: Float64Array, y: RowSubset): Float64Array {
-  const evaluator = new KernelEvaluator({ x, y, precision: "f64", outputs: 1, weightCount: coef.length });
+/** Σᵢ coef[i] · K(xᵢ, yⱼ) for each row of `y`. */
+export function kernelSums(x: RowSubset, coef: Float64Array, y: RowSubset, precision: Precision): Float64Array {
+  const evaluator = new KernelEvaluator({ x, y, precision, outputs: 1, weightCount: coef.length });
   const all = range(coef.length);
   evaluator.sums(all, { indptr: Int32Array.of(0, coef.length), indices: all, values: coef });
   const sums = evaluator.totals.slice();

@@ -1,7 +1,7 @@
 // For @svm/core, which is released in step with this package. Not a public interface.
 export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
 export { DEGREE, isStationary, KERNEL_PARAMETERS } from "./definitions.js";
-export { exactSums } from "./evaluator.js";
+export { kernelSums } from "./evaluator.js";
 export { checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
 export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";
 export { nystroemFactor, nystroemMap } from "./feature-maps/nystroem.js";

@@ -22,12 +22,20 @@ const FOLDS = 5;
 const RELIABLE_ROWS = 20;
 
 /** Fits a sigmoid to decisions on held-out rows. Its slope is always positive, so it never inverts the machine. */
-export function calibrate(sample: Sample, decisions: Float64Array, seed: number, fitFold: FoldFitter): Calibration {
+export function calibrate(
+  sample: Sample,
+  decisions: Float64Array,
+  seed: number,
+  fitFold: FoldFitter,
+  classes: number = 2,
+): Calibration {
   const byClass = [-1, 1].map((sign) => range(sample.targets.length).filter((k) => sample.targets[k] === sign));
   const fewest = Math.min(...byClass.map((rows) => rows.length));
+  // Coupling adds up a class's doubts against all the others. With few rows they would swamp it, unless they are shared.
+  const doubt = fewest < RELIABLE_ROWS ? 1 / (classes - 1) : 1;
   const heldOut = fewest >= FOLDS ? crossValidate(sample, byClass, seed, fitFold) : undefined;
   if (heldOut) {
-    const sigmoid = fitSigmoid(heldOut.decisions, sample);
+    const sigmoid = fitSigmoid(heldOut.decisions, sample, doubt);
     const losesAClass = byClass.some((rows, side) =>
       rows.every((k) => sigmoid.slope * decisions[k] + sigmoid.offset > 0 === (side === 0)),
     );
@@ -35,7 +43,7 @@ export function calibrate(sample: Sample, decisions: Float64Array, seed: number,
     if (isTrusted) return { sigmoid, basis: heldOut.isFinished ? "held-out" : "unfinished" };
   }
   if (fewest < RELIABLE_ROWS) {
-    const sigmoid = fitSigmoid(decisions, sample);
+    const sigmoid = fitSigmoid(decisions, sample, doubt);
     if (sigmoid.slope > 0) return { sigmoid, basis: "training" };
   }
   // Each class gets its share of the rows, with just enough slope to keep the machine's order.

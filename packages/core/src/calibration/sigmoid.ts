@@ -13,12 +13,12 @@ export function probabilityAt({ slope, offset }: Sigmoid, decision: number): num
 }
 
 /** Newton's method with step halving. The slope may come out negative. */
-export function fitSigmoid(given: Float64Array, { targets, weights }: Sample): Sigmoid {
+export function fitSigmoid(given: Float64Array, { targets, weights }: Sample, doubt: number = 1): Sigmoid {
   const rows = targets.length;
   const decisions = withoutOutliers(given, targets);
   const positives = targets.filter((sign) => sign > 0).length;
-  // Platt's targets stop short of 0 and 1 by one imagined row of the other class, so that parted classes give a finite slope.
-  const goals = targets.map((sign) => (sign > 0 ? (positives + 1) / (positives + 2) : 1 / (rows - positives + 2)));
+  // Platt's targets stop short of 0 and 1 by `doubt` imagined rows of the other class, so that parted classes give a finite slope.
+  const goals = targets.map((sign) => (sign > 0 ? 1 - doubt / (positives + 2) : doubt / (rows - positives + 2)));
   const total = sum(weights);
   const shares = weights.map((weight) => weight / total);
   const centre = sum(decisions) / rows;

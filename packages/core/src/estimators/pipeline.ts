@@ -62,7 +62,10 @@ function checkSteps(steps: unknown): [...Transformer[], Estimator] {
   if (!Array.isArray(steps)) throw refuse(`the steps must be an array, got ${describe(steps)}`);
   if (!(steps.at(-1) instanceof Estimator)) throw refuse("the last step must be an estimator");
   const bad = steps.slice(0, -1).findIndex((step) => !Object.values(TRANSFORMERS).some((Type) => step instanceof Type));
-  if (bad >= 0) throw refuse(`step ${bad} must be a transformer: ${Object.keys(TRANSFORMERS).join(", ")}`);
+  if (bad >= 0)
+    throw refuse(
+      `step ${bad} must be a transformer: ${Object.keys(TRANSFORMERS).join(", ")}. Apply a step of your own to X first`,
+    );
   if (steps.slice(1).some((step) => step instanceof TRANSFORMERS.TableEncoder))
     throw refuse("a TableEncoder must come first");
   return [...steps] as [...Transformer[], Estimator];

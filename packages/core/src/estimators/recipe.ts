@@ -1,3 +1,5 @@
+import { SvmError } from "@svm/linalg";
+import { TRANSFORMERS } from "../preprocessing/transformers.js";
 import type { Estimator } from "./estimator.js";
 
 export interface RecipePart {
@@ -9,6 +11,16 @@ export interface RecipePart {
 export type Recipe = readonly RecipePart[];
 
 export function recipeOf(estimator: Estimator): Recipe {
+  // A worker builds each step again from its name, which would silently drop a subclass's own `fit`.
+  const changed = estimator.steps
+    ?.slice(0, -1)
+    .find(({ name, fit }) => fit !== TRANSFORMERS[name as keyof typeof TRANSFORMERS]?.prototype.fit);
+  if (changed) {
+    throw new SvmError(
+      "INVALID_OPTION",
+      `A subclass of ${changed.name} cannot be sent to a worker. Apply it to X first, or use fit.`,
+    );
+  }
   return (estimator.steps ?? [estimator]).map(({ name, options }) => ({ name, options: { ...options } }));
 }
 

@@ -11,12 +11,12 @@ import {
 import { calibrate } from "../calibration/calibrate.js";
 import type { FitOptions } from "../estimators/options.js";
 import type { FitInput } from "../estimators/start.js";
-import type { Report, Warning } from "../models/report.js";
+import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
 import type { ModelState } from "../models/state.js";
 import { offsetWarnings, scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { now, spread } from "../training/job.js";
 import { trackProgress } from "../training/progress.js";
-import { calibrationWarnings } from "../training/warnings.js";
+import { calibrationWarnings, untrainedWarnings } from "../training/warnings.js";
 import { type LinearMachine, linearState } from "./assemble.js";
 
 /** One call of a solver. `index` is the machine's, or `undefined` for a fold of its calibration. */
@@ -53,8 +53,16 @@ export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelS
   const listener = trackProgress(task.machines, task.tol, options.onProgress);
   const onEpoch = (epoch: number, objective: number, violation: number): void =>
     listener.onRound({ iterations: epoch, violation }, { epoch, objective });
+  // A class whose turn comes after the time limit claims no row.
+  const untrained: LinearMachine = {
+    weights: new Float64Array(design.width),
+    intercept: -1,
+    sigmoid: task.calibrationSeed !== undefined || loss === "log" ? { slope: 10, offset: 0 } : null,
+    report: { ...IMPORTED_REPORT, stopReason: "timeLimit", solver: "" },
+  };
   const machines = Array.from({ length: task.machines }, (_, index): LinearMachine => {
     const begun = now();
+    if (index > 0 && performance.now() >= deadline) return untrained;
     const run = {
       design,
       targets: task.targetsOf(index),
@@ -74,12 +82,17 @@ export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelS
       report: { ...solved.report, seconds: (now() - begun) / 1000, warnings },
     };
   });
+  listener.onEnd();
   return linearState(machines, {
     ...{ columns: X.cols, trainingRows: X.rows, C, epsilon },
     rowWeights: weights.every((weight) => weight === 1) ? null : weights,
     zeroBased: options.zeroBased ?? null,
     form: { columns: design.columns, loss, intercept, hasDual: machines[0].dualCoef !== undefined },
-    warnings: [...scaleWarnings(X), ...(intercept === "free" ? [] : offsetWarnings(X))],
+    warnings: [
+      ...scaleWarnings(X),
+      ...(intercept === "free" ? [] : offsetWarnings(X)),
+      ...untrainedWarnings(machines.filter((machine) => machine === untrained).length, task.machines, "classes"),
+    ],
     seconds: (now() - started) / 1000,
   });
 }

@@ -50,7 +50,7 @@ export function combineReports(reports: readonly Report[], seconds: number): Rep
   return {
     converged: !failed,
     stopReason: failed?.stopReason ?? "converged",
-    solver: [...new Set(reports.flatMap((report) => report.solver.split("+")))].join("+"),
+    solver: [...new Set(reports.flatMap((report) => report.solver.split("+")))].filter(Boolean).join("+"),
     iterations: reports.reduce((sum, report) => sum + report.iterations, 0),
     primalObjective: total("primalObjective"),
     dualObjective: total("dualObjective"),
@@ -60,8 +60,10 @@ export function combineReports(reports: readonly Report[], seconds: number): Rep
   };
 }
 
+/** The given warnings take the place of any with the same code. */
 export function withWarnings(report: Report, warnings: readonly Warning[]): Report {
-  return { ...report, warnings: [...warnings, ...report.warnings] };
+  const others = report.warnings.filter(({ code }) => !warnings.some((warning) => warning.code === code));
+  return { ...report, warnings: [...warnings, ...others] };
 }
 
 export function freezeReport(report: Report): Report {

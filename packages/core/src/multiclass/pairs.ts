@@ -5,10 +5,10 @@ export function pairCount(classes: number): number {
 }
 
 export function pairAt(index: number, classes: number): [number, number] {
-  let first = 0;
-  let rest = index;
-  while (rest >= classes - 1 - first) rest -= classes - 1 - first++;
-  return [first, first + 1 + rest];
+  // Counted from the end, the pairs of the last m classes come first.
+  const fromEnd = pairCount(classes) - 1 - index;
+  const m = Math.floor((1 + Math.sqrt(1 + 8 * fromEnd)) / 2);
+  return [classes - 1 - m, classes - 1 - (fromEnd - pairCount(m))];
 }
 
 /** The votes for each class, from one row's decisions. A decision of 0 is for the first class, or the later in a LIBSVM file's `order`. */

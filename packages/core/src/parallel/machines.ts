@@ -1,7 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import type { ThreadPool } from "@svm/linalg/internal";
-import { machineCount, type TrainingJob } from "../training/job.js";
-import { type TrainedMachine, trainMachine } from "../training/machine.js";
+import { machineCount, now, type TrainingJob } from "../training/job.js";
+import { type TrainedMachine, trainMachine, untrainedMachine } from "../training/machine.js";
 import type { JobListener } from "../training/progress.js";
 import type { KernelShelf } from "../training/shelf.js";
 import { nodeThreads } from "./host.js";
@@ -29,10 +29,12 @@ export function trainMachines(
     listener.onMachine(machine);
   };
   if (sharesMachines(count, pool)) trainTogether({ ...job, sharers: pool.threads }, record, listener);
-  for (let index = 0; index < count; index++) {
+  for (let index = 0; index < count && (index === 0 || now() < job.deadline); index++) {
     if (!machines[index]) record(index, trainMachine(job, index, { pool, shelf, onProgress: listener.onRound }));
   }
-  return machines;
+  const untrained = untrainedMachine(job);
+  listener.onEnd();
+  return Array.from(machines, (machine) => machine ?? untrained);
 }
 
 /** This thread and the workers claim machines from one counter. Any that a worker fails at are left unrecorded. */
@@ -61,11 +63,13 @@ function trainTogether(
     }
   };
   try {
-    for (let index = Atomics.add(control, NEXT, 1); index < count; index = Atomics.add(control, NEXT, 1), own++) {
+    for (; now() < job.deadline; own++) {
+      const index = Atomics.add(control, NEXT, 1);
+      if (index >= count) break;
       record(index, trainMachine(job, index, { onProgress: listener.onRound }));
       collect();
     }
-    for (; own + received < count; collect()) {
+    for (const claimed = Math.min(Atomics.exchange(control, NEXT, count), count); own + received < claimed; collect()) {
       const pulse = Atomics.load(control, PULSE);
       const isSilent = Atomics.wait(control, REPLIES, received, PATIENCE_MS) === "timed-out";
       if (isSilent && Atomics.load(control, PULSE) === pulse) return;

@@ -16,7 +16,7 @@ import { resolveGamma } from "../training/gamma.js";
 import { completeKernel } from "../training/kernel.js";
 import { COMPONENTS, FeatureMap } from "./feature-map.js";
 import { scaleWarnings } from "./scale-warnings.js";
-import type { Transformer, TransformerFitOptions } from "./step.js";
+import { Transformer, type TransformerFitOptions } from "./step.js";
 
 /** For `Nystroem`. */
 export interface NystroemOptions extends Pick<KernelEstimatorOptions, "gamma" | "degree" | "coef0" | "seed"> {
@@ -39,11 +39,12 @@ function checkInput(X: Rows, options: TransformerFitOptions): [Matrix, Float64Ar
 }
 
 /** Features from the kernel against a random sample of the training rows. For as many features, it beats random ones. */
-export class Nystroem implements Transformer {
+export class Nystroem extends Transformer {
   readonly name = "Nystroem";
   readonly options: Required<NystroemOptions>;
 
   constructor(options: NystroemOptions = {}) {
+    super();
     const { gamma, degree, coef0, seed } = kernelRules();
     const kernel = either(oneOf("rbf", "linear", "poly", "laplacian", "exponential"), OBJECT);
     const given = checkOptions("Nystroem", options, { kernel, gamma, degree, coef0, components: COMPONENTS, seed });
@@ -75,11 +76,12 @@ export class Nystroem implements Transformer {
 }
 
 /** Features from random waves. They keep nothing of the training rows. */
-export class RandomFourierFeatures implements Transformer {
+export class RandomFourierFeatures extends Transformer {
   readonly name = "RandomFourierFeatures";
   readonly options: Required<RandomFourierFeaturesOptions>;
 
   constructor(options: RandomFourierFeaturesOptions = {}) {
+    super();
     const { gamma, seed } = kernelRules();
     const rules = { kernel: oneOf("rbf", "laplacian", "exponential"), gamma, components: COMPONENTS, seed };
     this.options = Object.freeze({

@@ -1,12 +1,15 @@
 import { CsrMatrix } from "@svm/linalg";
-import { checkOptions, gather, LIST, type Rule, range, toSampleWeights } from "@svm/linalg/internal";
+import { checkOptions, LIST, type Rule, range, storedValues, toSampleWeights } from "@svm/linalg/internal";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
 import { Scaling } from "./scaling.js";
-import type { Transformer, TransformerFitOptions } from "./step.js";
+import { Transformer, type TransformerFitOptions } from "./step.js";
 
 /** Shifting fills in the zeros. It is left out when that would give more values than this, and several times as many. */
 const DENSE_LIMIT = 2 ** 24;
+
+/** A fitted scaler lists its columns. In sparse data much wider than this, those that were always 0 are dropped. */
+const LISTED_COLUMNS = 2 ** 16;
 
 type Measure = (statistics: ColumnStatistics) => { centres: Float64Array; spreads: Float64Array };
 
@@ -15,9 +18,19 @@ function fitScaling(given: Rows, options: TransformerFitOptions, measure: Measur
   const X = toTrainingMatrix(given);
   const statistics = columnStatistics(X, toSampleWeights(sampleWeight, X.rows));
   const { centres, spreads } = measure(statistics);
-  const varying = range(spreads.length).filter((k) => spreads[k] > 0);
-  const columns = varying.map((k) => statistics.columns[k]);
-  const state = { width: X.cols, columns, centres: gather(centres, varying), spreads: gather(spreads, varying) };
+  const columns = X.cols <= LISTED_COLUMNS + storedValues(X).length ? range(X.cols) : statistics.columns;
+  const state = {
+    width: X.cols,
+    columns,
+    centres: new Float64Array(columns.length),
+    spreads: new Float64Array(columns.length).fill(1),
+  };
+  for (const [k, column] of statistics.columns.entries()) {
+    const position = columns === statistics.columns ? k : column;
+    // A constant column is only shifted to 0, so that another value in it later still stands out.
+    state.centres[position] = spreads[k] > 0 ? centres[k] : statistics.most[k];
+    state.spreads[position] = spreads[k] || 1;
+  }
   const filled = X.rows * state.centres.filter((centre) => centre !== 0).length;
   if (!(X instanceof CsrMatrix) || filled <= Math.max(DENSE_LIMIT, 4 * X.values.length)) return new Scaling(state, []);
   const message =
@@ -26,12 +39,13 @@ function fitScaling(given: Rows, options: TransformerFitOptions, measure: Measur
   return new Scaling({ ...state, centres: state.centres.fill(0) }, [{ code: "NOT_SHIFTED", message }]);
 }
 
-/** Gives each column mean 0 and standard deviation 1. A constant column becomes 0. */
-export class StandardScaler implements Transformer {
+/** Gives each column mean 0 and standard deviation 1. A constant column is shifted to 0, and not scaled. */
+export class StandardScaler extends Transformer {
   readonly name = "StandardScaler";
   readonly options = Object.freeze({});
 
   constructor(options: Readonly<Record<string, never>> = {}) {
+    super();
     checkOptions("StandardScaler", options, {});
   }
 
@@ -51,12 +65,13 @@ const RANGE: Rule = {
   accepts: (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1],
 };
 
-/** Maps each column's training range onto `range`. A constant column becomes 0. */
-export class MinMaxScaler implements Transformer {
+/** Maps each column's training range onto `range`. A constant column is shifted to 0, and not scaled. */
+export class MinMaxScaler extends Transformer {
   readonly name = "MinMaxScaler";
   readonly options: Required<MinMaxScalerOptions>;
 
   constructor(options: MinMaxScalerOptions = {}) {
+    super();
     const { range: [low, high] = [-1, 1] } = checkOptions("MinMaxScaler", options, { range: RANGE });
     this.options = Object.freeze({ range: Object.freeze([low, high] as const) });
     Object.freeze(this);

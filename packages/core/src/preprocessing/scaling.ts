@@ -4,7 +4,7 @@ import { type Rows, toFittedWidth } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { Step } from "./step.js";
 
-/** Column `columns[k]` becomes (x − centres[k]) / spreads[k]. Every other column was constant, and becomes 0. */
+/** Column `columns[k]` becomes (x − centres[k]) / spreads[k]. Every other column becomes 0. */
 export interface ScalingState {
   readonly width: number;
   readonly columns: Int32Array;

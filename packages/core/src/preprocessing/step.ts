@@ -8,11 +8,13 @@ export interface TransformerFitOptions {
   readonly sampleWeight?: ArrayLike<number>;
 }
 
-/** A pipeline step before the estimator. */
-export interface Transformer {
-  readonly name: string;
-  readonly options: object;
-  fit(X: Rows, options?: TransformerFitOptions): Step;
+/** A pipeline step before the estimator. Only the built-in ones can be saved and sent to a worker, so no other will do. */
+export abstract class Transformer {
+  /** It makes any other object of this shape a type error. */
+  declare protected readonly isBuiltIn: true;
+  abstract readonly name: string;
+  abstract readonly options: object;
+  abstract fit(X: Rows, options?: TransformerFitOptions): Step;
 }
 
 /** A fitted transformer. */

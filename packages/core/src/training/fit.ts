@@ -19,7 +19,7 @@ import type { TrainedMachine } from "./machine.js";
 import { checkMemory } from "./memory.js";
 import { trackProgress } from "./progress.js";
 import { type KernelShelf, SHELF } from "./shelf.js";
-import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings } from "./warnings.js";
+import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings, untrainedWarnings } from "./warnings.js";
 
 export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
   readonly X: Matrix;
@@ -86,12 +86,19 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     ? new CsrMatrix(vectors, X.cols, new Int32Array(vectors + 1), [], [])
     : X.selectRows(supportIndices);
   const places = new ColumnIndex(supportIndices);
-  const centred = trained.map((machine) =>
+  // The pairs that the time limit left untrained are one object, and there may be half a million of them.
+  const distinct = [...new Set(trained)];
+  const centred = distinct.map((machine) =>
     machineOf(machine, places, kind, indefinite || (source.kind === "entries" && hasNegativeNorm(machine, kind))),
   );
-  const machines = frame ? uncentred(centred, supportVectors, frame) : centred;
-  machines.forEach(checkFinite);
-  const warnings = source.kind === "entries" ? [] : [...scaleWarnings(X), ...flatKernelWarnings(source)];
+  const finished = frame ? uncentred(centred, supportVectors, frame) : centred;
+  finished.forEach(checkFinite);
+  const byTrained = new Map(distinct.map((machine, k) => [machine, finished[k]]));
+  const machines = trained.map((machine) => byTrained.get(machine) as Machine);
+  const warnings = [
+    ...(source.kind === "entries" ? [] : [...scaleWarnings(X), ...flatKernelWarnings(source)]),
+    ...untrainedWarnings(trained.filter(({ methods }) => methods.length === 0).length, count, "pairs of classes"),
+  ];
   return {
     columns: X.cols,
     trainingRows: X.rows,
@@ -100,13 +107,13 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     steps: [],
     linear: null,
     kernel,
-    precision: trained.every(({ precision }) => precision === "f32") ? "f32" : "f64",
+    precision: trained.every(({ predictsIn }) => predictsIn === "f32") ? "f32" : "f64",
     supportIndices,
     supportVectors,
     machines,
     report: withWarnings(
       combineReports(
-        machines.map(({ report }) => report),
+        finished.map(({ report }) => report),
         (now() - started) / 1000,
       ),
       warnings,

@@ -1,4 +1,4 @@
-import { gather, nonZeros, type Precision } from "@svm/linalg/internal";
+import { affine, gather, nonZeros, type Precision } from "@svm/linalg/internal";
 import { type Calibration, calibrate, type FoldFitter } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import type { Primal } from "../formulations/dual.js";
@@ -6,6 +6,7 @@ import { kindOf, svcFormulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
 import { mergeCoefficients, mergeDuplicates, shareCoefficients } from "./duplicates.js";
 import { type MachineSample, now, type SparseCoefficients, sampleOf, type TrainingJob } from "./job.js";
+import { sampledError } from "./precision.js";
 import { refuseMeetingHulls, refuseSharedRows } from "./separability.js";
 import { type SolveContext, type Solved, solveDual } from "./solve.js";
 import { startOf } from "./warm-start.js";
@@ -19,6 +20,8 @@ export interface TrainedMachine extends SparseCoefficients, Primal {
   readonly calibration: Calibration | undefined;
   readonly stopReason: StopReason;
   readonly precision: Precision;
+  /** The cheapest precision in which a model's own sums are within the tolerance. */
+  readonly predictsIn: Precision;
   readonly methods: readonly string[];
   readonly iterations: number;
   readonly seconds: number;
@@ -47,10 +50,30 @@ export function trainMachine(job: TrainingJob, index: number, context: SolveCont
     coef: gather(coef, support),
     ...{ intercept, C, epsilon, total, normSquared, primalObjective, dualObjective, dualityGap },
     calibration: job.probability
-      ? calibrate(sample, solved.decisions, job.seed, foldFitter(job, sample, solved, context))
+      ? calibrate(sample, solved.decisions, job.seed, foldFitter(job, sample, solved, context), job.classRows.length)
       : undefined,
     ...{ stopReason, precision, methods, iterations },
+    predictsIn: predictionPrecision(job, sample, solved),
     seconds: (now() - started) / 1000,
+  };
+}
+
+/** A model sums its terms in another order than the solver did, with each repeated row apart, and so rounds differently. */
+function predictionPrecision({ source }: TrainingJob, { members }: MachineSample, solved: Solved): Precision {
+  const { precision, coef, decisions, intercept, allowed } = solved;
+  if (precision === "f64") return precision;
+  const error = sampledError(source, members, coef, affine(decisions, 1, -intercept), "f32");
+  return error <= allowed / 2 ? "f32" : "f64";
+}
+
+/** What stands for a pair of classes whose turn came after the time limit: w = 0 and b = 0. */
+export function untrainedMachine({ formulation, probability }: TrainingJob): TrainedMachine {
+  return {
+    ...{ rows: new Int32Array(0), coef: new Float64Array(0), intercept: 0, epsilon: 0, total: 0, normSquared: 0 },
+    C: "C" in formulation ? formulation.C : formulation.type === "hard-margin" ? Infinity : 1,
+    ...{ primalObjective: Infinity, dualObjective: 0, dualityGap: Infinity },
+    calibration: probability ? { sigmoid: { slope: 1, offset: 0 }, basis: "unfinished" } : undefined,
+    ...{ stopReason: "timeLimit", precision: "f64", predictsIn: "f32", methods: [], iterations: 0, seconds: 0 },
   };
 }
 

@@ -1,13 +1,15 @@
 // float32 kernel values are twice as fast, and silently wrong on badly scaled data. So they are tried only where an
 // estimate of their rounding allows, and the answer is kept only if a sample of it agrees with float64.
 
-import { exactSums, type KernelSource, kernelDiagonal, roundingErrors } from "@svm/kernels/internal";
+import { type KernelSource, kernelDiagonal, kernelSums, roundingErrors } from "@svm/kernels/internal";
 import { SvmError } from "@svm/linalg";
-import { affine, gather, largestMagnitude, nonZeros, type Precision, range } from "@svm/linalg/internal";
+import { affine, gather, largestMagnitude, nonZeros, type Precision, range, sum } from "@svm/linalg/internal";
 import type { MachineSample, TrainingJob } from "./job.js";
 
 /** Few coefficients reach their bound, so float32 is tried while the worst case is within this many tolerances. */
 const HOPEFUL = 20;
+/** Rounding a kernel value must not cost more than this share of what it differs by between rows. */
+const SPREAD_SHARE = 1e-4;
 const SAMPLE_ROWS = 16;
 
 /** A float32 fit is solved to this share of the tolerance, which leaves the rest for rounding. */
@@ -39,19 +41,26 @@ export function sampledError(
   members: Int32Array,
   coef: Float64Array,
   products: Float64Array,
+  precision: Precision = "f64",
 ): number {
   const support = nonZeros(coef);
   if (source.kind !== "built-in" || support.length === 0) return 0;
-  const rows = source.encoded.f64;
-  const byNorm = Array.from(support).sort((a, b) => rows.norms[members[b]] - rows.norms[members[a]]);
+  const { norms } = source.rows;
+  const rows = source.encoded[precision];
+  const byNorm = Array.from(support).sort((a, b) => norms[members[b]] - norms[members[a]]);
   const sample = range(SAMPLE_ROWS).map((k) => byNorm[Math.floor((k * (byNorm.length - 1)) / (SAMPLE_ROWS - 1))]);
   const [sources, targets] = [support, sample].map((chosen) => ({ rows, members: chosen.map((k) => members[k]) }));
-  const exact = exactSums(sources, gather(coef, support), targets);
+  const exact = kernelSums(sources, gather(coef, support), targets, precision);
   return largestMagnitude(exact.map((value, k) => value - products[sample[k]]));
 }
 
 /** The active set, a hard margin, and any kernel but a single built-in one, always work in float64. */
-export function firstPrecision(job: TrainingJob, { members, weights }: MachineSample, tol: number): Precision {
+export function firstPrecision(
+  job: TrainingJob,
+  { members, weights }: MachineSample,
+  tol: number,
+  spread: number,
+): Precision {
   const { precision, source, solver, formulation } = job;
   if (
     precision === "f64" ||
@@ -62,12 +71,13 @@ export function firstPrecision(job: TrainingJob, { members, weights }: MachineSa
     return "f64";
   const C = "C" in formulation ? formulation.C : 1;
   const bounds = affine(weights, C);
-  const worst = estimatedError(valueErrors(source, members, "f32"), bounds);
+  const errors = valueErrors(source, members, "f32");
+  const worst = estimatedError(errors, bounds);
+  const isEnough = worst <= HOPEFUL * tol && sum(errors) / errors.length <= SPREAD_SHARE * spread;
   let isInRange = worst < 1e25;
   for (let k = 0; k < bounds.length; k++) isInRange &&= bounds[k] === 0 || (bounds[k] > 1e-12 && bounds[k] < 1e25);
   // The linear kernel's products go through w, in float64, and its blocks must match them.
-  if (precision === "auto")
-    return source.kernel.type !== "linear" && isInRange && worst <= HOPEFUL * tol ? "f32" : "f64";
+  if (precision === "auto") return source.kernel.type !== "linear" && isInRange && isEnough ? "f32" : "f64";
   if (isInRange) return "f32";
   throw new SvmError(
     "NUMERIC_OVERFLOW",

@@ -18,6 +18,8 @@ export interface Progress {
 export interface JobListener {
   onRound(progress: SmoProgress, extras?: Pick<Progress, "epoch" | "objective">): void;
   onMachine(machine: { readonly iterations: number }): void;
+  /** The fit is over, though the time limit may have left machines untrained. */
+  onEnd(): void;
 }
 
 /** The violation falls about geometrically, so a machine's share done is measured on its logarithm. */
@@ -55,6 +57,9 @@ export function trackProgress(
       finishedIterations += iterations;
       worst = 0;
       tell(0, 0, last.violation);
+    },
+    onEnd(): void {
+      if (finished < machines) tell(machines - finished, 0, last.violation);
     },
   };
 }

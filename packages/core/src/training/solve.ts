@@ -30,6 +30,8 @@ export interface Solved extends Solution {
   /** Whether rounding is too near the differences between kernel values to say anything about the hulls. */
   readonly isBlurred: boolean;
   readonly precision: Precision;
+  /** The KKT violation that `tol` came to. */
+  readonly allowed: number;
   readonly methods: readonly string[];
   readonly iterations: number;
 }
@@ -51,6 +53,7 @@ export function solveDual(
   const dual = dualOf(formulation, sample);
   const tol = job.tol * dual.unit;
   const errors = valueErrors(source, members, "f64");
+  const spread = kernelSpread(source, members);
   const swamped = SWAMPED[formulation.type];
 
   function attempt(
@@ -64,7 +67,6 @@ export function solveDual(
     const K = shelved ?? openKernelMatrix(source, members, options);
     try {
       const problem = dual.problem(K);
-      const spread = kernelSpread(K);
       // Each group has its own multiplier, so the violations of two can add up.
       const groups = problem.sums?.length ?? 1;
       const judge = (point: BoxPoint): { solution: Solution; noise: number; allowed: number; isSwamped: boolean } => {
@@ -124,6 +126,7 @@ export function solveDual(
         stopReason,
         isBlurred: largestMagnitude(errors) > 1e-9 * spread,
         precision,
+        allowed,
         methods: headStart ? ["coordinate-descent", ...methods] : methods,
         iterations: result.iterations,
       };
@@ -140,7 +143,7 @@ export function solveDual(
     const decided = attempt("f64", "auto", start, 0);
     if (decided.stopReason === "hulls-meet" || !decided.methods.includes("active-set")) return decided;
   }
-  const first = attempt(firstPrecision(job, sample, tol), job.solver, start, 0);
+  const first = attempt(firstPrecision(job, sample, tol, spread), job.solver, start, 0);
   const isDoubtful =
     first.stopReason === "hulls-meet" || (first.stopReason === "precision" && job.precision === "auto");
   return first.precision === "f32" && isDoubtful ? attempt("f64", job.solver, first.x, first.iterations) : first;

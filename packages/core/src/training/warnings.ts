@@ -13,7 +13,7 @@ export const INDEFINITE_KERNEL: Warning = {
 
 const CALIBRATION_DOUBTS: Readonly<Record<Exclude<Calibration["basis"], "held-out">, string>> = {
   training:
-    "A class has too few rows to calibrate on held-out ones, so the probabilities come from the training rows and may be too sure.",
+    "A class has too few rows to calibrate on held-out ones, so the probabilities come from the training rows and are only a rough guide.",
   "no-signal":
     "On held-out rows the model did no better than chance, so the probabilities are only the classes' shares. Tune C and gamma.",
   unfinished:
@@ -55,6 +55,12 @@ function stopWarnings({ stopReason, precision }: TrainedMachine): Warning[] {
   }
   const limit = stopReason === "timeLimit" ? "time" : "iteration";
   const message = `The fit stopped at its ${limit} limit, so the model is not optimal. Scale the features, lower C (or raise nu), or raise ${stopReason}.`;
+  return [{ code: "NOT_CONVERGED", message }];
+}
+
+export function untrainedWarnings(untrained: number, machines: number, noun: string): Warning[] {
+  if (untrained === 0) return [];
+  const message = `The time limit came before ${untrained} of the ${machines} ${noun} were trained at all, so predictions of those classes are guesses. Raise timeLimit.`;
   return [{ code: "NOT_CONVERGED", message }];
 }
 

@@ -11,7 +11,7 @@ import {
 } from "@svm/linalg/internal";
 import { frozenCopy } from "../../estimators/options.js";
 import type { Rows } from "../../models/input.js";
-import type { Transformer, TransformerFitOptions } from "../step.js";
+import { Transformer, type TransformerFitOptions } from "../step.js";
 import { cellsOf, folded, isMissing, isPlain, type TableRow, textOf, toTableRows, type Words } from "./cells.js";
 import type { TableColumn } from "./columns.js";
 import { TableEncoding } from "./encoding.js";
@@ -60,11 +60,12 @@ const DIALECT: Rule = {
 };
 
 /** The first step of a pipeline on plain objects. `model.table` says what it made of each column. */
-export class TableEncoder implements Transformer {
+export class TableEncoder extends Transformer {
   readonly name = "TableEncoder";
   readonly options: TableEncoderOptions & Required<Omit<TableEncoderOptions, "target" | "dialect">>;
 
   constructor(options: TableEncoderOptions = {}) {
+    super();
     const given = checkOptions(this.name, options, {
       target: { expected: "a column's name", accepts: isText },
       ignore: TEXTS,
