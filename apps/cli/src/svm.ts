@@ -11,7 +11,7 @@ import { predictCommand } from "./commands/predict.js";
 import { trainCommand } from "./commands/train.js";
 import { tuneCommand } from "./commands/tune.js";
 import { workerCommand } from "./commands/worker.js";
-import { printMessage } from "./output/terminal.js";
+import { print, printMessage } from "./output/terminal.js";
 import { withoutPasswords } from "./tuning/cluster.js";
 import { Interrupted } from "./tuning/interrupt.js";
 
@@ -37,12 +37,15 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? 0 : FAILED);
 });
 
+// Past a limit on file size, the write must fail with an error. The signal would end the process in silence.
+process.on("SIGXFSZ", () => {});
+
 const program = new Command("svm")
   .description("Train, evaluate and run support vector machines.")
   .version(manifest.version)
   .showHelpAfterError("(add --help for usage)")
   .addHelpText("after", "\nExample:\n  svm tune penguins.csv --target species -o model.json")
-  .configureOutput({ outputError: (message, write) => write(withoutPasswords(message)) })
+  .configureOutput({ writeOut: print, outputError: (message, write) => write(withoutPasswords(message)) })
   .exitOverride();
 for (const command of [
   trainCommand(),

@@ -1,4 +1,3 @@
-import { toLibsvmModel } from "@svm/core";
 import { Command, Option } from "commander";
 import { readModel } from "../input/files.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
@@ -23,5 +22,5 @@ export function convertCommand(): Command {
 async function convert(path: string, { to, output, zeroBased }: ConvertFlags): Promise<void> {
   checkWritable(output, [path]);
   const model = await readModel(path, undefined, zeroBased);
-  writeOutput(output, to === "libsvm" ? toLibsvmModel(model) : serialise(model));
+  writeOutput(output, serialise(model, to));
 }

@@ -75,9 +75,9 @@ function columnText(column: TableColumn): [string, string] {
 function largestWeights(model: Model): string[][] {
   const features = featuresOf(model);
   if (!features.reachKernel) return [];
-  const { weights } = model;
-  const used: number[] = [];
-  for (let column = 0; column < weights.length; column++) if (weights[column] !== 0) used.push(column);
-  used.sort((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]));
-  return used.slice(0, SHOWN_WEIGHTS).map((column) => [features.at(column).name, rounded(weights[column])]);
+  return [...features.weights()]
+    .filter(([, weight]) => weight !== 0)
+    .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a))
+    .slice(0, SHOWN_WEIGHTS)
+    .map(([column, weight]) => [features.at(column).name, rounded(weight)]);
 }

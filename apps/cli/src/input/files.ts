@@ -1,20 +1,18 @@
-import { createReadStream } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { pipeline } from "node:stream";
-import { buffer } from "node:stream/consumers";
-import { getSystemErrorMap } from "node:util";
-import { createGunzip, gunzipSync } from "node:zlib";
-import { fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
+import { constants } from "node:buffer";
+import { type FromLibsvmOptions, fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
 import { type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
+import { printWarnings } from "../output/terminal.js";
+import { ioError, readChunks, readWhole, type SizeLimit } from "./bytes.js";
 import { kernelColumns } from "./serial-numbers.js";
+
+const TEXT_LIMIT: SizeLimit = {
+  stored: constants.MAX_STRING_LENGTH,
+  decompressed: constants.MAX_STRING_LENGTH,
+  remedy: "If this is a model, train it on fewer rows, or use a linear --type.",
+};
 
 function nameOf(path: string): string {
   return path === "-" ? "standard input" : path;
-}
-
-export function ioError(action: string, error: unknown): SvmError {
-  const { errno, message } = error as NodeJS.ErrnoException;
-  return new SvmError("IO_ERROR", `cannot ${action}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}.`);
 }
 
 export function checkOneStandardInput(...paths: (string | undefined)[]): void {
@@ -23,24 +21,17 @@ export function checkOneStandardInput(...paths: (string | undefined)[]): void {
   }
 }
 
-function isGzip(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b;
-}
-
-/** Reads a file, or standard input for "-". Gzip is known by its first bytes, whatever the name. */
-export async function readBytes(path: string): Promise<Uint8Array> {
-  try {
-    const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path));
-    return isGzip(bytes) ? gunzipSync(bytes, { chunkSize: 2 ** 20 }) : bytes;
-  } catch (error) {
-    throw readError(path, error);
-  }
+/** Reads a file, or standard input for "-". */
+export function readBytes(path: string, limit?: SizeLimit): Promise<Uint8Array> {
+  return readWhole(path, limit).catch((error) => Promise.reject(readError(path, error)));
 }
 
 /** Puts the file's name on whatever went wrong in reading it. */
 function readError(path: string, error: unknown): unknown {
   if (error instanceof SvmError) return new SvmError(error.code, `${nameOf(path)}: ${error.message}`);
   const { code, message } = error as NodeJS.ErrnoException;
+  if (code === "ERR_STRING_TOO_LONG" || /allocation failed/.test(message))
+    return new SvmError("TOO_LARGE", `${nameOf(path)}: it is over the limit of this process's memory (${message}).`);
   if (!code?.startsWith("Z_")) return code ? ioError(`read ${nameOf(path)}`, error) : error;
   return new SvmError("INVALID_FILE", `${nameOf(path)}: cannot decompress it (${message}). Is it cut off?`);
 }
@@ -55,7 +46,7 @@ export function about<Result>(path: string, work: () => Result): Result {
 }
 
 export async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readBytes(path));
+  return new TextDecoder().decode(await readBytes(path, TEXT_LIMIT));
 }
 
 /** LIBSVM's models start with a header line, and so do LIBLINEAR's, which its reader refuses by name. */
@@ -67,28 +58,22 @@ export function isLibsvmModel(text: string): boolean {
 export async function readModel(path: string, threads: number | undefined, zeroBased?: boolean): Promise<Model> {
   const text = await readText(path);
   return about(path, () =>
-    isLibsvmModel(text) ? fromLibsvmModel(text, { threads, zeroBased }) : loadModel(text, { threads }),
+    isLibsvmModel(text) ? openLibsvmModel(text, { threads, zeroBased }) : loadModel(text, { threads }),
   );
+}
+
+export function openLibsvmModel(text: string, options: FromLibsvmOptions): Model {
+  const model = fromLibsvmModel(text, options);
+  printWarnings(model.report.warnings);
+  return model;
 }
 
 /** `readData` a batch at a time. */
 export async function* readBatches(path: string, zeroBased: boolean): AsyncGenerator<LibsvmData> {
-  const source = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 18 });
   try {
-    const chunks: AsyncIterableIterator<Uint8Array> = source[Symbol.asyncIterator]();
-    const first = await chunks.next();
-    const all = (async function* (): AsyncGenerator<Uint8Array> {
-      if (!first.done) yield first.value;
-      yield* chunks;
-    })();
-    const isPacked = !first.done && isGzip(first.value);
-    yield* parseLibsvmStream(isPacked ? pipeline(all, createGunzip({ chunkSize: 2 ** 18 }), () => {}) : all, {
-      zeroBased,
-    });
+    yield* parseLibsvmStream(readChunks(path), { zeroBased });
   } catch (error) {
     throw readError(path, error);
-  } finally {
-    source.destroy();
   }
 }
 

@@ -1,5 +1,4 @@
 import {
-  fromLibsvmModel,
   type LibsvmHeader,
   loadModel,
   type Matrix,
@@ -8,7 +7,7 @@ import {
   toLibsvmModel,
 } from "@svm/core";
 import { formatGeneral } from "@svm/core/internal";
-import { about, checkOneStandardInput, isLibsvmModel, readLibsvmFor, readText } from "../input/files.js";
+import { about, checkOneStandardInput, isLibsvmModel, openLibsvmModel, readLibsvmFor, readText } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { printMessage } from "../output/terminal.js";
 import { type Arguments, type Program, upTo } from "./program.js";
@@ -35,7 +34,7 @@ async function predict(given: Arguments): Promise<void> {
   const saved = await readText(modelPath);
   const text = isLibsvmModel(saved) ? saved : about(modelPath, () => toLibsvmModel(loadModel(saved)));
   // To LIBSVM an index is the same feature in every file, and 0 is an index like any other.
-  const model = about(modelPath, () => fromLibsvmModel(text, { zeroBased: true, probability }));
+  const model = about(modelPath, () => openLibsvmModel(text, { zeroBased: true, probability }));
   const { probabilityParameters } = model.libsvm as LibsvmHeader;
   if (probability && !probabilityParameters)
     throw new SvmError("NOT_AVAILABLE", `${modelPath} has no probabilities. Train with -b 1, or predict without it.`);

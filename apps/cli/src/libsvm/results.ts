@@ -2,9 +2,10 @@
 
 import { formatGeneral } from "@svm/core/internal";
 import { dot, sum } from "@svm/linalg/internal";
+import { print } from "../output/terminal.js";
 
 export function printLines(...lines: string[]): void {
-  process.stdout.write(lines.map((line) => `${line}\n`).join(""));
+  print(lines.map((line) => `${line}\n`).join(""));
 }
 
 export function countCorrect(predicted: readonly number[], y: readonly number[]): number {

@@ -5,7 +5,7 @@ import type { LibsvmData } from "@svm/data";
 import { counted } from "@svm/linalg/internal";
 import { about, checkOneStandardInput, readData, readText } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
-import { printMessage } from "../output/terminal.js";
+import { print, printMessage } from "../output/terminal.js";
 import { type Arguments, badUsage, flagNumber, type Program } from "./program.js";
 import { featureRanges, type Interval, parseRanges, printRanges, type Ranges } from "./ranges.js";
 
@@ -68,7 +68,10 @@ function checkInterval(flags: string, [lower, upper]: readonly number[]): Interv
 
 async function readRanges(path: string): Promise<Ranges> {
   const text = await readText(path);
-  return about(path, () => parseRanges(text));
+  const ranges = about(path, () => parseRanges(text));
+  if (!/[\r\n]\s*$/.test(text.slice(-80)))
+    printMessage(`warning: ${path} has no line end after its last number, so it may be cut off there. [MAYBE_CUT_OFF]`);
+  return ranges;
 }
 
 /** The ends go exactly to the ends. */
@@ -108,7 +111,7 @@ async function printScaled({ X, y }: LibsvmData, { target, onto, features }: Ran
     written += pairs.length;
     chunk += `${formatGeneral(target ? mapped(label, target.from, target.onto) : label, 17)} ${pairs.join("")}\n`;
     if (chunk.length < CHUNK_LENGTH && row < y.length - 1) continue;
-    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+    if (!print(chunk)) await once(process.stdout, "drain");
     chunk = "";
   }
   return written;

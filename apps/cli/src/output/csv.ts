@@ -1,6 +1,8 @@
 import type { Label } from "@svm/core";
 import { stringify } from "csv-stringify/sync";
-import { printable } from "./terminal.js";
+import { print, printable } from "./terminal.js";
+
+const PIECE_ROWS = 1000;
 
 /** A spreadsheet would run a label such as "=1+1", so it gets a leading apostrophe. Numbers stay as they are. */
 function asText(cell: Label): string {
@@ -10,11 +12,12 @@ function asText(cell: Label): string {
 }
 
 export function printCsv(header: readonly string[], rows: readonly (readonly Label[])[]): void {
-  process.stdout.write(
-    stringify(
-      [header, ...rows].map((row) => row.map(asText)),
-      // Some spreadsheets split cells at a semicolon or a tab, after which a formula could start.
-      { quoted_empty: true, quoted_match: /[;\t]/ },
-    ),
-  );
+  const all = [header, ...rows];
+  // Some spreadsheets split cells at a semicolon or a tab, after which a formula could start.
+  const quoting = { quoted_empty: true, quoted_match: /[;\t]/ };
+  // In pieces, since the whole may be longer than a string can be.
+  for (let start = 0; start < all.length; start += PIECE_ROWS) {
+    const cells = all.slice(start, start + PIECE_ROWS).map((row) => row.map(asText));
+    print(stringify(cells, quoting));
+  }
 }

@@ -1,9 +1,9 @@
 import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
-import { type Model, SvmError } from "@svm/core";
+import { type Model, SvmError, toLibsvmModel } from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
-import { ioError } from "../input/files.js";
+import { ioError, isSameFile } from "../input/bytes.js";
 
 /** Finds out before a long fit that its result could not be saved, or would replace its own input. */
 export function checkWritable(path: string, inputs: readonly (string | undefined)[]): void {
@@ -14,24 +14,22 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
     if (existing?.isDirectory() || /[/\\]$/.test(path)) throw new Error("it is a folder");
     if (existing) accessSync(path, constants.W_OK);
     if (!existing || existing.isFile()) accessSync(dirname(path), constants.W_OK);
-    const isSame = (input: string | undefined): boolean => {
-      const source = input === "-" || input === undefined ? undefined : statSync(input, { throwIfNoEntry: false });
-      return source !== undefined && source.dev === existing?.dev && source.ino === existing.ino;
-    };
-    if (inputs.some(isSame)) throw new Error("it is also an input, and would be lost");
+    const isInput = (input: string | undefined): boolean =>
+      input !== undefined && isSameFile(path, input === "-" ? 0 : input);
+    if (inputs.some(isInput)) throw new Error("it is also an input, and would be lost");
   } catch (error) {
     throw ioError(`write ${path}`, error);
   }
 }
 
-export function serialise(model: Model): string {
+export function serialise(model: Model, format: "json" | "libsvm" = "json"): string {
   try {
-    return `${JSON.stringify(model)}\n`;
+    return format === "json" ? `${JSON.stringify(model)}\n` : toLibsvmModel(model);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new SvmError(
       "TOO_LARGE",
-      "The model's JSON would be over the 500 MB that a string can hold. Use fewer rows, or a linear --type.",
+      "The model's text would be over the limit of 512 MB. Use fewer rows, or a linear --type.",
     );
   }
 }
@@ -42,7 +40,8 @@ export function writeOutput(path: string, text: string): void {
     const contents = path.endsWith(".gz") ? gzipSync(text) : text;
     // A device or a pipe must be written to, not replaced.
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, contents);
-    else writeFileAtomic.sync(path, contents);
+    // The library ignores a short write, as on a full disk, so Node fills its temporary file.
+    else writeFileAtomic.sync(path, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, contents) });
   } catch (error) {
     throw ioError(`write ${path}`, error);
   }

@@ -1,4 +1,6 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import type { Warning } from "@svm/core";
+import { ioError } from "../input/bytes.js";
 
 /** Control characters from a user's file could move the cursor or retitle the window, and these others reverse a line. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
@@ -9,6 +11,18 @@ export function printable(text: string): string {
   return text.replace(UNSAFE, (character) =>
     character > "\xff" ? `\\u${hex(character, 4)}` : `\\x${hex(character, 2)}`,
   );
+}
+
+/** Writes to standard output. Returns false if a pipe is full, and will emit "drain". */
+export function print(text: string): boolean {
+  if (!fstatSync(1).isFile()) return process.stdout.write(text);
+  try {
+    // To a file, `process.stdout` ignores a short write, as on a full disk.
+    writeFileSync(1, text);
+    return true;
+  } catch (error) {
+    throw ioError("write to standard output", error);
+  }
 }
 
 /** Errors, warnings and notes, on standard error. */
@@ -28,7 +42,7 @@ export function printFacts(facts: readonly Fact[]): void {
   const lines = facts.map(
     ([name, value]) => `${(name[0].toUpperCase() + name.slice(1)).padEnd(width)}  ${printable(value)}\n`,
   );
-  process.stdout.write(lines.join(""));
+  print(lines.join(""));
 }
 
 /** The first `leftColumns` are set left and the rest right. `paint` may wrap a padded cell in colour. */
@@ -49,13 +63,13 @@ export function printTable(
       .join("")
       .trimEnd()}\n`;
   });
-  process.stdout.write(`\n${printable(title)}\n${lines.join("")}`);
+  print(`\n${printable(title)}\n${lines.join("")}`);
 }
 
 /** JSON has no infinity, so a hard margin's C is the string "Infinity", as in a saved model. */
 export function printJson(value: object): void {
   const json = JSON.stringify(value, (_, entry) => (entry === Infinity ? "Infinity" : entry));
-  process.stdout.write(`${json.replace(UNSAFE, (character) => `\\u${hex(character, 4)}`)}\n`);
+  print(`${json.replace(UNSAFE, (character) => `\\u${hex(character, 4)}`)}\n`);
 }
 
 /** A number to a few significant digits, without trailing zeros. */

@@ -72,7 +72,7 @@ export function featurePlane(width: number): Plane {
  * The first two principal components, by power iteration. A linear model's w comes first instead: nothing else moves its
  * decision, so the picture is then exact.
  */
-export function principalPlane(X: Matrix, w: Float64Array | undefined): Plane & { readonly isExact: boolean } {
+export function principalPlane(X: Matrix, w: ReadonlyMap<number, number> | undefined): Plane & { readonly isExact: boolean } {
   const used = ColumnIndex.of(X);
   const sizes = new Float64Array(used.columns.length);
   forEachValue(X, used, (_, place, value) => {
@@ -90,7 +90,7 @@ export function principalPlane(X: Matrix, w: Float64Array | undefined): Plane & 
   const axes: Float64Array[] = w
     ? [
         unit(
-          mean.map((_, k) => w[index.columns[k]] ?? 0),
+          mean.map((_, k) => w.get(index.columns[k]) ?? 0),
           [],
         ),
       ]

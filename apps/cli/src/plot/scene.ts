@@ -102,14 +102,14 @@ export function sceneOf(whole: Model, data: Dataset): Scene {
 }
 
 function choosePlane(
-  { model, count, reachKernel, at }: Features,
+  { model, count, reachKernel, at, weights }: Features,
   X: Matrix,
   notes: string[],
 ): { plane: Plane; names: Feature[] } {
   if (count <= 2) return { plane: featurePlane(count), names: [at(0), at(count - 1)] };
   const isFlat =
     reachKernel && model.kernel.type === "linear" && (model.kind !== "classifier" || model.classes.length === 2);
-  const plane = principalPlane(X, isFlat ? model.weights : undefined);
+  const plane = principalPlane(X, isFlat ? weights() : undefined);
   notes.push(
     plane.isExact
       ? `A projection of ${count} features, along which the model's lines are exact.`

@@ -1,5 +1,5 @@
 import type { GridSearchResult } from "@svm/core";
-import { printTable, rounded } from "../output/terminal.js";
+import { print, printTable, rounded } from "../output/terminal.js";
 import type { Axes } from "./grid.js";
 
 /** From far behind the best to level with it: dark blue to yellow, or shades where there is no colour. */
@@ -59,5 +59,5 @@ export function printHeatMap(grid: Axes, { best, results, metric }: GridSearchRe
   const key = shown.some((cell) => cell.score !== null && !cell.converged) ? "* best, ? not converged" : "* best";
   const header = [across ? `${down} \\ ${across}` : down, ...columns.map((column) => `${valueText(column)} `)];
   printTable(`Cross-validated ${metric}${held} (${key})`, [header, ...rows], { paint });
-  process.stdout.write("\n");
+  print("\n");
 }

@@ -1,6 +1,7 @@
 import type { Matrix } from "@svm/linalg";
 import { internalsOf, prepareInput } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
+import { weightsOf } from "../models/linear.js";
 import { type AnyState, createModel, type Model } from "../models/model.js";
 import { FeatureMap } from "./feature-map.js";
 import { Scaling } from "./scaling.js";
@@ -24,6 +25,8 @@ export interface Features {
   /** Whether no step is left, so that weights and support vectors are in these features. */
   readonly reachKernel: boolean;
   at(column: number): Feature;
+  /** A linear model's w, for the columns in use only. */
+  weights(): Map<number, number>;
 }
 
 /** How a table model's training rows were written. */
@@ -58,6 +61,10 @@ export function featuresOf(model: Model): Features {
     model: createModel({ ...state, steps: state.steps.slice(steps.length) }, pool),
     count,
     reachKernel: map < 0,
+    weights(): Map<number, number> {
+      const { columns, weights } = weightsOf(state);
+      return new Map(Array.from(columns.columns, (column, position) => [column, weights[0][position]]));
+    },
     at(column): Feature {
       const raw: Feature = named?.[column] ?? {
         name: `feature ${column + (state.zeroBased ? 0 : 1)}`,

@@ -5,7 +5,7 @@ import { BOOLEAN, COUNT, ColumnIndex, checkOptions, describe, dot, range, sum } 
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { linearWeights } from "../../models/linear.js";
 import { type AnyState, createModel, type Model } from "../../models/model.js";
-import { IMPORTED_REPORT } from "../../models/report.js";
+import { IMPORTED_REPORT, type Warning } from "../../models/report.js";
 import type { Machine, ModelState } from "../../models/state.js";
 import { poolOf } from "../../parallel/pool.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
@@ -33,6 +33,13 @@ type Support = Pick<ModelState, "columns" | "trainingRows" | "zeroBased" | "supp
   readonly places: ArrayLike<number>;
 };
 
+/** A file that was cut inside its last number cannot be told from one that was trimmed. */
+const MAYBE_CUT_OFF: Warning = {
+  code: "MAYBE_CUT_OFF",
+  message:
+    "The LIBSVM model lacks the line end that svm-train writes last, so it may be cut off inside its last support vector. Copy it again. If it is whole, add a line end.",
+};
+
 /** Checks and opens the text of a model file that LIBSVM's `svm-train` wrote. */
 export function fromLibsvmModel<Loaded extends Model = Model>(text: string, options: FromLibsvmOptions = {}): Loaded {
   const rules = { zeroBased: BOOLEAN, probability: BOOLEAN, threads: COUNT };
@@ -43,7 +50,8 @@ export function fromLibsvmModel<Loaded extends Model = Model>(text: string, opti
   }
   const file = parseFile(text, zeroBased !== false);
   const kept = probability ? file : { ...file, probA: undefined, probB: undefined, densityMarks: undefined };
-  return createModel(stateOf(kept, zeroBased), () => poolOf(threads)) as Loaded;
+  const report = { ...IMPORTED_REPORT, warnings: file.mayBeCut ? [MAYBE_CUT_OFF] : [] };
+  return createModel({ ...stateOf(kept, zeroBased), report }, () => poolOf(threads)) as Loaded;
 }
 
 function stateOf(file: LibsvmFile, zeroBased: boolean | undefined): AnyState {

@@ -15,7 +15,8 @@ export class Line {
   }
 
   words(): string[] {
-    return this.#text.split(/\s+/);
+    // LIBSVM reads "1: 0.5" as a pair.
+    return this.#text.replace(/:\s+/g, ":").split(/\s+/);
   }
 
   refuse(problem: string, remedy: string = "Copy the file again, or train again."): SvmError {

@@ -23,7 +23,7 @@ const wholeFrom = (least: number): Rule =>
   );
 const [FROM_ZERO, FROM_ONE] = [wholeFrom(0), wholeFrom(1)];
 
-export function parseFile(text: string, mayHaveIndexZero: boolean): LibsvmFile {
+export function parseFile(text: string, mayHaveIndexZero: boolean): LibsvmFile & { readonly mayBeCut: boolean } {
   const lines = linesOf(text);
   const header = headerOf(lines);
   const required = (name: string): Line => {
@@ -59,7 +59,18 @@ export function parseFile(text: string, mayHaveIndexZero: boolean): LibsvmFile {
   );
   const densityMarks = header.get("prob_density_marks")?.numbers(LIBSVM_KINDS["one-class"].parameters);
   const rows = readVectors(body, classes - 1, kernel.type === "precomputed", mayHaveIndexZero);
-  return { svmType, kernel, labels, classSizes, rho, probA, probB, densityMarks, ...rows };
+  const mayBeCut = total > 0 && !/[\r\n]/.test(text.slice(text.trimEnd().length));
+  if (mayBeCut && (text.endsWith(".") || endsEarly(rows.vectors)))
+    throw body[total - 1].refuse("the file is cut off inside this line", "Copy it again. If it is whole, add a line end.");
+  return { svmType, kernel, labels, classSizes, rho, probA, probB, densityMarks, ...rows, mayBeCut };
+}
+
+/** Whether the last vector is empty where no other is, or stops before the index at which all the others stop. */
+function endsEarly({ rows, indptr, indices }: CsrMatrix): boolean {
+  const endOf = (row: number): number => (indptr[row + 1] > indptr[row] ? indices[indptr[row + 1] - 1] : -1);
+  const last = endOf(rows - 1);
+  const others = Array.from({ length: rows - 1 }, (_, row) => endOf(row));
+  return others.every((end) => end > last && (last < 0 || (rows > 2 && end === others[0]))) && (rows > 1 || last < 0);
 }
 
 /** By name, up to and with the line "SV". */
