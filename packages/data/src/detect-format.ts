@@ -4,7 +4,7 @@ import { type TextOrBytes, toBytes } from "./text.js";
 const HEAD_LENGTH = 2 ** 16;
 const LABEL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** A value may be malformed, a decimal comma included, so that the LIBSVM reader gets to say what is wrong. */
-const PAIR = /^(-?\d+|qid):[^:;|,"]*(,\d*)?$/;
+const PAIR = /^([+-]?\d+|qid):[^:;|,"]*(,\d*)?$/;
 const TIME = /^\d\d?:[0-5]\d(,|$)/;
 
 /** "times" is a line such as `1 12:30`, which both formats could hold. */
@@ -33,7 +33,11 @@ function headOf(input: TextOrBytes): string {
 }
 
 function kindOf(line: string): LineKind {
-  const [first, ...rest] = line.split("#", 1)[0].trim().split(/\s+/);
+  const [first, ...rest] = line
+    .split("#", 1)[0]
+    .trim()
+    .replace(/(\s\d+:)\s+(?=[+-]?[\d.])/g, "$1+")
+    .split(/\s+/);
   if (rest.length === 0 && LABEL.test(first)) return "label";
   const pairs = [first, ...rest].filter((word) => PAIR.test(word));
   const isDelimited = /[,;|]/.test(first) && !/^[+-]?\d+(,[+-]?\d+)*$/.test(first);

@@ -51,7 +51,10 @@ test.each([
   ["1 1:1.2.3", /not a number/],
   ["1 1:1e999", /non-finite/],
   ["cat 1:2", /label "cat"/],
-  ["1 qid:3 1:2", /ranking/],
+  ["1 1:2 qid:3", /right after the label/],
+  ["1 qid:a 1:2", /whole number/],
+  ["1 1:2\n1 qid:3 1:2", /line 2.*every row/],
+  ["1 1: 2:3", /no value/],
   ["1 -1:2", /not index:value/],
   ["1 4294967297:2", /limit/],
 ])("%j is refused", (text, pattern) => {

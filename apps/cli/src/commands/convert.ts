@@ -22,5 +22,5 @@ export function convertCommand(): Command {
 async function convert(path: string, { to, output, zeroBased }: ConvertFlags): Promise<void> {
   checkWritable(output, [path]);
   const model = await readModel(path, undefined, zeroBased);
-  writeOutput(output, serialise(model, to));
+  writeOutput(output, serialise(model, to === "libsvm" ? {} : undefined));
 }

@@ -2,7 +2,8 @@ import { Command } from "commander";
 import { addDataFlags, type DataFlags } from "../input/data-flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { detailFacts, evaluate, evaluationFacts, printClassTables } from "../output/evaluation.js";
-import { printFacts, printJson } from "../output/terminal.js";
+import { neverPredicted } from "../output/never-predicted.js";
+import { printFacts, printJson, printWarnings } from "../output/terminal.js";
 
 export function evaluateCommand(): Command {
   const command = new Command("evaluate")
@@ -13,7 +14,9 @@ export function evaluateCommand(): Command {
     .addHelpText("after", "\nExample:\n  svm evaluate model.json test.csv");
   return addDataFlags(command).action(
     async (modelPath: string, dataPath: string, flags: DataFlags & { json?: boolean }) => {
-      const evaluation = evaluate(...(await readModelAndData(modelPath, dataPath, flags)));
+      const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+      const evaluation = evaluate(model, data);
+      printWarnings(neverPredicted(model, evaluation));
       if (flags.json) return printJson(evaluation);
       printFacts([...evaluationFacts(evaluation), ...detailFacts(evaluation)]);
       if ("accuracy" in evaluation) printClassTables(evaluation);

@@ -14,7 +14,7 @@ export interface Trained {
 }
 
 const FILE_EPOCHS = 5;
-const MAX_CLASSES = 1000;
+const MAX_CLASSES = 2000;
 
 /** A first reading of a file finds what the flags have not said. */
 async function survey(path: string): Promise<Required<StreamFlags> & { zeroBased: boolean }> {

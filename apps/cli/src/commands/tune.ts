@@ -93,7 +93,13 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
   const all = labelledPart({ ...data, groups: groupsOf(data, flags.group) });
   const [seen, heldOut] = testData || holdOut === 0 ? [all, testData] : split(all, holdOut);
   const searched = seen.rows > searchRows ? split(seen, searchRows / seen.rows)[1] : seen;
-  const grid = completeGrid(axes, fixed, estimator, searched);
+  const grid = completeGrid(
+    axes,
+    fixed,
+    estimator,
+    searched,
+    data.encoding !== undefined && flags.scaleTarget !== false,
+  );
 
   const search = await untilInterrupted((signal) =>
     withProgressBar((onProgress) =>
@@ -141,7 +147,13 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
   const json = { best: { options: best.options, score: best.score }, metric: search.metric, results };
   const score = heldOut && (() => byLines(heldOut, () => evaluate(judged, heldOut)));
   saveAndReport(
-    { model, data, isInferred, score, search: { json, facts, scoreName: testData ? "Test" : "Held-out" } },
+    {
+      model,
+      data,
+      isInferred,
+      score,
+      search: { json, facts, warnings: search.warnings, scoreName: testData ? "Test" : "Held-out" },
+    },
     flags,
   );
 }

@@ -32,7 +32,9 @@ export function ioError(action: string, error: unknown): SvmError {
 /** Whether two paths or descriptors lead to one regular file. */
 export function isSameFile(...pair: [string | number, string | number]): boolean {
   const [a, b] = pair.map((file) =>
-    typeof file === "number" ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true, throwIfNoEntry: false }),
+    typeof file === "number"
+      ? fstatSync(file, { bigint: true })
+      : statSync(file, { bigint: true, throwIfNoEntry: false }),
   );
   return a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
 }

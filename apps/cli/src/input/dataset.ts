@@ -16,6 +16,8 @@ export interface Dataset {
   readonly y: readonly (Label | null)[];
   /** Of LIBSVM text. */
   readonly zeroBased?: boolean;
+  /** Rows of one group stay together in a search. */
+  readonly groups?: readonly Label[];
   /** Of CSV: the columns' names, the target's if there is one, and each row's line. */
   readonly columns?: readonly string[];
   readonly target?: string;
@@ -42,10 +44,10 @@ export function libsvmDataset({ path, bytes }: Source, flags: DataFlags, trained
     ["target", "ignore", "missing", "separator", "decimal", "header", "skipLines", "dateOrder"] as const
   ).find((name) => flags[name] !== undefined);
   if (csvFlag) throw notForLibsvm(csvFlag);
-  const { X, y, zeroBased } = about(path, () =>
+  const { X, y, zeroBased, groups } = about(path, () =>
     parseLibsvm(bytes, { zeroBased: indexBase(flags) ?? trainedZeroBased }),
   );
-  return { path, X, y, zeroBased, rows: X.rows, cols: X.cols };
+  return { path, X, y, zeroBased, groups, rows: X.rows, cols: X.cols };
 }
 
 export function notForLibsvm(option: string): SvmError {

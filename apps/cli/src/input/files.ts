@@ -1,5 +1,5 @@
 import { constants } from "node:buffer";
-import { type FromLibsvmOptions, fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
+import { CsrMatrix, type FromLibsvmOptions, fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
 import { type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
 import { printWarnings } from "../output/terminal.js";
 import { ioError, readChunks, readWhole, type SizeLimit } from "./bytes.js";
@@ -77,14 +77,17 @@ export async function* readBatches(path: string, zeroBased: boolean): AsyncGener
   }
 }
 
-export async function readData(path: string, zeroBased: boolean | undefined): Promise<LibsvmData> {
+/** `mayBeEmpty`: LIBSVM's programs scale and predict a file of no bytes. */
+export async function readData(path: string, zeroBased: boolean | undefined, mayBeEmpty = false): Promise<LibsvmData> {
   const bytes = await readBytes(path);
+  if (mayBeEmpty && bytes.length === 0) return { X: new CsrMatrix(0, 0, [0], [], []), y: [], zeroBased: true };
   return about(path, () => parseLibsvm(bytes, { zeroBased }));
 }
 
 /** A precomputed kernel from a LIBSVM file takes that format's rows, in which index 0 is a serial number. */
-export async function readLibsvmFor(model: Model, path: string): Promise<LibsvmData> {
-  if (!model.libsvm || model.kernel.type !== "precomputed") return readData(path, model.zeroBased ?? undefined);
-  const { X, y } = await readData(path, true);
-  return { X: about(path, () => kernelColumns(X, model.supportIndices)), y, zeroBased: false };
+export async function readLibsvmFor(model: Model, path: string, mayBeEmpty = false): Promise<LibsvmData> {
+  if (!model.libsvm || model.kernel.type !== "precomputed")
+    return readData(path, model.zeroBased ?? undefined, mayBeEmpty);
+  const { X, y } = await readData(path, true, mayBeEmpty);
+  return { X: about(path, () => kernelColumns(X, y.length > 0 ? model.supportIndices : [])), y, zeroBased: false };
 }

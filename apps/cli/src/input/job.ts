@@ -25,6 +25,7 @@ import { printWarnings } from "../output/terminal.js";
 import { addDataFlags, toList } from "./data-flags.js";
 import { byLines, type Dataset } from "./dataset.js";
 import { checkOneStandardInput } from "./files.js";
+import { trainingKernel } from "./kernel-data.js";
 import { readDataFor } from "./model-data.js";
 import { readTrainingData, type TableFlags, type TrainingData } from "./training-data.js";
 
@@ -92,11 +93,12 @@ export async function openJob(path: string, flags: JobFlags, options: EstimatorO
   const kind = flags.type && new ESTIMATORS[flags.type](options).kind;
   checkPaths(path, flags);
   const target = kind === "one-class" ? "none" : kind === "regressor" ? "numbers" : "any";
-  const data = await readTrainingData(path, flags, {
+  const read = await readTrainingData(path, flags, {
     target,
     isBare: options.kernel === "precomputed",
     aside: flags.group,
   });
+  const data = options.kernel === "precomputed" ? trainingKernel(read) : read;
   const type = flags.type ?? inferType(data);
   const encoder = data.encoding && new TableEncoder({ ...data.encoding, scale: flags.scale });
   const scalers = { standard: [new StandardScaler()], minmax: [new MinMaxScaler()], none: [] }[flags.scale ?? "none"];
@@ -110,6 +112,7 @@ export async function openJob(path: string, flags: JobFlags, options: EstimatorO
   const expecting = {
     table: table ?? null,
     zeroBased: data.zeroBased ?? null,
+    isKernel: options.kernel === "precomputed",
     classes,
     spelling: data.encoding?.dialect,
   };

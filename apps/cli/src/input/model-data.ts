@@ -19,10 +19,12 @@ import {
   sameName,
 } from "./dataset.js";
 import { checkOneStandardInput, readLibsvmFor, readModel } from "./files.js";
+import { withoutSerials } from "./kernel-data.js";
 
 /** What a model, or an encoder that has seen the training file, knows of its input. */
 export type Expecting = Pick<Model, "table" | "zeroBased"> & {
   readonly classes?: readonly Label[];
+  readonly isKernel?: boolean;
   readonly spelling?: Partial<Spelling>;
 };
 
@@ -31,6 +33,7 @@ function expectingOf(model: Model): Expecting {
   return {
     table,
     zeroBased,
+    isKernel: model.kernel.type === "precomputed",
     classes: model.kind === "classifier" ? model.classes : undefined,
     spelling: spellingOf(model),
   };
@@ -54,6 +57,8 @@ export async function readModelAndData(
 export async function readDataFor(model: Expecting, path: string, flags: DataFlags): Promise<Dataset> {
   const source = await openData(path, flags, model.table !== null);
   if (source.format === "csv") return csvFor(model, source, flags);
+  if (model.isKernel && (indexBase(flags) ?? model.zeroBased) === false)
+    return withoutSerials(libsvmDataset(source, { ...flags, oneBased: false }, true));
   if (!model.table) return libsvmDataset(source, flags, model.zeroBased ?? undefined);
   throw new SvmError(
     "INVALID_FILE",

@@ -1,13 +1,13 @@
-import {
-  type LibsvmHeader,
-  loadModel,
-  type Matrix,
-  type Model,
-  SvmError,
-  toLibsvmModel,
-} from "@svm/core";
+import { type LibsvmHeader, loadModel, type Matrix, type Model, SvmError, toLibsvmModel } from "@svm/core";
 import { formatGeneral } from "@svm/core/internal";
-import { about, checkOneStandardInput, isLibsvmModel, openLibsvmModel, readLibsvmFor, readText } from "../input/files.js";
+import {
+  about,
+  checkOneStandardInput,
+  isLibsvmModel,
+  openLibsvmModel,
+  readLibsvmFor,
+  readText,
+} from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { printMessage } from "../output/terminal.js";
 import { type Arguments, type Program, upTo } from "./program.js";
@@ -41,9 +41,10 @@ async function predict(given: Arguments): Promise<void> {
   if (!probability && !isQuiet && /^\s*prob/m.test(text))
     printMessage("note: the model has probabilities, which -b 1 would use.");
 
-  const { X, y } = await readLibsvmFor(model, dataPath);
+  const { X, y } = await readLibsvmFor(model, dataPath, true);
+  if (y.length === 0) printMessage(`warning: ${dataPath} has no rows.`);
   const { predicted, lines } = probability && model.kind !== "regressor" ? withChances(model, X) : alone(model, X);
-  writeOutput(output, `${lines.join("\n")}\n`);
+  writeOutput(output, lines.map((line) => `${line}\n`).join(""));
   if (isQuiet) return;
   if (model.kind === "regressor") {
     if (probabilityParameters) printLines(...laplaceLines(probabilityParameters[0]));
@@ -59,17 +60,19 @@ interface Output {
 }
 
 function alone(model: Model, X: Matrix): Output {
-  const predicted = model.predict(X).map(Number);
+  const predicted = X.rows > 0 ? model.predict(X).map(Number) : [];
   return { predicted, lines: predicted.map((value) => formatGeneral(value, 17)) };
 }
 
 function withChances(model: Exclude<Model, { kind: "regressor" }>, X: Matrix): Output {
   const { labels } = model.libsvm as LibsvmHeader;
   const isClassifier = model.kind === "classifier";
+  const header = isClassifier ? `labels ${labels.join(" ")}` : "label normal outlier";
+  if (X.rows === 0) return { predicted: [], lines: [header] };
   const places = isClassifier ? labels.map((label) => model.classes.indexOf(label)) : [0, 1];
   const chances = model.predictProba(X).map((row) => places.map((place) => row[place]));
   const predicted = isClassifier ? chances.map((row) => labels[row.indexOf(Math.max(...row))]) : model.predict(X);
   // A label is written whole: six digits could turn it into another.
   const lines = chances.map((row, k) => [predicted[k], ...row.map((chance) => formatGeneral(chance))].join(" "));
-  return { predicted, lines: [isClassifier ? `labels ${labels.join(" ")}` : "label normal outlier", ...lines] };
+  return { predicted, lines: [header, ...lines] };
 }

@@ -18,13 +18,15 @@ export function badUsage(message: string): SvmError {
   return new SvmError("INVALID_OPTION", message);
 }
 
+export const ANY_NUMBER: Rule = numberRule("a number", (value) => !Number.isNaN(value));
+
 export function upTo(last: number): Rule {
   const expected = last === 1 ? "0 or 1" : `a whole number from 0 to ${last}`;
   return numberRule(expected, (value) => Number.isInteger(value) && value >= 0 && value <= last);
 }
 
 export function flagNumber(flag: string, word: string, rule: Rule = FINITE): number {
-  const value = word.trim() === "" ? NaN : Number(word);
+  const value = word.trim() === "" ? NaN : Number(word.replace(/inf(inity)?$/i, "Infinity"));
   if (rule.accepts(value)) return value;
   throw badUsage(`${flag} must be ${rule.expected}, got ${describe(word)}.`);
 }
@@ -57,7 +59,7 @@ export function readArguments({ name, flags, files }: Program, words: readonly s
   let at = 0;
   while (/^-./.test(words[at] ?? "")) {
     const flag = words[at++];
-    const general = flag.replace(/^-w[+-]?\d+$/, "-wLABEL");
+    const general = flag.replace(/^-w[+-]?\d+(\.0*)?$/, "-wLABEL");
     const usage = flags.map(([text]) => text.split(" ")).find(([known]) => known === general);
     if (!usage) throw new SvmError("UNKNOWN_OPTION", `There is no flag ${describe(flag)}. ${help}`);
     const values = words.slice(at, at + usage.length - 1);

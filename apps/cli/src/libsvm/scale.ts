@@ -38,9 +38,12 @@ async function scale(given: Arguments): Promise<void> {
   if (savePath !== undefined) checkWritable(savePath, [path]);
 
   const restored = restorePath === undefined ? undefined : await readRanges(restorePath);
-  const data = await readData(path, true);
+  const data = await readData(path, true, true);
   const found = featureRanges(data.X);
-  const from: Interval = [data.y.reduce((a, b) => Math.min(a, b)), data.y.reduce((a, b) => Math.max(a, b))];
+  const from: Interval = [
+    data.y.reduce((a, b) => Math.min(a, b), data.y[0] ?? 0),
+    data.y.reduce((a, b) => Math.max(a, b), data.y[0] ?? 0),
+  ];
   const ranges: Ranges = {
     onto,
     features: found,
@@ -87,7 +90,7 @@ function mapped(value: number, [least, most]: Interval, [lower, upper]: Interval
 }
 
 /** Returns how many values it wrote. */
-async function printScaled({ X, y }: LibsvmData, { target, onto, features }: Ranges): Promise<number> {
+async function printScaled({ X, y, groups }: LibsvmData, { target, onto, features }: Ranges): Promise<number> {
   const pairOf = (index: number, value: number): string => {
     const from = features.get(index);
     const scaled = from ? mapped(value, from, onto) : 0;
@@ -109,7 +112,7 @@ async function printScaled({ X, y }: LibsvmData, { target, onto, features }: Ran
     }
     for (; next < shifted.length; next++) pairs.push(shifted[next].pair);
     written += pairs.length;
-    chunk += `${formatGeneral(target ? mapped(label, target.from, target.onto) : label, 17)} ${pairs.join("")}\n`;
+    chunk += `${formatGeneral(target ? mapped(label, target.from, target.onto) : label, 17)} ${groups ? `qid:${groups[row]} ` : ""}${pairs.join("")}\n`;
     if (chunk.length < CHUNK_LENGTH && row < y.length - 1) continue;
     if (!print(chunk)) await once(process.stdout, "drain");
     chunk = "";

@@ -1,12 +1,15 @@
 // From svm-train's flags to an estimator.
 
 import { NuSVC, NuSVR, OneClassSVM, SVC, SVR, type SvmType } from "@svm/core";
-import { NON_NEGATIVE, numberRule, POSITIVE } from "@svm/linalg/internal";
-import { type Arguments, flagNumber, upTo } from "./program.js";
+import { NON_NEGATIVE, numberRule, POSITIVE, POSITIVE_OR_INFINITE } from "@svm/linalg/internal";
+import { ANY_NUMBER, type Arguments, flagNumber, upTo } from "./program.js";
 
 const SVM_TYPES: readonly SvmType[] = ["c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr"];
 const KERNELS = ["linear", "poly", "rbf", "sigmoid", "precomputed"] as const;
 const SHARE = numberRule("a number > 0 and ≤ 1", (value) => value > 0 && value <= 1);
+const WEIGHT = numberRule("a number ≥ 0", (value) => value >= 0);
+/** Stands for an infinite cost where the estimators have no such form. No multiplier of a solvable problem nears it. */
+const HUGE_COST = 1e15;
 
 export interface Settings {
   readonly svmType: SvmType;
@@ -31,21 +34,23 @@ export function readSettings(given: Arguments): Settings {
   const classWeights = new Map<number, number>();
   for (const [flag, [word]] of given.flags.filter(([name]) => name.startsWith("-w"))) {
     const label = Number(flag.slice(2));
-    classWeights.set(label, (classWeights.get(label) ?? 1) * flagNumber(flag, word, POSITIVE));
+    classWeights.set(label, (classWeights.get(label) ?? 1) * Math.min(flagNumber(flag, word, WEIGHT), HUGE_COST));
   }
   // As in LIBSVM, a value that this type does not use may be any number.
-  const usesC = svmType === "c_svc" || isRegression(svmType);
+  const kernel = KERNELS[given.number("-t", 2, upTo(4))];
+  const usesGamma = kernel !== "linear" && kernel !== "precomputed";
+  const usesC = svmType === "c_svc" || svmType === "epsilon_svr";
   const usesNu = svmType === "one_class" || svmType.startsWith("nu_");
   return {
     svmType,
-    kernel: KERNELS[given.number("-t", 2, upTo(4))],
-    degree: given.number("-d", 3, upTo(1000)),
-    gamma: given.number("-g", 0, NON_NEGATIVE),
+    kernel,
+    degree: given.number("-d", 3, kernel === "poly" ? upTo(1000) : ANY_NUMBER),
+    gamma: given.number("-g", 0, usesGamma ? NON_NEGATIVE : ANY_NUMBER),
     coef0: given.number("-r", 0),
-    C: given.number("-c", 1, usesC ? POSITIVE : undefined),
-    nu: given.number("-n", 0.5, usesNu ? SHARE : undefined),
-    epsilon: given.number("-p", 0.1, svmType === "epsilon_svr" ? NON_NEGATIVE : undefined),
-    memoryMb: given.number("-m", 100, POSITIVE),
+    C: given.number("-c", 1, usesC ? POSITIVE_OR_INFINITE : svmType === "nu_svr" ? POSITIVE : ANY_NUMBER),
+    nu: given.number("-n", 0.5, usesNu ? SHARE : ANY_NUMBER),
+    epsilon: given.number("-p", 0.1, svmType === "epsilon_svr" ? NON_NEGATIVE : ANY_NUMBER),
+    memoryMb: Math.min(given.number("-m", 100, POSITIVE_OR_INFINITE), 2 ** 20),
     tol: given.number("-e", 1e-3, POSITIVE),
     probability: given.number("-b", 0, upTo(1)) === 1,
     classWeights,
@@ -60,9 +65,21 @@ export function isClassification(svmType: SvmType): boolean {
   return svmType.endsWith("_svc");
 }
 
+/** Whether -w leaves the class any weight. */
+export function isWeighted({ svmType, classWeights }: Settings, label: number): boolean {
+  return svmType !== "c_svc" || classWeights.get(label) !== 0;
+}
+
 export function estimatorOf(settings: Settings): SVC | NuSVC | OneClassSVM | SVR | NuSVR {
   const { kernel, degree, gamma, coef0, memoryMb, tol, C, nu, epsilon, probability } = settings;
-  const common = { kernel, degree, gamma, coef0, memoryMb, tol };
+  const common = {
+    kernel,
+    coef0,
+    memoryMb,
+    tol,
+    ...(kernel === "poly" && { degree }),
+    ...(gamma > 0 && gamma < Infinity && { gamma }),
+  };
   switch (settings.svmType) {
     case "c_svc":
       return new SVC({ ...common, C, probability });
@@ -71,7 +88,7 @@ export function estimatorOf(settings: Settings): SVC | NuSVC | OneClassSVM | SVR
     case "one_class":
       return new OneClassSVM({ ...common, nu });
     case "epsilon_svr":
-      return new SVR({ ...common, C, epsilon });
+      return new SVR({ ...common, C: C === Infinity ? HUGE_COST : C, epsilon });
     case "nu_svr":
       return new NuSVR({ ...common, C, nu });
   }

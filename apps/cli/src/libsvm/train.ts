@@ -1,17 +1,17 @@
 import { basename } from "node:path";
-import { SvmError, toLibsvmModel } from "@svm/core";
+import { SvmError } from "@svm/core";
 import { formatGeneral } from "@svm/core/internal";
 import type { LibsvmData } from "@svm/data";
 import { numberRule } from "@svm/linalg/internal";
 import { about, readData } from "../input/files.js";
 import { serialNumbers } from "../input/serial-numbers.js";
-import { checkWritable, writeOutput } from "../output/files.js";
+import { checkWritable, serialise, writeOutput } from "../output/files.js";
 import { printMessage } from "../output/terminal.js";
 import { type Fitted, fit, heldOutPredictions } from "./fit.js";
 import { densityMarks, laplaceScale, MARKS_PER_SIDE } from "./probability.js";
 import { type Arguments, badUsage, type Program } from "./program.js";
 import { countCorrect, laplaceLines, printLines, regressionLines } from "./results.js";
-import { isClassification, isRegression, readSettings, type Settings } from "./settings.js";
+import { isClassification, isRegression, isWeighted, readSettings, type Settings } from "./settings.js";
 
 export const TRAIN: Program = {
   name: "train",
@@ -54,13 +54,14 @@ async function train(given: Arguments): Promise<void> {
   const serials = requested.kernel === "precomputed" && about(path, () => serialNumbers(data.X));
   const largestIndex = data.X.cols - (data.zeroBased ? 1 : 0);
   const settings = { ...requested, gamma: requested.gamma || 1 / Math.max(largestIndex, 1) };
-  const labels = isClassification(settings.svmType) ? about(path, () => labelOrder(data.y)) : [];
-  warnOfLabels(settings, labels);
+  const found = isClassification(settings.svmType) ? about(path, () => labelOrder(data.y)) : [];
+  const labels = found.filter((label) => isWeighted(settings, label));
+  warnOfLabels(settings, found);
   if (folds > 0) return crossValidate(settings, data, folds);
 
   const fitted = await fit(settings, data);
   const probabilityParameters = settings.probability ? await parametersOf(settings, data, fitted) : null;
-  const text = toLibsvmModel(fitted.model, { svmType: settings.svmType, labels, probabilityParameters });
+  const text = serialise(fitted.model, { svmType: settings.svmType, labels, probabilityParameters });
   // The model numbers the rows as they came, and the file may have numbered them otherwise.
   writeOutput(output, serials ? text.replace(/ 0:(\S+)/g, (_, place) => ` 0:${serials[Number(place) - 1]}`) : text);
 

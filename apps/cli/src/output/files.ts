@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
-import { type Model, SvmError, toLibsvmModel } from "@svm/core";
+import { type LibsvmHeader, type Model, SvmError, toLibsvmModel } from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
 import { ioError, isSameFile } from "../input/bytes.js";
 
@@ -22,9 +22,10 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
   }
 }
 
-export function serialise(model: Model, format: "json" | "libsvm" = "json"): string {
+/** As JSON, or with a `header` as a LIBSVM model file. */
+export function serialise(model: Model, header?: Partial<LibsvmHeader>): string {
   try {
-    return format === "json" ? `${JSON.stringify(model)}\n` : toLibsvmModel(model);
+    return header ? toLibsvmModel(model, header) : `${JSON.stringify(model)}\n`;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new SvmError(

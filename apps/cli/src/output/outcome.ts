@@ -1,9 +1,10 @@
 // How `train` and `tune` end.
 
-import type { Model } from "@svm/core";
+import type { Model, Warning } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
 import { type Evaluation, evaluationFacts } from "./evaluation.js";
 import { serialise, writeOutput } from "./files.js";
+import { neverPredicted } from "./never-predicted.js";
 import { columnFacts, engineText, fitFacts, modelFacts } from "./summary.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "./terminal.js";
 
@@ -14,7 +15,12 @@ export interface Outcome {
   /** Called once the model is saved, so that a fault in the test file cannot lose a long fit. */
   readonly score: (() => Evaluation) | undefined;
   /** What a search adds. */
-  readonly search?: { readonly json: object; readonly facts: readonly Fact[]; readonly scoreName: string };
+  readonly search?: {
+    readonly json: object;
+    readonly facts: readonly Fact[];
+    readonly warnings: readonly Warning[];
+    readonly scoreName: string;
+  };
 }
 
 const TASKS = { classifier: "classification", regressor: "regression", "one-class": "outlier detection" };
@@ -26,6 +32,8 @@ export function saveAndReport(
   printWarnings(model.report.warnings);
   if (output !== undefined) writeOutput(output, serialise(model));
   const evaluation = score?.();
+  if (!search?.warnings.some(({ code }) => code === "NEVER_PREDICTED"))
+    printWarnings(neverPredicted(model, evaluation));
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;
   if (json) {

@@ -72,7 +72,10 @@ export function featurePlane(width: number): Plane {
  * The first two principal components, by power iteration. A linear model's w comes first instead: nothing else moves its
  * decision, so the picture is then exact.
  */
-export function principalPlane(X: Matrix, w: ReadonlyMap<number, number> | undefined): Plane & { readonly isExact: boolean } {
+export function principalPlane(
+  X: Matrix,
+  w: ReadonlyMap<number, number> | undefined,
+): Plane & { readonly isExact: boolean } {
   const used = ColumnIndex.of(X);
   const sizes = new Float64Array(used.columns.length);
   forEachValue(X, used, (_, place, value) => {

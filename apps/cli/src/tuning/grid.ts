@@ -1,4 +1,5 @@
 import { type Estimator, type GridSearchResult, SvmError, type Warning } from "@svm/core";
+import { deviation } from "d3-array";
 import type { Dataset } from "../input/dataset.js";
 import type { EstimatorOptions } from "../input/job.js";
 import { rounded } from "../output/terminal.js";
@@ -46,14 +47,21 @@ export function completeGrid(
   fixed: EstimatorOptions,
   estimator: (more?: EstimatorOptions) => Estimator,
   data: Dataset,
+  isTargetScaled: boolean,
 ): Axes {
   const { name, options, kind } = estimator();
   const isOpen = (...names: string[]): boolean => !names.some((option) => option in axes || option in fixed);
   const kernels = axes.kernel ?? ("kernel" in options ? [options.kernel] : []);
   const isCurved = kernels.some((kernel) => kernel !== "linear");
   const defaults: Axes = {};
+  // C and ε are in the target's units, and their defaults suit a standard deviation of 1.
+  const spread = (kind === "regressor" && !isTargetScaled && deviation(data.y as number[])) || 1;
+  const unit = 2 ** Math.round(Math.log2(spread));
+  const unitOfC = "loss" in options && options.loss === "squaredEpsilonInsensitive" ? 1 : unit;
   if (("C" in options || name === "SGDClassifier") && isOpen("C", "lambda"))
-    defaults.C = isCurved ? powers(-3, kind === "regressor" ? 7 : 11) : powers(-9, 5);
+    defaults.C = (isCurved ? powers(-3, kind === "regressor" ? 7 : 11) : powers(-9, 5)).map((C) => C * unitOfC);
+  if ("epsilon" in options && unit !== 1 && isOpen("epsilon"))
+    defaults.epsilon = [Number((0.1 * spread).toPrecision(1))];
   if ("nu" in options && !("C" in options) && isOpen("nu")) defaults.nu = [0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02];
   if (isCurved && isOpen("gamma")) {
     // The range follows the data's own scale, which a fit of one step resolves.

@@ -24,7 +24,7 @@ export function pointText(point: Readonly<Record<string, unknown>>): string {
 
 /** The grid's first option down and its last across, with any others at their best. */
 export function printHeatMap(grid: Axes, { best, results, metric }: GridSearchResult): void {
-  const names = Object.keys(grid);
+  const names = Object.keys(grid).filter((name) => grid[name].length > 1);
   if (names.length === 0) return;
   const [down, across] = [names[0], names.length > 1 ? names.at(-1) : undefined];
   const others = names.slice(1, -1);

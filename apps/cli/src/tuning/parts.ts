@@ -1,10 +1,9 @@
 import { type Label, type Matrix, SvmError } from "@svm/core";
 import { type Dataset, findColumn, notForLibsvm } from "../input/dataset.js";
+import { printMessage } from "../output/terminal.js";
 
 /** Some rows of a data set. */
-export interface Part extends Dataset {
-  readonly groups: readonly Label[] | undefined;
-}
+export type Part = Dataset;
 
 export function partOf(whole: Part, chosen: readonly number[]): Part {
   const pick = <Value>(values: readonly Value[]): Value[] => chosen.map((row) => values[row]);
@@ -26,8 +25,11 @@ export function labelledPart(whole: Part): Part {
 }
 
 /** A row with no value in the column is a group of its own. */
-export function groupsOf({ X, columns }: Dataset, column: string | undefined): Label[] | undefined {
-  if (column === undefined) return undefined;
+export function groupsOf({ X, columns, groups }: Dataset, column: string | undefined): readonly Label[] | undefined {
+  if (column === undefined) {
+    if (groups) printMessage("note: rows with the same qid stay together, in folds and held out.");
+    return groups;
+  }
   if (!columns) throw notForLibsvm("group");
   const name = findColumn(columns, column, "--group");
   return (X as Record<string, Label | null>[]).map((row, k) => (row[name] === null ? k : String(row[name])));

@@ -5,8 +5,8 @@ import { rowsByClass } from "../multiclass/pairs.js";
 import type { FitInput } from "./start.js";
 import { applyClassWeight, type ClassWeight } from "./weights.js";
 
-/** Their pairs number half a million. Far more often, so many labels are the target of a regression. */
-const MAX_CLASSES = 1000;
+/** Their pairs number two million. Far more often, so many labels are the target of a regression. */
+const MAX_CLASSES = 2000;
 
 export interface WeightedClasses<L extends Label> {
   readonly classes: L[];

@@ -81,7 +81,8 @@ export async function gridSearch<E extends Estimator, L extends Label>(
     sampleWeight,
     signal,
   });
-  const warnings = [...plan.warnings, ...failureWarnings(failed)];
+  const missed = best.warnings.filter(({ code }) => code === "NEVER_PREDICTED");
+  const warnings = [...plan.warnings, ...failureWarnings(failed), ...missed];
   return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, warnings };
 }
 

@@ -56,6 +56,7 @@ export interface SearchOptions<L extends Label = Label> {
 }
 
 export interface Plan extends Pick<SearchOptions, "signal" | "onProgress"> {
+  readonly kind: Estimator["kind"];
   readonly recipe: Recipe;
   readonly data: SearchData;
   readonly folds: number;
@@ -121,7 +122,7 @@ export function planSearch(
     data: { rows, y: Array.from(y), weights, foldOf },
     executor: executor ?? threadExecutor(estimator.options.threads),
     warnings: [...targets.warnings, ...rarity],
-    ...{ folds, scorer, signal, onProgress },
+    ...{ kind, folds, scorer, signal, onProgress },
   };
 }
 

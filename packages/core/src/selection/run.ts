@@ -1,7 +1,7 @@
 // Turns candidates into tasks, hands those to the executor, and scores what comes back.
 
 import { SvmError } from "@svm/linalg";
-import { sum } from "@svm/linalg/internal";
+import { describe, sum } from "@svm/linalg/internal";
 import type { Recipe } from "../estimators/recipe.js";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
@@ -23,7 +23,7 @@ export interface FoldScores {
   readonly warnings: readonly Warning[];
 }
 
-type Scored = { score: number; converged: boolean; warnings: readonly Warning[] } | SvmError;
+type Scored = { score: number; converged: boolean; warnings: readonly Warning[]; predicted: Set<Label> } | SvmError;
 
 export function onePoint(recipe: Recipe): Path {
   return { recipe, path: null };
@@ -39,6 +39,9 @@ export async function runPaths(
   const started = performance.now();
   const heldOut = Array.from({ length: folds }, (): number[] => []);
   for (const [row, fold] of data.foldOf.entries()) heldOut[fold]?.push(row);
+  const classSizes = new Map<Label, number>();
+  if (plan.kind === "classifier" && scorer.output === "predictions")
+    for (const row of heldOut.flat()) classSizes.set(data.y[row], (classSizes.get(data.y[row]) ?? 0) + 1);
   // Fold by fold, so that quick and slow paths are mixed and the time left can be estimated.
   const tasks = heldOut.flatMap((_, fold) =>
     paths.map((path): SearchTask => ({ ...path, fold, output: scorer.output })),
@@ -75,6 +78,7 @@ export async function runPaths(
       ),
       converged,
       warnings,
+      predicted: new Set(classSizes.size > 0 ? values : []),
     };
   };
   try {
@@ -98,11 +102,34 @@ export async function runPaths(
   const lost = sizes.findIndex((size, index) => scored[index]?.length !== size);
   if (lost >= 0) throw new SvmError("WORKER_FAILED", `The executor ended without the results of task ${lost}.`);
   return paths.map((_, k) =>
-    scored[k].map((_, point) => overFolds(heldOut.map((_, fold) => scored[fold * paths.length + k][point]))),
+    scored[k].map((_, point) =>
+      overFolds(
+        heldOut.map((_, fold) => scored[fold * paths.length + k][point]),
+        classSizes,
+      ),
+    ),
   );
 }
 
-function overFolds(all: readonly Scored[]): FoldScores | SvmError {
+/** Classes too small to be in every fold have their own warning. */
+function neverPredicted(
+  folds: readonly Exclude<Scored, SvmError>[],
+  classSizes: ReadonlyMap<Label, number>,
+): Warning[] {
+  const missed = [...classSizes].filter(
+    ([label, size]) => size >= folds.length && !folds.some(({ predicted }) => predicted.has(label)),
+  );
+  if (missed.length === 0) return [];
+  const sizes = [...classSizes.values()];
+  const baseline = `${((100 * Math.max(...sizes)) / sum(sizes)).toFixed(2)}%`;
+  const others = missed.length > 1 ? ` and ${missed.length - 1} more are` : " is";
+  const message =
+    `The class ${describe(missed[0][0])}${others} never predicted in cross-validation. Always answering the majority class has an accuracy of ${baseline}. ` +
+    'Try classWeight "balanced" with the metric "balancedAccuracy" (--class-weight, --metric).';
+  return [{ code: "NEVER_PREDICTED", message }];
+}
+
+function overFolds(all: readonly Scored[], classSizes: ReadonlyMap<Label, number>): FoldScores | SvmError {
   const failed = all.findIndex((fold) => fold instanceof SvmError);
   const error = all[failed];
   if (error instanceof SvmError)
@@ -117,6 +144,7 @@ function overFolds(all: readonly Scored[]): FoldScores | SvmError {
     converged: folds.every(({ converged }) => converged),
     warnings: [
       ...new Map(folds.flatMap(({ warnings }) => warnings).map((warning) => [warning.code, warning])).values(),
+      ...neverPredicted(folds, classSizes),
     ],
   };
 }

@@ -20,14 +20,14 @@ export function badLabel(word: string, hasPairs: boolean): string {
 
 export function badPair(word: string): string {
   if (word.startsWith("qid:"))
-    return `${describe(word)} marks ranking data, which is not supported. Remove the qid fields.`;
+    return `${describe(word)} must come right after the label, and hold a whole number of up to 15 digits.`;
   return `${describe(word)} is not index:value. ${FORM} Is the file cut off, or in another format?`;
 }
 
 export function badValue(word: string): string {
   const value = word.slice(word.indexOf(":") + 1);
   const found = describe(word);
-  if (value === "") return `${found} has no value. Is the file cut off, or is there a space after the colon?`;
+  if (value === "") return `${found} has no value. Is the file cut off?`;
   if (NON_FINITE.test(value)) return `${found} has a non-finite value. Fill it in or drop the row.`;
   if (/^[+-]?\d+,\d+$/.test(value))
     return `${found} has a comma in its value. Use a decimal point and no thousands separator.`;

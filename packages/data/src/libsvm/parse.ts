@@ -16,7 +16,13 @@ export interface LibsvmData {
   readonly y: number[];
   /** The index base that was used. */
   readonly zeroBased: boolean;
+  /** Each row's `qid`, if the text has them. */
+  readonly groups?: number[];
 }
+
+/** A list of many more labels would end the process. */
+const MAX_ROWS = 100_000_000;
+const QID = new TextEncoder().encode("qid:");
 
 /** Reads `label index:value …` lines. Unless told, it takes the indices to count from 1 if there is no index 0. */
 export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions = {}): LibsvmData {
@@ -37,15 +43,21 @@ export function parseLines(
   firstLine: number,
 ): { data: LibsvmData; nextLine: number } {
   const room = countRoom(bytes);
+  // A CR LF counts as two.
+  if (room.rows > 2 * MAX_ROWS + 8) throw tooManyRows();
   const scanner = new Scanner(bytes);
   scanner.line = firstLine;
   const indptr = new Int32Array(room.rows + 1);
   const indices = new Int32Array(room.entries);
   const values = new Float64Array(room.entries);
   const y: number[] = [];
+  const groups: number[] = [];
   do {
     if (!scanner.hasWord()) continue;
-    y.push(readLabel(scanner));
+    if (y.push(readLabel(scanner)) > MAX_ROWS) throw tooManyRows();
+    if (scanner.hasWord() && scanner.skips(QID)) groups.push(readGroup(scanner));
+    if (groups.length > 0 && groups.length < y.length)
+      throw refuse(scanner, "some rows have a qid and others have none. Give one to every row, or to none.");
     indptr[y.length] = readPairs(scanner, indices, values, indptr[y.length - 1], declared === false ? 1 : 0);
   } while (scanner.nextLine());
 
@@ -59,7 +71,12 @@ export function parseLines(
     if (columns[at] >= cols) cols = columns[at] + 1;
   }
   const X = new CsrMatrix(y.length, cols, indptr.slice(0, y.length + 1), columns, values.subarray(0, stored));
-  return { data: { X, y, zeroBased }, nextLine: scanner.line };
+  return { data: { X, y, zeroBased, ...(groups.length > 0 && { groups }) }, nextLine: scanner.line };
+}
+
+function tooManyRows(): SvmError {
+  const remedy = "Take fewer, or read them in batches (parseLibsvmStream, or --stream).";
+  return new SvmError("TOO_LARGE", `The text is over the limit of ${MAX_ROWS} lines. ${remedy}`);
 }
 
 function refuse(scanner: Scanner, complaint: string): SvmError {
@@ -72,6 +89,13 @@ function readLabel(scanner: Scanner): number {
   // Adding 0 turns −0 into 0, so that the two are one class.
   if (Number.isFinite(label)) return label + 0;
   throw refuse(scanner, badLabel(scanner.wordAt(start), scanner.hasWord() && scanner.index() >= 0));
+}
+
+function readGroup(scanner: Scanner): number {
+  const start = scanner.at - QID.length;
+  const group = scanner.number();
+  if (Number.isSafeInteger(group)) return group;
+  throw refuse(scanner, badPair(scanner.wordAt(start)));
 }
 
 /** Stores the line's pairs from position `first`, and returns the position after them. */
@@ -90,6 +114,8 @@ function readPairs(
     const start = scanner.at;
     const index = scanner.index();
     if (index < 0) throw refuse(scanner, badPair(scanner.wordAt(start)));
+    // As in LIBSVM, blanks may follow the colon.
+    scanner.hasWord();
     const value = scanner.number();
     if (!Number.isFinite(value)) throw refuse(scanner, badValue(scanner.wordAt(start)));
     if (index >= MAX_SIZE)

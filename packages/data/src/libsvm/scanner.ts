@@ -34,12 +34,20 @@ export class Scanner {
   /** Reads digits and their colon. Gives −1 for anything else. */
   index(): number {
     const bytes = this.#bytes;
-    let at = this.at;
+    const start = bytes[this.at] === PLUS ? this.at + 1 : this.at;
+    let at = start;
     let index = 0;
     for (; at < bytes.length && bytes[at] >= ZERO && bytes[at] < COLON; at++) index = 10 * index + (bytes[at] - ZERO);
-    if (at === this.at || at === bytes.length || bytes[at] !== COLON) return -1;
+    if (at === start || at === bytes.length || bytes[at] !== COLON) return -1;
     this.at = at + 1;
     return index;
+  }
+
+  /** Moves past `prefix`, if it comes next. */
+  skips(prefix: Uint8Array): boolean {
+    for (let k = 0; k < prefix.length; k++) if (this.#bytes[this.at + k] !== prefix[k]) return false;
+    this.at += prefix.length;
+    return true;
   }
 
   /** Reads the rest of the word as a decimal number. Gives NaN if it is not one. */

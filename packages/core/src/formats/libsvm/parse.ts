@@ -61,7 +61,10 @@ export function parseFile(text: string, mayHaveIndexZero: boolean): LibsvmFile &
   const rows = readVectors(body, classes - 1, kernel.type === "precomputed", mayHaveIndexZero);
   const mayBeCut = total > 0 && !/[\r\n]/.test(text.slice(text.trimEnd().length));
   if (mayBeCut && (text.endsWith(".") || endsEarly(rows.vectors)))
-    throw body[total - 1].refuse("the file is cut off inside this line", "Copy it again. If it is whole, add a line end.");
+    throw body[total - 1].refuse(
+      "the file is cut off inside this line",
+      "Copy it again. If it is whole, add a line end.",
+    );
   return { svmType, kernel, labels, classSizes, rho, probA, probB, densityMarks, ...rows, mayBeCut };
 }
 
