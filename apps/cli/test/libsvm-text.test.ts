@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { fromLibsvmModel } from "@svm/core";
+import { fromLibsvmModel, Perceptron } from "@svm/core";
 import { detectFormat, parseLibsvm } from "@svm/data";
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../../../test-support/checks.js";
@@ -53,6 +53,18 @@ test("a qid is the row's group", () => {
   expect(svm(["train", report("18-query-ids.svm")]).stdout).toContain("4 rows, 2 columns");
   expect(svm(["tune", report("18-query-ids.svm"), "--hold-out", "0", "--folds", "3"]).stderr).toContain("2 groups");
   expect(svm(["libsvm", "scale", report("18-query-ids.svm")]).stdout).toMatch(/^3 qid:7 1:1 /);
+});
+
+test("a fit may have over 1,000 classes, up to the limit", () => {
+  const fit = (length) => {
+    const y = Array.from({ length }, (_, k) => k);
+    return new Perceptron({ epochs: 1 }).fit(
+      y.map((k) => [k]),
+      y,
+    );
+  };
+  expect(fit(1001).classes).toHaveLength(1001);
+  expect(() => fit(2001)).toThrow(/limit of 2000/);
 });
 
 // The expected values are those of LIBSVM 3.37.
