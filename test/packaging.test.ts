@@ -129,13 +129,13 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
 
   if (name !== "core") return;
 
-  test("an app that only predicts bundles to under 25 kB gzipped", () => {
+  test("an app that only predicts bundles to under 40 kB gzipped", () => {
     const stdin = {
       contents: 'import { loadModel } from "@svm/core/predict"; globalThis.load = loadModel;',
       resolveDir: app,
     };
     const [{ contents }] = buildSync({ stdin, bundle: true, minify: true, format: "esm", write: false }).outputFiles;
-    expect(gzipSync(contents).length).toBeLessThan(25_000);
+    expect(gzipSync(contents).length).toBeLessThan(40_000);
   });
 
   test.skipIf(lacksBrowser).each(["dev", "build"])("trains in a Vite app in Chromium: %s", async (mode) => {

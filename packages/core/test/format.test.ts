@@ -33,7 +33,7 @@ test.each([
   ["", /empty/],
   ["svm_type c_svc", /not JSON/],
   [null, /not a saved model/],
-  [text.replace('"version":1', '"version":2'), /version 2.*Upgrade/],
+  [text.replace('"version":1', '"version":99'), /version 99.*Upgrade/],
   [text.replace(/"intercept":[^,]+/, '"intercept":null'), /machines\[0\].intercept must be/],
   [text.replace('"dualCoef":[', '"dualCoef":[1,'), /machines\[0\].dualCoef/],
   [text.replace('"rbf"', '"eval"'), /model.kernel/],

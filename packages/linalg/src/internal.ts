@@ -12,6 +12,11 @@ export {
   toSampleWeights,
   toVector,
 } from "./arrays.js";
+export { type DateOrder, readDate } from "./cells/dates.js";
+export * from "./cells/format.js";
+export * from "./cells/missing.js";
+export * from "./cells/names.js";
+export * from "./cells/numbers.js";
 export { Cholesky } from "./cholesky.js";
 export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";

@@ -4,7 +4,7 @@ import { toNumber } from "./flags.js";
 
 /** How to read a data file. */
 export interface DataFlags
-  extends Pick<CsvOptions, "separator" | "decimal" | "header" | "skipLines" | "dateOrder" | "encoding"> {
+  extends Pick<CsvOptions, "separator" | "quotes" | "decimal" | "header" | "skipLines" | "dateOrder" | "encoding"> {
   readonly format?: "csv" | "libsvm";
   readonly zeroBased?: boolean;
   readonly oneBased?: boolean;
@@ -39,6 +39,7 @@ export function addDataFlags(command: Command): Command {
     .option("--not-missing <words>", "values that only look missing, as NA for Namibia", toList)
     .addOption(new Option("--format <name>", "of the data").choices(["csv", "libsvm"]))
     .option("--separator <character>", "between CSV cells; tab and space may be spelt out", toSeparator)
+    .option("--no-quotes", "a quote is a character like any other")
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
     .option("--header", "the table's first line names its columns")
     .option("--no-header", "the table's first line is data")

@@ -1,7 +1,7 @@
 // A data file of either format, as rows and targets.
 
 import { type Label, type Rows, SvmError } from "@svm/core";
-import { folded } from "@svm/core/internal";
+import { nameMatcher } from "@svm/core/internal";
 import { type CsvData, type CsvOptions, detectFormat, parseCsv, parseLibsvm } from "@svm/data";
 import { printWarnings } from "../output/terminal.js";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
@@ -62,11 +62,12 @@ export function notForLibsvm(option: string): SvmError {
 export function readCsv(
   { path, bytes }: Source,
   flags: DataFlags,
-  hints: Pick<CsvOptions, "text" | "numbers" | "names">,
+  hints: Pick<CsvOptions, "text" | "numbers" | "names" | "formats">,
 ): CsvData {
-  const { separator, decimal, header, skipLines, dateOrder, encoding } = flags;
+  const { separator, quotes, decimal, header, skipLines, dateOrder, encoding } = flags;
   const options = {
     separator,
+    quotes,
     decimal,
     header,
     skipLines,
@@ -87,14 +88,14 @@ export function printCsvWarnings({ path }: Source, { warnings }: CsvData, isUsed
   );
 }
 
-export function sameName(a: string, b: string): boolean {
-  return folded(a) === folded(b);
-}
-
 /** By name, or else by number from 1. */
-export function findColumn(columns: readonly string[], wanted: string, flag: string): string {
-  const found =
-    columns.find((name) => sameName(name, wanted)) ?? (/^\d+$/.test(wanted) ? columns[Number(wanted) - 1] : undefined);
+export function findColumn(
+  columns: readonly string[],
+  wanted: string,
+  flag: string,
+  match: ReturnType<typeof nameMatcher> = nameMatcher(columns),
+): string {
+  const [found = /^\d+$/.test(wanted) ? columns[Number(wanted) - 1] : undefined] = match([wanted]).keys();
   if (found !== undefined) return found;
   throw new SvmError(
     "INVALID_OPTION",
@@ -103,8 +104,9 @@ export function findColumn(columns: readonly string[], wanted: string, flag: str
 }
 
 export function findColumns(columns: readonly string[], given: readonly string[] | undefined, flag: string): string[] {
-  const names = splitList(given, (text) => columns.some((name) => sameName(name, text)));
-  return names.map((name) => findColumn(columns, name, flag));
+  if (given === undefined) return [];
+  const match = nameMatcher(columns);
+  return splitList(given, (text) => match([text]).size > 0).map((name) => findColumn(columns, name, flag, match));
 }
 
 export function listColumns(columns: readonly string[]): string {

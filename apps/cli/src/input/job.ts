@@ -107,7 +107,7 @@ export async function openJob(path: string, flags: JobFlags, options: EstimatorO
   const isClassifier = estimator().kind === "classifier";
   if (isClassifier) checkClasses(data);
 
-  const table = encoder && byLines(data, () => encoder.fit(data.X).table);
+  const table = encoder && byLines(data, () => encoder.fit(data.X, { keepConstant: kind === "one-class" }).table);
   const classes = isClassifier ? [...new Set(data.y)].filter((label) => label !== null) : undefined;
   const expecting = {
     table: table ?? null,

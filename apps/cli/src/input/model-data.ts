@@ -1,9 +1,9 @@
 // Data for a model that exists: read the way its training file was.
 
 import { type Label, type Model, SvmError, type TableColumn } from "@svm/core";
-import { type Spelling, spellingOf, wordOf } from "@svm/core/internal";
+import { nameMatcher, type Spelling, spellingOf, wordOf } from "@svm/core/internal";
 import type { CsvData } from "@svm/data";
-import { printMessage, printWarnings } from "../output/terminal.js";
+import { printMessage } from "../output/terminal.js";
 import { type DataFlags, indexBase } from "./data-flags.js";
 import {
   type Dataset,
@@ -16,10 +16,10 @@ import {
   printCsvWarnings,
   readCsv,
   type Source,
-  sameName,
 } from "./dataset.js";
 import { checkOneStandardInput, readLibsvmFor, readModel } from "./files.js";
 import { withoutSerials } from "./kernel-data.js";
+import { warnOfNewValues } from "./new-values.js";
 
 /** What a model, or an encoder that has seen the training file, knows of its input. */
 export type Expecting = Pick<Model, "table" | "zeroBased"> & {
@@ -80,7 +80,15 @@ function readLike(
   const flags = { ...given, missing, notMissing };
   const csv = readCsv(source, flags, hints);
   const doubts = (code: string): boolean => csv.warnings.some((warning) => warning.code === code);
-  const decimal = doubts("AMBIGUOUS_NUMBER") && spelling?.decimal;
+  // Away from separating commas, 1.200 raises no doubt, though the training file may have written 1200 so.
+  const mayBeGrouped =
+    spelling?.decimal === "," &&
+    !given.decimal &&
+    csv.dialect.decimal === "." &&
+    (csv.dialect.separator !== "," || csv.columns.length === 1);
+  const fitsCommas = (): boolean =>
+    readCsv(source, { ...flags, decimal: "," }, hints).warnings.every(({ code }) => code !== "STRAY_VALUE");
+  const decimal = (doubts("AMBIGUOUS_NUMBER") || (mayBeGrouped && fitsCommas())) && spelling?.decimal;
   const dateOrder = doubts("AMBIGUOUS_DATE") && spelling?.dateOrder;
   return decimal || dateOrder
     ? readCsv(source, { ...flags, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) }, hints)
@@ -93,41 +101,51 @@ function csvFor({ table, classes, spelling }: Expecting, source: Source, flags: 
   const hasTextTarget = classes !== undefined && typeof classes[0] !== "number";
   const namesOf = (...types: TableColumn["type"][]): string[] =>
     (table ?? []).filter(({ name, type }) => types.includes(type) && name !== wanted).map(({ name }) => name);
-  const text = [...namesOf("category", "ignore"), ...(hasTextTarget && wanted ? [wanted] : [])];
+  const numbers = namesOf("number");
+  // A column that was left out may have a name like that of one in use.
+  const alike = new Set(nameMatcher(numbers)(namesOf("ignore")).values());
+  const text = [
+    ...namesOf("category", "ignore").filter((name) => !alike.has(name)),
+    ...(hasTextTarget && wanted ? [wanted] : []),
+  ];
   const names = [
     ...namesOf("number", "date", "category", "ignore"),
     ...(wanted && !/^\d+$/.test(wanted) ? [wanted] : []),
   ];
-  let csv = readLike(spelling, source, flags, { names, text, numbers: namesOf("number") });
+  let csv = readLike(spelling, source, flags, { names, text, numbers, formats: spelling?.formats });
   if (table && !csv.dialect.header) {
     const order = namesByPlace(table, trained, csv, source);
-    const byPlace = (chosen: string[]): string[] => csv.columns.filter((_, k) => chosen.includes(order[k]));
-    csv = renamed(
-      readLike(
-        spelling,
-        source,
-        { ...flags, header: false },
-        { text: byPlace(text), numbers: byPlace(namesOf("number")) },
+    const places = new Map(order.map((name, k) => [name, csv.columns[k]]));
+    const byPlace = (chosen: string[]): string[] => chosen.flatMap((name) => places.get(name) ?? []);
+    const formats = Object.fromEntries(
+      Object.entries(spelling?.formats ?? {}).flatMap(([name, format]) =>
+        byPlace([name]).map((place) => [place, format]),
       ),
-      order,
     );
+    const hints = { text: byPlace(text), numbers: byPlace(numbers), formats };
+    csv = renamed(readLike(spelling, source, { ...flags, header: false }, hints), order);
   }
   const { columns, rows, lines } = csv;
+  const found = nameMatcher(table?.map(({ name }) => name) ?? [])(columns);
   const target =
     flags.target === undefined
-      ? columns.find((name) => trained !== undefined && sameName(name, trained))
+      ? trained === undefined
+        ? undefined
+        : found.get(trained)
       : findColumn(columns, flags.target, "--target");
-  const ignore = findColumns(columns, flags.ignore, "--ignore");
-  const used = table
-    ? namesOf("number", "date", "category")
-    : columns.filter((name) => name !== target && !ignore.includes(name));
-  printCsvWarnings(source, csv, (column) => column === target || used.some((name) => sameName(name, column)));
-  if (table) warnOfUnseen(table, csv);
+  const ignore = new Set(findColumns(columns, flags.ignore, "--ignore"));
+  const used = new Set(
+    table
+      ? namesOf("number", "date", "category").flatMap((name) => found.get(name) ?? [])
+      : columns.filter((name) => name !== target && !ignore.has(name)),
+  );
+  printCsvWarnings(source, csv, (column) => column === target || used.has(column));
+  if (table) warnOfNewValues(table, spelling, csv, found);
   const blankLine = firstGap(csv);
   const y = rows.map((row) => (target === undefined ? null : asClass(row[target], classes)));
   return {
     path: source.path,
-    X: table ? rows : numericRows(source, csv, used),
+    X: table ? rows : numericRows(source, csv, [...used]),
     y,
     rows: rows.length,
     cols: columns.length,
@@ -167,11 +185,12 @@ function namesByPlace(
 
 function renamed(csv: CsvData, names: string[]): CsvData {
   const rows = csv.rows.map((row) => Object.fromEntries(names.map((name, k) => [name, row[csv.columns[k]]])));
-  const warnings = csv.warnings.map((warning) => ({
-    ...warning,
-    column: names[csv.columns.indexOf(warning.column ?? "")],
-  }));
-  return { ...csv, columns: names, rows, warnings };
+  const nameOf = new Map(csv.columns.map((column, k) => [column, names[k]]));
+  const warnings = csv.warnings.map((warning) => ({ ...warning, column: nameOf.get(warning.column ?? "") }));
+  const formats = Object.fromEntries(
+    Object.entries(csv.dialect.formats ?? {}).map(([column, format]) => [nameOf.get(column), format]),
+  );
+  return { ...csv, columns: names, rows, warnings, dialect: { ...csv.dialect, formats } };
 }
 
 /** CSV has no types, so a label is the class that is written the same. */
@@ -179,20 +198,4 @@ function asClass(label: Label | null, classes: readonly Label[] | undefined): La
   if (label === null || !classes || classes.includes(label)) return label;
   const alike = classes.filter((known) => wordOf(String(known)) === wordOf(String(label)));
   return alike.length === 1 ? alike[0] : typeof classes[0] === "string" ? String(label) : label;
-}
-
-function warnOfUnseen(table: readonly TableColumn[], { columns, rows, lines }: CsvData): void {
-  for (const column of table) {
-    const name = columns.find((other) => sameName(other, column.name));
-    if (column.type !== "category" || name === undefined) continue;
-    const known = new Set(
-      column.categories.flatMap((category) => [category.toLowerCase(), Number(category || NaN) || category]),
-    );
-    const isUnseen = (cell: string): boolean => !known.has(cell.toLowerCase()) && !known.has(Number(cell));
-    const unseen = [...rows.keys()].filter((k) => rows[k][name] !== null && isUnseen(String(rows[k][name])));
-    if (unseen.length === 0) continue;
-    const example = `${JSON.stringify(rows[unseen[0]][name])} on line ${lines[unseen[0]]}`;
-    const message = `${JSON.stringify(name)} has a value that training never saw in ${unseen.length} of the rows, such as ${example}. It counts as none of the known ones.`;
-    printWarnings([{ code: "UNSEEN_CATEGORY", message }]);
-  }
 }

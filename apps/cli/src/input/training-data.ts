@@ -1,4 +1,4 @@
-import { SvmError, type TableEncoderOptions } from "@svm/core";
+import { inferTask, SvmError, type TableEncoderOptions } from "@svm/core";
 import type { CsvData } from "@svm/data";
 import { printMessage } from "../output/terminal.js";
 import { type DataFlags, splitList } from "./data-flags.js";
@@ -74,7 +74,18 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
   // A column given by its number has a name only now.
   if ([flags.categorical, flags.numeric].some((given) => splitList(given).some((name) => /^\d+$/.test(name))))
     csv = readCsv(source, flags, hintsFor([...ignore, ...categorical], numeric));
-  printCsvWarnings(source, csv, (column) => !ignore.includes(column));
+  const labels = [
+    needs.target === "any" && !numeric.includes(target ?? "") ? target : undefined,
+    needs.aside && ignore.at(-1),
+  ];
+  const text = labels.filter((name): name is string => name !== undefined && holdsLabels(csv, name));
+  if (text.length > 0) csv = readCsv(source, flags, hintsFor([...ignore, ...categorical, ...text], numeric));
+  if (target !== undefined && text.includes(target))
+    printMessage(
+      `note: the values of ${JSON.stringify(target)} are kept as text labels. For numbers, name it in --numeric.`,
+    );
+  const ignored = new Set(ignore);
+  printCsvWarnings(source, csv, (column) => !ignored.has(column));
 
   const y = csv.rows.map((row) => (target === undefined ? null : row[target]));
   const word =
@@ -94,7 +105,7 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
       X: numericRows(
         source,
         csv,
-        columns.filter((name) => name !== target && !ignore.includes(name)),
+        columns.filter((name) => name !== target && !ignored.has(name)),
       ),
     };
   const types = Object.fromEntries([
@@ -113,6 +124,15 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
     scaleTarget,
   };
   return { ...common, X: csv.rows, encoding };
+}
+
+/** As numbers, the labels 1.1 and 1.10 would be one class, and "36 months" would lose its name. */
+function holdsLabels({ rows, warnings, dialect }: CsvData, name: string): boolean {
+  if (warnings.some(({ code, column }) => code === "SAME_NUMBER" && column === name)) return true;
+  return (
+    /^\p{L}+$/u.test(dialect.formats?.[name]?.unit ?? "") &&
+    inferTask(rows.map((row) => row[name])) === "classification"
+  );
 }
 
 function fillsOf(columns: readonly string[], given: readonly string[] | undefined): Record<string, string> {

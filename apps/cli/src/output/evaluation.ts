@@ -69,7 +69,7 @@ export function evaluate(model: Model, data: Dataset): Evaluation {
   const example = JSON.stringify(strangers[0]);
   if (model.kind === "one-class") checkOutlierLabels(data);
   if (strangers.length > 0) {
-    const message = `${strangers.length} rows have a label that the model lacks, such as ${example}. They count as wrong.`;
+    const message = `${strangers.length} rows have a label that the model lacks, such as ${example}. They count as wrong. ${labelAdvice(strangers[0], [...known])}`;
     printWarnings([{ code: "UNSEEN_CLASS", message }]);
   }
   const { classes, counts } = confusionMatrix(actual, predicted);
@@ -83,6 +83,18 @@ export function evaluate(model: Model, data: Dataset): Evaluation {
     confusion: counts,
     perClass: classificationReport(actual, predicted),
   };
+}
+
+/** Names the class that differs from a label only in letter case, spaces or punctuation, or else the first few. */
+function labelAdvice(label: Label, classes: readonly Label[]): string {
+  const bare = (text: Label): string => `${text}`.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const near = typeof label === "string" ? classes.filter((known) => bare(known) === bare(label)) : [];
+  const shown = (near.length > 0 ? near : classes).map((known) => JSON.stringify(known));
+  const found =
+    near.length > 0
+      ? `The model has ${shown.join(" and ")}`
+      : `The model's labels are ${shown.slice(0, 10).join(", ")}${shown.length > 10 ? ", …" : ""}`;
+  return `${found}. If the same class is meant, spell it alike in both files.`;
 }
 
 function errorsOf(actual: number[], predicted: number[]): Errors {

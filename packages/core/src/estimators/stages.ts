@@ -38,10 +38,8 @@ export function fitSteps(
   const steps: Step[] = [];
   let { rows } = given;
   for (const transformer of transformers) {
-    const seesTarget = transformer instanceof TableEncoder && estimator.kind !== "one-class";
-    const step = seesTarget
-      ? transformer.fit(rows, { sampleWeight, y: given.y })
-      : transformer.fit(rows, { sampleWeight });
+    const forTable = estimator.kind === "one-class" ? { keepConstant: true } : { y: given.y };
+    const step = transformer.fit(rows, { sampleWeight, ...(transformer instanceof TableEncoder && forTable) });
     steps.push(step);
     if (step instanceof FeatureMap) {
       const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;

@@ -1,5 +1,5 @@
 import type { StationaryKernel } from "@svm/kernels/internal";
-import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
+import { BOOLEAN, CELL_FORMATS, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
 import { COMPONENTS, FeatureMap } from "../preprocessing/feature-map.js";
 import { Scaling } from "../preprocessing/scaling.js";
 import type { Step } from "../preprocessing/step.js";
@@ -22,11 +22,13 @@ function texts(field: Field): string[] {
 }
 
 function readSpelling(field: Field): Spelling {
+  const formats = field.get("formats");
   return {
     missing: texts(field.get("missing")),
     notMissing: texts(field.get("notMissing")),
     decimal: field.get("decimal").orNull(oneOf(".", ",")),
     dateOrder: field.get("dateOrder").orNull(oneOf("dmy", "mdy")),
+    ...(formats.value !== undefined && { formats: structuredClone(formats.as<Spelling["formats"]>(CELL_FORMATS)) }),
   };
 }
 
@@ -38,7 +40,8 @@ function readColumn(field: Field): TableColumn {
   const common = { name, missing: field.get("missing").size(), optional: field.get("optional").as<boolean>(BOOLEAN) };
   if (type !== "category") {
     const [fill, centre] = [field.get("fill").number(), field.get("centre").number()];
-    return { ...common, type, fill, centre, spread: field.get("spread").as(POSITIVE) };
+    const range = field.get("range").value === undefined ? {} : { range: Array.from(field.get("range").numbers(2)) };
+    return { ...common, type, fill, centre, spread: field.get("spread").as(POSITIVE), ...range };
   }
   const categories = texts(field.get("categories"));
   if (categories.length === 0) throw field.refuse("has no categories.");

@@ -6,7 +6,8 @@ import type { Report } from "../models/report.js";
 import type { ModelState } from "../models/state.js";
 
 export const FORMAT = "svm-model";
-export const VERSION = 1;
+/** The newest. A model is written in the lowest that can hold it. */
+export const VERSION = 2;
 
 /** Plain JSON. Only `loadModel` needs to know the rest of its fields. */
 export interface SavedModel {
@@ -22,7 +23,7 @@ export function saveModel(state: ModelState, own: Readonly<Record<string, unknow
     libsvm ? null : { ...figures, warnings: structuredClone(warnings) };
   return {
     format: FORMAT,
-    version: VERSION,
+    version: Math.max(1, ...state.steps.map((step) => step.version)),
     ...own,
     ...(libsvm && { libsvm: structuredClone(libsvm) }),
     columns,

@@ -24,6 +24,10 @@ export abstract class Step {
   abstract readonly warnings: readonly Warning[];
   abstract readonly inputWidth: number;
   abstract readonly outputWidth: number;
+  /** The lowest version of the model format that can hold it. */
+  get version(): number {
+    return 1;
+  }
   abstract transform(X: Rows, pool?: PoolSource): Matrix;
   abstract toJSON(): Record<string, unknown>;
 }

@@ -118,7 +118,7 @@ export function planSearch(
   if (scorer.output === "decisions" && rarity.length > 0)
     throw new SvmError("INVALID_DATA", `${rarity[0].message} rocAuc needs both classes in each: use fewer folds.`);
   return {
-    recipe: encoder ? [settledTypes(encoder, rows, targets), ...recipe.slice(1)] : recipe,
+    recipe: encoder ? [settledTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
     data: { rows, y: Array.from(y), weights, foldOf },
     executor: executor ?? threadExecutor(estimator.options.threads),
     warnings: [...targets.warnings, ...rarity],
@@ -127,11 +127,18 @@ export function planSearch(
 }
 
 /** What each column is, is settled once, so that every fold uses the same ones. Their figures are learnt in each fold. */
-function settledTypes(encoder: TableEncoder, rows: Rows, { y, weights }: Targets): Recipe[number] {
-  const { table } = encoder.fit(rows, { sampleWeight: weights, y });
+function settledTypes(
+  encoder: TableEncoder,
+  rows: Rows,
+  { y, weights }: Targets,
+  keepConstant: boolean,
+): Recipe[number] {
+  const { table, spelling } = encoder.fit(rows, { sampleWeight: weights, y, keepConstant });
   const types = Object.fromEntries(table.flatMap(({ name, type }) => (type === "ignore" ? [] : [[name, type]])));
   const ignore = table.filter(({ type }) => type === "ignore").map(({ name }) => name);
-  return { name: encoder.name, options: { ...encoder.options, types, ignore } };
+  const optional = table.filter((column) => column.type !== "ignore" && column.optional).map(({ name }) => name);
+  const dialect = { ...encoder.options.dialect, formats: spelling.formats };
+  return { name: encoder.name, options: { ...encoder.options, types, ignore, optional, dialect } };
 }
 
 function rareClassWarnings(y: ArrayLike<Label>, rows: Int32Array, folds: number): Warning[] {

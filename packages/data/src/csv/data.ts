@@ -1,8 +1,7 @@
+import type { CellFormat, DateOrder, Decimal } from "@svm/linalg/internal";
+
 /** `null` is a missing value. Dates are ISO 8601 text. */
 export type CsvCell = number | string | null;
-
-export type Decimal = "." | ",";
-export type DateOrder = "dmy" | "mdy";
 
 /** How the file was read. Each field is also an option. */
 export interface CsvDialect {
@@ -11,6 +10,10 @@ export interface CsvDialect {
   readonly decimal: Decimal;
   /** Present if it was given, or some date shows it. */
   readonly dateOrder?: DateOrder;
+  /** By column, a unit, and a decimal mark or date order other than the file's. Present if any column has one. */
+  readonly formats?: Readonly<Record<string, CellFormat>>;
+  /** Present if quoting was turned off. */
+  readonly quotes?: boolean;
   readonly header: boolean;
   readonly skipLines: number;
   readonly encoding: string;

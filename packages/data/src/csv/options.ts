@@ -1,15 +1,30 @@
-import { BOOLEAN, checkOptions, numberRule, oneOf, type Rule, type Rules } from "@svm/linalg/internal";
-import type { DateOrder, Decimal } from "./data.js";
+import {
+  BOOLEAN,
+  CELL_FORMATS,
+  type CellFormat,
+  checkOptions,
+  type DateOrder,
+  type Decimal,
+  looseNameKey,
+  numberRule,
+  oneOf,
+  type Rule,
+  type Rules,
+} from "@svm/linalg/internal";
 
-/** Column names in `text`, `numbers` and `names` match in any letter case; those that match nothing are passed over. */
+/** Column names match in any letter case and spacing; those that match nothing are passed over. */
 export interface CsvOptions {
   /** One character. A space stands for any run of spaces and tabs. */
   readonly separator?: string;
   readonly decimal?: Decimal;
+  /** `false` makes a quote a character like any other. */
+  readonly quotes?: boolean;
   readonly header?: boolean;
   /** The number of lines above the table. */
   readonly skipLines?: number;
   readonly dateOrder?: DateOrder;
+  /** By column, its unit, and the decimal mark and date order to use where its own cells leave them open. */
+  readonly formats?: Readonly<Record<string, CellFormat>>;
   /** A `TextDecoder` label. A byte-order mark overrules it. */
   readonly encoding?: string;
   /** More words that mean no value. */
@@ -35,9 +50,11 @@ const RULES: Rules<CsvOptions> = {
     accepts: (value) => typeof value === "string" && /^[^"\r\n\0\ufeff]$/.test(value),
   },
   decimal: oneOf(".", ","),
+  quotes: BOOLEAN,
   header: BOOLEAN,
   skipLines: numberRule("a whole number ≥ 0", (value) => Number.isSafeInteger(value) && value >= 0),
   dateOrder: oneOf("dmy", "mdy"),
+  formats: CELL_FORMATS,
   encoding: { expected: 'the name of an encoding, such as "utf-8" or "shift_jis"', accepts: isEncoding },
   missing: WORDS,
   notMissing: WORDS,
@@ -58,11 +75,6 @@ export function checkCsvOptions(owner: string, options: CsvOptions): CsvOptions 
   return checkOptions(owner, options, RULES);
 }
 
-/** What two spellings of one column name have in common. */
-export function nameKey(name: string): string {
-  return name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
-}
-
 export function nameKeys(names: readonly string[] = []): ReadonlySet<string> {
-  return new Set(names.map(nameKey).filter((key) => key !== ""));
+  return new Set(names.map(looseNameKey).filter((key) => key !== ""));
 }

@@ -1,12 +1,18 @@
 import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import {
+  type CellFormat,
+  type DateOrder,
+  type Decimal,
+  describe,
+  MissingWords,
+  nameMatcher,
+} from "@svm/linalg/internal";
 import { Column } from "./columns/column.js";
-import { MissingWords } from "./columns/missing.js";
 import { planColumn, TEXT } from "./columns/plan.js";
 import { fileEvidence } from "./columns/spelling.js";
-import type { CsvCell, CsvData, CsvWarning, Decimal } from "./data.js";
+import type { CsvCell, CsvData, CsvWarning } from "./data.js";
 import { findLayout, type Layout } from "./layout/layout.js";
-import { type CsvOptions, nameKey, nameKeys } from "./options.js";
+import type { CsvOptions } from "./options.js";
 import type { Block } from "./text/blocks.js";
 import { doubtEncoding } from "./text/inspect.js";
 import { filledLength, type TextRecord } from "./text/records.js";
@@ -21,6 +27,8 @@ export class Table {
   readonly #options: CsvOptions;
   readonly #encoding: string;
   readonly #missing: MissingWords;
+  readonly #forced: ReadonlySet<string>;
+  readonly #formats: ReadonlyMap<string, CellFormat>;
   #columns: Column[];
   #decimal: Decimal | undefined;
   #doubtsEncoding = false;
@@ -35,13 +43,17 @@ export class Table {
     const start = { text: texts.join(""), line: blocks[0]?.line ?? 1 };
     this.layout = findLayout(start, options, this.#missing, this.warnings);
     this.#columns = this.layout.names.map((name) => new Column(name, this.#missing));
-    const text = nameKeys(options.text);
-    const both = options.numbers?.find((name) => text.has(nameKey(name)));
+    const { text = [], numbers = [], formats = {} } = options;
+    const columnsOf = (given: readonly string[]): Map<string, string> => nameMatcher(given)(this.layout.names);
+    const asText = new Set(columnsOf(text).values());
+    this.#forced = new Set(columnsOf(numbers).values());
+    this.#formats = new Map([...columnsOf(Object.keys(formats))].map(([given, name]) => [name, formats[given]]));
+    const both = [...this.#forced].find((name) => asText.has(name));
     if (both !== undefined) {
       const flags = "(text, or --categorical) and as numbers (numbers, or --numeric)";
       throw new SvmError("INVALID_OPTION", `${describe(both)} is to be read both as text ${flags}. Choose one.`);
     }
-    for (const column of this.#columns) if (text.has(nameKey(column.name))) column.plan = TEXT;
+    for (const column of this.#columns) if (asText.has(column.name)) column.plan = TEXT;
   }
 
   inspect(block: Block): void {
@@ -64,10 +76,10 @@ export class Table {
     const { separator, width } = this.layout;
     const surveys = this.#columns.map(({ survey }) => survey);
     const file = fileEvidence(surveys, separator);
-    const numbers = nameKeys(this.#options.numbers);
     for (const column of this.#columns) {
       if (column.plan || column.survey.filled + column.survey.dashes === 0) continue;
-      const { plan, doubts } = planColumn(column.survey, numbers.has(nameKey(column.name)), file, this.#options);
+      const own = { isForced: this.#forced.has(column.name), format: this.#formats.get(column.name) ?? {} };
+      const { plan, doubts } = planColumn(column.survey, file, { ...this.#options, ...own });
       column.plan = plan;
       for (const doubt of doubts) if (doubt) this.warnings.push(column.warning(doubt));
     }
@@ -100,6 +112,9 @@ export class Table {
         this.#columns.map(({ survey }) => survey),
         separator,
       ).dateOrder;
+    const formats = this.#columns
+      .map((column) => [column.name, formatOf(column, decimal, dateOrder)] as const)
+      .filter(([, format]) => Object.keys(format).length > 0);
     return {
       columns: this.#columns.map(({ name }) => name),
       rows: this.#rows.splice(0),
@@ -111,6 +126,8 @@ export class Table {
         skipLines: line - 1,
         encoding: this.#encoding,
         ...(dateOrder && { dateOrder }),
+        ...(formats.length > 0 && { formats: Object.fromEntries(formats) }),
+        ...(this.#options.quotes === false && { quotes: false }),
       },
       warnings: this.warnings.splice(0).concat(this.#columns.flatMap((column) => column.takeWarnings())),
     };
@@ -124,6 +141,18 @@ export class Table {
         "If that is a row, say so (header: false, or --no-header).",
     );
   }
+}
+
+/** What a column's plan adds to the file's decimal mark and date order. */
+function formatOf({ plan, survey }: Column, decimal: Decimal, dateOrder: DateOrder | undefined): CellFormat {
+  if (plan?.kind === "date")
+    return plan.order !== dateOrder && survey.dates > survey.plainDates.count ? { dateOrder: plan.order } : {};
+  if (plan?.kind !== "number") return {};
+  const hasMarks = [survey, survey.measures].some((cells) => cells && cells.numbers > cells.wholes.count);
+  return {
+    ...(plan.decimal !== decimal && hasMarks && { decimal: plan.decimal }),
+    ...(plan.unit && { unit: plan.unit }),
+  };
 }
 
 function lateColumn(cells: readonly string[], line: number): SvmError {

@@ -1,3 +1,4 @@
+import type { CellFormat } from "@svm/linalg/internal";
 import type { Words } from "./cells.js";
 
 interface Named {
@@ -17,6 +18,8 @@ export interface MeasuredColumn extends Used {
   readonly fill: number;
   readonly centre: number;
   readonly spread: number;
+  /** The least and the greatest training value. Older models lack it. */
+  readonly range?: readonly number[];
 }
 
 /** Becomes a feature for each category, which is 1 for the row's own. An unseen category has none. */
@@ -35,6 +38,8 @@ export interface IgnoredColumn extends Named {
 export interface Spelling extends Words {
   readonly decimal: "." | "," | null;
   readonly dateOrder: "dmy" | "mdy" | null;
+  /** By column, its unit, and a decimal mark or date order of its own. Older models lack it. */
+  readonly formats?: Readonly<Record<string, CellFormat>>;
 }
 
 /** What a `TableEncoder` made of one column. */

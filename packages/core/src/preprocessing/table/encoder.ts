@@ -1,10 +1,17 @@
 import { SvmError } from "@svm/linalg";
 import {
   BOOLEAN,
+  CELL_FORMATS,
+  type CellFormat,
   checkOptions,
   describe,
+  isCellFormat,
   isRecord,
   LIST,
+  looseNameKey,
+  MISSING_MARKERS,
+  MissingWords,
+  nameMatcher,
   oneOf,
   type Rule,
   toSampleWeights,
@@ -12,19 +19,22 @@ import {
 import { frozenCopy } from "../../estimators/options.js";
 import type { Rows } from "../../models/input.js";
 import { Transformer, type TransformerFitOptions } from "../step.js";
-import { cellsOf, folded, isMissing, isPlain, type TableRow, textOf, toTableRows, type Words } from "./cells.js";
+import { cellsByName, isMissing, isPlain, type TableRow, textOf, toTableRows } from "./cells.js";
 import type { TableColumn } from "./columns.js";
-import { TableEncoding } from "./encoding.js";
+import { readingOf, TableEncoding } from "./encoding.js";
 import { inferType, uselessness, type ValueType } from "./infer.js";
 import { type Lesson, learnCategories, learnMeasure, type TableScale } from "./learn.js";
-import { tableWarnings } from "./warnings.js";
+import { inferFormat, lacksValue, measure, type Reading } from "./measure.js";
+import { findMarker, markerWarnings, tableWarnings } from "./warnings.js";
 
-/** Columns are named whatever their letter case. */
+/** Columns are named whatever their letter case and spacing. */
 export interface TableEncoderOptions {
   /** The column that `y` came from, if the rows still hold it. Unless given, it is any column equal to `y`. */
   readonly target?: string;
   /** Columns to leave out. */
   readonly ignore?: readonly string[];
+  /** Columns whose key a later row may lack. Those that some training row lacks are such already. */
+  readonly optional?: readonly string[];
   /** Settles what a column is, and keeps it even if it looks useless. */
   readonly types?: Readonly<Record<string, ValueType>>;
   /** By column, what stands in for a missing value. Unless given, the median, or a category of its own. */
@@ -33,8 +43,8 @@ export interface TableEncoderOptions {
   readonly missing?: readonly string[];
   /** Words that are values, though they would usually mean missing, as "NA" for Namibia. */
   readonly notMissing?: readonly string[];
-  /** The `dialect` that `parseCsv` found. The model keeps its decimal mark and date order for the command line. */
-  readonly dialect?: { readonly decimal?: "." | ","; readonly dateOrder?: "dmy" | "mdy" };
+  /** The `dialect` that `parseCsv` found. The model keeps it, and reads text as the file's columns were read. */
+  readonly dialect?: Omit<CellFormat, "unit"> & { readonly formats?: Readonly<Record<string, CellFormat>> };
   /** Of numbers and dates. "standard" unless given; "minmax" maps onto [−1, 1]. */
   readonly scale?: TableScale;
   /** Whether a regression sees its target standardised, so that C and epsilon suit any units. True unless given. */
@@ -53,22 +63,20 @@ const byColumn = ({ expected, accepts }: Rule): Rule => ({
 
 const DIALECT: Rule = {
   expected: "the dialect from parseCsv",
-  accepts: (value) =>
-    isRecord(value) &&
-    oneOf(".", ",").accepts(value.decimal ?? ".") &&
-    oneOf("dmy", "mdy").accepts(value.dateOrder ?? "dmy"),
+  accepts: (value) => isRecord(value) && isCellFormat(value) && CELL_FORMATS.accepts(value.formats ?? {}),
 };
 
 /** The first step of a pipeline on plain objects. `model.table` says what it made of each column. */
 export class TableEncoder extends Transformer {
   readonly name = "TableEncoder";
-  readonly options: TableEncoderOptions & Required<Omit<TableEncoderOptions, "target" | "dialect">>;
+  readonly options: TableEncoderOptions & Required<Omit<TableEncoderOptions, "target" | "optional" | "dialect">>;
 
   constructor(options: TableEncoderOptions = {}) {
     super();
     const given = checkOptions(this.name, options, {
       target: { expected: "a column's name", accepts: isText },
       ignore: TEXTS,
+      optional: TEXTS,
       types: byColumn(oneOf("number", "category", "date")),
       fill: byColumn({ expected: "a value", accepts: isPlain }),
       missing: TEXTS,
@@ -90,21 +98,37 @@ export class TableEncoder extends Transformer {
     Object.freeze(this);
   }
 
-  /** `y` serves only to find the target among the columns. */
-  fit(X: Rows, options: TransformerFitOptions & { readonly y?: ArrayLike<unknown> } = {}): TableEncoding {
-    const { sampleWeight, y } = checkOptions("A TableEncoder's fit", options, { sampleWeight: LIST, y: LIST });
+  /** `y` serves only to find the target among the columns. To find outliers, a pipeline sets `keepConstant`. */
+  fit(
+    X: Rows,
+    options: TransformerFitOptions & { readonly y?: ArrayLike<unknown>; readonly keepConstant?: boolean } = {},
+  ): TableEncoding {
+    const rules = { sampleWeight: LIST, y: LIST, keepConstant: BOOLEAN };
+    const { sampleWeight, y, keepConstant } = checkOptions("A TableEncoder's fit", options, rules);
     const rows = toTableRows(X);
     if (rows.length === 0) throw new SvmError("INVALID_DATA", "X has no rows, so there is nothing to fit.");
     const weights = toSampleWeights(sampleWeight, rows.length);
     const names = columnNames(rows);
-    const named = (name: string): string => findColumn(names, name);
-    const { missing: more, notMissing, dialect, scale } = this.options;
-    const words = {
-      missing: more,
+    const cellsOf = cellsByName(rows, names);
+    const named = columnFinder(names);
+    const { notMissing, dialect, scale } = this.options;
+    const spelling = {
+      missing: [...this.options.missing, ...MISSING_MARKERS],
       notMissing,
       decimal: dialect?.decimal ?? null,
       dateOrder: dialect?.dateOrder ?? null,
+      formats: dialect?.formats ?? {},
     };
+    const words = new MissingWords(spelling.missing, notMissing);
+    const formats = new Map(Object.entries(spelling.formats));
+    const markers = new Map<string, number>();
+    // The CSV reader's name for the index that pandas and R write with no header.
+    const unnamed = names.filter((name) => /^column\d+$/i.test(name));
+    const index =
+      unnamed.length < names.length && !unnamed.some((name) => /n2$/i.test(name))
+        ? unnamed.find((name) => /n1$/i.test(name))
+        : undefined;
+    const optional = new Set(this.options.optional?.map(named));
     const target = this.options.target === undefined ? undefined : named(this.options.target);
     const ignored = new Set(this.options.ignore.map(named));
     const types = new Map(Object.entries(this.options.types).map(([name, type]) => [named(name), type]));
@@ -113,25 +137,35 @@ export class TableEncoder extends Transformer {
     const decide = (name: string, keepsIdentifiers: boolean): TableColumn => {
       if (name === target || ignored.has(name))
         return { name, type: "ignore", reason: name === target ? "target" : "asked" };
-      const cells = cellsOf(rows, name);
+      const cells = cellsOf(name);
       const isTarget = target === undefined && y !== undefined && names.length > 1 && isCopyOf(y, cells, weights);
       if (isTarget && !types.has(name)) return { name, type: "ignore", reason: "target" };
-      const { missing, ...present } = lessonOf(name, cells, weights, words);
+      const known = readingOf(spelling, words, name);
+      const format = types.get(name) === "category" ? {} : inferFormat(cells, known);
+      const reading = { ...known, ...format };
+      const values = lessonOf(name, cells, weights, reading, lacksValue);
+      const type = types.get(name) ?? (values.cells.length > 0 ? inferType(values) : "category");
+      const { missing, ...present } =
+        type === "category" ? lessonOf(name, cells, weights, reading, (cell) => isMissing(cell, words)) : values;
       const lesson = { ...present, fill: fills.get(name) };
-      const type = types.get(name) ?? inferType(lesson);
-      const reason = types.has(name) ? undefined : uselessness(lesson, type, missing);
-      if (reason && !(reason === "identifier" && keepsIdentifiers && type === "number"))
-        return { name, type: "ignore", reason };
-      const common = { name, missing, optional: cells.includes(undefined) };
-      return type === "category"
-        ? { ...common, type, ...learnCategories(lesson) }
-        : { ...common, type, ...learnMeasure(lesson, type, scale) };
+      const reason = types.has(name) ? undefined : uselessness(lesson, type, missing, name === index);
+      const isKept =
+        reason === "constant" ? keepConstant : reason === "identifier" && keepsIdentifiers && type === "number";
+      if (reason && !isKept) return { name, type: "ignore", reason };
+      const common = { name, missing, optional: optional.has(name) || cells.includes(undefined) };
+      if (type === "category") return { ...common, type, ...learnCategories(lesson) };
+      if (Object.keys(format).length > 0) formats.set(name, { ...formats.get(name), ...format });
+      const marker =
+        type === "number" ? findMarker(lesson.cells.map((cell) => measure(cell, type, reading))) : undefined;
+      if (marker !== undefined) markers.set(describe(name), marker);
+      return { ...common, type, ...learnMeasure(lesson, type, scale) };
     };
     // With nothing else to learn from, 1, 2, 3 … is the x of a curve.
     for (const keepsIdentifiers of [false, true]) {
       const columns = names.map((name) => decide(name, keepsIdentifiers));
-      if (columns.some(({ type }) => type !== "ignore"))
-        return new TableEncoding(columns, words, tableWarnings(columns, fills));
+      if (columns.every(({ type }) => type === "ignore")) continue;
+      const warnings = [...tableWarnings(columns, fills), ...markerWarnings(markers)];
+      return new TableEncoding(columns, { ...spelling, formats: Object.fromEntries(formats) }, warnings);
     }
     const causes = tableWarnings(
       names.map((name) => decide(name, true)),
@@ -144,28 +178,31 @@ export class TableEncoder extends Transformer {
   }
 }
 
-/** In order of first appearance. Spellings that differ only in case are one column, unless a row has both. */
+/** In order of first appearance. Spellings of one name are one column, unless a row has both. */
 function columnNames(rows: readonly TableRow[]): string[] {
-  const seen = new Set<string>();
   const firstSpellings = new Map<string, string>();
-  const names: string[] = [];
+  const firstOf = new Map<string, string>();
+  const names = new Set<string>();
   for (const row of rows) {
     for (const name of Object.keys(row)) {
-      if (seen.has(name)) continue;
-      seen.add(name);
-      const first = firstSpellings.get(folded(name));
-      if (first === undefined) firstSpellings.set(folded(name), name);
-      if (first === undefined || Object.hasOwn(row, first)) names.push(name);
+      if (names.has(name)) continue;
+      const first = firstOf.get(name) ?? firstSpellings.get(looseNameKey(name)) ?? name;
+      if (first === name) firstSpellings.set(looseNameKey(name), name);
+      firstOf.set(name, first);
+      if (Object.hasOwn(row, first)) names.add(name);
     }
   }
-  return names;
+  return [...names];
 }
 
-function findColumn(names: readonly string[], wanted: string): string {
-  const found = names.includes(wanted) ? wanted : names.find((name) => folded(name) === folded(wanted));
-  if (found !== undefined) return found;
-  const known = names.slice(0, 30).map(describe).join(", ") + (names.length > 30 ? ", …" : "");
-  throw new SvmError("INVALID_OPTION", `There is no column ${describe(wanted)}. The columns are ${known}.`);
+function columnFinder(names: readonly string[]): (wanted: string) => string {
+  const match = nameMatcher(names);
+  return (wanted) => {
+    const [found] = match([wanted]).keys();
+    if (found !== undefined) return found;
+    const known = names.slice(0, 30).map(describe).join(", ") + (names.length > 30 ? ", …" : "");
+    throw new SvmError("INVALID_OPTION", `There is no column ${describe(wanted)}. The columns are ${known}.`);
+  };
 }
 
 function isCopyOf(y: ArrayLike<unknown>, cells: readonly unknown[], weights: Float64Array): boolean {
@@ -178,12 +215,13 @@ function lessonOf(
   name: string,
   all: readonly unknown[],
   weights: Float64Array,
-  words: Words,
+  reading: Reading,
+  isEmpty: (cell: unknown, reading: Reading) => boolean,
 ): Omit<Lesson, "fill"> & { readonly missing: number } {
-  const lesson = { name, weights, cells: [] as unknown[], rows: [] as number[], missing: 0, missingWeight: 0 };
+  const lesson = { name, weights, reading, cells: [] as unknown[], rows: [] as number[], missing: 0, missingWeight: 0 };
   for (let row = 0; row < all.length; row++) {
     if (weights[row] === 0) continue;
-    if (isMissing(all[row], words)) {
+    if (isEmpty(all[row], reading)) {
       lesson.missing++;
       lesson.missingWeight += weights[row];
     } else {

@@ -1,10 +1,11 @@
 import { CsrMatrix, SvmError } from "@svm/linalg";
-import { allocate, describe } from "@svm/linalg/internal";
+import { allocate, describe, isMeasureUnit, MissingWords, nameKey, readMeasure } from "@svm/linalg/internal";
 import type { Rows } from "../../models/input.js";
 import type { Warning } from "../../models/report.js";
 import { Step } from "../step.js";
-import { badCell, cellsOf, EXPECTED, folded, isMissing, measure, textOf, toTableRows } from "./cells.js";
+import { badCell, cellsByName, isMissing, textOf, toTableRows } from "./cells.js";
 import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "./columns.js";
+import { expectation, lacksValue, measure, type Reading } from "./measure.js";
 
 type UsedColumn = MeasuredColumn | CategoryColumn;
 
@@ -20,6 +21,7 @@ export class TableEncoding extends Step {
   readonly outputWidth: number;
   readonly #used: readonly UsedColumn[];
   readonly spelling: Spelling;
+  readonly #readings: readonly Reading[];
   readonly #finders: readonly ((text: string) => number | undefined)[];
 
   constructor(columns: readonly TableColumn[], spelling: Spelling, warnings: readonly Warning[]) {
@@ -29,9 +31,24 @@ export class TableEncoding extends Step {
     this.warnings = Object.freeze(warnings);
     this.#used = columns.filter((column) => column.type !== "ignore");
     this.spelling = spelling;
+    const words = new MissingWords(spelling.missing, spelling.notMissing);
+    this.#readings = this.#used.map((column) => ({
+      ...readingOf(spelling, words, column.name),
+      takesPercent: column.type === "number" && Math.abs(column.fill) <= 1,
+    }));
     this.#finders = this.#used.map((column) => categoryFinder(column.type === "category" ? column.categories : []));
     this.outputWidth = this.#used.reduce((width, column) => width + widthOf(column), 0);
     Object.freeze(this);
+  }
+
+  /** A reader of version 1 would misread the text 1.234, -999.0 or 39 mm, or swap the columns t and T. */
+  override get version(): number {
+    const isMisread = ({ decimal, unit = "", dateOrder, words }: Reading, k: number): boolean =>
+      this.#used[k].type === "date"
+        ? (dateOrder ?? null) !== this.spelling.dateOrder
+        : this.#used[k].type === "number" && (decimal === "," || isMeasureUnit(unit) || words.numbers.size > 0);
+    const areAlike = new Set(this.table.map(({ name }) => nameKey(name))).size < this.table.length;
+    return this.spelling.formats && (areAlike || this.#readings.some(isMisread)) ? 2 : 1;
   }
 
   /** Each row stores one value for each column in use. */
@@ -40,18 +57,26 @@ export class TableEncoding extends Step {
     const stride = this.#used.length;
     const values = allocate(rows.length * stride, `Encoding ${rows.length} rows`);
     const indices = new Int32Array(values.length);
+    const cellsOf = cellsByName(
+      rows,
+      this.table.map(({ name }) => name),
+    );
     let first = 0;
     for (const [k, column] of this.#used.entries()) {
-      const cells = cellsOf(rows, column.name);
-      if (rows.length > 0 && !column.optional && cells.every((cell) => cell === undefined)) {
+      const [cells, reading] = [cellsOf(column.name), this.#readings[k]];
+      const lacking = column.optional ? -1 : cells.indexOf(undefined);
+      if (lacking >= 0) {
+        const place = cells.every((cell) => cell === undefined) ? "X" : `X, row ${lacking}`;
         const remedy = "Check its spelling, or give null for a missing value.";
         throw new SvmError(
           "SHAPE_MISMATCH",
-          `X lacks the column ${describe(column.name)}, which the model uses. ${remedy}`,
+          `${place} lacks the column ${describe(column.name)}, which the model uses. ${remedy}`,
         );
       }
       for (let row = 0, at = k; row < rows.length; row++, at += stride) {
-        const cell = isMissing(cells[row], this.spelling) ? null : cells[row];
+        const isEmpty =
+          column.type === "category" ? isMissing(cells[row], reading.words) : lacksValue(cells[row], reading);
+        const cell = isEmpty ? null : cells[row];
         if (column.type === "category") {
           const place = this.#finders[k](textOf(cell)) ?? (cell === null ? 0 : -1);
           indices[at] = first + Math.max(place, 0);
@@ -59,9 +84,16 @@ export class TableEncoding extends Step {
           continue;
         }
         indices[at] = first;
-        values[at] = ((cell === null ? column.fill : measure(cell, column.type)) - column.centre) / column.spread;
+        values[at] =
+          ((cell === null ? column.fill : measure(cell, column.type, reading)) - column.centre) / column.spread;
         if (!Number.isFinite(values[at]))
-          throw badCell(row, column.name, cell, EXPECTED[column.type], "Correct it, or give null for a missing value.");
+          throw badCell(
+            row,
+            column.name,
+            cell,
+            expectation(column.type, reading),
+            "Correct it, or give null for a missing value.",
+          );
       }
       first += widthOf(column);
     }
@@ -74,11 +106,26 @@ export class TableEncoding extends Step {
   }
 }
 
+export function readingOf({ decimal, dateOrder, formats }: Spelling, words: MissingWords, name: string): Reading {
+  const own = formats && Object.hasOwn(formats, name) ? formats[name] : {};
+  return {
+    words,
+    isPlainFirst: !formats,
+    unit: own.unit,
+    decimal: own.decimal ?? decimal ?? undefined,
+    dateOrder: own.dateOrder ?? dateOrder ?? undefined,
+  };
+}
+
 /** An exact match, or else one that differs only in letter case or in how a number or a truth is written: "007" and 7, "yes" and true. */
 function categoryFinder(categories: readonly string[]): (text: string) => number | undefined {
   const loosely = (text: string): string | number =>
-    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : (TRUTHS.get(folded(text)) ?? folded(text));
+    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : (TRUTHS.get(nameKey(text)) ?? nameKey(text));
   const exact = new Map(categories.map((category, place) => [category, place]));
   const loose = new Map([...exact].reverse().map(([category, place]) => [loosely(category), place]));
+  // An older model has "39 mm" as a category, where the CSV reader now gives 39.
+  const measures = categories.map((category) => readMeasure(category));
+  if (new Set(measures.filter((_, place) => categories[place] !== "").map((each) => each?.unit)).size === 1)
+    for (const [place, each] of measures.entries()) if (each) loose.set(each["."], place);
   return (text) => exact.get(text) ?? loose.get(loosely(text));
 }

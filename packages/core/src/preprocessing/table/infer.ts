@@ -1,7 +1,8 @@
 // What a column is, judged from its name and the values that it has.
 
-import { badCell, EXPECTED, isPlain, measure, textOf, wordOf } from "./cells.js";
+import { badCell, isPlain, textOf, wordOf } from "./cells.js";
 import type { IgnoredColumn } from "./columns.js";
+import { expectation, measure, type Reading } from "./measure.js";
 
 export type ValueType = "number" | "date" | "category";
 
@@ -10,6 +11,7 @@ export interface Present {
   readonly name: string;
   readonly cells: readonly unknown[];
   readonly rows: readonly number[];
+  readonly reading: Reading;
 }
 
 /** Words in up to this share of a column of numbers are slips. */
@@ -17,7 +19,7 @@ const STRAY_SHARE = 0.05;
 /** More distinct values than this are measurements or names, and no short list of choices. */
 const MANY = 20;
 
-export function inferType({ name, cells, rows }: Present): ValueType {
+export function inferType({ name, cells, rows, reading }: Present): ValueType {
   // A code such as 02134, or a number too long for float64, is no quantity.
   const isCode = (cell: unknown): boolean => typeof cell === "string" && /^\s*(0\d+|\d{17,})\s*$/.test(cell);
   const strange = cells.findIndex((cell) => !isPlain(cell) && !(cell instanceof Date));
@@ -25,7 +27,7 @@ export function inferType({ name, cells, rows }: Present): ValueType {
     throw badCell(rows[strange], name, cells[strange], "a number, text or a date", "Flatten it, or ignore the column.");
   if (cells.some(isCode) || cells.every((cell) => typeof cell === "boolean")) return "category";
   for (const type of ["number", "date"] as const) {
-    const isStray = (cell: unknown): boolean => !Number.isFinite(measure(cell, type));
+    const isStray = (cell: unknown): boolean => !Number.isFinite(measure(cell, type, reading));
     const strays = cells.filter(isStray);
     if (strays.length === 0) return type;
     if (2 * strays.length >= cells.length) continue;
@@ -38,7 +40,7 @@ export function inferType({ name, cells, rows }: Present): ValueType {
       rows[cells.findIndex(isStray)],
       name,
       strays[0],
-      `${EXPECTED[type]}, like most of the column`,
+      `${expectation(type, reading)}, like most of the column`,
       remedy,
     );
   }
@@ -47,19 +49,21 @@ export function inferType({ name, cells, rows }: Present): ValueType {
 
 /** Why a column has nothing to teach, if that is so. */
 export function uselessness(
-  { name, cells }: Present,
+  { name, cells, reading }: Present,
   type: ValueType,
   missing: number,
+  isUnnamed: boolean,
 ): IgnoredColumn["reason"] | undefined {
   if (cells.length === 0) return "empty";
-  const values = cells.map((cell) => (type === "category" ? wordOf(textOf(cell)) : measure(cell, type)));
+  const values = cells.map((cell) => (type === "category" ? wordOf(textOf(cell)) : measure(cell, type, reading)));
   const distinct = new Set(values).size;
   // A column of "x" or nothing is a tick box.
   if (distinct === 1) return type === "category" && missing > 0 ? undefined : "constant";
   if (type === "date" || (type === "number" && !values.every(Number.isInteger))) return undefined;
   const count = cells.length;
   const isUnique = distinct === count;
-  if (isNamedLikeId(name) && ((isUnique && count > 3) || distinct > Math.max(MANY, count / 3))) return "identifier";
+  if ((isUnnamed || isNamedLikeId(name)) && ((isUnique && count > 3) || distinct > Math.max(MANY, count / 3)))
+    return "identifier";
   const isIdentifier =
     type === "category"
       ? (isUnique && count >= MANY / 2) || distinct > Math.max(MANY, count / 2)
@@ -69,7 +73,9 @@ export function uselessness(
 
 function isNamedLikeId(name: string): boolean {
   const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
-  return /(^|[^\p{L}])(id|uuid|key|no|nr|number)\.?$|^(row.?)?(index)?$|^(id|unnamed)($|[^\p{L}])|^#$/u.test(words);
+  return /(^|[^\p{L}])(id|uuid|key|no|nr|number)\.?$|^(row.?)?(index|idx|id)?$|^(level_0|_c0|\.\.\.1)$|^(id|unnamed)($|[^\p{L}])|^#$/u.test(
+    words,
+  );
 }
 
 /** Distinct whole numbers that rise in small steps, or lie so close that measurements would surely repeat. */

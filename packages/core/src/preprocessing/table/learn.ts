@@ -4,9 +4,10 @@ import { DenseMatrix, SvmError } from "@svm/linalg";
 import { describe, gather } from "@svm/linalg/internal";
 import { compareLabels } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
-import { badCell, EXPECTED, measure, textOf, wordOf } from "./cells.js";
+import { badCell, textOf, wordOf } from "./cells.js";
 import type { CategoryColumn, MeasuredColumn } from "./columns.js";
 import type { Present } from "./infer.js";
+import { expectation, measure } from "./measure.js";
 
 export type TableScale = "standard" | "minmax" | "none";
 
@@ -40,16 +41,16 @@ export function learnMeasure(
   lesson: Lesson,
   type: "number" | "date",
   scale: TableScale,
-): Pick<MeasuredColumn, "fill" | "centre" | "spread"> {
-  const { name, cells, rows } = lesson;
-  const values = Float64Array.from(cells, (cell) => measure(cell, type));
+): Pick<MeasuredColumn, "fill" | "centre" | "spread" | "range"> {
+  const { name, cells, rows, reading } = lesson;
+  const expected = expectation(type, reading);
+  const values = Float64Array.from(cells, (cell) => measure(cell, type, reading));
   const bad = values.findIndex((value) => !Number.isFinite(value));
-  if (bad >= 0)
-    throw badCell(rows[bad], name, cells[bad], EXPECTED[type], "Correct it, or list it in the option missing.");
+  if (bad >= 0) throw badCell(rows[bad], name, cells[bad], expected, "Correct it, or list it in the option missing.");
   const weights = gather(lesson.weights, rows);
-  const fill = lesson.fill === undefined ? median(values, weights) : measure(lesson.fill, type);
+  const fill = lesson.fill === undefined ? median(values, weights) : measure(lesson.fill, type, reading);
   if (!Number.isFinite(fill)) {
-    const found = `the fill for ${describe(name)} must be ${EXPECTED[type]}, got ${describe(lesson.fill)}`;
+    const found = `the fill for ${describe(name)} must be ${expected}, got ${describe(lesson.fill)}`;
     throw new SvmError("INVALID_OPTION", `TableEncoder: ${found}.`);
   }
   const filled = new DenseMatrix(values.length + 1, 1, [...values, fill]);
@@ -57,10 +58,11 @@ export function learnMeasure(
     filled,
     Float64Array.from([...weights, lesson.missingWeight]),
   );
-  if (scale === "none") return { fill, centre: 0, spread: 1 };
-  if (!(deviation[0] > 0)) return { fill, centre: fill, spread: 1 };
-  if (scale === "standard") return { fill, centre: mean[0], spread: deviation[0] };
-  return { fill, centre: least[0] / 2 + most[0] / 2, spread: most[0] / 2 - least[0] / 2 };
+  const range = [least[0], most[0]];
+  if (scale === "none") return { fill, centre: 0, spread: 1, range };
+  if (!(deviation[0] > 0) || least[0] === most[0]) return { fill, centre: fill, spread: 1, range };
+  if (scale === "standard") return { fill, centre: mean[0], spread: deviation[0], range };
+  return { fill, centre: least[0] / 2 + most[0] / 2, spread: most[0] / 2 - least[0] / 2, range };
 }
 
 /** The least value with half the weight at or below it. */

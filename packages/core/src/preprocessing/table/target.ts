@@ -1,20 +1,26 @@
 // A table's target: which rows have one, what it asks for, and its units.
 
 import { DenseMatrix, SvmError } from "@svm/linalg";
-import { checkList, counted, describe } from "@svm/linalg/internal";
+import { checkList, counted, describe, MissingWords, nameKey } from "@svm/linalg/internal";
 import type { AnyState } from "../../models/model.js";
 import type { Report, Warning } from "../../models/report.js";
 import type { Label } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
-import { isMissing, type Words, wordOf } from "./cells.js";
+import { textOf, type Words } from "./cells.js";
+import { findMarker, markerWarnings } from "./warnings.js";
 
 /** Whole numbers are classes if there are no more than this, and each comes up a few times. */
 const MOST_NUMBERED_CLASSES = 30;
 
+function lacksLabel(label: unknown, words: MissingWords): boolean {
+  return typeof label === "number" ? Number.isNaN(label) || words.numbers.has(label) : words.has(textOf(label));
+}
+
 /** Whether a target looks like classes or like a quantity. Missing values are passed over. */
 export function inferTask(y: ArrayLike<unknown>): "classification" | "regression" {
   checkList("y", y);
-  const labels = Array.from(y).filter((label) => !isMissing(label, { missing: [], notMissing: [] }));
+  const words = new MissingWords();
+  const labels = Array.from(y).filter((label) => !lacksLabel(label, words));
   const distinct = new Set(labels).size;
   if (distinct <= 2 || labels.some((label) => typeof label !== "number")) return "classification";
   const areFew = distinct <= MOST_NUMBERED_CLASSES && 2 * distinct <= labels.length;
@@ -28,10 +34,13 @@ export interface Targets {
 }
 
 /** A row with no target gets weight 0 and a neighbour's label, so that every row keeps its number. */
-export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, words: Words): Targets {
+export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, given: Words): Targets {
   checkList("y", y, weights.length);
   const labels = Array.from(y) as Label[];
-  const isLacking = labels.map((label) => isMissing(label, words));
+  const words = new MissingWords(given.missing, given.notMissing);
+  const isLacking = labels.map((label) => lacksLabel(label, words));
+  const present = labels.filter((_, row) => !isLacking[row]);
+  const marker = findMarker(present.filter((label) => typeof label === "number"));
   const standIn = labels.find((_, row) => !isLacking[row] && weights[row] > 0);
   if (standIn === undefined) throw new SvmError("INVALID_DATA", "No row has a target, so there is nothing to fit.");
   const count = isLacking.filter(Boolean).length;
@@ -41,7 +50,8 @@ export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Arr
     weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),
     warnings: [
       ...(count > 0 ? [{ code: "MISSING_TARGET", message }] : []),
-      ...spellingWarnings(labels.filter((_, row) => !isLacking[row])),
+      ...spellingWarnings(present),
+      ...markerWarnings(new Map(marker === undefined ? [] : [["the target", marker]])),
     ],
   };
 }
@@ -51,7 +61,9 @@ function spellingWarnings(labels: readonly Label[]): Warning[] {
   const spellings = new Map<string, string>();
   for (const label of new Set(labels)) {
     if (typeof label !== "string") return [];
-    const word = wordOf(label.trim().replace(/\.$/, ""));
+    // "A" and "a" are often two classes, as in letter recognition. "OK" and "ok" seldom are.
+    const bare = label.trim().replace(/\.$/, "");
+    const word = bare.length > 1 ? nameKey(bare) : bare.normalize("NFKC");
     const other = spellings.get(word);
     if (other !== undefined) {
       const message = `The labels ${describe(other)} and ${describe(label)} count as two classes. If they are one, spell them alike.`;

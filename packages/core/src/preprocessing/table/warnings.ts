@@ -9,6 +9,32 @@ function list(items: readonly string[]): string {
   return items.slice(0, LISTED).join(", ") + (items.length > LISTED ? ` and ${items.length - LISTED} more` : "");
 }
 
+const MARKER = /^-?(99+|99+[078]|888+|777+)(\.9+|\.25)?$|^(-?32767|-32768|65535)$/;
+
+/** A value such as −9999 that lies far from all the others, as a stand-in for no value does. */
+export function findMarker(values: readonly number[]): number | undefined {
+  const markers = new Set<number>();
+  let [least, most] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (Math.abs(value) >= 99 && MARKER.test(String(value))) markers.add(value);
+    else [least, most] = [Math.min(least, value), Math.max(most, value)];
+  }
+  const span = most - least;
+  const isFar = (value: number): boolean =>
+    value > most + 2 * span || value < least - 2 * span || (value < 0 && least >= 0);
+  return span > 0 ? [...markers].find(isFar) : undefined;
+}
+
+/** `markers` has each suspect value under the words for its column. */
+export function markerWarnings(markers: ReadonlyMap<string, number>): Warning[] {
+  if (markers.size === 0) return [];
+  const found = list([...markers].map(([place, value]) => `${value} in ${place}`));
+  const values = [...new Set(markers.values())];
+  const remedy = `If so, list it as missing (missing: ${JSON.stringify(values.map(String))}, or --missing=${values}).`;
+  const message = `A value far from all the others looks like a marker for a missing value: ${found}. ${remedy}`;
+  return [{ code: "LIKELY_MISSING_MARKER", message }];
+}
+
 /** The decisions that lose or invent data. `model.table` has them all. */
 export function tableWarnings(columns: readonly TableColumn[], givenFills: ReadonlyMap<string, unknown>): Warning[] {
   const leftOut = columns.flatMap((column) =>
@@ -38,7 +64,7 @@ export function tableWarnings(columns: readonly TableColumn[], givenFills: Reado
   );
   if (measures.length > 0) {
     const names = list(measures.map(({ name }) => describe(name)));
-    const message = `Numbers with a unit, such as "52 kg", became categories in ${names}. To keep their order, take the unit off.`;
+    const message = `Numbers with a unit, such as "52 kg", became categories in ${names}. To keep their order, give every cell the same unit.`;
     warnings.push({ code: "MEASURES_AS_CATEGORIES", message });
   }
   return warnings;

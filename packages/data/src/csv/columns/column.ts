@@ -1,8 +1,17 @@
-import { counted, describe } from "@svm/linalg/internal";
+import {
+  counted,
+  describe,
+  fitsUnit,
+  isCode,
+  type MissingWords,
+  PLAIN_FRACTION,
+  plainText,
+  readDate,
+  readMeasure,
+  readNumber,
+  SHORT_WHOLE,
+} from "@svm/linalg/internal";
 import type { CsvCell, CsvWarning } from "../data.js";
-import { readDate } from "./dates.js";
-import type { MissingWords } from "./missing.js";
-import { isCode, PLAIN_FRACTION, readNumber, SHORT_WHOLE } from "./numbers.js";
 import type { Plan } from "./plan.js";
 import type { Doubt } from "./spelling.js";
 import { Survey, Tally } from "./survey.js";
@@ -33,7 +42,7 @@ export class Column {
     const { plan } = this;
     if (plan === undefined || cell === "" || (this.#missing.hasNumbers && this.#missing.has(cell))) return null;
     const value = plan.kind === "number" ? this.#number(cell, line, plan) : this.#text(cell, plan);
-    if (value !== undefined) return value;
+    if (value !== undefined) return typeof value === "number" && this.#missing.numbers.has(value) ? null : value;
     if (/^none$/i.test(cell) && this.#missing.hasAmongValues(cell) && !this.#missing.has(cell))
       this.#nones.add(cell, line);
     if (!this.#missing.hasAmongValues(cell) && this.#strayCount++ < STRAYS_SHOWN) this.#strays.push({ cell, line });
@@ -43,12 +52,12 @@ export class Column {
   #number(cell: string, line: number, { decimal, unit, isForced }: Plan & { kind: "number" }): number | undefined {
     const isPlain = PLAIN_FRACTION[decimal].test(cell) || SHORT_WHOLE.test(cell);
     // Adding 0 turns −0 into 0, so that the two are one class.
-    if (isPlain && unit !== "%") return Number(decimal === "." ? cell : cell.replace(",", ".")) + 0;
-    const readings = readNumber(cell);
+    if (isPlain && unit === "") return Number(decimal === "." ? cell : cell.replace(",", ".")) + 0;
+    const readings = readNumber(cell) ?? readMeasure(cell);
     if (readings === undefined || Number.isNaN(readings[decimal])) return undefined;
     const { survey } = this;
     if (!isForced && survey.wholes.count === survey.numbers && isCode(cell)) this.#codes.add(cell, line);
-    const fits = readings.unit === unit || readings[decimal] === 0 || (readings.unit === "" && unit !== "%");
+    const fits = fitsUnit(readings.unit, unit) || readNumber(cell)?.[decimal] === 0;
     return fits ? readings[decimal] : undefined;
   }
 
@@ -99,15 +108,11 @@ export class Column {
     if (plan?.kind === "date") {
       return readDate(cell) ? `is no date in the order "${plan.order}" (dateOrder, or --date-order)` : "is not a date";
     }
-    const readings = readNumber(cell);
-    if (readings === undefined || plan?.kind !== "number") return "is not a finite number";
+    if (plan?.kind !== "number") return "is not a finite number";
+    const readings = readNumber(cell) ?? (plan.unit ? readMeasure(cell) : undefined);
+    if (readings === undefined) return "is not a finite number";
     return Number.isNaN(readings[plan.decimal])
       ? `is no number with the decimal mark "${plan.decimal}" (decimal, or --decimal)`
-      : "differs from the rest of the column in its currency or percent sign";
+      : `differs from the rest of the column in its currency, percent sign or unit (${plan.unit || "none"})`;
   }
-}
-
-/** Text that looks the same should be the same category: accents are composed, and no-break spaces are spaces. */
-export function plainText(cell: string): string {
-  return /[\xa0-\uffff]/.test(cell) ? cell.normalize("NFC").replace(/[\xa0\u202f]/g, " ") : cell;
 }

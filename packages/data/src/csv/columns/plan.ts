@@ -1,9 +1,12 @@
-import { describe } from "@svm/linalg/internal";
-import type { DateOrder, Decimal } from "../data.js";
-import type { CsvOptions } from "../options.js";
-import { readDate } from "./dates.js";
-import { readNumber } from "./numbers.js";
-import { chooseDateOrder, chooseDecimal, chooseUnit, type Doubt, type FileEvidence } from "./spelling.js";
+import { type DateOrder, type Decimal, describe, fitsUnit, readDate, readNumber } from "@svm/linalg/internal";
+import {
+  type ColumnOptions,
+  chooseDateOrder,
+  chooseDecimal,
+  chooseUnit,
+  type Doubt,
+  type FileEvidence,
+} from "./spelling.js";
 import type { Survey, Tally } from "./survey.js";
 
 /** How to read a column's cells. */
@@ -19,17 +22,34 @@ interface Decision {
 
 export const TEXT: Plan = { kind: "text" };
 
-/** `isForced`: whether the caller asked for numbers. */
-export function planColumn(survey: Survey, isForced: boolean, file: FileEvidence, options: CsvOptions): Decision {
-  if (isForced || survey.numbers > survey.dates) return planNumbers(survey, isForced, file, options);
+export function planColumn(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
+  const measured = planMeasures(survey, file, options);
+  if (measured) return measured;
+  if (options.isForced || survey.numbers > survey.dates) return planNumbers(survey, file, options);
   return survey.dates > 0 ? planDates(survey, file, options) : { plan: TEXT, doubts: [] };
 }
 
-function planNumbers(survey: Survey, isForced: boolean, file: FileEvidence, options: CsvOptions): Decision {
+/** Most cells have one unit of measure, and at most one in twenty has another or is no number. */
+function planMeasures(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision | undefined {
+  const { measures, filled, numbers } = survey;
+  if (!measures) return undefined;
+  const { isForced, format } = options;
+  const { unit } = chooseUnit(measures);
+  const count = measures.units.get(unit)?.count ?? 0;
+  const misfits = filled - count - (fitsUnit("", unit) ? numbers : 0);
+  if (2 * count <= filled || (misfits > filled / 20 && !isForced)) return undefined;
+  const { value: decimal, doubt } = chooseDecimal(measures, file, options);
+  return { plan: { kind: "number", decimal, unit: format.unit || unit, isForced }, doubts: [doubt] };
+}
+
+function planNumbers(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
+  const { isForced, format } = options;
   // Among fractions, 007 is only a padded number.
   if (!isForced && survey.codes > 0 && survey.wholes.count === survey.numbers) return { plan: TEXT, doubts: [] };
   const { value: decimal, doubt } = chooseDecimal(survey, file, options);
-  const { unit, misfits } = chooseUnit(survey);
+  const { unit: found, misfits } = chooseUnit(survey);
+  // Percentages may come again as shares.
+  const unit = format.unit && (format.unit !== "%" || found !== "") ? format.unit : found;
   const misspelt = survey.onlyWith[decimal === "." ? "," : "."];
   const strays = [survey.words, misspelt, ...misfits, survey.plainDates, survey.unsureDates];
   strays.push(survey.onlyIn.dmy, survey.onlyIn.mdy);
@@ -39,8 +59,14 @@ function planNumbers(survey: Survey, isForced: boolean, file: FileEvidence, opti
     line: percent.line,
     cause: `${describe(percent.cell)} was read as ${readNumber(percent.cell)?.[decimal]}. Give later values as shares too, or with their sign.`,
   };
+  const twins = isForced ? undefined : survey.twins;
+  const merger = twins && {
+    code: "SAME_NUMBER",
+    line: twins.line,
+    cause: `${describe(twins.short)} and ${describe(twins.long)} were read as one number. If they are two labels, read the column as text (text: [NAME], or --categorical NAME).`,
+  };
   if (isForced || areFew(strays, survey))
-    return { plan: { kind: "number", decimal, unit, isForced }, doubts: [doubt, share] };
+    return { plan: { kind: "number", decimal, unit, isForced }, doubts: [doubt, share, merger] };
   const remedy =
     misspelt.count > survey.words.count
       ? 'Use one decimal mark, and name it (decimal: ",", or --decimal ,; the same with a point).'
@@ -49,7 +75,7 @@ function planNumbers(survey: Survey, isForced: boolean, file: FileEvidence, opti
   return keptAsText(survey, "numbers", strays, remedy);
 }
 
-function planDates(survey: Survey, file: FileEvidence, options: CsvOptions): Decision {
+function planDates(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
   const { value: order, doubt } = chooseDateOrder(survey, file, options);
   const strays = [survey.words, survey.onlyIn[order === "dmy" ? "mdy" : "dmy"], survey.wholes];
   strays.push(...Object.values(survey.onlyWith), ...Object.values(survey.unsureWith));

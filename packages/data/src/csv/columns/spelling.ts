@@ -1,16 +1,28 @@
-// The decimal mark and the order of day and month: by the option, the column, the file, and last by custom.
+// The decimal mark and the order of day and month: by the option, the column, its format, the file, and last by custom.
 
-import { describe } from "@svm/linalg/internal";
-import type { DateOrder, Decimal } from "../data.js";
+import {
+  type CellFormat,
+  type DateOrder,
+  type Decimal,
+  describe,
+  readDate,
+  readMeasure,
+  readNumber,
+} from "@svm/linalg/internal";
 import type { CsvOptions } from "../options.js";
-import { readDate } from "./dates.js";
-import { readNumber } from "./numbers.js";
 import type { Survey, Tally } from "./survey.js";
 
 export interface FileEvidence {
   readonly separator: string;
   readonly decimal?: Decimal;
   readonly dateOrder?: DateOrder;
+}
+
+/** The reader's options, and what they say of one column. */
+export interface ColumnOptions extends CsvOptions {
+  /** Whether the caller asked for numbers. */
+  readonly isForced: boolean;
+  readonly format: CellFormat;
 }
 
 export interface Doubt {
@@ -44,7 +56,7 @@ export function fileEvidence(surveys: readonly Survey[], separator: string): Fil
   };
 }
 
-export function chooseDecimal(survey: Survey, file: FileEvidence, options: CsvOptions): Choice<Decimal> {
+export function chooseDecimal(survey: Survey, file: FileEvidence, options: ColumnOptions): Choice<Decimal> {
   if (options.decimal) return { value: options.decimal };
   const { ".": points, ",": commas } = survey.unsureWith;
   const own = favourite(survey.onlyWith);
@@ -56,6 +68,7 @@ export function chooseDecimal(survey: Survey, file: FileEvidence, options: CsvOp
     const isOdd = own === "," && file.separator === "," && grouped.count > survey.onlyWith[own].count;
     return isThin || isContested || isOdd ? doubtedDecimal(own, grouped) : { value: own };
   }
+  if (options.format.decimal) return { value: options.format.decimal };
   if (file.decimal) {
     // Among separating commas, a quoted "1,2" may be a list, which is weak evidence against a decimal point.
     const isWeak = file.decimal === "," && file.separator === "," && points.count > 0;
@@ -68,15 +81,19 @@ export function chooseDecimal(survey: Survey, file: FileEvidence, options: CsvOp
 
 function doubtedDecimal(value: Decimal, { cell, line }: Tally): Choice<Decimal> {
   const other = value === "." ? "," : ".";
-  const readings = readNumber(cell);
+  const readings = readNumber(cell) ?? readMeasure(cell);
   const cause =
     `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the decimal mark. ` +
     `If it is ${readings?.[other]}, say so (decimal: "${other}", or --decimal ${other}).`;
   return { value, doubt: { code: "AMBIGUOUS_NUMBER", line, cause } };
 }
 
-export function chooseDateOrder(survey: Survey, file: FileEvidence, options: CsvOptions): Choice<DateOrder> {
-  const known = options.dateOrder ?? favourite(survey.onlyIn) ?? (survey.areDatesDotted ? "dmy" : file.dateOrder);
+export function chooseDateOrder(survey: Survey, file: FileEvidence, options: ColumnOptions): Choice<DateOrder> {
+  const known =
+    options.dateOrder ??
+    favourite(survey.onlyIn) ??
+    options.format.dateOrder ??
+    (survey.areDatesDotted ? "dmy" : file.dateOrder);
   if (known) return { value: known };
   const isEuropean = file.separator === ";" || (options.decimal ?? file.decimal) === ",";
   const [value, other] = isEuropean ? (["dmy", "mdy"] as const) : (["mdy", "dmy"] as const);
@@ -88,7 +105,7 @@ export function chooseDateOrder(survey: Survey, file: FileEvidence, options: Csv
   return { value, doubt: { code: "AMBIGUOUS_DATE", line, cause } };
 }
 
-/** The column's currency or percent sign, and the tallies of the cells that go against it. */
+/** The column's unit, and the tallies of the cells that go against it. */
 export function chooseUnit(survey: Survey): { unit: string; misfits: Tally[] } {
   const ranked = [...survey.units].sort(([, a], [, b]) => b.count - a.count);
   const [unit, tally] = ranked[0] ?? [];

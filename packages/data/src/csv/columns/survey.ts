@@ -1,7 +1,17 @@
-import type { Decimal } from "../data.js";
-import { readDate } from "./dates.js";
-import type { MissingWords } from "./missing.js";
-import { isCode, PLAIN_FRACTION, readNumber, SHORT_WHOLE } from "./numbers.js";
+import {
+  type Decimal,
+  isCode,
+  type MissingWords,
+  type NumberReadings,
+  PLAIN_FRACTION,
+  readDate,
+  readMeasure,
+  readNumber,
+  SHORT_WHOLE,
+} from "@svm/linalg/internal";
+
+/** More different values or units than this are not a short list of choices. */
+const FEW = 40;
 
 /** How many cells are of one kind, and the first of them. */
 export class Tally {
@@ -27,6 +37,10 @@ export class Survey {
   readonly unsureWith = { ".": new Tally(), ",": new Tally() };
   readonly units = new Map<string, Tally>();
   codes = 0;
+  /** The words that are a number and a unit of measure, surveyed as numbers. */
+  measures: Survey | undefined;
+  /** The line on which each plain fraction first came, while they are few. */
+  readonly fractions = new Map<string, number>();
 
   /** Dates that read the same in both orders, in only one, or differently. */
   readonly plainDates = new Tally();
@@ -56,20 +70,35 @@ export class Survey {
     else if (PLAIN_FRACTION["."].test(cell)) this.#addFraction(".", cell, line);
     else if (PLAIN_FRACTION[","].test(cell)) this.#addFraction(",", cell, line);
     else if (missing.hasAmongValues(cell)) this.dashes += missing.has(cell) ? 0 : 1;
-    else if (!this.#addNumber(cell, line) && !this.#addDate(cell, line)) this.words.add(cell, line);
+    else if (!this.#addNumber(cell, line, readNumber) && !this.#addDate(cell, line)) {
+      this.words.add(cell, line);
+      this.measures ??= new Survey();
+      if (this.measures.units.size <= FEW) this.measures.#addNumber(cell, line, readMeasure);
+    }
+  }
+
+  /** Two cells such as 1.1 and 1.10, in a column whose few values repeat as labels do. */
+  get twins(): { short: string; long: string; line: number } | undefined {
+    if (this.fractions.size > Math.min(FEW, this.numbers / 2)) return undefined;
+    for (const [long, line] of this.fractions) {
+      const short = long.replace(/0+$/, "");
+      if (short !== long && this.fractions.has(short)) return { short, long, line };
+    }
+    return undefined;
   }
 
   #addFraction(mark: Decimal, cell: string, line: number): void {
+    if (this.fractions.size <= FEW && !this.fractions.has(cell)) this.fractions.set(cell, line);
     const couldBeGrouped = cell[cell.length - 4] === mark && /^-?[1-9]\d{0,2}[.,]/.test(cell);
     (couldBeGrouped ? this.unsureWith : this.onlyWith)[mark].add(cell, line);
   }
 
-  #addNumber(cell: string, line: number): boolean {
+  #addNumber(cell: string, line: number, read: (cell: string) => NumberReadings | undefined): boolean {
     const isCodeCell = isCode(cell);
-    const number = isCodeCell ? { ".": 0, ",": 0, unit: "" } : readNumber(cell);
+    const number = isCodeCell ? { ".": 0, ",": 0, unit: "" } : read(cell);
     if (!number) return false;
     if (isCodeCell) this.codes++;
-    if (number["."] === number[","] && !/[.,]/.test(cell)) this.wholes.add(cell, line);
+    if (number["."] === number[","] && !/[.,]\d|\d[.,]/.test(cell)) this.wholes.add(cell, line);
     else if (Number.isNaN(number[","])) this.onlyWith["."].add(cell, line);
     else if (Number.isNaN(number["."])) this.onlyWith[","].add(cell, line);
     else this.unsureWith[cell.includes(",") ? "," : "."].add(cell, line);

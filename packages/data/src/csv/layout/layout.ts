@@ -1,10 +1,8 @@
 import { SvmError } from "@svm/linalg";
-import { counted, describe } from "@svm/linalg/internal";
-import { plainText } from "../columns/column.js";
-import type { MissingWords } from "../columns/missing.js";
+import { counted, describe, type MissingWords, plainText } from "@svm/linalg/internal";
 import type { CsvWarning } from "../data.js";
 import { checkColumns } from "../limits.js";
-import { type CsvOptions, nameKey } from "../options.js";
+import type { CsvOptions } from "../options.js";
 import { afterLines, type Block } from "../text/blocks.js";
 import { refuseOtherFormats } from "../text/inspect.js";
 import { filledLength, type TextRecord } from "../text/records.js";
@@ -15,6 +13,7 @@ import { findSeparator } from "./separator.js";
 /** The shape of the table, from the first lines. */
 export interface Layout {
   readonly separator: string;
+  readonly quotes: boolean | undefined;
   /** The line of the header, or of the first row if there is none. */
   readonly line: number;
   readonly header: readonly string[] | undefined;
@@ -30,7 +29,9 @@ export function findLayout(start: Block, options: CsvOptions, missing: MissingWo
   const declared = /^"?sep=([^"\n])"?[,;\t ]*\n/i.exec(start.text.slice(0, 2 ** 12))?.[1];
   const head = firstLines(declared ? { text: afterLines(start.text, 1), line: start.line + 1 } : start);
   const separator = options.separator ?? declared;
-  const sample = separator ? new Sample(head, separator, missing) : findSeparator(head, options, missing, warnings);
+  const sample = separator
+    ? new Sample(head, separator, missing, options.quotes)
+    : findSeparator(head, options, missing, warnings);
   if (sample.records.length === 0) {
     const skipped = options.skipLines ? ` after line ${options.skipLines} (skipLines, or --skip-lines)` : "";
     throw new SvmError("INVALID_FILE", `There are no rows: the input is empty${skipped}.`);
@@ -46,7 +47,7 @@ export function findLayout(start: Block, options: CsvOptions, missing: MissingWo
       "(skipLines: N, or --skip-lines N).";
     warnings.push({ code: "SKIPPED_TITLE", message });
   }
-  const common = { separator: sample.separator, line };
+  const common = { separator: sample.separator, quotes: options.quotes, line };
   if (!hasHeader) {
     const names = nameColumns(new Array<string>(sample.length).fill(""), line, warnings);
     return { ...common, header: undefined, unitsLine: undefined, names, width: sample.width };
@@ -78,23 +79,22 @@ function isUnits([first, second]: readonly TextRecord[], sample: Sample): boolea
   if (second === undefined || first.cells.length < sample.width || sample.isLabels(second)) return false;
   if (sample.width > 1 && first.cells.every((cell) => /^[-–—=:]*$/.test(cell))) return true;
   const { values, words } = sample.inValueColumns(first);
-  const isAlone = sample.width > 1 && first.cells.filter(Boolean).length === 1;
+  const isAlone = sample.width > 1 && first.cells.filter((cell) => !/^[-–—]*$/.test(cell)).length === 1;
   return values === 0 && (words >= 2 || (words === 1 && isAlone));
 }
 
 function nameColumns(labels: readonly string[], line: number, warnings: CsvWarning[]): string[] {
-  const spelt = new Set(labels.map(nameKey));
+  const spelt = new Set(labels.map(plainText));
   const uses = new Map<string, number>();
   return labels.map((label, k) => {
     const wanted = plainText(label) || `column${k + 1}`;
-    const key = nameKey(wanted);
-    let count = uses.get(key) ?? (label === "" && spelt.has(key) ? 1 : 0);
+    let count = uses.get(wanted) ?? (label === "" && spelt.has(wanted) ? 1 : 0);
     if (count === 0) {
-      uses.set(key, 1);
+      uses.set(wanted, 1);
       return wanted;
     }
-    while (spelt.has(`${key}_${++count}`));
-    uses.set(key, count);
+    while (spelt.has(`${wanted}_${++count}`));
+    uses.set(wanted, count);
     const column = `${wanted}_${count}`;
     const message = `line ${line}: the name ${describe(wanted)} is repeated, so column ${k + 1} is called ${describe(column)}.`;
     warnings.push({ code: "DUPLICATE_COLUMN", message, column });

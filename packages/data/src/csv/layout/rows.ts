@@ -36,6 +36,7 @@ export class RowReader {
     const { records, fault } = splitRecords(
       { text, line: this.#open?.line ?? block.line + above },
       this.#layout.separator,
+      this.#layout.quotes,
     );
     const hasQuotes = text.includes('"');
     const rows: TextRecord[] = [];
@@ -130,7 +131,11 @@ export class RowReader {
     const holdsRows = (cell: string): boolean =>
       cell.includes("\n") && countOf(separator, cell) === countOf("\n", cell) * (width - 1);
     if (width < 2 || !record.cells.some(holdsRows)) return;
-    this.#warn("QUOTED_ROWS", record, "has a quoted cell that seems to hold whole rows. Look for a stray quote.");
+    this.#warn(
+      "QUOTED_ROWS",
+      record,
+      "has a quoted cell that seems to hold whole rows. Look for a stray quote, or turn quoting off (quotes: false, or --no-quotes).",
+    );
   }
 
   #warn(code: string, { cells, line }: TextRecord, cause: string): void {
@@ -144,6 +149,6 @@ function badQuotes({ text, line, isOpen }: NonNullable<Split["fault"]>): SvmErro
   const cause = isOpen ? "is never closed" : "is not closed, or has more text after its closing quote";
   return new SvmError(
     "INVALID_FILE",
-    `line ${line}: a quoted cell in ${describe(text.split("\n", 1)[0])} ${cause}. Close it, and double any quote inside it ("").`,
+    `line ${line}: a quoted cell in ${describe(text.split("\n", 1)[0])} ${cause}. Close it, and double any quote inside it (""); or, if the file does not quote its cells, say so (quotes: false, or --no-quotes).`,
   );
 }

@@ -1,7 +1,4 @@
-import { readDate } from "../columns/dates.js";
-import type { MissingWords } from "../columns/missing.js";
-import { readNumber } from "../columns/numbers.js";
-import { nameKey } from "../options.js";
+import { looseNameKey, type MissingWords, readDate, readNumber } from "@svm/linalg/internal";
 import { afterLines, type Block } from "../text/blocks.js";
 import { filledLength, splitRecords, type TextRecord } from "../text/records.js";
 
@@ -41,10 +38,10 @@ export class Sample {
   readonly valueColumns: number[];
   readonly #missing: MissingWords;
 
-  constructor(head: Block, separator: string, missing: MissingWords) {
+  constructor(head: Block, separator: string, missing: MissingWords, quotes: boolean | undefined) {
     this.separator = separator;
     this.#missing = missing;
-    this.records = tolerantRecords(head, separator);
+    this.records = tolerantRecords(head, separator, quotes);
     const uncommented = this.records.filter((record) => !isComment(record));
     // Where nearly every line starts with #, as colours do, those lines are the rows.
     const content = uncommented.length > 1 || this.records.length < 3 * uncommented.length ? uncommented : this.records;
@@ -75,11 +72,14 @@ export class Sample {
 
   /** How many expected names the record has. A word that other rows have in the same column is a value there. */
   countNames({ cells }: TextRecord, names: ReadonlySet<string>): number {
-    const isName = (cell: string, k: number): boolean =>
-      names.has(nameKey(cell)) &&
-      this.typical.filter((other) => other.cells[k] === cell && other.cells.some((value, j) => value !== cells[j]))
-        .length < 2;
-    return names.size === 0 ? 0 : new Set(cells.filter(isName).map(nameKey)).size;
+    if (names.size === 0) return 0;
+    let others: TextRecord[] | undefined;
+    const isName = (cell: string, k: number): boolean => {
+      if (!names.has(looseNameKey(cell))) return false;
+      others ??= this.typical.filter((other) => other.cells.some((value, j) => value !== cells[j]));
+      return others.filter((other) => other.cells[k] === cell).length < 2;
+    };
+    return new Set(cells.filter(isName).map(looseNameKey)).size;
   }
 
   #count(cells: readonly string[]): { values: number; words: number } {
@@ -90,10 +90,10 @@ export class Sample {
 }
 
 /** A line with bad quotes may be a title, or the fault of a wrong separator, so it counts as one cell. */
-function tolerantRecords(head: Block, separator: string): TextRecord[] {
+function tolerantRecords(head: Block, separator: string, quotes: boolean | undefined): TextRecord[] {
   const found: TextRecord[] = [];
   for (let [rest, faults] = [head, 0]; faults < MOST_FAULTS; faults++) {
-    const { records, fault } = splitRecords(rest, separator);
+    const { records, fault } = splitRecords(rest, separator, quotes);
     for (const record of records) found.push(record);
     if (!fault) break;
     found.push({ cells: [fault.text.split("\n", 1)[0]], line: fault.line });

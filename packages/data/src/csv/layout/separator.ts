@@ -1,5 +1,4 @@
-import { describe } from "@svm/linalg/internal";
-import type { MissingWords } from "../columns/missing.js";
+import { describe, type MissingWords } from "@svm/linalg/internal";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
 import type { Block } from "../text/blocks.js";
@@ -11,13 +10,14 @@ const SEPARATORS = ["\t", ";", "|", ",", " "];
 /** Returns the first lines as the likeliest separator cuts them. */
 export function findSeparator(head: Block, options: CsvOptions, missing: MissingWords, warnings: CsvWarning[]): Sample {
   const names = nameKeys(options.names);
-  const samples = SEPARATORS.filter((mark) => head.text.includes(mark)).map((mark) => new Sample(head, mark, missing));
+  const cutBy = (mark: string): Sample => new Sample(head, mark, missing, options.quotes);
+  const samples = SEPARATORS.filter((mark) => head.text.includes(mark)).map(cutBy);
   const scores = samples.map((sample) => score(sample, names));
   const best = Math.max(0, ...scores) > 0 ? samples[scores.indexOf(Math.max(...scores))] : undefined;
   if (best && best.separator !== "," && best.separator !== " ") return best;
 
   // One column of "3,5", "1 200" or "11 Nov 2007" only looks like several.
-  const uncut = new Sample(head, ";", missing);
+  const uncut = cutBy(";");
   const [first, ...rest] = uncut.records.filter((record) => !isComment(record));
   const lines = rest.map(({ cells }) => cells.join(";")).filter((line) => !missing.hasAmongValues(line));
   const hasCommas = lines.some((line) => line.includes(","));
@@ -34,7 +34,7 @@ export function findSeparator(head: Block, options: CsvOptions, missing: Missing
     const areDates = lines.every((line) => /\p{L}|:/u.test(line) && isValue(line));
     if (isUncut || isNamed || isTold || areDates) return uncut;
   }
-  return best ?? new Sample(head, ",", missing);
+  return best ?? cutBy(",");
 }
 
 /** The share of lines that agree on their number of cells, raised by other signs of a table. 0 is no table. */

@@ -14,11 +14,12 @@ export interface Split {
   readonly fault?: Block & { readonly isOpen: boolean };
 }
 
-export function splitRecords(block: Block, separator: string): Split {
-  const hasQuotes = block.text.includes('"');
-  const { data, errors } = Papa.parse<string[]>(closeGaps(block.text, separator), {
+export function splitRecords(block: Block, separator: string, quotes = true): Split {
+  const hasQuotes = quotes && block.text.includes('"');
+  const { data, errors } = Papa.parse<string[]>(tidyQuotes(block.text, separator, hasQuotes), {
     delimiter: separator,
     newline: "\n",
+    fastMode: !hasQuotes,
   });
   const records: TextRecord[] = [];
   let line = block.line;
@@ -37,21 +38,28 @@ export function splitRecords(block: Block, separator: string): Split {
   return { records, fault: { text, line, isOpen: errors[0].code === "MissingQuotes" } };
 }
 
-/** The parser sees a quote only as a cell's very first character, and takes each space of a run for a separator. */
-function closeGaps(text: string, separator: string): string {
+/**
+ * The parser sees a quote only as a cell's very first character, refuses a cell that goes on after its closing quote,
+ * and takes each space of a run for a separator.
+ */
+function tidyQuotes(text: string, separator: string, hasQuotes: boolean): string {
   const isSpaced = separator === " ";
-  if (!isSpaced && !/[ \t]"/.test(text)) return text;
   const squeeze = (part: string): string => (isSpaced ? part.replace(/[ \t]+/g, " ").replace(/ ?\n ?/g, "\n") : part);
   const parts: string[] = [];
   let done = 0;
-  for (let quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+  for (let quote = hasQuotes ? text.indexOf('"') : -1; quote >= 0; quote = text.indexOf('"', quote + 1)) {
     let start = quote;
     while (text[start - 1] !== separator && (text[start - 1] === " " || text[start - 1] === "\t")) start--;
     const opensCell = start === 0 || text[start - 1] === separator || text[start - 1] === "\n";
     if (!opensCell) continue;
-    const end = closingQuote(text, quote);
-    parts.push(squeeze(text.slice(done, start)), text.slice(quote, end + 1));
-    [done, quote] = [end + 1, end];
+    const closing = closingQuote(text, quote);
+    const end = endOfCell(text, quote, closing, separator);
+    if (isSpaced || start < quote || end > closing) {
+      const cell = text.slice(quote, end + 1);
+      parts.push(squeeze(text.slice(done, start)), end > closing ? `"${cell.replaceAll('"', '""')}"` : cell);
+      done = end + 1;
+    }
+    quote = end;
   }
   const closed = parts.join("") + squeeze(text.slice(done));
   return isSpaced && closed.startsWith(" ") ? closed.slice(1) : closed;
@@ -61,6 +69,18 @@ function closingQuote(text: string, opening: number): number {
   let at = text.indexOf('"', opening + 1);
   while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
   return at < 0 ? text.length : at;
+}
+
+/** The last character of a cell that starts with a quote. In `"Fine" she said`, the quotes are part of the text. */
+function endOfCell(text: string, opening: number, closing: number, separator: string): number {
+  const ends = separator === " " ? " \t\n" : `${separator}\n`;
+  let end = closing;
+  while (end + 1 < text.length && !ends.includes(text[end + 1])) end++;
+  if (end === closing) return closing;
+  const rest = text.slice(closing + 1, end + 1).trim();
+  // In `"a";"b"` the fault is the separator, and across lines it is a quote that was left open.
+  const isFault = (separator !== "\t" && /^[,;|]|^"/.test(rest)) || text.slice(opening, closing).includes("\n");
+  return rest === "" || isFault ? closing : end;
 }
 
 /** The number of cells, not counting blank ones at the end. */

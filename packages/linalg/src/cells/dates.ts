@@ -1,4 +1,4 @@
-import type { DateOrder } from "../data.js";
+export type DateOrder = "dmy" | "mdy";
 
 /** A cell as ISO 8601 text under each order of day and month, where that is a real date. */
 export type DateReadings = Readonly<Record<DateOrder, string | undefined>> & {

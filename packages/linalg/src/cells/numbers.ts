@@ -1,6 +1,6 @@
-import type { Decimal } from "../data.js";
+export type Decimal = "." | ",";
 
-/** A cell's value under each decimal mark, NaN where it has none, and its currency or percent sign. */
+/** A cell's value under each decimal mark, NaN where it has none, and its unit. */
 export type NumberReadings = Readonly<Record<Decimal, number>> & { readonly unit: string };
 
 /** No number is longer, and the bound keeps the patterns below quick. */
@@ -45,6 +45,25 @@ export function readNumber(cell: string): NumberReadings | undefined {
   };
   const readings = { ".": under("."), ",": under(","), unit: prefix + suffix };
   return Number.isNaN(readings["."]) && Number.isNaN(readings[","]) ? undefined : readings;
+}
+
+const MEASURE = /^(.*\d)\s?([\p{L}°℃℉][\p{L}°/·²³]{0,15}(?:(?<=m)[23])?)\.?$/u;
+
+/** A number with a unit of measure, such as "39 mm". Only its column can tell it from a name, such as the seat "12B". */
+export function readMeasure(cell: string): NumberReadings | undefined {
+  const [, amount, unit] = (cell.length <= LONGEST_NUMBER && MEASURE.exec(cell)) || [];
+  const readings = amount === undefined || isCode(amount) ? undefined : readNumber(amount);
+  // "1 day" and "2 days" have one unit.
+  return readings?.unit === "" ? { ...readings, unit: unit.replace(/(?<=^\p{L}{2,})s$/u, "") } : undefined;
+}
+
+export function isMeasureUnit(unit: string): boolean {
+  return unit !== "" && readNumber(`1${unit}`) === undefined;
+}
+
+/** Whether a value in `found` belongs in a column of `unit`. Prices and lengths may lack theirs; 12% and 12k may not. */
+export function fitsUnit(found: string, unit: string): boolean {
+  return found === unit || (found === "" && !/^(%|[kKMB]|bn|mn)$/.test(unit));
 }
 
 /** Not Unicode's own folding, which would turn 10² into 102. */

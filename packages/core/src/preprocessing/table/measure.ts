@@ -1,0 +1,96 @@
+// A cell as a number or a date, read by the CSV reader's own code in the format of its column.
+
+import {
+  type CellFormat,
+  fitsUnit,
+  isMeasureUnit,
+  type MissingWords,
+  readDate,
+  readMeasure,
+  readNumber,
+} from "@svm/linalg/internal";
+import { isMissing, isPlain, textOf } from "./cells.js";
+
+export interface Reading extends CellFormat {
+  readonly words: MissingWords;
+  /** For a model saved without formats, text that JavaScript takes for a number is that number. */
+  readonly isPlainFirst?: boolean;
+  /** Whether the column's values could be shares, so that 12% may stand for 0.12. */
+  readonly takesPercent?: boolean;
+}
+
+const ISO_DATE = /^(\d{4}-\d\d(?:-(\d\d))?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+const DAY_MS = 86_400_000;
+
+export function lacksValue(cell: unknown, reading: Reading): boolean {
+  const { words, isPlainFirst } = reading;
+  if (isMissing(cell, words) || (typeof cell === "string" && words.hasAmongValues(cell.trim()))) return true;
+  return !isPlainFirst && words.numbers.size > 0 && words.numbers.has(measure(cell, "number", reading));
+}
+
+/** A number, or a date's days since 1970, where a time with no zone is UTC. NaN if the cell is neither, or ambiguous. */
+export function measure(cell: unknown, type: "number" | "date", reading: Reading): number {
+  if (type === "number")
+    return typeof cell === "string" ? numberOf(cell.trim(), reading) : isPlain(cell) ? Number(cell) : NaN;
+  const text = textOf(cell);
+  const [, day, dayOfMonth = "1", time = "00:00", zone = "Z"] =
+    ISO_DATE.exec(text) ?? ISO_DATE.exec(isoDateOf(text, reading) ?? "") ?? [];
+  // Some engines take 30 February for a day in March.
+  return new Date(day).getUTCDate() === Number(dayOfMonth) ? Date.parse(`${day}T${time}${zone}`) / DAY_MS : NaN;
+}
+
+function numberOf(text: string, { decimal, unit = "", isPlainFirst, takesPercent }: Reading): number {
+  const plain = /[box]/i.test(text) ? NaN : Number(text);
+  if (!Number.isNaN(plain) && (isPlainFirst || (decimal !== "," && unit === ""))) return plain;
+  const readings = readNumber(text) ?? (unit === "" ? undefined : readMeasure(text));
+  if (!readings) return NaN;
+  const found = readings.unit;
+  // 1,200 could be 1.2, but not in dollars or pounds.
+  if (!decimal && text.includes(",") && !Number.isNaN(readings[","]) && !/^[$£]$/.test(found)) return NaN;
+  const value = Number.isNaN(readings[decimal ?? "."]) ? plain : readings[decimal ?? "."];
+  const isShare = unit === "%" && found === "" && Math.abs(value) <= 1;
+  return value === 0 || isShare || fitsUnit(found, unit) || (unit === "" && (found !== "%" || takesPercent))
+    ? value
+    : NaN;
+}
+
+function isoDateOf(text: string, { dateOrder }: Reading): string | undefined {
+  const date = readDate(text);
+  if (!date) return undefined;
+  if (dateOrder) return date[dateOrder];
+  return date.dmy && date.mdy && date.dmy !== date.mdy && !date.isDotted ? undefined : (date.dmy ?? date.mdy);
+}
+
+/** What a cell of the column must be, for a message. */
+export function expectation(type: "number" | "date", { decimal, unit, dateOrder }: CellFormat): string {
+  if (type === "date") {
+    const other = { dmy: " or 31/01/2024 (day first)", mdy: " or 01/31/2024 (month first)" };
+    return `a date such as 2024-01-31${dateOrder ? other[dateOrder] : " (the order of day and month is not known)"}`;
+  }
+  const inUnit = unit ? `in ${unit}` : "with no unit";
+  return `a finite number such as 1234${decimal ?? "."}5, ${inUnit}${decimal ? "" : " (a comma could be either mark)"}`;
+}
+
+/** What a column's own text adds to the format that is known. */
+export function inferFormat(cells: readonly unknown[], known: Reading): CellFormat {
+  const filled = cells.filter((cell) => !lacksValue(cell, known));
+  const texts = filled.flatMap((cell) => (typeof cell === "string" ? [cell.trim()] : []));
+  if (texts.every((text) => !Number.isNaN(Number(text)))) return {};
+  const numbers = texts.flatMap((text) => readNumber(text) ?? readMeasure(text) ?? []);
+  const dates = texts.flatMap((text) => readDate(text) ?? []);
+  if (dates.length > numbers.length) {
+    const [dmy, mdy] = [dates.some((date) => !date.mdy), dates.some((date) => !date.dmy)];
+    return known.dateOrder || dmy === mdy ? {} : { dateOrder: dmy ? "dmy" : "mdy" };
+  }
+  const points = numbers.filter((readings) => Number.isNaN(readings[","])).length;
+  const commas = numbers.filter((readings) => Number.isNaN(readings["."])).length;
+  // One mistyped 1,5 must not multiply a column of 1.234 by a thousand.
+  const isComma = points === 0 && commas > 0 && commas >= numbers.filter((each) => each[","] > each["."]).length / 20;
+  const decimal = isComma ? "," : points > 0 && commas === 0 ? "." : undefined;
+  const unit = numbers.find((readings) => readings.unit !== "")?.unit ?? "";
+  const count = numbers.filter((readings) => readings.unit === unit).length;
+  const isEverywhere = numbers.length === texts.length && numbers.every((readings) => fitsUnit(readings.unit, unit));
+  const isMost = 2 * count > filled.length;
+  const holds = isMeasureUnit(unit) ? isMost && isEverywhere : unit === "%" ? isMost : unit !== "";
+  return { ...(!known.decimal && decimal && { decimal }), ...(!known.unit && holds && { unit }) };
+}
