@@ -2,8 +2,9 @@ import { assess, type Certificate } from "./formulations/assess.js";
 import { linearCertifier } from "./linear/certify.js";
 import { internalsOf } from "./models/fitted-model.js";
 import type { Rows } from "./models/input.js";
-import type { AnyState, Model } from "./models/model.js";
-import { trainingFits } from "./models/training-fit.js";
+import type { Model } from "./models/model.js";
+import type { AnyState } from "./models/state.js";
+import { type TrainingFit, trainingFits } from "./models/training-fit.js";
 import type { Label } from "./multiclass/labels.js";
 
 /**
@@ -13,10 +14,9 @@ import type { Label } from "./multiclass/labels.js";
 export function certify(model: Model, X: Rows, y?: ArrayLike<Label>): Certificate {
   const { state, pool } = internalsOf<AnyState>(model);
   const { fitOf, rows } = trainingFits(state, pool, X, y);
-  const certifyLinear = state.linear && linearCertifier(state.linear, rows);
-  const parts = state.machines.map(
-    (machine, index) => certifyLinear?.(machine, fitOf(index)) ?? assess(state.kind, fitOf(index)),
-  );
+  const certifyMachine =
+    state.type === "linear-dual" ? linearCertifier(state, rows) : (fit: TrainingFit) => assess(state.kind, fit);
+  const parts = state.machines.map((_, index) => certifyMachine(fitOf(index), index));
   const total = (figure: keyof Certificate): number => parts.reduce((sum, part) => sum + part[figure], 0);
   const worst = (figure: keyof Certificate): number => parts.reduce((most, part) => Math.max(most, part[figure]), 0);
   return {

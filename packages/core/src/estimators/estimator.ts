@@ -1,9 +1,9 @@
-import type { ModelKind } from "../formulations/formulation.js";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { OneClassModel } from "../models/one-class.js";
 import type { Regressor } from "../models/regressor.js";
+import type { ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import { fitOnWorker } from "../parallel/fit-async.js";
 import type { Transformer } from "../preprocessing/step.js";

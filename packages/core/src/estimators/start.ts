@@ -2,10 +2,10 @@
 
 import { type Matrix, SvmError } from "@svm/linalg";
 import { range, toSampleWeights } from "@svm/linalg/internal";
-import type { ModelKind } from "../formulations/formulation.js";
 import { checkHasDual, internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
-import type { AnyState, Model } from "../models/model.js";
+import type { Model } from "../models/model.js";
+import { type AnyState, isLinear, type ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import type { TrainingTask } from "../training/fit.js";
 import { now, type WarmStart } from "../training/job.js";
@@ -49,14 +49,15 @@ export function warmStartsFrom(
   if (state.kind === "classifier" && JSON.stringify(state.classes) !== JSON.stringify(classes)) {
     throw new SvmError("INVALID_OPTION", "warmStart was fitted on other classes than y has. Leave it out.");
   }
-  if (classes.length > 2 && isAgainstRest !== (state.linear !== null)) {
+  if (classes.length > 2 && isAgainstRest !== isLinear(state)) {
     throw new SvmError(
       "INVALID_OPTION",
       "warmStart and this fit split the classes differently: in pairs, and against the rest.",
     );
   }
-  return checkHasDual(state, "warmStart").machines.map(({ support, coef, C }) => ({
-    rows: support.map((k) => state.supportIndices[k]),
+  const { machines, supportIndices } = checkHasDual(state, "warmStart");
+  return machines.map(({ support, coef, C }) => ({
+    rows: support.map((k) => supportIndices[k]),
     coef,
     C,
   }));

@@ -1,6 +1,5 @@
 import { oneOf } from "@svm/linalg/internal";
-import type { ModelKind } from "../formulations/formulation.js";
-import type { LibsvmHeader, SvmType } from "../models/state.js";
+import type { LibsvmHeader, ModelKind, SvmType } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import type { Field } from "./field.js";
 

@@ -1,29 +1,17 @@
 // Reads the model format. Nothing is trusted, and nothing is evaluated.
 
 import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
-import {
-  BOOLEAN,
-  COUNT,
-  describe,
-  either,
-  FINITE,
-  isRecord,
-  largestMagnitude,
-  NON_NEGATIVE,
-  oneOf,
-  POSITIVE,
-} from "@svm/linalg/internal";
-import type { ModelKind } from "../formulations/formulation.js";
+import { BOOLEAN, describe, isRecord, largestMagnitude, oneOf, type Precision } from "@svm/linalg/internal";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
-import type { AnyState } from "../models/model.js";
-import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
-import type { LibsvmHeader, LinearForm, Machine, ModelState } from "../models/state.js";
+import { IMPORTED_REPORT } from "../models/report.js";
+import type { AnyState, LibsvmHeader, LinearForm, ModelKind, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
 import { Field } from "./field.js";
 import { readKernelData } from "./load-kernel.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
+import { MachineReader, readReport } from "./load-machines.js";
 import { readSteps } from "./load-steps.js";
 import { FORMAT, VERSION } from "./save.js";
 
@@ -83,38 +71,46 @@ function readState(
   libsvm: LibsvmHeader | undefined,
 ): ModelState {
   const columns = root.get("columns").size();
-  const linear = readLinearForm(root.get("linear"), columns);
-  if (linear) root.get("kernel").get("type").as(oneOf("linear"));
   const trainingRows = root.get("trainingRows").size();
   const supportIndices = root.get("supportIndices").rising(trainingRows);
-  const machines = root
-    .get("machines")
-    .items(machineCount)
-    .map((machine) => readMachine(machine, supportIndices.length, linear, !!libsvm));
-  if (machineCount === 1 && machines[0].support.length !== supportIndices.length) {
-    throw root.get("machines").refuse("must use every support vector.");
-  }
-  if (machines.some(({ sigmoid }) => !sigmoid !== !machines[0].sigmoid))
-    throw root.get("machines").refuse("must all have a sigmoid, or none.");
   const stored = root.get("supportVectors").matrix(supportIndices.length, columns);
   // A dense matrix costs memory by its width, and without rows nothing in the text bounds that.
   const supportVectors = stored.rows === 0 && columns > 2 ** 20 ? new CsrMatrix(0, columns, [0], [], []) : stored;
-  const rowWeights = root.get("rowWeights");
-  return {
-    columns,
+  const [linear, weights] = [root.get("linear"), root.get("rowWeights")];
+  if (linear.value !== null) root.get("kernel").get("type").as(oneOf("linear"));
+  if (linear.value !== null && libsvm) throw linear.refuse("must be null in a model from a LIBSVM file.");
+  const kernel = readKernel(root.get("kernel"), supportVectors, kernelFunction);
+  const precision = root.get("precision").as<Precision>(oneOf("f32", "f64"));
+  const training = {
     trainingRows,
-    rowWeights: rowWeights.value === null ? null : rowWeights.numbers(trainingRows),
-    zeroBased: root.get("zeroBased").orNull(BOOLEAN),
-    steps: readSteps(root.get("steps"), columns),
-    linear,
-    kernel: readKernel(root.get("kernel"), supportVectors, kernelFunction),
-    precision: root.get("precision").as(oneOf("f32", "f64")),
     supportIndices,
-    supportVectors,
-    machines,
-    report: libsvm ? IMPORTED_REPORT : readReport(root.get("report")),
-    libsvm,
+    rowWeights: weights.value === null ? null : weights.numbers(trainingRows),
   };
+  const base = {
+    columns,
+    zeroBased: root.get("zeroBased").orNull<boolean>(BOOLEAN),
+    steps: readSteps(root.get("steps"), columns),
+    report: libsvm ? IMPORTED_REPORT : readReport(root.get("report")),
+  };
+  const reader = new MachineReader(root.get("machines"), machineCount, supportIndices.length);
+
+  if (libsvm) {
+    const imported = { ...base, libsvm, trainingRows, supportIndices, machines: reader.kernelMachines() };
+    return kernel.type === "precomputed"
+      ? { type: "libsvm-precomputed", ...imported, kernel }
+      : { type: "libsvm", ...imported, kernel, supportVectors };
+  }
+  if (linear.value === null) {
+    const fitted = { ...base, ...training, precision, machines: reader.fittedKernelMachines() };
+    return kernel.type === "precomputed"
+      ? { type: "precomputed", ...fitted, kernel }
+      : { type: "kernel", ...fitted, kernel, supportVectors };
+  }
+  const form = readLinearForm(linear, columns);
+  const common = { ...base, kernel: { type: "linear" } as const, form };
+  return linear.get("hasDual").as(BOOLEAN)
+    ? { type: "linear-dual", ...common, ...training, machines: reader.dualHyperplanes(form.columns.length) }
+    : { type: "linear-primal", ...common, trainingRows, machines: reader.hyperplanes(form.columns.length) };
 }
 
 function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | undefined): ModelKernel {
@@ -143,50 +139,12 @@ function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | un
   );
 }
 
-function readLinearForm(field: Field, width: number): LinearForm | null {
-  if (field.value === null) return null;
+function readLinearForm(field: Field, width: number): LinearForm {
   return {
     columns: field.get("columns").rising(width),
     loss: field
       .get("loss")
       .as(oneOf("hinge", "squaredHinge", "log", "epsilonInsensitive", "squaredEpsilonInsensitive", "perceptron")),
     intercept: field.get("intercept").as(oneOf("free", "penalized", "none")),
-    hasDual: field.get("hasDual").as(BOOLEAN),
   };
-}
-
-function readMachine(field: Field, vectors: number, linear: LinearForm | null, isImported: boolean): Machine {
-  const support = field.get("support").rising(vectors);
-  const sigmoid = field.get("sigmoid");
-  return {
-    support,
-    coef: field.get("dualCoef").numbers(support.length),
-    weights: linear && field.get("weights").numbers(linear.columns.length),
-    intercept: field.get("intercept").number(),
-    C: isImported ? NaN : Number(field.get("C").as(either(POSITIVE, oneOf("Infinity")))),
-    epsilon: isImported ? NaN : field.get("epsilon").as(NON_NEGATIVE),
-    total: field.get("total").number(),
-    normSquared: field.get("normSquared").orNull(NON_NEGATIVE),
-    sigmoid:
-      sigmoid.value === null ? null : { slope: sigmoid.get("slope").number(), offset: sigmoid.get("offset").number() },
-    report: isImported ? IMPORTED_REPORT : readReport(field.get("report")),
-  };
-}
-
-function readReport(field: Field): Report {
-  return {
-    converged: field.get("converged").as(BOOLEAN),
-    stopReason: field.get("stopReason").as(oneOf("converged", "maxIterations", "timeLimit", "precision", "endOfData")),
-    solver: field.get("solver").text(),
-    iterations: field.get("iterations").value === 0 ? 0 : field.get("iterations").as(COUNT),
-    primalObjective: field.get("primalObjective").orNull(FINITE),
-    dualObjective: field.get("dualObjective").orNull(FINITE),
-    dualityGap: field.get("dualityGap").orNull(FINITE),
-    seconds: field.get("seconds").number(),
-    warnings: readWarnings(field.get("warnings")),
-  };
-}
-
-function readWarnings(field: Field): Warning[] {
-  return field.items().map((item) => ({ code: item.get("code").text(), message: item.get("message").text() }));
 }

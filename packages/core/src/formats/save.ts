@@ -2,8 +2,9 @@
 
 import { CsrMatrix, type Matrix } from "@svm/linalg";
 import { fingerprint } from "../models/custom-kernel.js";
+import type { FittedKernelMachine, Hyperplane, Machine } from "../models/machine.js";
 import type { Report } from "../models/report.js";
-import type { ModelState } from "../models/state.js";
+import { type AnyState, isImported, isLinear } from "../models/state.js";
 
 export const FORMAT = "svm-model";
 /** The newest. A model is written in the lowest that can hold it. */
@@ -16,45 +17,59 @@ export interface SavedModel {
   readonly [field: string]: unknown;
 }
 
-/** `own` holds the fields of one kind of model. */
-export function saveModel(state: ModelState, own: Readonly<Record<string, unknown>>): SavedModel {
-  const { columns, trainingRows, zeroBased, kernel, precision, libsvm } = state;
-  const saveReport = ({ warnings, ...figures }: Report): Report | null =>
-    libsvm ? null : { ...figures, warnings: structuredClone(warnings) };
+/** The format has the same fields for every type of state. Those that a state lacks are written as null or empty. */
+export function saveModel(state: AnyState): SavedModel {
+  const { kind, columns, zeroBased } = state;
+  const supportIndices = state.type === "linear-primal" ? [] : state.supportIndices;
+  const vectors = supportIndices.length;
   return {
     format: FORMAT,
     version: Math.max(1, ...state.steps.map((step) => step.version)),
-    ...own,
-    ...(libsvm && { libsvm: structuredClone(libsvm) }),
+    kind,
+    ...(kind === "classifier" && { classes: [...state.classes] }),
+    ...(isImported(state) && { libsvm: structuredClone(state.libsvm) }),
     columns,
-    trainingRows,
+    trainingRows: state.trainingRows,
     zeroBased,
     kernel:
-      kernel.type === "function"
-        ? { type: kernel.type, fingerprint: Array.from(fingerprint(kernel.evaluate, state.supportVectors)) }
-        : structuredClone(kernel),
-    linear: state.linear && { ...state.linear, columns: Array.from(state.linear.columns) },
-    precision,
-    report: saveReport(state.report),
+      "supportVectors" in state && state.kernel.type === "function"
+        ? { type: "function", fingerprint: Array.from(fingerprint(state.kernel.evaluate, state.supportVectors)) }
+        : structuredClone(state.kernel),
+    linear: isLinear(state)
+      ? { ...state.form, columns: Array.from(state.form.columns), hasDual: state.type === "linear-dual" }
+      : null,
+    precision: "precision" in state ? state.precision : "f64",
+    report: isImported(state) ? null : saveReport(state.report),
     steps: state.steps.map((step) => step.toJSON()),
-    machines: state.machines.map(
-      ({ support, coef, weights, intercept, C, epsilon, total, normSquared, sigmoid, report }) => ({
-        support: Array.from(support),
-        dualCoef: Array.from(coef),
-        weights: weights && Array.from(weights),
-        intercept,
-        C: libsvm ? null : C === Infinity ? "Infinity" : C,
-        epsilon: libsvm ? null : epsilon,
-        total,
-        normSquared,
-        sigmoid: sigmoid && { ...sigmoid },
-        report: saveReport(report),
-      }),
+    machines: state.machines.map(saveMachine),
+    rowWeights: "rowWeights" in state && state.rowWeights ? Array.from(state.rowWeights) : null,
+    supportIndices: Array.from(supportIndices),
+    supportVectors: saveMatrix(
+      "supportVectors" in state
+        ? state.supportVectors
+        : new CsrMatrix(vectors, columns, new Int32Array(vectors + 1), [], []),
     ),
-    rowWeights: state.rowWeights && Array.from(state.rowWeights),
-    supportIndices: Array.from(state.supportIndices),
-    supportVectors: saveMatrix(state.supportVectors),
   };
+}
+
+function saveMachine(machine: Machine & Partial<FittedKernelMachine & Hyperplane>): Record<string, unknown> {
+  const { support = [], coef = [], weights, intercept, C = null, epsilon = null, total = 0, sigmoid, report } = machine;
+  return {
+    support: Array.from(support),
+    dualCoef: Array.from(coef),
+    weights: weights ? Array.from(weights) : null,
+    intercept,
+    C: C === Infinity ? "Infinity" : C,
+    epsilon,
+    total,
+    normSquared: machine.normSquared,
+    sigmoid: sigmoid && { ...sigmoid },
+    report: report ? saveReport(report) : null,
+  };
+}
+
+function saveReport({ warnings, ...figures }: Report): Report {
+  return { ...figures, warnings: structuredClone(warnings) };
 }
 
 export function saveMatrix(matrix: Matrix): Record<string, unknown> {

@@ -6,8 +6,9 @@
 //
 // For two classes, where t = y and one end of each range is 0, that is the hinge loss and Σα − ½‖w‖².
 
-import { costsOf, type Primal, type Sample, signedBounds } from "./dual.js";
-import type { ModelKind } from "./formulation.js";
+import type { Primal } from "../models/machine.js";
+import type { ModelKind } from "../models/state.js";
+import { costsOf, type Sample, signedBounds } from "./dual.js";
 
 /** How near the optimum a model is, worked out from its coefficients alone. */
 export interface Certificate {

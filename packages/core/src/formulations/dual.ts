@@ -1,6 +1,7 @@
 import { affine } from "@svm/linalg/internal";
 import type { BoxProblem } from "@svm/qp";
 import type { BoxPoint, LazyTerm } from "@svm/qp/internal";
+import type { Primal } from "../models/machine.js";
 
 /** The rows of one machine. */
 export interface Sample {
@@ -8,15 +9,6 @@ export interface Sample {
   readonly targets: Float64Array;
   /** Each row's share of C. A row of weight 0 takes no part. */
   readonly weights: Float64Array;
-}
-
-/** The constants of the primal problem that a machine solves. A ν machine gives those of its equivalent C problem. */
-export interface Primal {
-  readonly C: number;
-  /** The tube's half width, for a regression. */
-  readonly epsilon: number;
-  /** What the coefficients add up to: 0, but for one class. */
-  readonly total: number;
 }
 
 /** f(x) = Σ coefᵢ K(xᵢ, x) + intercept, with a coefficient for each row of the sample. */

@@ -1,10 +1,9 @@
+import type { ModelKind } from "../models/state.js";
 import { cSvcDual } from "./c-svc.js";
 import type { Dual, Sample } from "./dual.js";
 import { hardMarginDual, nuSvcDual } from "./hulls.js";
 import { oneClassDual } from "./one-class.js";
 import { nuSvrDual, svrDual } from "./regression.js";
-
-export type ModelKind = "classifier" | "regressor" | "one-class";
 
 /** Which SVM, as plain data. */
 export type Formulation =

@@ -1,10 +1,11 @@
 // From solved hyperplanes to a linear model's state.
 
-import { CsrMatrix, SvmError } from "@svm/linalg";
-import { ColumnIndex, dot, firstNonFinite, gather } from "@svm/linalg/internal";
+import { SvmError } from "@svm/linalg";
+import { ColumnIndex, dot, gather } from "@svm/linalg/internal";
 import type { Sigmoid } from "../calibration/sigmoid.js";
+import type { DualHyperplane, Hyperplane } from "../models/machine.js";
 import { combineReports, type Report, type Warning, withWarnings } from "../models/report.js";
-import type { LinearForm, Machine, ModelState } from "../models/state.js";
+import type { LinearForm, LinearState } from "../models/state.js";
 
 export interface LinearMachine {
   /** By position in the columns that the solver used. */
@@ -16,7 +17,8 @@ export interface LinearMachine {
   readonly report: Report;
 }
 
-export interface LinearFit extends Pick<ModelState, "columns" | "trainingRows" | "rowWeights" | "zeroBased"> {
+export interface LinearFit extends Pick<LinearState, "columns" | "trainingRows" | "zeroBased"> {
+  readonly rowWeights: Float64Array | null;
   readonly form: LinearForm;
   readonly C: number;
   readonly epsilon: number;
@@ -24,71 +26,50 @@ export interface LinearFit extends Pick<ModelState, "columns" | "trainingRows" |
   readonly warnings: readonly Warning[];
 }
 
-/** The places at which any of the vectors is not zero. */
+/** The positions at which any of the vectors is not zero. */
 function usedByAny(vectors: readonly Float64Array[], length: number): Int32Array {
-  const places: number[] = [];
+  const positions: number[] = [];
   for (let at = 0; at < length && vectors.length > 0; at++) {
     let k = 0;
     while (k < vectors.length && vectors[k][at] === 0) k++;
-    if (k < vectors.length) places.push(at);
+    if (k < vectors.length) positions.push(at);
   }
-  return new Int32Array(places);
+  return new Int32Array(positions);
 }
 
 export function linearState(
   solved: readonly LinearMachine[],
-  { form, C, epsilon, seconds, warnings, ...common }: LinearFit,
-): ModelState {
+  { form, C, epsilon, seconds, warnings, rowWeights, ...shape }: LinearFit,
+): LinearState {
   const used = usedByAny(
     solved.map(({ weights }) => weights),
     form.columns.length,
   );
-  const { hasDual } = form;
+  const hyperplanes = solved.map(({ weights, intercept, sigmoid, report }): Hyperplane => {
+    const normSquared = dot(weights, weights);
+    if (![normSquared, intercept, report.primalObjective ?? 0, report.dualObjective ?? 0].every(Number.isFinite))
+      throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C.");
+    return { weights: gather(weights, used), intercept, C, epsilon, normSquared, sigmoid, report };
+  });
+  const reports = solved.map(({ report }) => report);
+  const common = {
+    ...shape,
+    steps: [],
+    kernel: { type: "linear" } as const,
+    form: { ...form, columns: used.map((position) => form.columns[position]) },
+    report: withWarnings(combineReports(reports, seconds), warnings),
+  };
+  if (!solved[0].dualCoef) return { type: "linear-primal", ...common, machines: hyperplanes };
+
   const supportIndices = usedByAny(
     solved.flatMap(({ dualCoef }) => (dualCoef ? [dualCoef] : [])),
-    common.trainingRows,
+    shape.trainingRows,
   );
-  const places = new ColumnIndex(supportIndices);
-  const machines = solved.map(({ weights, intercept, dualCoef = new Float64Array(0), sigmoid, report }): Machine => {
-    const normSquared = dot(weights, weights);
-    if (
-      firstNonFinite(Float64Array.of(normSquared, intercept, report.primalObjective ?? 0, report.dualObjective ?? 0)) >=
-      0
-    ) {
-      throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C.");
-    }
+  const index = new ColumnIndex(supportIndices);
+  // A class that the time limit left untrained has no coefficients.
+  const machines = solved.map(({ dualCoef = new Float64Array(0) }, k): DualHyperplane => {
     const rows = usedByAny([dualCoef], dualCoef.length);
-    const support = rows.map((row) => places.positionOf(row));
-    return {
-      support,
-      coef: gather(dualCoef, rows),
-      weights: gather(weights, used),
-      intercept,
-      C,
-      epsilon,
-      total: 0,
-      normSquared,
-      sigmoid,
-      report,
-    };
+    return { ...hyperplanes[k], support: rows.map((row) => index.positionOf(row)), coef: gather(dualCoef, rows) };
   });
-  const vectors = supportIndices.length;
-  return {
-    ...common,
-    rowWeights: hasDual ? common.rowWeights : null,
-    steps: [],
-    kernel: { type: "linear" },
-    linear: { ...form, columns: used.map((position) => form.columns[position]) },
-    precision: "f64",
-    supportIndices,
-    supportVectors: new CsrMatrix(vectors, common.columns, new Int32Array(vectors + 1), [], []),
-    machines,
-    report: withWarnings(
-      combineReports(
-        machines.map(({ report }) => report),
-        seconds,
-      ),
-      warnings,
-    ),
-  };
+  return { type: "linear-dual", ...common, rowWeights, supportIndices, machines };
 }

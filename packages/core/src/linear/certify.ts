@@ -12,22 +12,26 @@ import {
 } from "@svm/linear/internal";
 import type { Certificate } from "../formulations/assess.js";
 import { costsOf } from "../formulations/dual.js";
-import type { LinearForm, Machine } from "../models/state.js";
+import type { LinearState } from "../models/state.js";
 import type { TrainingFit } from "../models/training-fit.js";
 import { spread } from "../training/job.js";
 
 /** The primal is that of the model's w, and the dual that of its coefficients, whose own w is summed afresh. */
-export function linearCertifier(form: LinearForm, X: Matrix): (machine: Machine, fit: TrainingFit) => Certificate {
+export function linearCertifier(
+  { form, machines }: LinearState,
+  X: Matrix,
+): (fit: TrainingFit, index: number) => Certificate {
   const design = new Design(X, form.intercept === "free");
   const places = new ColumnIndex(form.columns);
   const all = range(X.rows);
-  return (machine, fit) => {
+  return (fit, index) => {
+    const machine = machines[index];
     const [targets, weights, beta] = [fit.targets, fit.weights, fit.coef].map((coef) =>
       spread({ rows: fit.members, coef }, all),
     );
     const loss = lossOf(form.loss as LossName, machine.epsilon);
     const problem = { design, targets, costs: costsOf(weights, machine.C), loss, intercept: form.intercept };
-    const w = design.mean.map((_, position) => machine.weights?.[places.positionOf(design.columns[position])] ?? 0);
+    const w = design.mean.map((_, position) => machine.weights[places.positionOf(design.columns[position])] ?? 0);
     const decisions = new Float64Array(X.rows);
     const primalObjective = primalAt(
       problem,

@@ -87,7 +87,7 @@ export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelS
     ...{ columns: X.cols, trainingRows: X.rows, C, epsilon },
     rowWeights: weights.every((weight) => weight === 1) ? null : weights,
     zeroBased: options.zeroBased ?? null,
-    form: { columns: design.columns, loss, intercept, hasDual: machines[0].dualCoef !== undefined },
+    form: { columns: design.columns, loss, intercept },
     warnings: [
       ...scaleWarnings(X),
       ...(intercept === "free" ? [] : offsetWarnings(X)),

@@ -118,7 +118,7 @@ export class SgdStream<L extends Label = Label> {
     });
     const state = linearState(machines, {
       ...{ columns: origin.length, trainingRows: 0, rowWeights: null, zeroBased, seconds },
-      form: { columns: range(origin.length), loss: settings.loss, intercept: "free", hasDual: false },
+      form: { columns: range(origin.length), loss: settings.loss, intercept: "free" },
       C: 1 / (settings.lambda * this.rows),
       epsilon: 0,
       warnings: watchWarnings(this.#state.watch, origin, classes),

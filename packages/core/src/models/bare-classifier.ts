@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { describe, gather, range } from "@svm/linalg/internal";
+import { describe, range } from "@svm/linalg/internal";
 import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { type SavedModel, saveModel } from "../formats/save.js";
@@ -8,12 +8,8 @@ import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
-import type { ModelState, PoolSource } from "./state.js";
-
-export interface ClassifierState<L extends Label = Label> extends ModelState {
-  readonly kind: "classifier";
-  readonly classes: readonly L[];
-}
+import { IMPORTED_REPORT } from "./report.js";
+import { type ClassifierState, isImported, isLinear, type PoolSource } from "./state.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */
 const BATCH_DECISIONS = 2 ** 23;
@@ -30,7 +26,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   constructor(state: ClassifierState<L>, pool: PoolSource) {
     super(state, pool);
     this.classes = Object.freeze(state.classes);
-    this.#order = state.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
+    this.#order = this.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
     Object.freeze(this);
   }
 
@@ -89,7 +85,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
 
   /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
   pairwiseDecisions(X: Rows): number[][] {
-    if (internalsOf(this).state.linear && this.classes.length > 2) {
+    if (isLinear(internalsOf(this).state) && this.classes.length > 2) {
       throw new SvmError(
         "NOT_AVAILABLE",
         "A linear model sets each class against the rest, and has no pairs. Use classScores.",
@@ -111,14 +107,15 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   }
 
   toJSON(): SavedModel {
-    const { state } = internalsOf(this);
-    return saveModel(state, { kind: state.kind, classes: [...state.classes] });
+    return saveModel(internalsOf(this).state);
   }
 
   #scores(decisions: Float64Array): number[] {
-    const { machines, linear } = internalsOf(this).state;
+    const { state } = internalsOf(this);
+    const { machines } = state;
+    const linear = isLinear(state);
     const count = this.classes.length;
-    const isRest = linear !== null && count > 2;
+    const isRest = linear && count > 2;
     if (count === 1) return [1];
     if (!machines[0].sigmoid)
       return isRest
@@ -152,19 +149,24 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   }
 }
 
+/** The two-class model of one machine, with only the support vectors that it uses. */
 function machineState(state: ClassifierState, index: number): ClassifierState {
+  const classes: Label[] = isLinear(state)
+    ? [false, true]
+    : pairAt(index, state.classes.length).map((code) => state.classes[code]);
+  if (state.type === "linear-primal")
+    return { ...state, classes, machines: [state.machines[index]], report: state.machines[index].report };
   const machine = state.machines[index];
-  const classes = state.linear ? [false, true] : pairAt(index, state.classes.length).map((code) => state.classes[code]);
+  const { support } = machine;
   return {
     ...state,
     classes,
-    libsvm: state.libsvm && {
-      ...state.libsvm,
-      labels: state.libsvm.labels.filter((label) => (classes as Label[]).includes(label)),
-    },
-    supportIndices: new Int32Array(gather(state.supportIndices, machine.support)),
-    supportVectors: state.supportVectors.selectRows(machine.support),
-    machines: [{ ...machine, support: range(machine.support.length) }],
-    report: machine.report,
-  };
+    machines: [{ ...machine, support: range(support.length) }],
+    supportIndices: support.map((k) => state.supportIndices[k]),
+    ...("supportVectors" in state && { supportVectors: state.supportVectors.selectRows(support) }),
+    ...(isImported(state) && {
+      libsvm: { ...state.libsvm, labels: state.libsvm.labels.filter((label) => classes.includes(label)) },
+    }),
+    report: "report" in machine ? machine.report : IMPORTED_REPORT,
+  } as ClassifierState;
 }

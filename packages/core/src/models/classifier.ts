@@ -11,8 +11,9 @@ export class Classifier<L extends Label = Label> extends BareClassifier<L> {
   explain(X: Rows, y: ArrayLike<L>): RowExplanation[] {
     this.onlyMachine("explain");
     const { state, pool } = internalsOf(this);
-    // Squared slack puts no bound on α.
     const { fitOf, decisions } = trainingFits(state, pool, X, y);
-    return explainRows({ ...fitOf(0), ...(state.linear?.loss === "squaredHinge" && { C: Infinity }) }, decisions);
+    // The squared hinge puts no upper bound on α.
+    const isUnbounded = state.type === "linear-dual" && state.form.loss === "squaredHinge";
+    return explainRows({ ...fitOf(0), ...(isUnbounded && { C: Infinity }) }, decisions);
   }
 }

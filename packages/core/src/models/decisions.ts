@@ -4,20 +4,21 @@ import { range, storedValues } from "@svm/linalg/internal";
 import { pairAt } from "../multiclass/pairs.js";
 import { functionValues, precomputedValues } from "./custom-kernel.js";
 import { linearExpansion, weightsOf } from "./linear.js";
-import { isWorthThreads, type Machine, type ModelState, type PoolSource } from "./state.js";
+import type { KernelMachine } from "./machine.js";
+import { isLinear, isWorthThreads, type ModelState, type PoolSource } from "./state.js";
 
 /** Gives every machine's decision for each row: entry r × machines + m. */
 export type Decider = (X: Matrix) => Float64Array;
 
 export function createDecider(state: ModelState, pool: PoolSource): Decider {
-  const { machines, supportVectors } = state;
+  const { machines } = state;
   const expansion = expansionOf(state);
-  const valuesPerRow = storedValues(supportVectors).length / supportVectors.rows;
-  const intercepts = Float64Array.from(machines, ({ intercept }) => intercept);
+  const vectors = "supportVectors" in state ? state.supportVectors : undefined;
+  const intercepts = Float64Array.from(machines.map(({ intercept }) => intercept));
   return (X) => {
     const decisions = expansion.evaluate(
       X,
-      isWorthThreads(X.rows, supportVectors.rows, valuesPerRow) ? pool() : undefined,
+      vectors && isWorthThreads(X.rows, vectors.rows, storedValues(vectors).length / vectors.rows) ? pool() : undefined,
     );
     for (let at = 0; at < decisions.length; )
       for (let k = 0; k < intercepts.length; k++) decisions[at++] += intercepts[k];
@@ -26,11 +27,17 @@ export function createDecider(state: ModelState, pool: PoolSource): Decider {
 }
 
 function expansionOf(state: ModelState): Expansion {
-  const { kernel, supportVectors, supportIndices, columns, machines, precision } = state;
+  if (isLinear(state)) return linearExpansion(weightsOf(state));
+  if (state.type === "precomputed" || state.type === "libsvm-precomputed") {
+    const { supportIndices, machines } = state;
+    const maxColumns = state.type === "precomputed" ? state.columns : Infinity;
+    const weights = coefficientMatrix(machines, supportIndices.length);
+    return tabulatedExpansion((X) => precomputedValues(X, maxColumns, supportIndices), weights);
+  }
+  const { kernel, supportVectors, columns, machines } = state;
   if (kernel.type === "linear") return linearExpansion(weightsOf(state));
+  const precision = state.type === "kernel" ? state.precision : "f64";
   const weights = coefficientMatrix(machines, supportVectors.rows);
-  if (kernel.type === "precomputed")
-    return tabulatedExpansion((X) => precomputedValues(X, state.libsvm ? Infinity : columns, supportIndices), weights);
   if (kernel.type === "function")
     return tabulatedExpansion((X) => functionValues(kernel.evaluate, X, supportVectors), weights);
   // With few pairs or long rows, the sums are no great part of the work.
@@ -51,7 +58,7 @@ function expansionOf(state: ModelState): Expansion {
 }
 
 /** The vectors class by class. Each pair's weights then come in two runs, which the loops sum far more quickly. */
-function classOrder(machines: readonly Machine[], vectors: number): Int32Array {
+function classOrder(machines: readonly KernelMachine[], vectors: number): Int32Array {
   const classes = Math.ceil(Math.sqrt(2 * machines.length));
   const codes = new Int32Array(vectors);
   for (const [index, { support, coef }] of machines.entries()) {
@@ -61,7 +68,7 @@ function classOrder(machines: readonly Machine[], vectors: number): Int32Array {
   return range(vectors).sort((a, b) => codes[a] - codes[b] || a - b);
 }
 
-function coefficientMatrix(machines: readonly Machine[], vectors: number): CsrMatrix {
+function coefficientMatrix(machines: readonly KernelMachine[], vectors: number): CsrMatrix {
   const indptr = new Int32Array(machines.length + 1);
   for (const [k, { coef }] of machines.entries()) indptr[k + 1] = indptr[k] + coef.length;
   const indices = new Int32Array(indptr[machines.length]);

@@ -1,13 +1,22 @@
 import { type Matrix, SvmError } from "@svm/linalg";
-import { allocate, range } from "@svm/linalg/internal";
+import { allocate } from "@svm/linalg/internal";
 import type { SavedModel } from "../formats/save.js";
 import type { TableColumn } from "../preprocessing/table/columns.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { type Rows, toFittedWidth } from "./input.js";
-import { weightsOf } from "./linear.js";
+import { lazyCopy } from "./lazy-copy.js";
+import { type LinearWeights, weightsOf } from "./linear.js";
+import type { Machine } from "./machine.js";
 import { freezeReport, type Report } from "./report.js";
-import type { LibsvmHeader, Machine, ModelState, PoolSource } from "./state.js";
+import {
+  type DualState,
+  isImported,
+  type LibsvmHeader,
+  type LinearState,
+  type ModelState,
+  type PoolSource,
+} from "./state.js";
 
 interface Internals<State> {
   readonly state: State;
@@ -26,18 +35,19 @@ export function internalsOf<State extends ModelState>(
   throw new SvmError("INVALID_MODEL", `${name} must be a model, as returned by fit or loadModel.`);
 }
 
-export function checkKnowsTraining<State extends ModelState>(state: State, member: string): State {
-  if (!state.libsvm) return state;
+export function checkKnowsTraining(state: ModelState, member: string): DualState | LinearState {
+  if (!isImported(state)) return state;
   throw new SvmError("NOT_AVAILABLE", `${member} needs more than a LIBSVM model file holds. Fit the model here.`);
 }
 
 /** For what needs dual coefficients together with the training rows that they belong to. */
-export function checkHasDual<State extends ModelState>(state: State, member: string): State {
-  return checkHasCoefficients(checkKnowsTraining(state, member), member);
+export function checkHasDual<State extends ModelState>(state: State, member: string): State & DualState {
+  checkHasCoefficients(checkKnowsTraining(state, member), member);
+  return state as State & DualState;
 }
 
-function checkHasCoefficients<State extends ModelState>(state: State, member: string): State {
-  if (state.linear?.hasDual !== false) return state;
+function checkHasCoefficients(state: ModelState, member: string): Exclude<ModelState, { type: "linear-primal" }> {
+  if (state.type !== "linear-primal") return state;
   throw new SvmError(
     "NOT_AVAILABLE",
     `${member} needs dual coefficients, which SGD and the perceptron don't keep. Use weights and report.`,
@@ -45,13 +55,13 @@ function checkHasCoefficients<State extends ModelState>(state: State, member: st
 }
 
 /** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
-export function prepareInput({ steps, columns, libsvm }: ModelState, X: Rows, pool: PoolSource): Matrix {
-  return steps.length === 0
-    ? toFittedWidth(X, columns, !!libsvm)
-    : (steps.reduce<Rows>((rows, step) => step.transform(rows, pool), X) as Matrix);
+export function prepareInput(state: ModelState, X: Rows, pool: PoolSource): Matrix {
+  return state.steps.length === 0
+    ? toFittedWidth(X, state.columns, isImported(state))
+    : (state.steps.reduce<Rows>((rows, step) => step.transform(rows, pool), X) as Matrix);
 }
 
-/** What all models share. A model never changes: the arrays that it hands out are copies. */
+/** What all models share. A model never changes: what it hands out is frozen, or a new copy. */
 export abstract class FittedModel<State extends ModelState = ModelState> {
   readonly report: Report;
   /** With γ resolved. */
@@ -65,9 +75,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   declare protected readonly stateType?: State;
   #decider: Decider | undefined;
   #supportIndices: readonly number[] | undefined;
-  #supportVectors: Matrix | undefined;
-  #dualCoef: Float64Array | undefined;
-  #weights: Float64Array | undefined;
+  #weights: LinearWeights | undefined;
 
   constructor(state: State, pool: PoolSource) {
     internals.set(this, { state, pool });
@@ -75,61 +83,53 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
     this.table = state.steps[0]?.table ?? null;
-    this.libsvm = structuredClone(state.libsvm ?? null);
+    this.libsvm = isImported(state) ? structuredClone(state.libsvm) : null;
     for (const part of [this.libsvm, ...Object.values(this.libsvm ?? {})]) Object.freeze(part);
   }
 
   /** The rows of the training `X` that are support vectors, rising. */
   get supportIndices(): readonly number[] {
-    const { state } = internalsOf(this);
+    const state: ModelState = internalsOf(this).state;
     // A precomputed kernel's rows are known even from a LIBSVM file, by their serial numbers.
-    if (state.kernel.type !== "precomputed") checkHasDual(state, "supportIndices");
-    this.#supportIndices ??= Object.freeze(Array.from(state.supportIndices));
+    const { supportIndices } = state.type === "libsvm-precomputed" ? state : checkHasDual(state, "supportIndices");
+    this.#supportIndices ??= Object.freeze(Array.from(supportIndices));
     return this.#supportIndices;
   }
 
-  /** Those rows, after the pipeline's steps. Sparse if the training `X` was. */
+  /** Those rows, after the pipeline's steps. Sparse if the training `X` was. Each read gives a new matrix. */
   get supportVectors(): Matrix {
-    const { supportVectors, kernel, linear } = checkHasCoefficients(internalsOf(this).state, "supportVectors");
-    if (kernel.type === "precomputed" || linear) {
-      throw new SvmError(
-        "NOT_AVAILABLE",
-        `A ${linear ? "linear" : "precomputed"} model does not keep the rows themselves. Use supportIndices.`,
-      );
-    }
-    this.#supportVectors ??= supportVectors.selectRows(range(supportVectors.rows));
-    return this.#supportVectors;
+    const state = checkHasCoefficients(internalsOf(this).state, "supportVectors");
+    if ("supportVectors" in state) return lazyCopy(state.supportVectors);
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      `A ${state.kernel.type} model does not keep the rows themselves. Use supportIndices.`,
+    );
   }
 
-  /** αy for each support vector. */
+  /** αy for each support vector. Each read makes a copy, so read it once before a loop. */
   get dualCoef(): Float64Array {
-    checkHasCoefficients(internalsOf(this).state, "dualCoef");
-    this.#dualCoef ??= this.onlyMachine("dualCoef").coef.slice();
-    return this.#dualCoef;
+    const { machines } = checkHasCoefficients(internalsOf(this).state, "dualCoef");
+    this.onlyMachine("dualCoef");
+    return machines[0].coef.slice();
   }
 
   get intercept(): number {
     return this.onlyMachine("intercept").intercept;
   }
 
-  /** For the linear kernel: w, with f(x) = w·x + intercept. In a pipeline, x is the row after the steps. */
+  /**
+   * For the linear kernel: w, with f(x) = w·x + intercept. In a pipeline, x is the row after the steps. Each read makes
+   * a copy, so read it once before a loop.
+   */
   get weights(): Float64Array {
     const { state } = internalsOf(this);
-    const { kernel, columns } = state;
     this.onlyMachine("weights");
-    if (kernel.type !== "linear") {
-      throw new SvmError(
-        "NOT_AVAILABLE",
-        `weights needs the linear kernel, and this model's is ${kernel.type}. Use dualCoef.`,
-      );
-    }
-    if (!this.#weights) {
-      const used = weightsOf(state);
-      this.#weights = allocate(columns, `A weight for each of ${columns} columns`);
-      for (const [position, column] of used.columns.columns.entries())
-        this.#weights[column] = used.weights[0][position];
-    }
-    return this.#weights;
+    this.#weights ??= weightsOf(state);
+    const [{ columns }, [used]] = [this.#weights.columns, this.#weights.weights];
+    const weights = allocate(state.columns, `A weight for each of ${state.columns} columns`);
+    if (columns.length === weights.length) weights.set(used);
+    else for (let position = 0; position < columns.length; position++) weights[columns[position]] = used[position];
+    return weights;
   }
 
   protected onlyMachine(member: string): Machine {

@@ -1,9 +1,10 @@
 // With the linear kernel the support vectors collapse into w = Σ βᵢxᵢ, and a decision costs one dot product.
 
 import { checkFinite, type Expansion, Frame } from "@svm/kernels/internal";
-import type { Matrix } from "@svm/linalg";
+import { type Matrix, SvmError } from "@svm/linalg";
 import { allocate, ColumnIndex, forEachRow } from "@svm/linalg/internal";
-import type { Machine, ModelState } from "./state.js";
+import type { KernelMachine } from "./machine.js";
+import { isLinear, type ModelState } from "./state.js";
 
 export interface LinearWeights {
   readonly columns: ColumnIndex;
@@ -15,7 +16,7 @@ export interface LinearWeights {
  * Sums Σ βᵢ(xᵢ − m) + (Σβ)m about a point m in the data, with the Σβ that the problem prescribes. Far from the origin,
  * the rounding in the actual sum would swamp w.
  */
-export function linearWeights(supportVectors: Matrix, machines: readonly Machine[]): LinearWeights {
+export function linearWeights(supportVectors: Matrix, machines: readonly KernelMachine[]): LinearWeights {
   const frame = new Frame({ type: "linear" }, supportVectors, true);
   const { indptr, indices, values } = frame.place(supportVectors);
   const weights = machines.map(({ support, coef, total }) => {
@@ -28,9 +29,15 @@ export function linearWeights(supportVectors: Matrix, machines: readonly Machine
   return { columns: frame.index, weights };
 }
 
-export function weightsOf({ linear, supportVectors, machines }: ModelState): LinearWeights {
-  if (!linear) return linearWeights(supportVectors, machines);
-  return { columns: new ColumnIndex(linear.columns), weights: machines.map(({ weights }) => weights as Float64Array) };
+export function weightsOf(state: ModelState): LinearWeights {
+  if (isLinear(state))
+    return { columns: new ColumnIndex(state.form.columns), weights: state.machines.map(({ weights }) => weights) };
+  if ("supportVectors" in state && state.kernel.type === "linear")
+    return linearWeights(state.supportVectors, state.machines);
+  throw new SvmError(
+    "NOT_AVAILABLE",
+    `weights needs the linear kernel, and this model's is ${state.kernel.type}. Use dualCoef.`,
+  );
 }
 
 export function linearExpansion({ columns: index, weights }: LinearWeights): Expansion {

@@ -1,13 +1,10 @@
-import type { ClassifierState } from "./bare-classifier.js";
 import { Classifier } from "./classifier.js";
-import { OneClassModel, type OneClassState } from "./one-class.js";
-import { Regressor, type RegressorState } from "./regressor.js";
-import type { PoolSource } from "./state.js";
+import { OneClassModel } from "./one-class.js";
+import { Regressor } from "./regressor.js";
+import type { AnyState, PoolSource } from "./state.js";
 
 /** Any fitted model. `kind` tells which. */
 export type Model = Classifier | Regressor | OneClassModel;
-
-export type AnyState = ClassifierState | RegressorState | OneClassState;
 
 export function createModel(state: AnyState, pool: PoolSource): Model {
   switch (state.kind) {

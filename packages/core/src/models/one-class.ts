@@ -3,11 +3,7 @@ import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
-import type { ModelState, PoolSource } from "./state.js";
-
-export interface OneClassState extends ModelState {
-  readonly kind: "one-class";
-}
+import type { OneClassState, PoolSource } from "./state.js";
 
 /** A decision this small beside the intercept is a row on the boundary, and a sum in another order would flip its sign. */
 export const ROUNDING = 1e-13;
@@ -57,6 +53,6 @@ export class OneClassModel extends FittedModel<OneClassState> {
   }
 
   toJSON(): SavedModel {
-    return saveModel(internalsOf(this).state, { kind: this.kind });
+    return saveModel(internalsOf(this).state);
   }
 }

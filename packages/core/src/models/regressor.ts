@@ -3,11 +3,7 @@ import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
-import type { ModelState, PoolSource } from "./state.js";
-
-export interface RegressorState extends ModelState {
-  readonly kind: "regressor";
-}
+import type { PoolSource, RegressorState } from "./state.js";
 
 /** A fitted support vector regression. */
 export class Regressor extends FittedModel<RegressorState> {
@@ -38,6 +34,6 @@ export class Regressor extends FittedModel<RegressorState> {
   }
 
   toJSON(): SavedModel {
-    return saveModel(internalsOf(this).state, { kind: this.kind });
+    return saveModel(internalsOf(this).state);
   }
 }

@@ -1,34 +1,99 @@
+// What a model holds. It is never changed, and never handed out. `type` tells how the decision functions are stored:
+//
+//     type                  made by                      support vectors   their rows in X   dual coefficients   w
+//     kernel                SVC, SVR and the like        yes               yes               yes
+//     precomputed           the same, on kernel values                     yes               yes
+//     linear-dual           LinearSVC, LinearSVR                           yes               yes                 yes
+//     linear-primal         SGD, the perceptron                                                                  yes
+//     libsvm                a LIBSVM model file          yes                                 yes
+//     libsvm-precomputed    the same, on kernel values                     yes               yes
+
 import type { Matrix } from "@svm/linalg";
 import type { Precision, ThreadPool } from "@svm/linalg/internal";
 import type { InterceptMode, LossName } from "@svm/linear/internal";
-import type { Sigmoid } from "../calibration/sigmoid.js";
-import type { Primal } from "../formulations/dual.js";
+import type { Label } from "../multiclass/labels.js";
 import type { Step } from "../preprocessing/step.js";
 import type { ModelKernel } from "./custom-kernel.js";
+import type { DualHyperplane, FittedKernelMachine, Hyperplane, KernelMachine } from "./machine.js";
 import type { Report } from "./report.js";
 
-/** One decision function, f(x) = Σ coefᵢ K(xᵢ, x) + intercept. */
-export interface Machine extends Primal {
-  /** Places among the model's support vectors, rising. */
-  readonly support: Int32Array;
-  readonly coef: Float64Array;
-  readonly intercept: number;
-  /** ‖w‖², or `null` for an indefinite kernel, which has no w. */
-  readonly normSquared: number | null;
-  /** A linear estimator's w, by position in its form's columns. */
-  readonly weights: Float64Array | null;
-  readonly sigmoid: Sigmoid | null;
+export type ModelState =
+  KernelState | PrecomputedState | LinearDualState | LinearPrimalState | LibsvmState | LibsvmPrecomputedState;
+
+export type LinearState = LinearDualState | LinearPrimalState;
+
+/** The states that can be checked on their training rows, or give a warm start. */
+export type DualState = KernelState | PrecomputedState | LinearDualState;
+
+export type ClassifierState<L extends Label = Label> = ModelState & {
+  readonly kind: "classifier";
+  readonly classes: readonly L[];
+};
+export type RegressorState = ModelState & { readonly kind: "regressor" };
+export type OneClassState = ModelState & { readonly kind: "one-class" };
+
+/** A state together with what it predicts. */
+export type AnyState = ClassifierState | RegressorState | OneClassState;
+
+export type ModelKind = AnyState["kind"];
+
+interface BaseState<Machine> {
+  /** The width of the rows that reach the kernel. From a LIBSVM file, only a lower bound is known. */
+  readonly columns: number;
+  readonly zeroBased: boolean | null;
+  /** Applied to input, in order, before the kernel sees it. */
+  readonly steps: readonly Step[];
+  readonly machines: readonly Machine[];
   readonly report: Report;
 }
 
-/** What sets a linear estimator's model apart: it holds w itself, and its classes stand one against the rest. */
+/** The training rows that the dual coefficients belong to. */
+interface TrainingRows {
+  readonly trainingRows: number;
+  /** Each row's share of C, or `null` if all are 1. */
+  readonly rowWeights: Float64Array | null;
+  readonly supportIndices: Int32Array;
+}
+
+interface SupportVectors {
+  readonly kernel: Exclude<ModelKernel, { type: "precomputed" }>;
+  readonly supportVectors: Matrix;
+}
+
+/** The input holds kernel values, and `supportIndices` are the columns of it that are used. */
+interface SupportColumns {
+  readonly kernel: { readonly type: "precomputed" };
+  readonly supportIndices: Int32Array;
+}
+
+interface KernelState extends BaseState<FittedKernelMachine>, TrainingRows, SupportVectors {
+  readonly type: "kernel";
+  readonly precision: Precision;
+}
+
+interface PrecomputedState extends BaseState<FittedKernelMachine>, TrainingRows, SupportColumns {
+  readonly type: "precomputed";
+  readonly precision: Precision;
+}
+
+/** The problem that a linear estimator solved. With over two classes, it has a machine for each against the rest. */
 export interface LinearForm {
   /** The columns that have a weight, rising. */
   readonly columns: Int32Array;
   readonly loss: LossName | "perceptron";
   readonly intercept: InterceptMode;
-  /** Whether its machines have dual coefficients. */
-  readonly hasDual: boolean;
+}
+
+interface LinearDualState extends BaseState<DualHyperplane>, TrainingRows {
+  readonly type: "linear-dual";
+  readonly kernel: { readonly type: "linear" };
+  readonly form: LinearForm;
+}
+
+interface LinearPrimalState extends BaseState<Hyperplane>, Pick<TrainingRows, "trainingRows"> {
+  readonly type: "linear-primal";
+  readonly kernel: { readonly type: "linear" };
+  readonly form: LinearForm;
 }
 
 /** LIBSVM's names for its five kinds of SVM. */
@@ -46,28 +111,25 @@ export interface LibsvmHeader {
   readonly probabilityParameters: readonly number[] | null;
 }
 
-/** What every model holds. It is never changed, and never handed out. */
-export interface ModelState {
-  /** The width of the rows that reach the kernel. */
-  readonly columns: number;
-  readonly trainingRows: number;
-  /** Each training row's share of C, or `null` if all are 1. */
-  readonly rowWeights: Float64Array | null;
-  readonly zeroBased: boolean | null;
-  /** Applied to input, in order, before the kernel sees it. */
-  readonly steps: readonly Step[];
-  readonly kernel: ModelKernel;
-  readonly linear: LinearForm | null;
-  readonly precision: Precision;
-  readonly supportIndices: Int32Array;
-  readonly supportVectors: Matrix;
-  readonly machines: readonly Machine[];
-  /**
-   * Only in a model from a LIBSVM file, which says nothing of its training. `columns` is then a least width.
-   * `C`, `epsilon`, `trainingRows` and (but for a precomputed kernel) `supportIndices` are stand-ins, never to be shown.
-   */
-  readonly libsvm?: LibsvmHeader;
-  readonly report: Report;
+/** A LIBSVM file has only support vectors. They are numbered by their place in it, or by their serial number if precomputed. */
+type FileRows = Omit<TrainingRows, "rowWeights">;
+
+interface LibsvmState extends BaseState<KernelMachine>, FileRows, SupportVectors {
+  readonly type: "libsvm";
+  readonly libsvm: LibsvmHeader;
+}
+
+interface LibsvmPrecomputedState extends BaseState<KernelMachine>, FileRows, SupportColumns {
+  readonly type: "libsvm-precomputed";
+  readonly libsvm: LibsvmHeader;
+}
+
+export function isLinear(state: ModelState): state is LinearState {
+  return state.type === "linear-dual" || state.type === "linear-primal";
+}
+
+export function isImported(state: ModelState): state is LibsvmState | LibsvmPrecomputedState {
+  return state.type === "libsvm" || state.type === "libsvm-precomputed";
 }
 
 /** How a model gets threads. It is given to the model, so that one that is only loaded and run needs no worker code. */

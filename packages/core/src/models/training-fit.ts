@@ -10,8 +10,7 @@ import { type Labelled, sampleOf, spread } from "../training/job.js";
 import { createDecider } from "./decisions.js";
 import { checkHasDual, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
-import type { AnyState } from "./model.js";
-import type { PoolSource } from "./state.js";
+import type { AnyState, DualState, PoolSource } from "./state.js";
 
 export interface TrainingFit extends Fit {
   /** The rows of `X` that the machine learnt from. */
@@ -20,19 +19,20 @@ export interface TrainingFit extends Fit {
 
 /** Each machine on its rows, with float64 decisions; and every machine's decision for every row. */
 export function trainingFits(
-  state: AnyState,
+  given: AnyState,
   pool: PoolSource,
   X: Rows,
   y: ArrayLike<Label> | undefined,
 ): { fitOf: (index: number) => TrainingFit; decisions: Float64Array; rows: Matrix } {
-  const rows = prepareInput(checkHasDual(state, "Checking a model on its training rows"), X, pool);
+  const state = checkHasDual(given, "Checking a model on its training rows");
+  const rows = prepareInput(state, X, pool);
   checkTrainingRows(state, rows);
   const labelled = labelledRows(state, y as ArrayLike<Label>);
-  const decisions = createDecider({ ...state, precision: "f64" }, pool)(rows);
+  const decisions = createDecider(state.type === "kernel" ? { ...state, precision: "f64" } : state, pool)(rows);
   const fitOf = (index: number): TrainingFit => {
     const machine = state.machines[index];
     const sample =
-      state.linear && state.kind === "classifier"
+      state.type === "linear-dual" && state.kind === "classifier"
         ? sampleOf(
             {
               ...labelled,
@@ -47,6 +47,7 @@ export function trainingFits(
       sample.members,
     );
     return {
+      total: 0,
       ...machine,
       ...sample,
       coef,
@@ -59,7 +60,7 @@ export function trainingFits(
   return { fitOf, decisions, rows };
 }
 
-function labelledRows(state: AnyState, y: ArrayLike<Label>): Labelled {
+function labelledRows(state: AnyState & DualState, y: ArrayLike<Label>): Labelled {
   const rows = state.trainingRows;
   const weights = state.rowWeights ?? new Float64Array(rows).fill(1);
   const targets = state.kind === "regressor" ? toTargets(y, rows) : new Float64Array(rows);
@@ -68,17 +69,15 @@ function labelledRows(state: AnyState, y: ArrayLike<Label>): Labelled {
   checkLabels(y, rows);
   const codes = codesOf(y, state.classes).map((code, row) => (weights[row] > 0 ? code : -1));
   // One pair of a larger model rightly passes over the other classes' rows, but no support vector is among those.
-  const stranger = state.supportIndices.find((row) => codes[row] < 0);
-  if (stranger !== undefined) {
-    throw new SvmError("INVALID_DATA", `y, row ${stranger}: ${describe(y[stranger])} is not a class of the model.`);
+  const unknown = state.supportIndices.find((row) => codes[row] < 0);
+  if (unknown !== undefined) {
+    throw new SvmError("INVALID_DATA", `y, row ${unknown}: ${describe(y[unknown])} is not a class of the model.`);
   }
   return { classRows: rowsByClass(codes, state.classes.length), targets, weights };
 }
 
-function checkTrainingRows(
-  { trainingRows, supportIndices, supportVectors, kernel, linear }: AnyState,
-  rows: Matrix,
-): void {
+function checkTrainingRows(state: DualState, rows: Matrix): void {
+  const { trainingRows, supportIndices } = state;
   const remedy = "Give the training rows, in their order.";
   if (rows.rows !== trainingRows) {
     throw new SvmError(
@@ -86,9 +85,9 @@ function checkTrainingRows(
       `X has ${rows.rows} rows, but the model was fitted on ${trainingRows}. ${remedy}`,
     );
   }
-  if (kernel.type === "precomputed" || linear) return;
-  const given = fingerprints(rows, supportIndices);
-  const bad = fingerprints(supportVectors).findIndex((sum, k) => sum !== given[k]);
+  if (state.type !== "kernel") return;
+  const found = checksums(rows, supportIndices);
+  const bad = checksums(state.supportVectors).findIndex((sum, k) => sum !== found[k]);
   if (bad >= 0) {
     throw new SvmError(
       "INVALID_DATA",
@@ -97,7 +96,7 @@ function checkTrainingRows(
   }
 }
 
-function fingerprints(matrix: Matrix, chosen?: Int32Array): number[] {
+function checksums(matrix: Matrix, chosen?: Int32Array): number[] {
   const sums: number[] = [];
   const add = (_row: number, columns: Int32Array, values: Float64Array): void => {
     sums.push(values.reduce((sum, value, k) => sum + value * Math.sqrt(columns[k] + 2), 0));

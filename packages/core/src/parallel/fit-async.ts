@@ -4,8 +4,9 @@ import { type AsyncFitOptions, FIT_RULES, optionsAmong, SIGNAL } from "../estima
 import { holdsFunction, recipeOf } from "../estimators/recipe.js";
 import { internalsOf } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
-import { type AnyState, createModel, type Model } from "../models/model.js";
+import { createModel, type Model } from "../models/model.js";
 import { type Warning, withWarnings } from "../models/report.js";
+import type { AnyState } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import type { Progress } from "../training/progress.js";
 import { pause, withWorker } from "./lease.js";

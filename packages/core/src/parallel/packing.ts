@@ -6,8 +6,8 @@ import { Field } from "../formats/field.js";
 import { readSteps } from "../formats/load-steps.js";
 import { internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
-import { type AnyState, createModel, type Model } from "../models/model.js";
-import type { PoolSource } from "../models/state.js";
+import { createModel, type Model } from "../models/model.js";
+import type { AnyState, PoolSource } from "../models/state.js";
 import { isPlain, toTableRows } from "../preprocessing/table/cells.js";
 
 /** Unlike the saved form it keeps its typed arrays, which are quick to send. */
@@ -20,7 +20,11 @@ export function packModel(model: Model, name?: string): PackedModel {
 
 export function unpackModel(packed: PackedModel, pool: PoolSource): Model {
   const steps = readSteps(new Field(packed.steps, "steps"), packed.columns);
-  return createModel({ ...packed, steps, supportVectors: toMatrix(packed.supportVectors) } as AnyState, pool);
+  const state = { ...(packed as unknown as AnyState), steps };
+  return createModel(
+    "supportVectors" in state ? { ...state, supportVectors: toMatrix(state.supportVectors) } : state,
+    pool,
+  );
 }
 
 export interface PackedError extends Pick<SvmError, "message" | "rows" | "weights"> {

@@ -1,8 +1,8 @@
 import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
-import type { ModelKind } from "../formulations/formulation.js";
 import { accuracy, balancedAccuracy, macroF1, rocAuc } from "../metrics/classification.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
+import type { ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import type { SearchTask } from "./task.js";
 

@@ -4,10 +4,11 @@ import type { Frame } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import { ColumnIndex, firstNonFinite, range, storedValues } from "@svm/linalg/internal";
 import type { FitOptions, KernelSettings } from "../estimators/options.js";
-import { type Formulation, kindOf, type ModelKind } from "../formulations/formulation.js";
+import { type Formulation, kindOf } from "../formulations/formulation.js";
 import { linearWeights } from "../models/linear.js";
+import type { FittedKernelMachine } from "../models/machine.js";
 import { combineReports, type Report, withWarnings } from "../models/report.js";
-import { isWorthThreads, type Machine, type ModelState } from "../models/state.js";
+import { isWorthThreads, type ModelKind, type ModelState } from "../models/state.js";
 import { sharesMachines, trainMachines } from "../parallel/machines.js";
 import { hireWorkers, poolOf } from "../parallel/pool.js";
 import { scaleWarnings } from "../preprocessing/scale-warnings.js";
@@ -80,21 +81,20 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   const trained = trainMachines(job, pool, trackProgress(count, tol, options.onProgress), shelf);
 
   const supportIndices = unionOfRows(trained, X.rows);
-  const isPrecomputed = kernel.type === "precomputed";
-  const vectors = supportIndices.length;
-  const supportVectors = isPrecomputed
-    ? new CsrMatrix(vectors, X.cols, new Int32Array(vectors + 1), [], [])
-    : X.selectRows(supportIndices);
+  const stored =
+    kernel.type === "precomputed"
+      ? ({ type: "precomputed", kernel } as const)
+      : ({ type: "kernel", kernel, supportVectors: X.selectRows(supportIndices) } as const);
   const places = new ColumnIndex(supportIndices);
   // The pairs that the time limit left untrained are one object, and there may be half a million of them.
   const distinct = [...new Set(trained)];
   const centred = distinct.map((machine) =>
     machineOf(machine, places, kind, indefinite || (source.kind === "entries" && hasNegativeNorm(machine, kind))),
   );
-  const finished = frame ? uncentred(centred, supportVectors, frame) : centred;
+  const finished = frame && stored.type === "kernel" ? uncentred(centred, stored.supportVectors, frame) : centred;
   finished.forEach(checkFinite);
   const byTrained = new Map(distinct.map((machine, k) => [machine, finished[k]]));
-  const machines = trained.map((machine) => byTrained.get(machine) as Machine);
+  const machines = trained.map((machine) => byTrained.get(machine) as FittedKernelMachine);
   const warnings = [
     ...(source.kind === "entries" ? [] : [...scaleWarnings(X), ...flatKernelWarnings(source)]),
     ...untrainedWarnings(trained.filter(({ methods }) => methods.length === 0).length, count, "pairs of classes"),
@@ -105,11 +105,9 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
     rowWeights: task.weights.every((weight) => weight === 1) ? null : task.weights,
     zeroBased: options.zeroBased ?? null,
     steps: [],
-    linear: null,
-    kernel,
+    ...stored,
     precision: trained.every(({ predictsIn }) => predictsIn === "f32") ? "f32" : "f64",
     supportIndices,
-    supportVectors,
     machines,
     report: withWarnings(
       combineReports(
@@ -146,7 +144,12 @@ function hasNegativeNorm({ stopReason, normSquared, dualObjective }: TrainedMach
   return stopReason === "converged" && kind !== "one-class" && normSquared < -1e-3 * Math.abs(dualObjective);
 }
 
-function machineOf(trained: TrainedMachine, places: ColumnIndex, kind: ModelKind, indefinite: boolean): Machine {
+function machineOf(
+  trained: TrainedMachine,
+  places: ColumnIndex,
+  kind: ModelKind,
+  indefinite: boolean,
+): FittedKernelMachine {
   const { rows, coef, intercept, C, epsilon, total, normSquared, stopReason, dualObjective } = trained;
   const hasPrimal = !indefinite && Number.isFinite(trained.primalObjective);
   const report: Report = {
@@ -164,13 +167,16 @@ function machineOf(trained: TrainedMachine, places: ColumnIndex, kind: ModelKind
     support: rows.map((row) => places.positionOf(row)),
     ...{ coef, intercept, C, epsilon, total, report },
     normSquared: indefinite ? null : Math.max(normSquared, 0),
-    weights: null,
     sigmoid: trained.calibration?.sigmoid ?? null,
   };
 }
 
 /** w·(x − origin) + b = w·x + (b − w·origin) */
-function uncentred(machines: readonly Machine[], supportVectors: Matrix, { index, origin }: Frame): Machine[] {
+function uncentred(
+  machines: readonly FittedKernelMachine[],
+  supportVectors: Matrix,
+  { index, origin }: Frame,
+): FittedKernelMachine[] {
   const { columns, weights } = linearWeights(supportVectors, machines);
   const offsets = Array.from(columns.columns, (column) => origin[index.positionOf(column)]);
   return machines.map((machine, k) => ({
@@ -179,7 +185,7 @@ function uncentred(machines: readonly Machine[], supportVectors: Matrix, { index
   }));
 }
 
-function checkFinite({ coef, intercept, normSquared, sigmoid, report }: Machine): void {
+function checkFinite({ coef, intercept, normSquared, sigmoid, report }: FittedKernelMachine): void {
   const figures = [intercept, normSquared ?? 0, report.dualObjective, sigmoid?.slope ?? 0, sigmoid?.offset ?? 0];
   if (figures.every(Number.isFinite) && firstNonFinite(coef) < 0) return;
   throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C, gamma or degree.");

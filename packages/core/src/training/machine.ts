@@ -1,8 +1,8 @@
 import { affine, gather, nonZeros, type Precision } from "@svm/linalg/internal";
 import { type Calibration, calibrate, type FoldFitter } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
-import type { Primal } from "../formulations/dual.js";
 import { kindOf, svcFormulation } from "../formulations/formulation.js";
+import type { Primal } from "../models/machine.js";
 import type { StopReason } from "../models/report.js";
 import { mergeCoefficients, mergeDuplicates, shareCoefficients } from "./duplicates.js";
 import { type MachineSample, now, type SparseCoefficients, sampleOf, type TrainingJob } from "./job.js";

@@ -1,8 +1,8 @@
 import { isStationary, type KernelSource } from "@svm/kernels/internal";
 import { largestMagnitude } from "@svm/linalg/internal";
 import type { Calibration } from "../calibration/calibrate.js";
-import type { ModelKind } from "../formulations/formulation.js";
 import type { Warning } from "../models/report.js";
+import type { ModelKind } from "../models/state.js";
 import type { TrainedMachine } from "./machine.js";
 
 export const INDEFINITE_KERNEL: Warning = {

@@ -1,13 +1,20 @@
 // What of a model a LIBSVM file can hold, and in which form.
 
-import { CsrMatrix, SvmError } from "@svm/linalg";
+import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import { describe, dot, forEachRow } from "@svm/linalg/internal";
 import { weightsOf } from "../../models/linear.js";
-import type { AnyState } from "../../models/model.js";
+import type { DualCoefficients, Machine } from "../../models/machine.js";
+import { type AnyState, isLinear } from "../../models/state.js";
 import { isLibsvmLabel, KERNELS } from "./file.js";
 
 /** The most rounding, in a decision, that is left to LIBSVM's sum over a linear kernel's support vectors. */
 const SUM_ROUNDING = 1e-7;
+
+/** Machines with their support vectors, or for a precomputed kernel with those vectors' training rows. */
+export type Exportable = { readonly machines: readonly (Machine & DualCoefficients)[] } & (
+  | { readonly supportVectors: Matrix }
+  | { readonly supportIndices: Int32Array }
+);
 
 function cannotHold(what: string, remedy: string): SvmError {
   const message = `A LIBSVM model file cannot hold ${what}. ${remedy}, or keep the model as JSON.`;
@@ -15,8 +22,8 @@ function cannotHold(what: string, remedy: string): SvmError {
 }
 
 /** The same decision functions as sums over support vectors that LIBSVM can evaluate. */
-export function exportable(state: AnyState): AnyState {
-  const { steps, kernel, linear, libsvm } = state;
+export function exportable(state: AnyState): Exportable {
+  const { steps, kernel } = state;
   if (steps.length > 0) {
     throw cannotHold(
       "a pipeline's steps, such as scaling",
@@ -26,20 +33,23 @@ export function exportable(state: AnyState): AnyState {
   if (!Object.hasOwn(KERNELS, kernel.type))
     throw cannotHold(`the ${kernel.type} kernel`, "Fit with the linear, poly, rbf, sigmoid or precomputed kernel");
   if (state.kind === "classifier") {
-    const stranger = state.classes.find((label) => !isLibsvmLabel(label));
-    if (stranger !== undefined)
-      throw cannotHold(`the label ${describe(stranger)}`, "Fit with labels that are 32-bit whole numbers");
-    if (linear && state.classes.length > 2)
+    const unfit = state.classes.find((label) => !isLibsvmLabel(label));
+    if (unfit !== undefined)
+      throw cannotHold(`the label ${describe(unfit)}`, "Fit with labels that are 32-bit whole numbers");
+    if (isLinear(state) && state.classes.length > 2)
       throw cannotHold(
         `${state.classes.length} classes that each stand against the rest`,
         'Fit an SVC with kernel "linear"',
       );
   }
-  return linear || (kernel.type === "linear" && !libsvm && wouldCancel(state)) ? asWeights(state) : state;
+  if (isLinear(state)) return asWeights(state);
+  return state.type === "kernel" && kernel.type === "linear" && wouldCancel(state.supportVectors, state.machines)
+    ? asWeights(state)
+    : state;
 }
 
 /** Far from the origin, as with timestamps, the terms βᵢ xᵢ·x are huge and their sum is small. */
-function wouldCancel({ supportVectors, machines }: AnyState): boolean {
+function wouldCancel(supportVectors: Matrix, machines: readonly DualCoefficients[]): boolean {
   let largest = 0;
   forEachRow(supportVectors, (_row, _columns, values) => {
     largest = Math.max(largest, dot(values, values));
@@ -50,7 +60,7 @@ function wouldCancel({ supportVectors, machines }: AnyState): boolean {
 }
 
 /** w·x is the linear kernel between x and one support vector, w, with the coefficient 1. */
-function asWeights(state: AnyState): AnyState {
+function asWeights(state: AnyState): Exportable {
   const { columns, weights } = weightsOf(state);
   const indptr = [0];
   const indices: number[] = [];
@@ -64,7 +74,6 @@ function asWeights(state: AnyState): AnyState {
     indptr.push(indices.length);
   }
   return {
-    ...state,
     supportVectors: new CsrMatrix(weights.length, state.columns, indptr, indices, values),
     machines: state.machines.map((machine, k) => ({ ...machine, support: Int32Array.of(k), coef: Float64Array.of(1) })),
   };

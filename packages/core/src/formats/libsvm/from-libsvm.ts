@@ -4,9 +4,10 @@ import { CsrMatrix, SvmError } from "@svm/linalg";
 import { BOOLEAN, COUNT, ColumnIndex, checkOptions, describe, dot, range, sum } from "@svm/linalg/internal";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { linearWeights } from "../../models/linear.js";
-import { type AnyState, createModel, type Model } from "../../models/model.js";
+import type { KernelMachine } from "../../models/machine.js";
+import { createModel, type Model } from "../../models/model.js";
 import { IMPORTED_REPORT, type Warning } from "../../models/report.js";
-import type { Machine, ModelState } from "../../models/state.js";
+import type { AnyState, LibsvmHeader, ModelState } from "../../models/state.js";
 import { poolOf } from "../../parallel/pool.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
 import { parseFile } from "./parse.js";
@@ -27,11 +28,6 @@ interface Decision {
   readonly intercept: number;
   readonly sigmoid: Sigmoid | null;
 }
-
-type Support = Pick<ModelState, "columns" | "trainingRows" | "zeroBased" | "supportIndices" | "supportVectors"> & {
-  /** For each of the file's support vectors, its place among the model's. */
-  readonly places: ArrayLike<number>;
-};
 
 /** A file that was cut inside its last number cannot be told from one that was trimmed. */
 const MAYBE_CUT_OFF: Warning = {
@@ -55,46 +51,46 @@ export function fromLibsvmModel<Loaded extends Model = Model>(text: string, opti
 }
 
 function stateOf(file: LibsvmFile, zeroBased: boolean | undefined): AnyState {
-  const { svmType, kernel, labels, probA, densityMarks } = file;
-  const { places, ...support } = kernel.type === "precomputed" ? bySerial(file) : byFeatures(file, zeroBased);
+  const { svmType, labels, probA, densityMarks } = file;
   const classes = labels.toSorted((a, b) => a - b);
   const decisions = labels.length > 0 ? pairDecisions(file, classes) : [onlyDecision(file)];
-  const machines = decisions.map((decision) => machineOf(decision, places));
-  const common = {
-    ...support,
-    ...{ rowWeights: null, steps: [], kernel, linear: null, precision: "f64" as const, report: IMPORTED_REPORT },
-    machines: kernel.type === "linear" ? withNorms(machines, support) : machines,
-  };
-  const header = (parameters: readonly number[] | undefined): ModelState["libsvm"] => ({
+  const parameters = labels.length > 0 ? probA && [] : svmType === "one_class" ? densityMarks : probA;
+  const state = importedState(file, zeroBased, decisions, {
     svmType,
     labels,
     probabilityParameters: parameters ?? null,
   });
-  if (labels.length > 0) return { ...common, kind: "classifier", classes, libsvm: header(probA && []) };
-  if (svmType === "one_class") return { ...common, kind: "one-class", libsvm: header(densityMarks) };
-  return { ...common, kind: "regressor", libsvm: header(probA) };
+  if (labels.length > 0) return { ...state, kind: "classifier", classes };
+  return { ...state, kind: svmType === "one_class" ? "one-class" : "regressor" };
 }
 
-function byFeatures({ vectors }: LibsvmFile, declared: boolean | undefined): Support {
+function importedState(
+  { kernel, vectors }: LibsvmFile,
+  declared: boolean | undefined,
+  decisions: readonly Decision[],
+  libsvm: LibsvmHeader,
+): ModelState {
+  const common = { libsvm, steps: [], report: IMPORTED_REPORT };
+  if (kernel.type === "precomputed") {
+    // Serial number s is the training row, and so the column of kernel values, s − 1. Two vectors may have the same one.
+    const rows = Int32Array.from(vectors.values, (serial) => serial - 1);
+    const supportIndices = Int32Array.from(new Set(rows)).sort();
+    const index = new ColumnIndex(supportIndices);
+    const machines = decisions.map((decision) => machineOf(decision, (vector) => index.positionOf(rows[vector])));
+    const columns = (supportIndices.at(-1) ?? -1) + 1;
+    const fileRows = { trainingRows: columns, supportIndices };
+    return { type: "libsvm-precomputed", ...common, ...fileRows, kernel, columns, zeroBased: false, machines };
+  }
   const { rows, indptr, indices, values } = vectors;
   const zeroBased = declared ?? indices.includes(0);
   const base = zeroBased ? 0 : 1;
   const columns = Math.max(vectors.cols - base, 0);
   const shifted = indices.map((index) => index - base);
   const supportVectors = new CsrMatrix(rows, columns, indptr, shifted, values);
-  return { columns, trainingRows: rows, zeroBased, supportIndices: range(rows), supportVectors, places: range(rows) };
-}
-
-/** Serial number s is the training row, and so the column of kernel values, s − 1. Two vectors may have the same one. */
-function bySerial({ vectors }: LibsvmFile): Support {
-  const rows = Int32Array.from(vectors.values, (serial) => serial - 1);
-  const supportIndices = Int32Array.from(new Set(rows)).sort();
-  const index = new ColumnIndex(supportIndices);
-  const count = supportIndices.length;
-  const columns = (supportIndices.at(-1) ?? -1) + 1;
-  const supportVectors = new CsrMatrix(count, columns, new Int32Array(count + 1), [], []);
-  const places = rows.map((row) => index.positionOf(row));
-  return { columns, trainingRows: columns, zeroBased: false, supportIndices, supportVectors, places };
+  const read = decisions.map((decision) => machineOf(decision, (vector) => vector));
+  const machines = kernel.type === "linear" ? withNorms(read, supportVectors) : read;
+  const fileRows = { trainingRows: rows, supportIndices: range(rows) };
+  return { type: "libsvm", ...common, ...fileRows, kernel, columns, zeroBased, supportVectors, machines };
 }
 
 function onlyDecision({ coefficients, rho }: LibsvmFile): Decision {
@@ -125,23 +121,21 @@ function pairDecisions(file: LibsvmFile, classes: readonly number[]): Decision[]
   );
 }
 
-function machineOf({ terms, intercept, sigmoid }: Decision, places: ArrayLike<number>): Machine {
+/** `positionOf` takes a support vector of the file to its position among the model's. */
+function machineOf({ terms, intercept, sigmoid }: Decision, positionOf: (vector: number) => number): KernelMachine {
   const sums = new Map<number, number>();
-  for (const [vector, coefficient] of terms) sums.set(places[vector], (sums.get(places[vector]) ?? 0) + coefficient);
+  for (const [vector, coefficient] of terms)
+    sums.set(positionOf(vector), (sums.get(positionOf(vector)) ?? 0) + coefficient);
   const support = Int32Array.from(sums.keys()).sort();
-  const coef = Float64Array.from(support, (place) => sums.get(place) as number);
+  const coef = Float64Array.from(support, (position) => sums.get(position) as number);
   const total = sum(coef);
   if (!Number.isFinite(total))
     throw new SvmError("INVALID_MODEL", "The LIBSVM model's coefficients overflow. Train again with a lower C.");
-  const unknown = { C: NaN, epsilon: NaN, normSquared: null, report: IMPORTED_REPORT };
-  return { support, coef, intercept, sigmoid, total, weights: null, ...unknown };
+  return { support, coef, intercept, sigmoid, total, normSquared: null };
 }
 
 /** Only the linear kernel's ‖w‖² comes without a pass over all pairs of support vectors. */
-function withNorms(
-  machines: readonly Machine[],
-  { supportVectors }: Pick<Support, "supportVectors">,
-): readonly Machine[] {
+function withNorms(machines: readonly KernelMachine[], supportVectors: CsrMatrix): KernelMachine[] {
   return machines.map((machine) => {
     const alone = { ...machine, support: range(machine.support.length) };
     const [w] = linearWeights(supportVectors.selectRows(machine.support), [alone]).weights;

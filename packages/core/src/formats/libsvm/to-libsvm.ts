@@ -3,13 +3,12 @@
 import { CsrMatrix } from "@svm/linalg";
 import { checkOptions, forEachRow, oneOf, type Rule, range } from "@svm/linalg/internal";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
-import type { ClassifierState } from "../../models/bare-classifier.js";
 import { internalsOf } from "../../models/fitted-model.js";
-import type { AnyState, Model } from "../../models/model.js";
+import type { Model } from "../../models/model.js";
 import { ROUNDING } from "../../models/one-class.js";
-import type { LibsvmHeader } from "../../models/state.js";
+import { type AnyState, type ClassifierState, isImported, type LibsvmHeader } from "../../models/state.js";
 import { LIBSVM_KINDS } from "../load-libsvm-header.js";
-import { exportable } from "./exportable.js";
+import { type Exportable, exportable } from "./exportable.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
 import { printFile } from "./print.js";
 
@@ -21,13 +20,16 @@ type Machines = Omit<LibsvmFile, "svmType" | "kernel" | "vectors"> & { readonly 
  * parameters of a regression or a one-class model, or an order of labels, which then settles ties in LIBSVM's way.
  */
 export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}): string {
-  const state = exportable(internalsOf<AnyState>(model).state);
-  const given = { ...state.libsvm, ...checkHeader(header, state) };
+  const { state } = internalsOf<AnyState>(model);
+  const exported = exportable(state);
+  const given = { ...(isImported(state) && state.libsvm), ...checkHeader(header, state) };
   const parameters = given.probabilityParameters ?? undefined;
   const { rows, ...machines } =
-    state.kind === "classifier" ? pairMachines(state, given.labels, !!parameters) : onlyMachine(state, parameters);
+    state.kind === "classifier"
+      ? pairMachines(state, exported, given.labels, !!parameters)
+      : onlyMachine(state, exported, parameters);
   const svmType = given.svmType ?? LIBSVM_KINDS[state.kind].types[0];
-  return printFile({ svmType, kernel: state.kernel, ...machines, vectors: vectorsOf(state, rows) });
+  return printFile({ svmType, kernel: state.kernel, ...machines, vectors: vectorsOf(exported, state.zeroBased, rows) });
 }
 
 function checkHeader(header: Partial<LibsvmHeader>, state: AnyState): Partial<LibsvmHeader> {
@@ -54,14 +56,14 @@ function justBelow(value: number): number {
   return floats[0];
 }
 
-function onlyMachine({ kind, machines, libsvm }: AnyState, parameters: readonly number[] | undefined): Machines {
+function onlyMachine(state: AnyState, { machines }: Exportable, parameters: readonly number[] | undefined): Machines {
   const [{ support, coef, intercept }] = machines;
-  const isBoundaryInside = kind === "one-class" && !libsvm;
+  const isBoundaryInside = state.kind === "one-class" && !isImported(state);
   return {
     labels: [],
     classSizes: [],
     rho: [isBoundaryInside ? justBelow(-intercept - ROUNDING * Math.abs(intercept)) : 0 - intercept],
-    ...(kind === "one-class" ? { densityMarks: parameters } : { probA: parameters }),
+    ...(state.kind === "one-class" ? { densityMarks: parameters } : { probA: parameters }),
     coefficients: Array.from(coef, (value) => [value]),
     rows: support,
   };
@@ -71,9 +73,14 @@ function onlyMachine({ kind, machines, libsvm }: AnyState, parameters: readonly 
  * LIBSVM gives a tie of votes or probabilities to the first label, but a decision of 0 to the later one. Our models give
  * all to the first class. Two classes that vote agree when reversed; otherwise they stay sorted and rho is nudged.
  */
-function pairMachines(state: ClassifierState, order: readonly number[] | undefined, hasParameters: boolean): Machines {
+function pairMachines(
+  state: ClassifierState,
+  { machines }: Exportable,
+  order: readonly number[] | undefined,
+  hasParameters: boolean,
+): Machines {
   const classes = state.classes as readonly number[];
-  const hasSigmoids = classes.length > 1 ? state.machines[0].sigmoid !== null : hasParameters;
+  const hasSigmoids = classes.length > 1 ? machines[0].sigmoid !== null : hasParameters;
   const labels = order ?? (classes.length === 2 && !hasSigmoids ? classes.toReversed() : classes);
   const isNudged = !order && labels === classes;
   const codes = labels.map((label) => classes.indexOf(label));
@@ -82,8 +89,7 @@ function pairMachines(state: ClassifierState, order: readonly number[] | undefin
   const [rho, probA, probB]: number[][] = [[], [], []];
   for (let first = 0; first < labels.length; first++) {
     for (let second = first + 1; second < labels.length; second++) {
-      const { support, coef, intercept, sigmoid } =
-        state.machines[pairPlace(codes[first], codes[second], codes.length)];
+      const { support, coef, intercept, sigmoid } = machines[pairPlace(codes[first], codes[second], codes.length)];
       const sign = codes[first] > codes[second] ? 1 : -1;
       for (const [k, row] of support.entries()) {
         const [own, other] = sign * coef[k] > 0 ? [first, second] : [second, first];
@@ -109,11 +115,12 @@ function pairMachines(state: ClassifierState, order: readonly number[] | undefin
   };
 }
 
-function vectorsOf({ kernel, supportVectors, supportIndices, zeroBased }: AnyState, rows: Int32Array): CsrMatrix {
-  if (kernel.type === "precomputed") {
-    const serials = Array.from(rows, (row) => supportIndices[row] + 1);
+function vectorsOf(exported: Exportable, zeroBased: boolean | null, rows: Int32Array): CsrMatrix {
+  if (!("supportVectors" in exported)) {
+    const serials = Array.from(rows, (row) => exported.supportIndices[row] + 1);
     return new CsrMatrix(rows.length, 1, range(rows.length + 1), new Int32Array(rows.length), serials);
   }
+  const { supportVectors } = exported;
   const base = zeroBased ? 0 : 1;
   const isSparse = supportVectors instanceof CsrMatrix;
   const ends: number[] = [];

@@ -2,8 +2,7 @@
 
 import { DenseMatrix, SvmError } from "@svm/linalg";
 import { checkList, counted, describe, MissingWords, nameKey } from "@svm/linalg/internal";
-import type { AnyState } from "../../models/model.js";
-import type { Report, Warning } from "../../models/report.js";
+import type { Warning } from "../../models/report.js";
 import type { Label } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
 import { textOf, type Words } from "./cells.js";
@@ -83,33 +82,4 @@ export interface Units {
 export function unitsOf(targets: Float64Array, weights: Float64Array, canShift: boolean): Units {
   const { mean, deviation } = columnStatistics(new DenseMatrix(targets.length, 1, targets), weights);
   return { centre: canShift ? (mean[0] ?? 0) : 0, spread: deviation[0] || 1 };
-}
-
-/**
- * The same regression in other units. Stretching the target by s stretches w, ε and each multiplier by s and the
- * objective by s², so it is again an optimum: that of C × s, or of C itself where the loss is squared.
- */
-export function inUnits(state: AnyState, { centre, spread }: Units): AnyState {
-  const squared = (value: number | null): number | null => value && value * spread * spread;
-  const stretched = (values: Float64Array): Float64Array => values.map((value) => value * spread);
-  const reportOf = (report: Report): Report => ({
-    ...report,
-    primalObjective: squared(report.primalObjective),
-    dualObjective: squared(report.dualObjective),
-    dualityGap: squared(report.dualityGap),
-  });
-  const machines = state.machines.map((machine) => ({
-    ...machine,
-    coef: stretched(machine.coef),
-    weights: machine.weights && stretched(machine.weights),
-    intercept: centre + spread * machine.intercept,
-    C: state.linear?.loss === "squaredEpsilonInsensitive" ? machine.C : machine.C * spread,
-    epsilon: machine.epsilon * spread,
-    normSquared: squared(machine.normSquared),
-    report: reportOf(machine.report),
-  }));
-  const report = reportOf(state.report);
-  if ([report.primalObjective, report.dualObjective].every((figure) => Number.isFinite(figure ?? 0)))
-    return { ...state, machines, report };
-  throw new SvmError("NUMERIC_OVERFLOW", "The target is too large to square in float64. Give it in larger units.");
 }
