@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { VERSION } from "../../../packages/cluster/src/protocol.js";
 import { dataText } from "../../../test-support/libsvm.js";
 import { lacksRedis, startProcess, startRedis, stopAll, temporaryFolder } from "../../../test-support/redis.js";
-import manifest from "../package.json" with { type: "json" };
 import { CLI, scratchFolder } from "./run.js";
 
 const { cwd, json, write } = scratchFolder();
@@ -53,7 +53,7 @@ test("without @svm/cluster, svm works and says how to install it", async () => {
     symlinkSync(realpathSync(`${modules}/${name}`), `${folder}/node_modules/${name}`);
   const run = (...args) => start(args, { NODE_PATH: "" }, `${folder}/svm.mjs`).ended;
   expect((await run("worker", "--help")).stdout).toMatch(/Example:\n {2}svm worker --redis/);
-  const stderr = expect.stringMatching(/npm install @svm\/cluster/);
+  const stderr = expect.stringMatching(/needs the package @svm\/cluster.*npm install/);
   expect(await run("worker", "--redis", "unread")).toMatchObject({ status: 1, stderr });
 });
 
@@ -77,8 +77,7 @@ describe.skipIf(lacksRedis)("svm tune --redis", () => {
     await worker.until(/Ready/);
     const endless = ["--type", "perceptron", "--grid", "epochs=100000000000", "--time-limit", "1000"];
     const tuning = start(["tune", "rows.svm", ...endless, "--redis", url]);
-    const waiting = () =>
-      Number(execFileSync("redis-cli", ["-p", String(port), "llen", `svm:${manifest.version}:tasks:wait`]));
+    const waiting = () => Number(execFileSync("redis-cli", ["-p", String(port), "llen", `svm:${VERSION}:tasks:wait`]));
     await vi.waitFor(() => expect(waiting(), tuning.log()).toBe(4), { timeout: 60_000 });
     expect((await tuning.stop("SIGINT")).status).toBe(130);
     expect(waiting()).toBe(0);

@@ -1,12 +1,12 @@
-import type { SearchData } from "@svm/core/internal";
-import { readData } from "./checks.js";
+import type { SearchData } from "./protocol.js";
+import { readData } from "./validation.js";
 
 interface Entry {
   readonly data: Promise<SearchData | undefined>;
   bytes: number;
 }
 
-/** A worker's data sets by hash. Past the limit the least recently used go, though never the last. */
+/** A worker's LRU cache of data sets, by hash. The most recent one is kept even if it exceeds the limit. */
 export class DataCache {
   readonly #entries = new Map<string, Entry>();
   readonly #limitBytes: number;
@@ -15,7 +15,7 @@ export class DataCache {
     this.#limitBytes = limitBytes;
   }
 
-  /** Tasks that want the same data at once share one `fetch`. A miss or a failure is not remembered. */
+  /** Tasks that want the same data at once share one `fetch`. A miss or a failure is not cached. */
   async get(hash: string, fetch: () => Promise<Buffer | undefined>): Promise<SearchData | undefined> {
     const entry: Entry = this.#entries.get(hash) ?? {
       bytes: 0,

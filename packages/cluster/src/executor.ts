@@ -1,41 +1,30 @@
 import type { Executor } from "@svm/core";
-import { redisFailure } from "./address.js";
+import { type Connection, connect } from "./connection.js";
+import { serializeData } from "./data-transfer.js";
 import { dispatch } from "./dispatch.js";
-import { Ledger } from "./ledger.js";
-import { openLink } from "./link.js";
-import { checkLinkOptions, DURATION, type LinkOptions } from "./options.js";
-import { parcelOf } from "./parcel.js";
-
-/** For `redisExecutor`. */
-export interface RedisExecutorOptions extends LinkOptions {
-  /** How long Redis keeps each result, and the data after the search. A day unless given. */
-  readonly keepSeconds?: number;
-}
+import { checkExecutorOptions, type RedisExecutorOptions } from "./options.js";
+import { PendingJobs } from "./pending-jobs.js";
+import { redisFailure } from "./redis-errors.js";
 
 /**
- * An `executor` for `gridSearch` and `crossValidate` that runs their tasks on the workers of one Redis. Each search
- * opens and closes its own connections, so there is nothing to close.
+ * An `executor` for `gridSearch` and `crossValidate` that runs their tasks on the workers of one Redis server. Each
+ * search opens and closes its own connections, so the executor needs no closing.
  */
 export function redisExecutor(options: RedisExecutorOptions): Executor {
-  const {
-    address,
-    keepSeconds = 86_400,
-    connectSeconds,
-    patienceSeconds,
-  } = checkLinkOptions("redisExecutor", options, { keepSeconds: DURATION });
-  const [patience, keepMs] = [{ connectSeconds, patienceSeconds }, Math.ceil(keepSeconds * 1000)];
+  const checked = checkExecutorOptions(options);
   return {
     async run(search): Promise<void> {
-      const parcel = parcelOf(search.data);
-      const ledger = new Ledger(search, parcel, keepMs);
-      const link = await openLink(address, patience, search.signal, (redis) => redis.ping());
+      const data = serializeData(search.data);
+      const pending = new PendingJobs(search, data, Math.ceil(checked.keepSeconds * 1000));
+      let connection: Connection | undefined;
       try {
-        await dispatch(link, { ledger, parcel, keepMs, name: address.name, ...patience });
+        connection = await connect({ ...checked, signal: search.signal }, (redis) => redis.ping());
+        await dispatch(connection, pending, data, checked);
       } catch (error) {
         search.signal.throwIfAborted();
-        throw redisFailure(address, error);
+        throw redisFailure(checked.address, error);
       } finally {
-        link.close();
+        connection?.close();
       }
     },
   };

@@ -1,2 +1,3 @@
-export { type RedisExecutorOptions, redisExecutor } from "./executor.js";
-export { runWorker, type WorkerOptions } from "./worker.js";
+export { redisExecutor } from "./executor.js";
+export type { RedisExecutorOptions, WorkerOptions } from "./options.js";
+export { runWorker } from "./worker.js";

@@ -1,57 +1,40 @@
-// What a search and its workers agree on. In Redis:
+// What a search and its workers agree on. These are the keys in Redis, all of which expire:
 //
-//   svm:VERSION:tasks:…      BullMQ's queue. A job's id is its hash, and it is removed when it ends
+//   svm:VERSION:tasks:…      BullMQ's queue. A job is removed when it ends
 //   svm:VERSION:data:HASH    a search's data, in numbered parts
 //   svm:VERSION:result:ID    a job's outcomes, written before the job ends
 //   svm:heartbeats           for each version, a counter that its workers keep incrementing
-//
-// All of them expire. Each version has its own keys, so a worker never gets a job that it cannot read.
 
-import { createHash } from "node:crypto";
-import type { SearchTask } from "@svm/core/internal";
+import { serialize } from "node:v8";
+import type { Executor } from "@svm/core";
 import manifest from "../package.json" with { type: "json" };
-import { encode } from "./codec.js";
 
-/** All the packages are released at one version, so this is the solvers' too. */
-export const VERSION: string = manifest.version;
-/** The name of BullMQ's queue. */
+export type Search = Parameters<Executor["run"]>[0];
+export type SearchData = Search["data"];
+export type SearchTask = Search["tasks"][number];
+export type FitOutcome = Parameters<Search["onResult"]>[1][number];
+
+/** The version of all the @svm packages, and of V8's serialisation format, since Node cannot read a newer format. */
+export const VERSION: string = `${manifest.version}+format${serialize(null)[1]}`;
 export const QUEUE = "tasks";
-/** For BullMQ. Its version check writes to the console, which a library must not. */
+/** Each version has its own queue. BullMQ's check of Redis is off, because it writes to the console. */
 export const QUEUE_OPTIONS = { prefix: `svm:${VERSION}`, skipVersionCheck: true } as const;
-/** The key of the workers' heartbeats. */
 export const HEARTBEATS = "svm:heartbeats";
 /** A task may lose this many workers and still be run again. */
 export const MAX_STALLS = 2;
 
-/** The key of a search's data. */
 export const dataKey = (hash: string): string => `svm:${VERSION}:data:${hash}`;
-/** The key of a job's outcomes. */
 export const resultKey = (id: string): string => `svm:${VERSION}:result:${id}`;
 
-/** A task as a job carries it. */
-export interface Order {
+/** The data of a BullMQ job. The job's id is the hash of `dataId` and the task, which together decide the result. */
+export interface JobData {
+  /** The hash of the search's data as a value. Equal data have the same one. */
+  readonly dataId: string;
+  /** The hash of the serialised parts, which names and checks them in Redis. */
   readonly dataHash: string;
   readonly dataParts: number;
-  /** Encoded, in base64. */
+  /** Serialised, in base64. */
   readonly task: string;
-  /** How long its result is kept. */
+  /** How long the result is kept. */
   readonly keepMs: number;
-}
-
-/** SHA-256, in hexadecimal. */
-export function hashOf(parts: readonly (string | Uint8Array)[]): string {
-  const hash = createHash("sha256");
-  for (const part of parts) hash.update(part);
-  return hash.digest("hex");
-}
-
-/** It covers all that decides a result, so equal ids may share one. */
-export function idOf({ dataHash, task }: Order): string {
-  return hashOf([JSON.stringify([dataHash, task])]);
-}
-
-/** `threads` is left out: it is the worker's to choose, and changes no result. */
-export function taskText(task: SearchTask): string {
-  const recipe = task.recipe.map(({ name, options: { threads: _, ...options } }) => ({ name, options }));
-  return encode({ ...task, recipe }).toString("base64");
 }

@@ -4,11 +4,11 @@ import { Redis } from "ioredis";
 import { expect, vi } from "vitest";
 import { onStop, startProcess } from "../../../test-support/redis.js";
 import { redisExecutor } from "../dist/index.js";
-import manifest from "../package.json" with { type: "json" };
+import { VERSION } from "../src/protocol.js";
 
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 /** The start of this version's keys. */
-export const KEYS = `svm:${manifest.version}`;
+export const KEYS = `svm:${VERSION}`;
 export const X = Array.from({ length: 150 }, (_, k) => [Math.sin(k), Math.cos(7 * k)]);
 export const y = X.map(([a, b], k) => a * b > 0 !== (k % 11 === 0));
 

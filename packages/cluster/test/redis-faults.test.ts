@@ -196,7 +196,7 @@ describe.skipIf(lacksRedis).concurrent("unfit workers", () => {
     await worker.stop();
     expect(await errorOf(search({ folds: 2, executor: executorOf(url, { connectSeconds: 2 }) }))).toMatchObject({
       code: "WORKER_FAILED",
-      message: expect.stringMatching(`No worker of version ${manifest.version}.*run version 99.0.0`),
+      message: expect.stringMatching(`No worker of version ${manifest.version}\\+format\\d+ .*run version 99.0.0`),
     });
     expect(other.log()).not.toMatch(/Task/);
   });

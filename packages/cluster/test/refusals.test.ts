@@ -6,8 +6,8 @@ import { expectRefusal } from "../../../test-support/checks.js";
 import { lacksRedis, startRedis, stopAll } from "../../../test-support/redis.js";
 import { redisExecutor, runWorker } from "../dist/index.js";
 import { parseAddress } from "../src/address.js";
-import { encode } from "../src/codec.js";
-import { dataKey, hashOf, idOf, QUEUE, QUEUE_OPTIONS, taskText } from "../src/protocol.js";
+import { dataKey, QUEUE, QUEUE_OPTIONS } from "../src/protocol.js";
+import { hashOf, toBytes } from "../src/serialization.js";
 import { errorOf, executorOf, inspect, KEYS, search, startWorker, X, y } from "./cluster.js";
 
 afterEach(stopAll);
@@ -81,16 +81,17 @@ describe.skipIf(lacksRedis)("refusals", () => {
     const { url } = await startRedis();
     const [worker, redis] = [await startWorker(url), inspect(url)];
     const queue = new Queue(QUEUE, { ...QUEUE_OPTIONS, connection: redis });
-    const data = encode({ rows: [{}], y: [1, 2] });
+    const data = toBytes({ rows: [{}], y: [1, 2] });
     await redis.hset(dataKey(hashOf([data])), 0, data);
     const task = { recipe: [{ name: "SVC", options: {} }], fold: 0, path: null, output: "predictions" };
-    const order = { dataHash: hashOf([data]), dataParts: 1, task: taskText(task), keepMs: 1000 };
-    const misshapen = { ...order, task: taskText({ ...task, path: ["1"] }) };
+    const fields = { dataId: "id", dataHash: hashOf([data]), dataParts: 1, keepMs: 1000 };
+    const jobOf = (task) => ({ ...fields, task: toBytes(task).toString("base64") });
+    const misshapen = { ...task, path: ["1"] };
     for (const [sent, jobId, reason] of [
       [{ code: "1 + 1" }, "a", /not a task of a search/],
-      [order, "b", /does not match its hash/],
-      [misshapen, idOf(misshapen), /task is malformed/],
-      [order, idOf(order), /data is malformed/],
+      [jobOf(task), "b", /does not match its hash/],
+      [jobOf(misshapen), hashOf(["id", misshapen]), /task is malformed/],
+      [jobOf(task), hashOf(["id", task]), /data is malformed/],
     ]) {
       await queue.add("task", sent, { jobId });
       await worker.until(reason);

@@ -12,15 +12,19 @@ interface WorkerFlags {
   readonly patienceSeconds?: number;
 }
 
-/** `svm worker`. Being stopped is its usual end, so that exits with 0. */
+/** `svm worker`. A signal is the normal way to stop it, so it then exits with 0. */
 export function workerCommand(): Command {
   return new Command("worker")
     .description("run the tasks of svm tune --redis on this machine, until stopped")
     .option("--redis [url]", "redis://[USER:PASSWORD@]HOST[:PORT], or rediss:// for TLS (default: $SVM_REDIS_URL)")
     .option("--threads <n>", "tasks at a time (default: the cores available)", toNumber)
-    .option("--cache-mb <n>", "for the data of recent searches (default: 1024)", toNumber)
-    .option("--lock-seconds <n>", "how long its tasks stay locked if it dies (default: 30)", toNumber)
-    .option("--patience-seconds <n>", "give up when Redis has been away this long (default: 60)", toNumber)
+    .option("--cache-mb <n>", "memory for caching the data of recent searches (default: 1024)", toNumber)
+    .option(
+      "--lock-seconds <n>",
+      "if this worker dies, how long before another may run its tasks (default: 30)",
+      toNumber,
+    )
+    .option("--patience-seconds <n>", "give up when Redis has been unusable this long (default: 60)", toNumber)
     .addHelpText(
       "after",
       "\nExample:\n  svm worker --redis redis://queue.example:6379                  on each machine\n" +

@@ -1,9 +1,9 @@
-// The one way to @svm/cluster, which is optional and so is loaded only when asked for.
+// @svm/cluster is optional, so it is imported only here, and only when a command needs it.
 
 import { SvmError } from "@svm/core";
 import manifest from "../../package.json" with { type: "json" };
 
-/** The package, or a refusal that says how to install it. */
+/** Imports the package, or throws an error that says how to install it. */
 export async function loadCluster(): Promise<typeof import("@svm/cluster")> {
   try {
     return await import("@svm/cluster");
@@ -12,19 +12,19 @@ export async function loadCluster(): Promise<typeof import("@svm/cluster")> {
     if (code !== "ERR_MODULE_NOT_FOUND" || !message.includes("'@svm/cluster'")) throw error;
     throw new SvmError(
       "NOT_AVAILABLE",
-      `Working through Redis needs one more package. Run npm install @svm/cluster@${manifest.version}, with -g if svm is global.`,
+      `Redis needs the package @svm/cluster, version ${manifest.version}. Give npm install its tarball from npm run pack, with -g if svm is global.`,
     );
   }
 }
 
-/** The value of --redis, or without one the environment's. */
+/** The value of --redis, or else of SVM_REDIS_URL. */
 export function redisUrl(flag: string | true | undefined): string {
   const url = typeof flag === "string" ? flag : process.env.SVM_REDIS_URL;
   if (url) return url;
   throw new SvmError("INVALID_OPTION", "Name the Redis server with --redis redis://HOST:PORT, or in SVM_REDIS_URL.");
 }
 
-/** A URL typed in the wrong place gets quoted as an unknown option or a missing file, where it may be cut short. */
+/** Hides the password of a misplaced URL, which a message may quote, whole or shortened, as an option or a file. */
 export function withoutPasswords(message: string): string {
   return process.argv
     .flatMap((argument) => /rediss?:\/*(.*:.+)@/is.exec(argument)?.[1] ?? [])

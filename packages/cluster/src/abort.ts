@@ -1,4 +1,4 @@
-/** The promise's outcome, unless the signal comes first. */
+/** Settles as the promise does, or rejects as soon as the signal is aborted. */
 export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise<Value>((resolve, reject) => {
     const onAbort = (): void => reject(signal.reason);
@@ -8,9 +8,9 @@ export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSigna
   });
 }
 
-const TIDYING_MS = 3000;
+const CLEANUP_TIMEOUT_MS = 3000;
 
-/** Gives tidying up a moment. It may fail or never end, as Redis may be the reason for leaving. */
-export async function briefly(tidying: Promise<unknown>): Promise<void> {
-  await unlessAborted(tidying, AbortSignal.timeout(TIDYING_MS)).catch(() => {});
+/** Waits a short time for a cleanup and ignores its failure, since Redis may be down. */
+export async function tryCleanup(cleanup: Promise<unknown>): Promise<void> {
+  await unlessAborted(cleanup, AbortSignal.timeout(CLEANUP_TIMEOUT_MS)).catch(() => {});
 }
