@@ -11,7 +11,7 @@ import { type SerializedData, upload } from "./data-transfer.js";
 import { heartbeatMonitor } from "./heartbeat.js";
 import type { Checked, RedisExecutorOptions } from "./options.js";
 import type { PendingJobs } from "./pending-jobs.js";
-import { HEARTBEATS, MAX_STALLS, QUEUE, QUEUE_OPTIONS, resultKey } from "./protocol.js";
+import { HEARTBEATS, MAX_STALLS, QUEUE, QUEUE_OPTIONS, REFUSAL, resultKey } from "./protocol.js";
 import { isPermanent } from "./redis-errors.js";
 import { readOutcomes } from "./validation.js";
 
@@ -68,8 +68,10 @@ export async function dispatch(
       .on("failed", ({ jobId, failedReason }) => {
         const job = pending.get(jobId);
         if (!job) return;
-        if (!failedReason.startsWith("job stalled")) return failure.abort(new SvmError("WORKER_FAILED", failedReason));
-        pending.complete(job, new Array(job.fits).fill({ error: { code: "WORKER_FAILED", message: STALLED } }));
+        if (failedReason.includes(REFUSAL)) failure.abort(new SvmError("WORKER_FAILED", failedReason));
+        else if (failedReason.startsWith("job stalled"))
+          pending.complete(job, new Array(job.fits).fill({ error: { code: "WORKER_FAILED", message: STALLED } }));
+        // BullMQ also fails a job when Redis refuses to mark it as finished. The next poll adds that job again.
       });
   };
 

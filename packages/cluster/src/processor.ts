@@ -9,7 +9,7 @@ import { unlessAborted } from "./abort.js";
 import type { Connection } from "./connection.js";
 import type { DataCache } from "./data-cache.js";
 import { download } from "./data-transfer.js";
-import { type FitOutcome, type JobData, resultKey } from "./protocol.js";
+import { type FitOutcome, type JobData, REFUSAL, resultKey } from "./protocol.js";
 import { isReplyError } from "./redis-errors.js";
 import { toBytes } from "./serialization.js";
 import { readTask } from "./validation.js";
@@ -38,7 +38,7 @@ export async function processJob(job: Job<JobData>, context: Context): Promise<v
     if (isReplyError(error)) return log("was dropped, because Redis refused a command");
     const reason = (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
     log(`was refused: ${reason}`);
-    throw new UnrecoverableError(`The worker on ${hostname()} refused a task: ${reason}.`);
+    throw new UnrecoverableError(`The worker on ${hostname()} ${REFUSAL}: ${reason}.`);
   }
 }
 

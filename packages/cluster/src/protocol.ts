@@ -22,6 +22,8 @@ export const QUEUE_OPTIONS = { prefix: `svm:${VERSION}`, skipVersionCheck: true 
 export const HEARTBEATS = "svm:heartbeats";
 /** A task may lose this many workers and still be run again. */
 export const MAX_STALLS = 2;
+/** These words in a failed job's reason mean that the task itself is at fault, so the search must stop. */
+export const REFUSAL = "refused a task";
 
 export const dataKey = (hash: string): string => `svm:${VERSION}:data:${hash}`;
 export const resultKey = (id: string): string => `svm:${VERSION}:result:${id}`;

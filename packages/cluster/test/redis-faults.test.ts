@@ -130,6 +130,17 @@ describe.skipIf(lacksRedis).concurrent("refused commands", () => {
     expect((await searching).scores).toHaveLength(2);
   });
 
+  test("a search goes on when BullMQ fails a job because Redis refused to finish it", async () => {
+    const { url } = await startRedis();
+    const [worker, redis] = [await startWorker(url, { threads: 1 }), inspect(url)];
+    const searching = crossValidate(lasting(1), X, y, { folds: 2, executor: executorOf(url) });
+    await worker.until(/started/);
+    const [active] = await redis.keys("svm:*:tasks:active");
+    const event = ["event", "failed", "jobId", await redis.lindex(active, 0), "failedReason", "NOREPLICAS"];
+    await redis.xadd(active.replace(/active$/, "events"), "*", ...event);
+    expect((await searching).scores).toHaveLength(2);
+  });
+
   test("after a failover, the search and the worker follow their address to the new primary", async () => {
     const servers = [await startRedis(), await startRedis()];
     const proxy = createServer((client) => {
