@@ -1,5 +1,11 @@
 import { describe, isList, SvmError } from "./errors.js";
 
+/** How floating-point values are stored: in 32 or 64 bits. */
+export type Precision = "f32" | "f64";
+
+/** A vector in either precision. */
+export type FloatArray = Float32Array | Float64Array;
+
 /** 0, 1, … `length` − 1 */
 export function range(length: number): Int32Array {
   const result = new Int32Array(length);
@@ -22,25 +28,28 @@ export function nonZeros(values: ArrayLike<number>): Int32Array {
   return positions.subarray(0, count);
 }
 
-/** factor × value + offset, for each value. A typed array's own `map` is many times slower. */
+/** factor × value + offset, for each value. Zero times an infinite factor counts as zero. */
 export function affine(values: ArrayLike<number>, factor: number, offset: number = 0): Float64Array {
   const result = new Float64Array(values.length);
   for (let k = 0; k < result.length; k++) result[k] = values[k] === 0 ? offset : factor * values[k] + offset;
   return result;
 }
 
+/** Σ aₖbₖ over the entries of `a`. `b` must be at least as long. */
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let sum = 0;
   for (let k = 0; k < a.length; k++) sum += a[k] * b[k];
   return sum;
 }
 
+/** Σ values, added from first to last. */
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let k = 0; k < values.length; k++) total += values[k];
   return total;
 }
 
+/** The largest absolute value (the ∞-norm), or 0 if there are no values. */
 export function largestMagnitude(values: ArrayLike<number>): number {
   let largest = 0;
   for (let k = 0; k < values.length; k++) largest = Math.max(largest, Math.abs(values[k]));

@@ -7,7 +7,10 @@ function markUsed(columns: Int32Array, values: Float64Array, used: Uint8Array): 
   for (let k = 0; k < values.length; k++) if (values[k] !== 0) used[columns[k]] = 1;
 }
 
-/** Numbers a rising list of columns 0, 1, 2 …, so that work follows the columns in use, even among a billion hashed ones. */
+/**
+ * Maps a list of column numbers, in ascending order, to the positions 0, 1, 2 … Time and memory then depend on the
+ * columns in use, and not on the width of the matrix, which feature hashing can make a billion.
+ */
 export class ColumnIndex {
   readonly columns: Int32Array;
   readonly #table: Int32Array | undefined;
@@ -35,7 +38,7 @@ export class ColumnIndex {
     return new ColumnIndex(new Int32Array(columns));
   }
 
-  /** The column's place in the list, or −1. */
+  /** The column's position in the list, or −1. */
   positionOf(column: number): number {
     const table = this.#table;
     if (table) return column < table.length ? table[column] : -1;

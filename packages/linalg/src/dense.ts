@@ -36,6 +36,7 @@ export class DenseMatrix {
   }
 }
 
+/** A dense matrix of zeros. One that is too large to allocate is refused with TOO_LARGE. */
 export function zeros(rows: number, cols: number): DenseMatrix {
   return new DenseMatrix(rows, cols, allocate(rows * cols, `A dense ${rows}×${cols} matrix`));
 }

@@ -1,4 +1,4 @@
-/** The kind of a refusal. A code keeps its meaning, and later releases may add more. */
+/** The kind of an error. A code keeps its meaning, and later releases may add more. */
 export type SvmErrorCode =
   | "INVALID_DATA"
   | "SHAPE_MISMATCH"
@@ -20,7 +20,7 @@ export type SvmErrorCode =
   | "REDIS_FAILED"
   | "IO_ERROR";
 
-/** Every refusal. The `code` is stable; the message says where, what was found and the way out. */
+/** The class of every error. The `code` is stable; the message says where, what was found and what to do. */
 export class SvmError extends Error {
   override readonly name: string = "SvmError";
   readonly code: SvmErrorCode;
@@ -34,6 +34,13 @@ export class SvmError extends Error {
     this.code = code;
     Object.assign(this, proof);
   }
+}
+
+/** A problem with a result that was still returned. The message gives the cause and what to do about it. */
+export interface Warning {
+  /** Stable, like an error's. */
+  readonly code: string;
+  readonly message: string;
 }
 
 /** A value as a message shows it: short, and with strings told apart from numbers. */

@@ -10,10 +10,10 @@ export type Matrix = DenseMatrix | CsrMatrix;
 /** A matrix, or an array of rows that are arrays or typed arrays. */
 export type MatrixLike = Matrix | readonly ArrayLike<number>[];
 
-/** The door for all numeric input: returns a matrix of finite numbers, or says which entry is not one. */
+/** Checks numeric input: returns a matrix of finite numbers, or says which entry is not one. */
 export function toMatrix(input: MatrixLike, name: string = "X"): Matrix {
   if (Array.isArray(input)) return fromRows(input, name);
-  // By fields and not by class: a matrix that crossed to a worker has lost its class, and its arrays may have changed.
+  // By fields and not by class: a matrix that was sent to a worker has lost its class, and its arrays may have changed.
   if (isRecord(input) && "indptr" in input) {
     const { rows, cols, indptr, indices, values } = input as unknown as CsrMatrix;
     const matrix = new CsrMatrix(rows, cols, indptr, indices, values);
@@ -34,6 +34,7 @@ export function toMatrix(input: MatrixLike, name: string = "X"): Matrix {
   );
 }
 
+/** The position of the first NaN or infinity, or −1. */
 export function firstNonFinite(values: Float64Array): number {
   for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return at;
   return -1;
@@ -68,7 +69,7 @@ function fromRows(rows: readonly unknown[], name: string): DenseMatrix {
 /** Receives a row's stored entries: `values[k]` is in column `columns[k]`, and the columns rise. */
 export type RowVisitor = (row: number, columns: Int32Array, values: Float64Array) => void;
 
-/** Lets one algorithm serve dense and sparse input. A dense row stores all its entries, zeros too. */
+/** Visits the given rows, or all, of a dense or sparse matrix without copying them. A dense row stores its zeros too. */
 export function forEachRow(matrix: Matrix, visit: RowVisitor, rows: Int32Array = range(matrix.rows)): void {
   if (matrix instanceof CsrMatrix) {
     const { indptr, indices, values } = matrix;
@@ -82,10 +83,12 @@ export function forEachRow(matrix: Matrix, visit: RowVisitor, rows: Int32Array =
   }
 }
 
+/** The matrix's own array of values, not a copy: all entries if it is dense, and the stored ones if it is sparse. */
 export function storedValues(matrix: Matrix): Float64Array {
   return matrix instanceof CsrMatrix ? matrix.values : matrix.data;
 }
 
+/** A dense copy of a sparse matrix. A dense matrix is returned as it is. */
 export function toDense(matrix: Matrix): DenseMatrix {
   return matrix instanceof CsrMatrix ? matrix.toDense() : matrix;
 }

@@ -1,5 +1,4 @@
-import { Random } from "@svm/linalg";
-import { largestMagnitude, range } from "@svm/linalg/internal";
+import { largestMagnitude, Random, range } from "@svm/linalg";
 import type { Sample } from "../formulations/dual.js";
 import { fitSigmoid, type Sigmoid } from "./sigmoid.js";
 

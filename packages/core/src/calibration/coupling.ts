@@ -1,7 +1,7 @@
 // Pairwise coupling (Wu, Lin and Weng, 2004, their second method). With rᵢⱼ the chance of class i against class j, it
 // finds the probabilities p that minimise Σ (rⱼᵢpᵢ − rᵢⱼpⱼ)². That is pᵀQp with Σp = 1, so p is Q⁻¹1 scaled to add up to 1.
 
-import { dot, sum } from "@svm/linalg/internal";
+import { dot, sum } from "@svm/linalg";
 
 /** A certain pair would leave the other classes undetermined. */
 const LEAST = 1e-7;

@@ -1,6 +1,6 @@
 // Platt scaling: P(positive | f) = 1 / (1 + exp(−(slope·f + offset))), fitted by maximum likelihood.
 
-import { largestMagnitude, sum } from "@svm/linalg/internal";
+import { largestMagnitude, sum } from "@svm/linalg";
 import type { Sample } from "../formulations/dual.js";
 
 export interface Sigmoid {

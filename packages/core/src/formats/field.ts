@@ -1,5 +1,5 @@
-import { CsrMatrix, DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { describe, FINITE, isRecord, MAX_SIZE, numberRule, type Rule, toVector } from "@svm/linalg/internal";
+import { CsrMatrix, DenseMatrix, type Matrix, SvmError, toVector } from "@svm/linalg";
+import { describe, FINITE, isRecord, MAX_SIZE, numberRule, type Rule } from "@svm/linalg/internal";
 
 const SIZE = numberRule("a whole number ≥ 0", (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SIZE);
 

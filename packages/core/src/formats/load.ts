@@ -1,7 +1,7 @@
 // Reads the model format. Nothing is trusted, and nothing is evaluated.
 
-import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { BOOLEAN, describe, isRecord, largestMagnitude, oneOf, type Precision } from "@svm/linalg/internal";
+import { CsrMatrix, largestMagnitude, type Matrix, type Precision, SvmError } from "@svm/linalg";
+import { BOOLEAN, describe, isRecord, oneOf } from "@svm/linalg/internal";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import { IMPORTED_REPORT } from "../models/report.js";
 import type { AnyState, LibsvmHeader, LinearForm, ModelKind, ModelState } from "../models/state.js";

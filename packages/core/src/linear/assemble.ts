@@ -1,7 +1,6 @@
 // From solved hyperplanes to a linear model's state.
 
-import { SvmError } from "@svm/linalg";
-import { ColumnIndex, dot, gather } from "@svm/linalg/internal";
+import { ColumnIndex, dot, gather, SvmError } from "@svm/linalg";
 import type { Sigmoid } from "../calibration/sigmoid.js";
 import type { DualHyperplane, Hyperplane } from "../models/machine.js";
 import { combineReports, type Report, type Warning, withWarnings } from "../models/report.js";

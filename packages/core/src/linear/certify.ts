@@ -1,5 +1,4 @@
-import type { Matrix } from "@svm/linalg";
-import { ColumnIndex, dot, range, sum } from "@svm/linalg/internal";
+import { ColumnIndex, dot, type Matrix, range, sum } from "@svm/linalg";
 import {
   Design,
   dualAt,

@@ -1,6 +1,6 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
 
-import { dot, gather, range } from "@svm/linalg/internal";
+import { dot, gather, range } from "@svm/linalg";
 import {
   Design,
   type InterceptMode,

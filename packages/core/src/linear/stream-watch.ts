@@ -1,7 +1,7 @@
 // A stream has no duality gap to expose a bad fit, so it watches its rows for the two usual causes.
 
-import type { Matrix } from "@svm/linalg";
-import { describe, forEachRow, range, sum } from "@svm/linalg/internal";
+import { forEachRow, type Matrix, range, sum } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
 import { spreadWarnings } from "../preprocessing/scale-warnings.js";

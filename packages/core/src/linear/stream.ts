@@ -1,17 +1,24 @@
-import { CsrMatrix, type Matrix, type MatrixLike, Random, SvmError, toMatrix } from "@svm/linalg";
+import {
+  CsrMatrix,
+  dot,
+  type Matrix,
+  type MatrixLike,
+  Random,
+  range,
+  SvmError,
+  sum,
+  toMatrix,
+  toSampleWeights,
+} from "@svm/linalg";
 import {
   BOOLEAN,
   checkOptions,
   describe,
-  dot,
   LIST,
   NON_NEGATIVE,
   numberRule,
   oneOf,
   POSITIVE,
-  range,
-  sum,
-  toSampleWeights,
   WHOLE,
 } from "@svm/linalg/internal";
 import { Design, freshState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";

@@ -1,7 +1,7 @@
 // Each takes the true values first, then the model's.
 
-import { SvmError } from "@svm/linalg";
-import { checkList, describe, sum, toVector } from "@svm/linalg/internal";
+import { SvmError, sum, toVector } from "@svm/linalg";
+import { checkList, describe } from "@svm/linalg/internal";
 import { checkScorable } from "../models/input.js";
 import { checkLabels, codesOf, compareLabels, type Label } from "../multiclass/labels.js";
 

@@ -1,6 +1,6 @@
 // Each takes the true values first, then the model's.
 
-import { sum, toVector } from "@svm/linalg/internal";
+import { sum, toVector } from "@svm/linalg";
 import { checkScorable } from "../models/input.js";
 
 function errorsOf(actual: ArrayLike<number>, predicted: ArrayLike<number>): Float64Array {

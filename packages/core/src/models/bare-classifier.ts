@@ -1,5 +1,5 @@
-import { SvmError } from "@svm/linalg";
-import { describe, range } from "@svm/linalg/internal";
+import { range, SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
 import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { type SavedModel, saveModel } from "../formats/save.js";

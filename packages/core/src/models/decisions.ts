@@ -1,6 +1,5 @@
 import { type Expansion, kernelExpansion, tabulatedExpansion } from "@svm/kernels/internal";
-import { CsrMatrix, type Matrix } from "@svm/linalg";
-import { range, storedValues } from "@svm/linalg/internal";
+import { CsrMatrix, type Matrix, range, storedValues } from "@svm/linalg";
 import { pairAt } from "../multiclass/pairs.js";
 import { functionValues, precomputedValues } from "./custom-kernel.js";
 import { linearExpansion, weightsOf } from "./linear.js";

@@ -1,5 +1,4 @@
-import type { Matrix } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { type Matrix, range } from "@svm/linalg";
 
 /**
  * A copy of a matrix that never changes, made in constant time: the arrays are copied when one of them is first read.

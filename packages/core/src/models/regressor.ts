@@ -1,4 +1,4 @@
-import { sum } from "@svm/linalg/internal";
+import { sum } from "@svm/linalg";
 import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";

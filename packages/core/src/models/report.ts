@@ -1,9 +1,6 @@
-/** A doubt about a result that was still given. The message names the cause and the way out. */
-export interface Warning {
-  /** Stable, like an error's. */
-  readonly code: string;
-  readonly message: string;
-}
+import type { Warning } from "@svm/linalg";
+
+export type { Warning };
 
 /**
  * "precision": rounding is larger than `tol`. "endOfData" (a stream) and "imported" (a LIBSVM file) cannot know how near

@@ -8,8 +8,8 @@
 //     libsvm                a LIBSVM model file          yes                                 yes
 //     libsvm-precomputed    the same, on kernel values                     yes               yes
 
-import type { Matrix } from "@svm/linalg";
-import type { Precision, ThreadPool } from "@svm/linalg/internal";
+import type { Matrix, Precision } from "@svm/linalg";
+import type { ThreadPool } from "@svm/linalg/internal";
 import type { InterceptMode, LossName } from "@svm/linear/internal";
 import type { Label } from "../multiclass/labels.js";
 import type { Step } from "../preprocessing/step.js";

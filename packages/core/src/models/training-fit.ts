@@ -1,7 +1,7 @@
 // A model back on its training data, as `certify` and `explain` need it. No solver's state is involved.
 
-import { type Matrix, SvmError } from "@svm/linalg";
-import { describe, forEachRow, gather, range } from "@svm/linalg/internal";
+import { forEachRow, gather, type Matrix, range, SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
 import type { Fit } from "../formulations/assess.js";
 import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";

@@ -1,5 +1,5 @@
-import { SvmError } from "@svm/linalg";
-import { checkList, describe, toVector } from "@svm/linalg/internal";
+import { SvmError, toVector } from "@svm/linalg";
+import { checkList, describe } from "@svm/linalg/internal";
 
 /** A class. All the labels of one fit have one type, and come back as given. */
 export type Label = number | string | boolean;

@@ -2,8 +2,8 @@
 
 import type { Kernel } from "@svm/kernels";
 import { nystroemFactor, type StationaryKernel } from "@svm/kernels/internal";
-import { type Matrix, Random } from "@svm/linalg";
-import { checkOptions, either, LIST, OBJECT, oneOf, range, toSampleWeights } from "@svm/linalg/internal";
+import { type Matrix, Random, range, toSampleWeights } from "@svm/linalg";
+import { checkOptions, either, LIST, OBJECT, oneOf } from "@svm/linalg/internal";
 import {
   frozenCopy,
   KERNEL_DEFAULTS,

@@ -1,5 +1,4 @@
-import type { Matrix } from "@svm/linalg";
-import { ColumnIndex, forEachRow, range, sum } from "@svm/linalg/internal";
+import { ColumnIndex, forEachRow, type Matrix, range, sum } from "@svm/linalg";
 
 /** For each column that is not all zero. Zeros count, stored or not, and rows of weight 0 don't. */
 export interface ColumnStatistics {

@@ -1,5 +1,4 @@
-import { type Matrix, Random } from "@svm/linalg";
-import { ColumnIndex, forEachRow, range } from "@svm/linalg/internal";
+import { ColumnIndex, forEachRow, type Matrix, Random, range } from "@svm/linalg";
 import type { Warning } from "../models/report.js";
 import { columnStatistics } from "./column-statistics.js";
 

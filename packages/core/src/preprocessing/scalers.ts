@@ -1,5 +1,5 @@
-import { CsrMatrix } from "@svm/linalg";
-import { checkOptions, LIST, type Rule, range, storedValues, toSampleWeights } from "@svm/linalg/internal";
+import { CsrMatrix, range, storedValues, toSampleWeights } from "@svm/linalg";
+import { checkOptions, LIST, type Rule } from "@svm/linalg/internal";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
 import { Scaling } from "./scaling.js";

@@ -1,5 +1,15 @@
-import { CsrMatrix, type DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { allocate, ColumnIndex, firstNonFinite, range, storedValues, zeros } from "@svm/linalg/internal";
+import {
+  ColumnIndex,
+  CsrMatrix,
+  type DenseMatrix,
+  firstNonFinite,
+  type Matrix,
+  range,
+  SvmError,
+  storedValues,
+  zeros,
+} from "@svm/linalg";
+import { allocate } from "@svm/linalg/internal";
 import { type Rows, toFittedWidth } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { Step } from "./step.js";

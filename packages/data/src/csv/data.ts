@@ -1,4 +1,4 @@
-import type { CellFormat, DateOrder, Decimal } from "@svm/linalg/internal";
+import type { CellFormat, DateOrder, Decimal } from "@svm/linalg";
 
 /** `null` is a missing value. Dates are ISO 8601 text. */
 export type CsvCell = number | string | null;

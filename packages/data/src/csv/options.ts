@@ -1,10 +1,8 @@
+import type { CellFormat, DateOrder, Decimal } from "@svm/linalg";
 import {
   BOOLEAN,
   CELL_FORMATS,
-  type CellFormat,
   checkOptions,
-  type DateOrder,
-  type Decimal,
   looseNameKey,
   numberRule,
   oneOf,

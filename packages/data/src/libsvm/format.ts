@@ -1,5 +1,5 @@
-import { type MatrixLike, toMatrix } from "@svm/linalg";
-import { BOOLEAN, checkOptions, forEachRow, toVector } from "@svm/linalg/internal";
+import { forEachRow, type MatrixLike, toMatrix, toVector } from "@svm/linalg";
+import { BOOLEAN, checkOptions } from "@svm/linalg/internal";
 import type { LibsvmOptions } from "./parse.js";
 
 /** Writes LIBSVM text that reads back to the same numbers. Zeros are left out, and indices count from 1 unless told. */

@@ -1,3 +1,4 @@
+/** Whether a date such as 01/02/2024 has the day or the month first. */
 export type DateOrder = "dmy" | "mdy";
 
 /** A cell as ISO 8601 text under each order of day and month, where that is a real date. */

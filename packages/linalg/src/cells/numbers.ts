@@ -1,3 +1,4 @@
+/** The decimal mark. */
 export type Decimal = "." | ",";
 
 /** A cell's value under each decimal mark, NaN where it has none, and its unit. */

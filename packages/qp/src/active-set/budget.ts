@@ -1,4 +1,4 @@
-import { dot } from "@svm/linalg/internal";
+import { dot } from "@svm/linalg";
 import { type Goal, Quadratic } from "./goals.js";
 import type { Point } from "./point.js";
 import type { ScaledProblem } from "./scale.js";

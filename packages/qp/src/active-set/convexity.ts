@@ -1,5 +1,5 @@
-import type { DenseMatrix } from "@svm/linalg";
-import { Cholesky, largestMagnitude } from "@svm/linalg/internal";
+import { type DenseMatrix, largestMagnitude } from "@svm/linalg";
+import { Cholesky } from "@svm/linalg/internal";
 
 /** P passes if it is positive definite once each diagonal entry has grown by these shares of itself and of max |P|. */
 const OWN_SHARE = 1e-9;

@@ -2,7 +2,7 @@
 // in the way, stop there and add it. At the minimum, release a constraint whose multiplier has the wrong sign. If there
 // is none, the point is optimal.
 
-import { dot, firstNonFinite, gather, largestMagnitude } from "@svm/linalg/internal";
+import { dot, firstNonFinite, gather, largestMagnitude } from "@svm/linalg";
 import type { Budget } from "./budget.js";
 import type { Goal } from "./goals.js";
 import type { Point } from "./point.js";

@@ -1,6 +1,7 @@
 // The two objectives that the same descent minimises in turn: the violation of the rows, and then the caller's.
 
-import { addCombination, addScaled, dot } from "@svm/linalg/internal";
+import { dot } from "@svm/linalg";
+import { addCombination, addScaled } from "@svm/linalg/internal";
 import type { Point } from "./point.js";
 import type { Approach, RatioTest, Stop } from "./ratio-test.js";
 import type { ScaledProblem } from "./scale.js";

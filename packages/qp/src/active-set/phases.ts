@@ -1,4 +1,4 @@
-import { gather, largestMagnitude } from "@svm/linalg/internal";
+import { gather, largestMagnitude } from "@svm/linalg";
 import type { Budget } from "./budget.js";
 import { Descent } from "./descent.js";
 import { Quadratic, Violation } from "./goals.js";

@@ -1,4 +1,4 @@
-import { largestMagnitude } from "@svm/linalg/internal";
+import { largestMagnitude } from "@svm/linalg";
 import type { ScaledProblem } from "./scale.js";
 import { carefulProduct, gatheredDot } from "./sums.js";
 

@@ -1,4 +1,4 @@
-import { largestMagnitude } from "@svm/linalg/internal";
+import { largestMagnitude } from "@svm/linalg";
 import type { Goal } from "./goals.js";
 import type { Point } from "./point.js";
 import type { ScaledProblem } from "./scale.js";

@@ -1,5 +1,5 @@
-import { type DenseMatrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
-import { checkOptions, counted, LIST, toDense, toVector, zeros } from "@svm/linalg/internal";
+import { type DenseMatrix, type MatrixLike, SvmError, toDense, toMatrix, toVector, zeros } from "@svm/linalg";
+import { checkOptions, counted, LIST } from "@svm/linalg/internal";
 import { MATRIX, toSymmetric } from "../box-problem.js";
 
 /** Minimise ½xᵀPx + qᵀx with Gx ≤ h, Ax = b and lower ≤ x ≤ upper. */

@@ -1,5 +1,4 @@
-import { Random } from "@svm/linalg";
-import { gather, largestMagnitude } from "@svm/linalg/internal";
+import { gather, largestMagnitude, Random } from "@svm/linalg";
 import type { Point } from "./point.js";
 import type { ScaledProblem } from "./scale.js";
 import { gatheredDot } from "./sums.js";

@@ -1,4 +1,4 @@
-import { largestMagnitude, zeros } from "@svm/linalg/internal";
+import { largestMagnitude, zeros } from "@svm/linalg";
 import { type CheckedQpProblem, rowsOf } from "./problem.js";
 
 /**

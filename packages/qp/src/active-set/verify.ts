@@ -1,7 +1,7 @@
 // The KKT conditions, checked on the caller's own numbers. Nothing of the solver's state is used but its choice of
 // units, which says how the rounding errors of one variable or row compare with those of another.
 
-import { dot, largestMagnitude } from "@svm/linalg/internal";
+import { dot, largestMagnitude } from "@svm/linalg";
 import { type CheckedQpProblem, rowsOf } from "./problem.js";
 import { carefulCombination, carefulProduct } from "./sums.js";
 

@@ -1,4 +1,5 @@
-import { addCombination, Cholesky, dot, gather, leadingDot, PackedSymmetric, UpdatedQR } from "@svm/linalg/internal";
+import { dot, gather } from "@svm/linalg";
+import { addCombination, Cholesky, leadingDot, PackedSymmetric, UpdatedQR } from "@svm/linalg/internal";
 import type { ScaledProblem } from "./scale.js";
 
 /** The direction in which the newest degree of freedom moves when the others follow it at least cost. */

@@ -1,7 +1,7 @@
 // What of a model a LIBSVM file can hold, and in which form.
 
-import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { describe, dot, forEachRow } from "@svm/linalg/internal";
+import { CsrMatrix, dot, forEachRow, type Matrix, SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
 import { weightsOf } from "../../models/linear.js";
 import type { DualCoefficients, Machine } from "../../models/machine.js";
 import { type AnyState, isLinear } from "../../models/state.js";

@@ -1,7 +1,7 @@
 // From a LIBSVM file to a model with sorted classes, whose pairs are positive for their later class.
 
-import { CsrMatrix, SvmError } from "@svm/linalg";
-import { BOOLEAN, COUNT, ColumnIndex, checkOptions, describe, dot, range, sum } from "@svm/linalg/internal";
+import { ColumnIndex, CsrMatrix, dot, range, SvmError, sum } from "@svm/linalg";
+import { BOOLEAN, COUNT, checkOptions, describe } from "@svm/linalg/internal";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { linearWeights } from "../../models/linear.js";
 import type { KernelMachine } from "../../models/machine.js";

@@ -1,4 +1,4 @@
-import { forEachRow } from "@svm/linalg/internal";
+import { forEachRow } from "@svm/linalg";
 import { KERNELS, type LibsvmFile } from "./file.js";
 import { formatGeneral } from "./general-format.js";
 

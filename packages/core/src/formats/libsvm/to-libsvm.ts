@@ -1,7 +1,7 @@
 // From a model to a LIBSVM file on which `svm-predict` answers as the model does.
 
-import { CsrMatrix } from "@svm/linalg";
-import { checkOptions, forEachRow, oneOf, type Rule, range } from "@svm/linalg/internal";
+import { CsrMatrix, forEachRow, range } from "@svm/linalg";
+import { checkOptions, oneOf, type Rule } from "@svm/linalg/internal";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { internalsOf } from "../../models/fitted-model.js";
 import type { Model } from "../../models/model.js";

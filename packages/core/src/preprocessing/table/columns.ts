@@ -1,4 +1,4 @@
-import type { CellFormat } from "@svm/linalg/internal";
+import type { CellFormat } from "@svm/linalg";
 import type { Words } from "./cells.js";
 
 interface Named {

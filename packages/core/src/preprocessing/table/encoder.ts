@@ -1,8 +1,7 @@
-import { SvmError } from "@svm/linalg";
+import { type CellFormat, SvmError, toSampleWeights } from "@svm/linalg";
 import {
   BOOLEAN,
   CELL_FORMATS,
-  type CellFormat,
   checkOptions,
   describe,
   isCellFormat,
@@ -14,7 +13,6 @@ import {
   nameMatcher,
   oneOf,
   type Rule,
-  toSampleWeights,
 } from "@svm/linalg/internal";
 import { frozenCopy } from "../../estimators/options.js";
 import type { Rows } from "../../models/input.js";

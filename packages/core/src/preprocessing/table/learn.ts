@@ -1,7 +1,7 @@
 // The figures that encode one column: what fills a gap, its centre and spread, or its categories.
 
-import { DenseMatrix, SvmError } from "@svm/linalg";
-import { describe, gather } from "@svm/linalg/internal";
+import { DenseMatrix, gather, SvmError } from "@svm/linalg";
+import { describe } from "@svm/linalg/internal";
 import { compareLabels } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
 import { badCell, textOf, wordOf } from "./cells.js";

@@ -1,14 +1,7 @@
 // A cell as a number or a date, read by the CSV reader's own code in the format of its column.
 
-import {
-  type CellFormat,
-  fitsUnit,
-  isMeasureUnit,
-  type MissingWords,
-  readDate,
-  readMeasure,
-  readNumber,
-} from "@svm/linalg/internal";
+import type { CellFormat } from "@svm/linalg";
+import { fitsUnit, isMeasureUnit, type MissingWords, readDate, readMeasure, readNumber } from "@svm/linalg/internal";
 import { isMissing, isPlain, textOf } from "./cells.js";
 
 export interface Reading extends CellFormat {

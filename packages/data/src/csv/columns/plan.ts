@@ -1,4 +1,5 @@
-import { type DateOrder, type Decimal, describe, fitsUnit, readDate, readNumber } from "@svm/linalg/internal";
+import type { DateOrder, Decimal } from "@svm/linalg";
+import { describe, fitsUnit, readDate, readNumber } from "@svm/linalg/internal";
 import {
   type ColumnOptions,
   chooseDateOrder,

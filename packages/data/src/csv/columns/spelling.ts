@@ -1,14 +1,7 @@
 // The decimal mark and the order of day and month: by the option, the column, its format, the file, and last by custom.
 
-import {
-  type CellFormat,
-  type DateOrder,
-  type Decimal,
-  describe,
-  readDate,
-  readMeasure,
-  readNumber,
-} from "@svm/linalg/internal";
+import type { CellFormat, DateOrder, Decimal } from "@svm/linalg";
+import { describe, readDate, readMeasure, readNumber } from "@svm/linalg/internal";
 import type { CsvOptions } from "../options.js";
 import type { Survey, Tally } from "./survey.js";
 

@@ -1,5 +1,5 @@
+import type { Decimal } from "@svm/linalg";
 import {
-  type Decimal,
   isCode,
   type MissingWords,
   type NumberReadings,
