@@ -32,7 +32,7 @@ describe.each([0.001, 0.003, 0.03])("points within %f degrees of one place", (de
   });
 });
 
-test.each([SVC, SVR])("$name predicts within tol when a few rows are repeated many times", (Type) => {
+test.each(Object.entries({ SVC, SVR }))("%s predicts within tol when a few rows are repeated many times", (_, Type) => {
   const random = new Random(3);
   const distinct = randomRows(random, 4, 3);
   const X = Array.from({ length: 3000 }, () => distinct[random.integer(4)]);
@@ -44,7 +44,7 @@ test.each([SVC, SVR])("$name predicts within tol when a few rows are repeated ma
   expectClose(auto, exact, 1e-3, 1);
 });
 
-describe.each([StandardScaler, MinMaxScaler])("$name", (Scaler) => {
+describe.each(Object.entries({ StandardScaler, MinMaxScaler }))("%s", (_, Scaler) => {
   test("lets a new value in a constant column count", () => {
     const [training, later] = ["03-oneclass-constant.svm", "03-oneclass-constant.new.svm"].map(read);
     const model = new Pipeline([new Scaler(), new OneClassSVM({ nu: 0.05 })]).fit(training.X);

@@ -1,5 +1,4 @@
-import { guessEncoding } from "./csv/text/encoding.js";
-import { type TextOrBytes, toBytes } from "./text.js";
+import { encodingOf, type TextOrBytes, toBytes } from "./text.js";
 
 const HEAD_LENGTH = 2 ** 16;
 const LABEL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -29,7 +28,7 @@ export function detectFormat(input: TextOrBytes): "csv" | "libsvm" {
 function headOf(input: TextOrBytes): string {
   if (typeof input === "string") return input.slice(0, HEAD_LENGTH);
   const bytes = toBytes(input).subarray(0, HEAD_LENGTH);
-  return new TextDecoder(guessEncoding(bytes, false)).decode(bytes);
+  return new TextDecoder(encodingOf(bytes, false)).decode(bytes);
 }
 
 function kindOf(line: string): LineKind {

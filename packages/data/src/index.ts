@@ -7,5 +7,5 @@ export { detectFormat } from "./detect-format.js";
 export { formatLibsvm } from "./libsvm/format.js";
 export { type LibsvmData, type LibsvmOptions, parseLibsvm } from "./libsvm/parse.js";
 export { parseLibsvmStream } from "./libsvm/stream.js";
-export type { TextOrBytes } from "./text.js";
+export { decodeText, type TextOrBytes } from "./text.js";
 export { type ToyData, type ToyName, type ToyOptions, toyData } from "./toy.js";

@@ -1,3 +1,5 @@
+// Turns a file's bytes into text. Every reader comes through here, and `TextDecoder` does the decoding.
+
 import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
 
@@ -5,11 +7,20 @@ import { describe } from "@svm/linalg/internal";
 export type TextOrBytes = string | Uint8Array | ArrayBuffer;
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 
-const SIGNATURES: readonly (readonly [string, readonly number[]])[] = [
-  ["gzip", [0x1f, 0x8b]],
-  ["bzip2", [0x42, 0x5a, 0x68]],
-  ["xz", [0xfd, 0x37, 0x7a, 0x58, 0x5a]],
-  ["zip", [0x50, 0x4b, 0x03, 0x04]],
+/** Bytes are decoded this many at a time, since a string's length is limited. */
+const PIECE_BYTES = 2 ** 20;
+
+const COMPRESSED = "Decompress it first";
+const NOT_TEXT = "not text. Save the table as CSV";
+const SIGNATURES: readonly (readonly [string, string])[] = [
+  ["\x1f\x8b", `compressed with gzip. ${COMPRESSED}`],
+  ["BZh", `compressed with bzip2. ${COMPRESSED}`],
+  ["\xfd7zXZ", `compressed with xz. ${COMPRESSED}`],
+  ["PK\x03\x04", "a zip archive, such as an .xlsx or .ods workbook. Unzip it, or save the table as CSV"],
+  ["\xd0\xcf\x11\xe0", `an Office file, such as an .xls workbook, ${NOT_TEXT}`],
+  ["PAR1\x15", `a Parquet file, ${NOT_TEXT}`],
+  ["%PDF-", `a PDF file, ${NOT_TEXT}`],
+  ["SQLite format 3\0", `an SQLite database, ${NOT_TEXT}`],
 ];
 
 export function toBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
@@ -18,53 +29,84 @@ export function toBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
   throw new SvmError("INVALID_DATA", `Expected text or bytes, got ${describe(input)}.`);
 }
 
-export function startsWith(bytes: Uint8Array, mark: readonly number[]): boolean {
-  return mark.every((byte, at) => bytes[at] === byte);
+/**
+ * The encoding that a byte-order mark names, else `declared`, else the one that decodes the bytes best.
+ * `isWhole`: whether the bytes are all of the input, and so cannot end in the middle of a character.
+ */
+export function encodingOf(bytes: Uint8Array, isWhole: boolean, declared?: string): string {
+  const head = bytes.subarray(0, 1024);
+  const headAs = (label: string): string => new TextDecoder(label, { ignoreBOM: true }).decode(head);
+  const named = ["utf-8", "utf-16le", "utf-16be"].find((label) => headAs(label)[0] === "\ufeff") ?? declared;
+  if (named) return named;
+  // Text in any other encoding has almost no Latin characters when it is read as UTF-16.
+  const [little, big] = ["utf-16le", "utf-16be"].map((label) => headAs(label).match(/[ -\xff\t\n\r]/g)?.length ?? 0);
+  if (Math.max(little, big) > Math.max(head.length / 8, 8 * Math.min(little, big)))
+    return little > big ? "utf-16le" : "utf-16be";
+  const strict = new TextDecoder("utf-8", { fatal: true });
+  let [valid, piece] = [0, bytes];
+  try {
+    for (piece of piecesOf(bytes)) valid += piece.length - strict.decode(piece, { stream: true }).length;
+    if (isWhole) strict.decode();
+    return "utf-8";
+  } catch {
+    // A few damaged characters among valid ones are still UTF-8.
+    for (const [found] of new TextDecoder().decode(piece).matchAll(/[\x80-\uffff]/g))
+      valid += found === "\ufffd" ? -1 : 1;
+    return valid > 0 ? "utf-8" : "windows-1252";
+  }
 }
 
-export function utf16Encoding(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
-  return startsWith(bytes, [0xff, 0xfe]) ? "utf-16le" : startsWith(bytes, [0xfe, 0xff]) ? "utf-16be" : undefined;
+/** The decoder for an input that starts with these bytes. It refuses formats that are not text. */
+export function decoderFor(start: Uint8Array, isWhole: boolean, declared?: string): TextDecoder {
+  const signature = String.fromCharCode(...start.subarray(0, 16));
+  const binary = SIGNATURES.find(([known]) => signature.startsWith(known));
+  if (binary) throw new SvmError("INVALID_FILE", `The input is ${binary[1]}.`);
+  return new TextDecoder(encodingOf(start, isWhole, declared));
 }
 
-export function refuseCompressed(bytes: Uint8Array): void {
-  const packed = SIGNATURES.find(([, signature]) => startsWith(bytes, signature));
-  if (packed) throw new SvmError("INVALID_FILE", `The input is compressed with ${packed[0]}. Decompress it first.`);
+function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let from = 0; from < bytes.length; from += PIECE_BYTES) yield bytes.subarray(from, from + PIECE_BYTES);
 }
 
-export function checkChunks(chunks: Chunks): void {
-  if (typeof chunks !== "object" || chunks === null || !(Symbol.asyncIterator in chunks || Symbol.iterator in chunks)) {
+/** Always in streaming mode, because some versions of Node otherwise decode Windows-1252 as Latin-1. */
+export function* decodePieces(decoder: TextDecoder, bytes: Uint8Array): Generator<string> {
+  for (const piece of piecesOf(bytes)) yield decoder.decode(piece, { stream: true });
+}
+
+/** A file's text, from bytes in UTF-8, UTF-16 or Windows-1252. */
+export function decodeText(input: Uint8Array | ArrayBuffer): string {
+  const bytes = toBytes(input);
+  const decoder = decoderFor(bytes, true);
+  return [...decodePieces(decoder, bytes), decoder.decode()].join("");
+}
+
+/** Passes on a stream's strings, and its bytes with the decoder that their first megabyte calls for. */
+export async function* withDecoder(
+  chunks: Chunks,
+  declared?: string,
+): AsyncGenerator<string | { bytes: Uint8Array; decoder: TextDecoder }> {
+  if (typeof chunks !== "object" || chunks === null || !(Symbol.asyncIterator in chunks || Symbol.iterator in chunks))
     throw new SvmError("INVALID_DATA", `Expected a stream or a list of text or bytes, got ${describe(chunks)}.`);
-  }
-}
-
-/** The input as UTF-8 without a byte-order mark. UTF-16 is known by its mark. */
-export function toUtf8(input: TextOrBytes): Uint8Array {
-  const bytes = typeof input === "string" ? new TextEncoder().encode(input) : toBytes(input);
-  refuseCompressed(bytes);
-  const encoding = utf16Encoding(bytes);
-  if (encoding) return toUtf8(new TextDecoder(encoding).decode(bytes));
-  return startsWith(bytes, [0xef, 0xbb, 0xbf]) ? bytes.subarray(3) : bytes;
-}
-
-/** `toUtf8` for input that comes in pieces. */
-export async function* utf8Chunks(chunks: Chunks): AsyncGenerator<Uint8Array> {
-  const encoder = new TextEncoder();
-  let head: Uint8Array | undefined = new Uint8Array(0);
+  const start = new Uint8Array(PIECE_BYTES);
+  let held = 0;
   let decoder: TextDecoder | undefined;
-  for await (const chunk of chunks) {
-    let bytes = typeof chunk === "string" ? encoder.encode(chunk) : toBytes(chunk);
-    if (head) {
-      const joined: Uint8Array = new Uint8Array(head.length + bytes.length);
-      joined.set(head);
-      joined.set(bytes, head.length);
-      // The longest signature has five bytes.
-      head = joined.length < 5 ? joined : undefined;
-      if (head) continue;
-      const encoding = utf16Encoding(joined);
-      decoder = encoding && new TextDecoder(encoding);
-      bytes = decoder ? joined : toUtf8(joined);
-    }
-    yield decoder ? encoder.encode(decoder.decode(bytes, { stream: true })) : bytes;
+  function* releaseStart(): Generator<{ bytes: Uint8Array; decoder: TextDecoder }> {
+    if (decoder || held === 0) return;
+    decoder = decoderFor(start.subarray(0, held), held < start.length, declared);
+    yield { bytes: start.subarray(0, held), decoder };
   }
-  if (head) yield toUtf8(head);
+  for await (const chunk of chunks) {
+    if (typeof chunk === "string") {
+      yield* releaseStart();
+      yield chunk;
+      continue;
+    }
+    const bytes = toBytes(chunk);
+    const taken = decoder ? 0 : Math.min(bytes.length, start.length - held);
+    start.set(bytes.subarray(0, taken), held);
+    held += taken;
+    if (held === start.length) yield* releaseStart();
+    if (decoder) yield { bytes: bytes.subarray(taken), decoder };
+  }
+  yield* releaseStart();
 }

@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { CsrMatrix, type FromLibsvmOptions, fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
-import { type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
+import { decodeText, type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
 import { printWarnings } from "../output/terminal.js";
 import { ioError, readChunks, readWhole, type SizeLimit } from "./bytes.js";
 import { kernelColumns } from "./serial-numbers.js";
@@ -46,7 +46,8 @@ export function about<Result>(path: string, work: () => Result): Result {
 }
 
 export async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readBytes(path, TEXT_LIMIT));
+  const bytes = await readBytes(path, TEXT_LIMIT);
+  return about(path, () => decodeText(bytes));
 }
 
 /** LIBSVM's models start with a header line, and so do LIBLINEAR's, which its reader refuses by name. */

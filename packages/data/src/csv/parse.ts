@@ -1,11 +1,10 @@
-import { type TextOrBytes, toBytes } from "../text.js";
+import { decodePieces, decoderFor, type TextOrBytes, toBytes } from "../text.js";
 import type { CsvData } from "./data.js";
 import { RowReader } from "./layout/rows.js";
 import { checkMemory } from "./limits.js";
 import { type CsvOptions, checkCsvOptions } from "./options.js";
 import { Table } from "./table.js";
 import { type Block, BlockCutter } from "./text/blocks.js";
-import { Decoder } from "./text/encoding.js";
 
 /** Reads a table of delimited text. What the options leave open is decided from the whole input. */
 export function parseCsv(input: TextOrBytes, options: CsvOptions = {}): CsvData {
@@ -38,8 +37,8 @@ function cut(
   options: CsvOptions,
 ): { blocks: Block[]; encoding: string } {
   if (typeof source === "string") return { blocks: [...cutter.push(source), ...cutter.end()], encoding: "utf-8" };
-  const decoder = new Decoder(source, true, options.encoding);
+  const decoder = decoderFor(source, true, options.encoding);
   const blocks: Block[] = [];
-  for (const text of decoder.decode(source)) blocks.push(...cutter.push(text));
-  return { blocks: [...blocks, ...cutter.push(decoder.end()), ...cutter.end()], encoding: decoder.encoding };
+  for (const text of decodePieces(decoder, source)) blocks.push(...cutter.push(text));
+  return { blocks: [...blocks, ...cutter.push(decoder.decode()), ...cutter.end()], encoding: decoder.encoding };
 }

@@ -8,7 +8,7 @@ const FORM = 'A line looks like "1 3:0.5 7:2".';
 /** `hasPairs`: whether an index:value pair follows the word. */
 export function badLabel(word: string, hasPairs: boolean): string {
   const found = describe(word);
-  if (word.includes("\0")) return "this is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8.";
+  if (word.includes("\0")) return "this is binary data, not text. Save it as UTF-8.";
   if (/^\d+:/.test(word)) return `missing label before ${found}. Put one first; for prediction any number will do.`;
   if (NON_FINITE.test(word)) return `the label ${found} is non-finite. Correct or drop the row.`;
   if (hasPairs && /^[+-]?\d+(,[+-]?\d+)+$/.test(word)) {

@@ -1,8 +1,9 @@
 import { CsrMatrix, SvmError } from "@svm/linalg";
 import { BOOLEAN, checkOptions, MAX_SIZE } from "@svm/linalg/internal";
-import { type TextOrBytes, toUtf8 } from "../text.js";
+import type { TextOrBytes } from "../text.js";
 import { badLabel, badPair, badValue } from "./complaints.js";
 import { countRoom, Scanner } from "./scanner.js";
+import { toUtf8 } from "./utf8.js";
 
 /** For reading and writing LIBSVM text. */
 export interface LibsvmOptions {

@@ -1,7 +1,8 @@
 import { SvmError } from "@svm/linalg";
 import { BOOLEAN, checkOptions } from "@svm/linalg/internal";
-import { type Chunks, checkChunks, utf8Chunks } from "../text.js";
+import type { Chunks } from "../text.js";
 import { type LibsvmData, type LibsvmOptions, noRows, parseLines } from "./parse.js";
+import { utf8Chunks } from "./utf8.js";
 
 const BATCH_BYTES = 2 ** 20;
 const LONGEST_LINE = 2 ** 26;
@@ -13,7 +14,6 @@ const [LF, CR] = [10, 13];
  */
 export async function* parseLibsvmStream(chunks: Chunks, options: LibsvmOptions = {}): AsyncGenerator<LibsvmData> {
   const { zeroBased = false } = checkOptions("parseLibsvmStream", options, { zeroBased: BOOLEAN });
-  checkChunks(chunks);
   let buffer = new Uint8Array(2 * BATCH_BYTES);
   let [held, searched, line, rows] = [0, BATCH_BYTES, 1, 0];
   function* take(length: number): Generator<LibsvmData> {
