@@ -11,6 +11,7 @@ import { predictCommand } from "./commands/predict.js";
 import { trainCommand } from "./commands/train.js";
 import { tuneCommand } from "./commands/tune.js";
 import { workerCommand } from "./commands/worker.js";
+import { withFlags } from "./output/flag-names.js";
 import { print, printMessage } from "./output/terminal.js";
 import { withoutPasswords } from "./tuning/cluster.js";
 import { Interrupted } from "./tuning/interrupt.js";
@@ -27,7 +28,7 @@ function exitCodeOf(error: unknown): number {
     printMessage(`error: ${kind}: ${withoutPasswords(String(error))}`);
     return FAILED;
   }
-  printMessage(`error: ${withoutPasswords(error.message)} [${error.code}]`);
+  printMessage(`error: ${withoutPasswords(withFlags(error))} [${error.code}]`);
   return error.code === "INVALID_OPTION" || error.code === "UNKNOWN_OPTION" ? BAD_USAGE : FAILED;
 }
 

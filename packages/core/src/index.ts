@@ -1,4 +1,14 @@
-export { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, type SvmErrorCode } from "@svm/linalg";
+export {
+  CsrMatrix,
+  DenseMatrix,
+  type Diagnostic,
+  formatMessage,
+  type Matrix,
+  type MatrixLike,
+  type Remedy,
+  SvmError,
+  type SvmErrorCode,
+} from "@svm/linalg";
 export { certify } from "./certify.js";
 export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/classifiers.js";
 export type { Estimator } from "./estimators/estimator.js";

@@ -8,7 +8,7 @@ const KERNEL_ESTIMATORS = ["SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"];
 const cases = readCases("fits.json").filter(({ estimator }) => KERNEL_ESTIMATORS.includes(estimator));
 
 const REFUSALS = {
-  "nusvc-nu-too-small": ["NU_TOO_SMALL", /too small.*overlap.*Raise nu/],
+  "nusvc-nu-too-small": ["NU_TOO_SMALL", /too small.*overlap.*Raise it.*\(nu\)/],
   "nu-infeasible": ["NU_INFEASIBLE", /nu = 0.5.* 1 .* -1 .*0.4615/],
   "weight-one-class-left": ["TOO_FEW_CLASSES", /sampleWeight, only one class.*positive weight/],
   "weight-negative": ["INVALID_DATA", /sampleWeight, index 4.*negative/],

@@ -155,5 +155,9 @@ test("a function kernel is checked, and must be the same at load", () => {
 test("what a model lacks is an error that names the way out", () => {
   expectRefusal(() => new SVC().fit(X, y).weights, "NOT_AVAILABLE", /linear kernel/);
   expectRefusal(() => new SVC({ kernel: "sigmoid" }).fit(X, y).margin, "NOT_AVAILABLE", /positive semidefinite/);
-  expectRefusal(() => new SVC({ kernel: "sigmoid", C: Infinity }).fit(X, y), "INDEFINITE_KERNEL", /finite C/);
+  expectRefusal(
+    () => new SVC({ kernel: "sigmoid", C: Infinity }).fit(X, y),
+    "INDEFINITE_KERNEL",
+    /finite penalty.*\(C\)/,
+  );
 });

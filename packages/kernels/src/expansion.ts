@@ -5,6 +5,8 @@ import {
   largestMagnitude,
   type Precision,
   range,
+  remedy,
+  SCALE_FEATURES,
   type ThreadPool,
 } from "@svm/linalg/internal";
 import type { BuiltInKernel } from "./definitions.js";
@@ -119,8 +121,8 @@ export function checkFinite(values: Float64Array, perRow: number): Float64Array 
   const at = firstNonFinite(values);
   if (at < 0) return values;
   const row = Math.floor(at / perRow);
-  throw new SvmError(
-    "NUMERIC_OVERFLOW",
-    `The kernel overflows at row ${row}. Scale the features, or lower gamma or degree.`,
-  );
+  throw new SvmError("NUMERIC_OVERFLOW", `The kernel overflows at row ${row}.`, [
+    SCALE_FEATURES,
+    remedy("Or lower the kernel's coefficient", "gamma"),
+  ]);
 }

@@ -20,28 +20,95 @@ export type SvmErrorCode =
   | "REDIS_FAILED"
   | "IO_ERROR";
 
+/** Something that the user can do about an error or a warning. */
+export interface Remedy {
+  /** A sentence with no full stop, which names no option. */
+  readonly advice: string;
+  /** The library's option, class or function that does it. */
+  readonly option?: string;
+  /** The option's value, where it is known. */
+  readonly value?: string | number | boolean | readonly string[];
+}
+
+/** What an error and a warning both hold. */
+export interface Diagnostic {
+  /** The finding and then the remedies, in the library's names. */
+  readonly message: string;
+  /** Where and what was found. If absent, it is the whole message. */
+  readonly finding?: string;
+  readonly remedies?: readonly Remedy[];
+  /** The place, where there is one: a row of `X` from 0, a line of a file from 1, a column's name. */
+  readonly row?: number;
+  readonly line?: number;
+  readonly column?: string;
+}
+
+const DETAILS = ["remedies", "row", "line", "column", "rows", "weights"] as const;
+type Details = Partial<Pick<SvmError, (typeof DETAILS)[number]>>;
+
 /** The class of every error. The `code` is stable; the message says where, what was found and what to do. */
-export class SvmError extends Error {
+export class SvmError extends Error implements Diagnostic {
   override readonly name: string = "SvmError";
   readonly code: SvmErrorCode;
+  readonly finding: string;
+  readonly remedies: readonly Remedy[] = [];
+  declare readonly row?: number;
+  declare readonly line?: number;
+  declare readonly column?: string;
 
   /** For NOT_SEPARABLE: the rows that prove it. Their `weights` sum to 1 in each class, and give both the same mean. */
   declare readonly rows?: readonly number[];
   declare readonly weights?: readonly number[];
 
-  constructor(code: SvmErrorCode, message: string, proof?: Pick<SvmError, "rows" | "weights">) {
-    super(message);
+  /** `details` may be just the remedies, or an earlier error whose details carry over. */
+  constructor(code: SvmErrorCode, finding: string, details: Details | Remedy[] = {}) {
+    const given = Array.isArray(details) ? { remedies: details } : details;
+    super(formatMessage({ message: finding, remedies: given.remedies }));
     this.code = code;
-    Object.assign(this, proof);
+    this.finding = finding;
+    for (const key of DETAILS) if (given[key] !== undefined) Object.assign(this, { [key]: given[key] });
   }
 }
 
 /** A problem with a result that was still returned. The message gives the cause and what to do about it. */
-export interface Warning {
+export interface Warning extends Diagnostic {
   /** Stable, like an error's. */
   readonly code: string;
-  readonly message: string;
 }
+
+/**
+ * The message in a front end's own terms. `nameOption` gives its name for a remedy's option, such as a flag or a
+ * control's label, or `undefined` if it has none, and then that remedy is left out.
+ */
+export function formatMessage(
+  { message, finding = message, remedies = [] }: Diagnostic,
+  nameOption: (option: string, value: Remedy["value"]) => string | undefined = (option, value) =>
+    value === undefined ? option : `${option}: ${JSON.stringify(value)}`,
+): string {
+  const sentences = remedies.flatMap(({ advice, option, value }) => {
+    if (option === undefined) return `${advice}.`;
+    const name = nameOption(option, value);
+    return name === undefined ? [] : `${advice} (${name}).`;
+  });
+  return [finding, ...sentences].join(" ");
+}
+
+export function remedy(advice: string, option?: string, value?: Remedy["value"]): Remedy {
+  return { advice, ...(option !== undefined && { option }), ...(value !== undefined && { value }) };
+}
+
+export function warning<Code extends string>(
+  code: Code,
+  finding: string,
+  ...remedies: Remedy[]
+): Diagnostic & { readonly code: Code } {
+  const message = formatMessage({ message: finding, remedies });
+  return remedies.length > 0 ? { code, message, finding, remedies } : { code, message };
+}
+
+/** The two remedies that every solver shares. */
+export const SCALE_FEATURES: Remedy = { advice: "Scale the features", option: "StandardScaler" };
+export const LOWER_C: Remedy = { advice: "Lower the penalty for errors", option: "C" };
 
 /** A value as a message shows it: short, and with strings told apart from numbers. */
 export function describe(value: unknown): string {

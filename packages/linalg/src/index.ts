@@ -17,7 +17,7 @@ export type { Decimal } from "./cells/numbers.js";
 export { ColumnIndex } from "./column-index.js";
 export { CsrMatrix } from "./csr.js";
 export { DenseMatrix, zeros } from "./dense.js";
-export { SvmError, type SvmErrorCode, type Warning } from "./errors.js";
+export { type Diagnostic, formatMessage, type Remedy, SvmError, type SvmErrorCode, type Warning } from "./errors.js";
 export {
   firstNonFinite,
   forEachRow,

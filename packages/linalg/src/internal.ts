@@ -20,7 +20,7 @@ export * from "./cells/numbers.js";
 export { Cholesky } from "./cholesky.js";
 export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";
-export { counted, describe, isList, isRecord } from "./errors.js";
+export { counted, describe, isList, isRecord, LOWER_C, remedy, SCALE_FEATURES, warning } from "./errors.js";
 export { firstNonFinite, forEachRow, storedValues, toDense } from "./matrix.js";
 export * from "./options.js";
 export { PackedSymmetric } from "./packed-symmetric.js";

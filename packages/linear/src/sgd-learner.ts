@@ -8,7 +8,7 @@
 // A batch's rows pull together, and its step is divided by how much they do so.
 
 import { SvmError } from "@svm/linalg";
-import { dot } from "@svm/linalg/internal";
+import { dot, LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
 import { type Loss, lossOf } from "./losses.js";
 import { type Schedule, stepSize } from "./schedules.js";
@@ -169,7 +169,7 @@ export class SgdLearner {
     const weights = isAveraged ? this.#averaged() : this.#current();
     const intercept = isAveraged ? this.#interceptSum / this.#mass : this.#intercept;
     if (Number.isFinite(dot(weights, weights) + intercept)) return { weights, intercept };
-    throw new SvmError("NUMERIC_OVERFLOW", "The weights overflowed float64. Scale the features, or lower C.");
+    throw new SvmError("NUMERIC_OVERFLOW", "The weights overflowed float64.", [SCALE_FEATURES, LOWER_C]);
   }
 
   state(): SgdState {

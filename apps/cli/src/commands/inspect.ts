@@ -2,6 +2,7 @@ import type { Model, TableColumn } from "@svm/core";
 import { featuresOf } from "@svm/core/internal";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
+import { withFlags } from "../output/flag-names.js";
 import { fitFacts, hasWeightsOnly, modelFacts, REASONS, supportCount } from "../output/summary.js";
 import { type Fact, printFacts, printJson, printTable, rounded } from "../output/terminal.js";
 
@@ -47,7 +48,7 @@ function inspect(model: Model, json: boolean | undefined): void {
   ];
   if (sameC) facts.push(["C", rounded(Number(known.C))]);
   if (machines.length === 1) facts.push(["Intercept", rounded(model.intercept)]);
-  const warnings = report.warnings.map(({ code, message }): Fact => ["Warning", `${message} [${code}]`]);
+  const warnings = report.warnings.map((warning): Fact => ["Warning", `${withFlags(warning)} [${warning.code}]`]);
   printFacts([...facts, ...(isImported ? [] : fitFacts(model)), ...warnings]);
   if (table)
     printTable(

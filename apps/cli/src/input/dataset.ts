@@ -137,12 +137,12 @@ export function byLines<Result>({ path, lines }: Dataset, work: () => Result): R
     return work();
   } catch (error) {
     if (!(error instanceof SvmError) || !lines || !/^[Xy][ ,]/.test(error.message)) throw error;
-    const message = error.message
+    const message = error.finding
       .replace(/^[Xy], (?:row|index) (\d+)/, (_, row) => `line ${lines[Number(row)]}`)
       .replace(/^X /, "the file ")
       .replace("give null for a missing value", "leave its cells empty");
     return about(path, () => {
-      throw new SvmError(error.code, message);
+      throw new SvmError(error.code, message, error);
     });
   }
 }

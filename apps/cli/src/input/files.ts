@@ -28,7 +28,7 @@ export function readBytes(path: string, limit?: SizeLimit): Promise<Uint8Array> 
 
 /** Puts the file's name on whatever went wrong in reading it. */
 function readError(path: string, error: unknown): unknown {
-  if (error instanceof SvmError) return new SvmError(error.code, `${nameOf(path)}: ${error.message}`);
+  if (error instanceof SvmError) return new SvmError(error.code, `${nameOf(path)}: ${error.finding}`, error);
   const { code, message } = error as NodeJS.ErrnoException;
   if (code === "ERR_STRING_TOO_LONG" || /allocation failed/.test(message))
     return new SvmError("TOO_LARGE", `${nameOf(path)}: it is over the limit of this process's memory (${message}).`);

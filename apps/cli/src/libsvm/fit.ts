@@ -4,6 +4,7 @@ import { type CsrMatrix, type Estimator, fromLibsvmModel, type Matrix, type Mode
 import type { LibsvmData } from "@svm/data";
 import { Random } from "@svm/linalg";
 import { kernelTable, serialNumbers } from "../input/serial-numbers.js";
+import { withFlags } from "../output/flag-names.js";
 import { withProgressBar } from "../output/progress-bar.js";
 import { printMessage, rounded } from "../output/terminal.js";
 import { estimatorOf, isClassification, isWeighted, type Settings } from "./settings.js";
@@ -72,7 +73,7 @@ export async function heldOutPredictions(settings: Settings, data: LibsvmData, f
         predicted[held[k]] = Number(value);
     } catch (error) {
       if (!(error instanceof SvmError && NO_MARGIN.includes(error.code))) throw error;
-      warn(`it has no model, so its rows count as wrong. ${error.message} [${error.code}]`);
+      warn(`it has no model, so its rows count as wrong. ${withFlags(error)} [${error.code}]`);
     }
   }
   return predicted;

@@ -6,7 +6,7 @@ import { numberRule } from "@svm/linalg/internal";
 import { about, readData } from "../input/files.js";
 import { serialNumbers } from "../input/serial-numbers.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
-import { printMessage } from "../output/terminal.js";
+import { printMessage, printWarnings } from "../output/terminal.js";
 import { type Fitted, fit, heldOutPredictions } from "./fit.js";
 import { densityMarks, laplaceScale, MARKS_PER_SIDE } from "./probability.js";
 import { type Arguments, badUsage, type Program } from "./program.js";
@@ -67,8 +67,7 @@ async function train(given: Arguments): Promise<void> {
 
   const report = labels.length === 1 ? undefined : fitted.model.report;
   const isQuiet = given.values("-q") !== undefined;
-  if (report && !(isQuiet && report.converged))
-    for (const { code, message } of report.warnings) printMessage(`warning: ${message} [${code}]`);
+  if (report && !(isQuiet && report.converged)) printWarnings(report.warnings);
   if (isQuiet) return;
   if (report?.converged) printLines(`optimization finished, #iter = ${report.iterations}`);
   printLines(`Total nSV = ${/^total_sv (\d+)/m.exec(text)?.[1]}`);

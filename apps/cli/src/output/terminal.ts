@@ -1,6 +1,7 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import type { Warning } from "@svm/core";
 import { ioError } from "../input/bytes.js";
+import { withFlags } from "./flag-names.js";
 
 /** Control characters from a user's file could move the cursor or retitle the window, and these others reverse a line. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
@@ -31,7 +32,7 @@ export function printMessage(text: string): void {
 }
 
 export function printWarnings(warnings: readonly Warning[]): void {
-  for (const { code, message } of warnings) printMessage(`warning: ${message} [${code}]`);
+  for (const warning of warnings) printMessage(`warning: ${withFlags(warning)} [${warning.code}]`);
 }
 
 export type Fact = readonly [name: string, value: string];
@@ -66,9 +67,11 @@ export function printTable(
   print(`\n${printable(title)}\n${lines.join("")}`);
 }
 
-/** JSON has no infinity, so a hard margin's C is the string "Infinity", as in a saved model. */
+/** JSON has no infinity, so a hard margin's C is the string "Infinity", as in a saved model. Warnings name flags. */
 export function printJson(value: object): void {
-  const json = JSON.stringify(value, (_, entry) => (entry === Infinity ? "Infinity" : entry));
+  const json = JSON.stringify(value, (_, entry) =>
+    entry === Infinity ? "Infinity" : entry?.remedies ? { code: entry.code, message: withFlags(entry) } : entry,
+  );
   print(`${json.replace(UNSAFE, (character) => `\\u${hex(character, 4)}`)}\n`);
 }
 

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg/internal";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";
 import type { FitInput } from "./start.js";
@@ -18,10 +18,9 @@ export interface WeightedClasses<L extends Label> {
 export function checkClassCount(labels: readonly Label[], name: string = "y"): void {
   if (labels.length < 2) {
     const found = labels.length === 0 ? "none" : `1: every label is ${describe(labels[0])}`;
-    throw new SvmError(
-      "TOO_FEW_CLASSES",
-      `${name} needs at least 2 classes, got ${found}. For one class, use OneClassSVM.`,
-    );
+    throw new SvmError("TOO_FEW_CLASSES", `${name} needs at least 2 classes, got ${found}.`, [
+      remedy("For one class, use a one-class SVM", "OneClassSVM"),
+    ]);
   }
   if (labels.length > MAX_CLASSES) {
     throw new SvmError(

@@ -1,4 +1,4 @@
-import { COUNT, checkOptions, counted } from "@svm/linalg/internal";
+import { COUNT, checkOptions, counted, remedy, warning } from "@svm/linalg/internal";
 import type { PerceptronSolution } from "@svm/linear";
 import { correctMistakes, perceptronEpochs } from "@svm/linear/internal";
 import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
@@ -62,9 +62,10 @@ export class Perceptron extends Estimator {
 
 function outcomeOf({ weights, intercept, epochs, stopReason }: PerceptronSolution): LinearOutcome {
   const converged = stopReason === "converged";
-  const message = `The perceptron still made mistakes after ${counted(epochs, "epoch")}, so the classes may not be separable. Use LinearSVC, or raise epochs.`;
+  const message = `The perceptron still made mistakes after ${counted(epochs, "epoch")}, so the classes may not be separable.`;
+  const remedies = [remedy("Use a linear SVM", "LinearSVC"), remedy("Or allow more passes", "epochs")];
   const figures = { primalObjective: null, dualObjective: null, dualityGap: null };
-  const warnings = converged ? [] : [{ code: "NOT_CONVERGED", message }];
+  const warnings = converged ? [] : [warning("NOT_CONVERGED", message, ...remedies)];
   return {
     weights,
     intercept,

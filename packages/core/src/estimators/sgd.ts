@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { BOOLEAN, COUNT, checkOptions, LIST, range, sum } from "@svm/linalg/internal";
+import { BOOLEAN, COUNT, checkOptions, LIST, range, remedy, sum } from "@svm/linalg/internal";
 import type { SgdOptions } from "@svm/linear";
 import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
 import { costsOf } from "../formulations/dual.js";
@@ -97,16 +97,15 @@ export class SGDClassifier extends Estimator {
     const { classes } = encodeLabels(labels, labels.length);
     checkClassCount(classes, "classes");
     if (lambda === undefined && rows === undefined) {
-      throw new SvmError(
-        "INVALID_OPTION",
-        "A stream needs lambda, or its number of rows, since lambda is 1 / (C × rows).",
-      );
+      throw new SvmError("INVALID_OPTION", "A stream cannot work out λ = 1 / (C × rows).", [
+        remedy("Give λ", "lambda"),
+        remedy("Or give the number of rows", "rows"),
+      ]);
     }
     if (classWeight === "balanced") {
-      throw new SvmError(
-        "INVALID_OPTION",
-        'A stream cannot count its classes ahead, as classWeight "balanced" would. Give the weights.',
-      );
+      throw new SvmError("INVALID_OPTION", "A stream cannot count its classes in advance, so it cannot balance them.", [
+        remedy("Give each class its weight", "classWeight"),
+      ]);
     }
     return new SgdStream({
       settings: { lambda: lambda ?? 1 / (C * (rows ?? 1)), loss, batchSize, schedule, average, seed },

@@ -2,7 +2,7 @@
 // runs the first stage once for a whole path of C.
 
 import type { Matrix } from "@svm/linalg";
-import { toSampleWeights } from "@svm/linalg/internal";
+import { remedy, toSampleWeights } from "@svm/linalg/internal";
 import { internalsOf } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
 import { createModel, type Model } from "../models/model.js";
@@ -45,11 +45,9 @@ export function fitSteps(
     steps.push(step);
     if (step instanceof FeatureMap) {
       const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
-      checkMemory(
-        8 * count * step.outputWidth,
-        `A table of ${count}×${step.outputWidth} features`,
-        "Use fewer components or rows.",
-      );
+      checkMemory(8 * count * step.outputWidth, `A table of ${count}×${step.outputWidth} features`, [
+        remedy("Use fewer rows, or fewer features", "components"),
+      ]);
     }
     rows = step.transform(rows, () => poolOf(estimator.options.threads));
   }

@@ -1,4 +1,5 @@
-import { BOOLEAN, COUNT, either, FINITE, NON_NEGATIVE, oneOf, POSITIVE } from "@svm/linalg/internal";
+import { type Remedy } from "@svm/linalg";
+import { BOOLEAN, COUNT, either, FINITE, NON_NEGATIVE, oneOf, POSITIVE, remedy } from "@svm/linalg/internal";
 import type {
   DualCoefficients,
   DualHyperplane,
@@ -96,5 +97,15 @@ export function readReport(field: Field): Report {
 }
 
 function readWarnings(field: Field): Warning[] {
-  return field.items().map((item) => ({ code: item.get("code").text(), message: item.get("message").text() }));
+  return field.items().map((item) => {
+    const [code, message, remedies] = [item.get("code").text(), item.get("message").text(), item.get("remedies")];
+    if (remedies.value === undefined) return { code, message };
+    return { code, message, finding: item.get("finding").text(), remedies: remedies.items().map(readRemedy) };
+  });
+}
+
+function readRemedy(field: Field): Remedy {
+  const [option, { value }] = [field.get("option"), field.get("value")];
+  const name = option.value === undefined ? undefined : option.text();
+  return remedy(field.get("advice").text(), name, structuredClone(value) as Remedy["value"]);
 }

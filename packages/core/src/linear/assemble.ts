@@ -1,6 +1,7 @@
 // From solved hyperplanes to a linear model's state.
 
 import { ColumnIndex, dot, gather, SvmError } from "@svm/linalg";
+import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { Sigmoid } from "../calibration/sigmoid.js";
 import type { DualHyperplane, Hyperplane } from "../models/machine.js";
 import { combineReports, type Report, type Warning, withWarnings } from "../models/report.js";
@@ -47,7 +48,7 @@ export function linearState(
   const hyperplanes = solved.map(({ weights, intercept, sigmoid, report }): Hyperplane => {
     const normSquared = dot(weights, weights);
     if (![normSquared, intercept, report.primalObjective ?? 0, report.dualObjective ?? 0].every(Number.isFinite))
-      throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C.");
+      throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
     return { weights: gather(weights, used), intercept, C, epsilon, normSquared, sigmoid, report };
   });
   const reports = solved.map(({ report }) => report);

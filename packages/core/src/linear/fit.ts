@@ -1,6 +1,7 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
 
 import { dot, gather, range } from "@svm/linalg";
+import { LOWER_C, remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
 import {
   Design,
   type InterceptMode,
@@ -129,8 +130,10 @@ export function gapReport(
 ): LinearOutcome["report"] {
   const dualityGap = Math.max(primalObjective - dualObjective, 0);
   const option = stopReason === "timeLimit" ? stopReason : limit;
-  const message = `The fit stopped short of tol; its dualityGap says how far. Scale the features, lower C, or raise ${option}.`;
-  const warnings: Warning[] = stopReason === "converged" ? [] : [{ code: "NOT_CONVERGED", message }];
+  const message =
+    "The fit stopped before it reached the tolerance. The duality gap says how far it is from the optimum.";
+  const remedies = [SCALE_FEATURES, LOWER_C, remedy("Or raise the limit", option)];
+  const warnings: Warning[] = stopReason === "converged" ? [] : [warning("NOT_CONVERGED", message, ...remedies)];
   return {
     converged: stopReason === "converged",
     stopReason,

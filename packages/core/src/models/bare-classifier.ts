@@ -1,5 +1,5 @@
 import { range, SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg/internal";
 import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { type SavedModel, saveModel } from "../formats/save.js";
@@ -61,7 +61,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid)) return this.classScores(X);
     throw new SvmError(
       "NOT_AVAILABLE",
-      "This model has no probabilities. Fit it with probability: true (--probability), or use classScores.",
+      "This model has no probabilities.", [remedy("Calibrate them when fitting", "probability", true), remedy("Use its raw scores", "classScores")],
     );
   }
 

@@ -1,6 +1,6 @@
 // Models, errors and rows as they cross between threads, where classes are lost.
 
-import { SvmError, type SvmErrorCode, toMatrix } from "@svm/linalg";
+import { type Diagnostic, SvmError, type SvmErrorCode, toMatrix } from "@svm/linalg";
 import type { Recipe } from "../estimators/recipe.js";
 import { Field } from "../formats/field.js";
 import { readSteps } from "../formats/load-steps.js";
@@ -27,7 +27,7 @@ export function unpackModel(packed: PackedModel, pool: PoolSource): Model {
   );
 }
 
-export interface PackedError extends Pick<SvmError, "message" | "rows" | "weights"> {
+export interface PackedError extends Diagnostic, Pick<SvmError, "rows" | "weights"> {
   readonly code: SvmErrorCode;
 }
 
@@ -35,12 +35,12 @@ export function packError(error: unknown): PackedError {
   if (error instanceof SvmError) return { ...error, message: error.message };
   const isMemory = /memory|allocation|array (buffer )?length/i.test(String(error));
   return isMemory
-    ? { code: "TOO_LARGE", message: `The fit ran out of memory (${String(error)}). Use fewer rows or threads.` }
+    ? { code: "TOO_LARGE", message: `The fit ran out of memory (${String(error)}). Use fewer rows.` }
     : { code: "WORKER_FAILED", message: `The fit failed unexpectedly: ${String(error)}` };
 }
 
-export function unpackError({ code, message, rows, weights }: PackedError): SvmError {
-  return new SvmError(code, message, rows && { rows, weights });
+export function unpackError(packed: PackedError): SvmError {
+  return new SvmError(packed.code, packed.finding ?? packed.message, packed);
 }
 
 /** Checked rows, as one matrix or as objects of plain values, without a framework's proxies and methods. */

@@ -1,4 +1,5 @@
 import { ColumnIndex, forEachRow, type Matrix, Random, range } from "@svm/linalg";
+import { remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
 import type { Warning } from "../models/report.js";
 import { columnStatistics } from "./column-statistics.js";
 
@@ -37,12 +38,7 @@ export function spreadWarnings(
   const ratio = deviation[widest] / deviation[narrowest];
   if (ratio <= DROWNED) return [];
   const found = `Column ${columns[widest]} varies about ${Number(ratio.toPrecision(2))} times as much as column ${columns[narrowest]} (counting from 0)`;
-  return [
-    {
-      code: "UNSCALED_FEATURES",
-      message: `${found}, and so outweighs it. Scale the features: StandardScaler, or --scale standard.`,
-    },
-  ];
+  return [warning("UNSCALED_FEATURES", `${found}, and so outweighs it.`, SCALE_FEATURES)];
 }
 
 /** Without a free intercept, a column far from 0 cannot be told from a constant. */
@@ -52,5 +48,7 @@ export function offsetWarnings(X: Matrix): Warning[] {
   const far = deviation.findIndex((spread, k) => spread > 0 && Math.abs(mean[k]) > DROWNED * spread);
   if (far < 0) return [];
   const found = `Column ${columns[far]} (counting from 0) lies far from 0 for its spread, which only a free intercept can make up for`;
-  return [{ code: "UNSCALED_FEATURES", message: `${found}. Scale the features, or leave the intercept free.` }];
+  return [
+    warning("UNSCALED_FEATURES", `${found}.`, SCALE_FEATURES, remedy("Or leave the intercept free", "fitIntercept")),
+  ];
 }

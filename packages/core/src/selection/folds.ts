@@ -1,5 +1,5 @@
 import { Random, SvmError } from "@svm/linalg";
-import { checkList, counted, describe } from "@svm/linalg/internal";
+import { checkList, counted, describe, remedy } from "@svm/linalg/internal";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 
 export interface Dealing {
@@ -82,5 +82,7 @@ function checkGroups(groups: ArrayLike<Label>, count: number): ArrayLike<Label> 
 }
 
 function tooFew(found: string, parts: number): SvmError {
-  return new SvmError("INVALID_DATA", `${found} cannot be split into ${parts} parts. Use fewer folds, or more data.`);
+  return new SvmError("INVALID_DATA", `${found} cannot be split into ${parts} parts. Get more data.`, [
+    remedy("Or use fewer folds", "folds"),
+  ]);
 }

@@ -1,4 +1,5 @@
-import { SvmError, type SvmErrorCode } from "@svm/linalg";
+import { type Diagnostic, SvmError, type SvmErrorCode } from "@svm/linalg";
+import { warning } from "@svm/linalg/internal";
 import { build } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
 import { recipeOf } from "../estimators/recipe.js";
@@ -19,7 +20,7 @@ export interface ScoredPoint extends FoldScores {
 export interface FailedPoint {
   readonly options: GridPoint;
   readonly score: null;
-  readonly error: { readonly code: SvmErrorCode; readonly message: string };
+  readonly error: Diagnostic & { readonly code: SvmErrorCode };
 }
 
 /** What `gridSearch` found. */
@@ -64,12 +65,16 @@ export async function gridSearch<E extends Estimator, L extends Label>(
 
   const results = (outcomes as (FoldScores | SvmError)[]).map((outcome, place): ScoredPoint | FailedPoint =>
     outcome instanceof SvmError
-      ? { options: points[place], score: null, error: { code: outcome.code, message: outcome.message } }
+      ? { options: points[place], score: null, error: warning(outcome.code, outcome.finding, ...outcome.remedies) }
       : { options: points[place], ...outcome },
   );
   const failed = results.filter((result) => result.score === null);
   if (failed.length === results.length)
-    throw new SvmError(failed[0].error.code, `Every point of the grid failed. The first: ${failed[0].error.message}`);
+    throw new SvmError(
+      failed[0].error.code,
+      `Every point of the grid failed. The first: ${failed[0].error.finding ?? failed[0].error.message}`,
+      failed[0].error,
+    );
   // Equal counts can sum to means that differ in the last bit.
   const lead = (a: ScoredPoint, b: ScoredPoint): number =>
     plan.scorer.direction * (a.score - b.score) - 1e-12 * Math.abs(b.score);
@@ -103,10 +108,6 @@ function failureWarnings(failed: readonly FailedPoint[]): Warning[] {
   const place = Object.entries(options).map(
     ([name, value]) => `${name} = ${typeof value === "object" ? JSON.stringify(value) : value}`,
   );
-  return [
-    {
-      code: "POINTS_FAILED",
-      message: `${failed.length} of the grid's points failed, the first at ${place.join(", ")}. ${error.message}`,
-    },
-  ];
+  const found = `${failed.length} of the grid's points failed, the first at ${place.join(", ")}.`;
+  return [warning("POINTS_FAILED", `${found} ${error.finding ?? error.message}`, ...(error.remedies ?? []))];
 }

@@ -9,6 +9,7 @@ import {
   LIST,
   numberRule,
   range,
+  remedy,
   toSampleWeights,
   WHOLE,
 } from "@svm/linalg/internal";
@@ -103,7 +104,9 @@ export function planSearch(
   const rows = packRows(recipe, X);
   const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
   if (folds > count)
-    throw new SvmError("INVALID_DATA", `${count} rows cannot be split into ${folds} folds. Use fewer folds.`);
+    throw new SvmError("INVALID_DATA", `${count} rows cannot be split into ${folds} folds.`, [
+      remedy("Use fewer", "folds"),
+    ]);
   const encoder = estimator.steps?.[0] instanceof TableEncoder ? estimator.steps[0] : undefined;
   const all = toSampleWeights(sampleWeight, count);
   const targets: Targets = encoder
@@ -116,7 +119,9 @@ export function planSearch(
   const foldOf = deal({ rows: dealt, count, strata, groups, seed }, new Array<number>(folds).fill(1 / folds));
   const rarity = strata ? rareClassWarnings(strata, dealt, folds) : [];
   if (scorer.output === "decisions" && rarity.length > 0)
-    throw new SvmError("INVALID_DATA", `${rarity[0].message} rocAuc needs both classes in each: use fewer folds.`);
+    throw new SvmError("INVALID_DATA", `${rarity[0].message} ROC AUC needs both classes in each.`, [
+      remedy("Use fewer folds", "folds"),
+    ]);
   return {
     recipe: encoder ? [settledTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
     data: { rows, y: Array.from(y), weights, foldOf },

@@ -1,7 +1,7 @@
 // Turns candidates into tasks, hands those to the executor, and scores what comes back.
 
 import { SvmError } from "@svm/linalg";
-import { describe, sum } from "@svm/linalg/internal";
+import { describe, remedy, sum, warning } from "@svm/linalg/internal";
 import type { Recipe } from "../estimators/recipe.js";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
@@ -123,17 +123,22 @@ function neverPredicted(
   const sizes = [...classSizes.values()];
   const baseline = `${((100 * Math.max(...sizes)) / sum(sizes)).toFixed(2)}%`;
   const others = missed.length > 1 ? ` and ${missed.length - 1} more are` : " is";
-  const message =
-    `The class ${describe(missed[0][0])}${others} never predicted in cross-validation. Always answering the majority class has an accuracy of ${baseline}. ` +
-    'Try classWeight "balanced" with the metric "balancedAccuracy" (--class-weight, --metric).';
-  return [{ code: "NEVER_PREDICTED", message }];
+  const message = `The class ${describe(missed[0][0])}${others} never predicted in cross-validation. Always answering the majority class has an accuracy of ${baseline}.`;
+  return [
+    warning(
+      "NEVER_PREDICTED",
+      message,
+      remedy("Weight the classes equally", "classWeight", "balanced"),
+      remedy("Score them equally", "metric", "balancedAccuracy"),
+    ),
+  ];
 }
 
 function overFolds(all: readonly Scored[], classSizes: ReadonlyMap<Label, number>): FoldScores | SvmError {
   const failed = all.findIndex((fold) => fold instanceof SvmError);
   const error = all[failed];
   if (error instanceof SvmError)
-    return new SvmError(error.code, `Fold ${failed + 1} of ${all.length}: ${error.message}`);
+    return new SvmError(error.code, `Fold ${failed + 1} of ${all.length}: ${error.finding}`, error);
   const folds = all as Exclude<Scored, SvmError>[];
   const scores = folds.map(({ score }) => score);
   const score = sum(scores) / scores.length;

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg/internal";
 import { accuracy, balancedAccuracy, macroF1, rocAuc } from "../metrics/classification.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import type { ModelKind } from "../models/state.js";
@@ -30,7 +30,7 @@ export function scorerOf(kind: ModelKind, given: Metric<never> | undefined): Sco
     const expected = `a function or one of ${Object.keys(known).map(describe).join(", ")}`;
     throw new SvmError(
       "INVALID_OPTION",
-      `The metric for a ${kind} model must be ${expected}, got ${describe(metric)}. For that, change the estimator (or --type).`,
+      `The metric for a ${kind} model must be ${expected}, got ${describe(metric)}.`, [remedy("For that one, change the kind of model", "estimator")],
     );
   }
   const name = typeof metric === "function" ? "custom" : metric;
@@ -45,7 +45,7 @@ export function scorerOf(kind: ModelKind, given: Metric<never> | undefined): Sco
       if (measure === (r2Score as unknown) && actual.length < 2)
         throw new SvmError(
           "INVALID_OPTION",
-          'R² needs at least 2 rows in each fold. Use fewer folds, or the metric "rmse".',
+          "R² needs at least 2 rows in each fold.", [remedy("Use fewer folds", "folds"), remedy("Score by RMSE", "metric", "rmse")],
         );
       const score = measure(actual, values);
       if (Number.isFinite(score)) return score;

@@ -2,7 +2,15 @@
 
 import type { Frame } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { ColumnIndex, firstNonFinite, range, storedValues } from "@svm/linalg/internal";
+import {
+  ColumnIndex,
+  firstNonFinite,
+  LOWER_C,
+  range,
+  remedy,
+  SCALE_FEATURES,
+  storedValues,
+} from "@svm/linalg/internal";
 import type { FitOptions, KernelSettings } from "../estimators/options.js";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
 import { linearWeights } from "../models/linear.js";
@@ -41,7 +49,10 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   if (settings.solver === "active-set") checkActiveSetSize(task);
   // Two working copies of the values, and the cache.
   const cacheBytes = Math.min(settings.memoryMb * 2 ** 20, 2 ** 31, 8 * X.rows ** 2);
-  checkMemory(20 * countStored(X) + cacheBytes, "This fit", "Use fewer rows or columns, or lower memoryMb.");
+  checkMemory(20 * countStored(X) + cacheBytes, "This fit", [
+    remedy("Use fewer rows or columns"),
+    remedy("Or make the cache smaller", "memoryMb"),
+  ]);
   const canShare = settings.kernel !== "precomputed" && typeof settings.kernel !== "function";
   const pool =
     canShare && isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows) ? poolOf(settings.threads) : undefined;
@@ -64,7 +75,8 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   if (indefinite && settings.solver === "active-set") {
     throw new SvmError(
       "INDEFINITE_KERNEL",
-      'The kernel is not positive semidefinite, which solver "active-set" needs. Use solver "auto".',
+      "The kernel is not positive semidefinite, which the active-set solver needs.",
+      [remedy("Let the fit choose its solver", "solver", "auto")],
     );
   }
   const { seed, tol, maxIterations, memoryMb } = settings;
@@ -129,8 +141,8 @@ function countStored(X: Matrix): number {
 function checkActiveSetSize({ classRows }: Labelled): void {
   const [largest, next = 0] = classRows.map((rows) => rows.length).sort((a, b) => b - a);
   if (largest + next <= ACTIVE_SET_ROWS) return;
-  const found = `solver "active-set" takes at most ${ACTIVE_SET_ROWS} rows in one problem, got ${largest + next}`;
-  throw new SvmError("TOO_LARGE", `${found}. Use solver "auto", which calls on it only where SMO stalls.`);
+  const found = `The active-set solver takes at most ${ACTIVE_SET_ROWS} rows in one problem, got ${largest + next}`;
+  throw new SvmError("TOO_LARGE", `${found}.`, [remedy("Let the fit choose its solver", "solver", "auto")]);
 }
 
 function unionOfRows(machines: readonly TrainedMachine[], rowCount: number): Int32Array {
@@ -188,5 +200,5 @@ function uncentred(
 function checkFinite({ coef, intercept, normSquared, sigmoid, report }: FittedKernelMachine): void {
   const figures = [intercept, normSquared ?? 0, report.dualObjective, sigmoid?.slope ?? 0, sigmoid?.offset ?? 0];
   if (figures.every(Number.isFinite) && firstNonFinite(coef) < 0) return;
-  throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64. Scale the data, or lower C, gamma or degree.");
+  throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
 }

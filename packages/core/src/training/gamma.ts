@@ -1,5 +1,5 @@
 import { type Matrix, SvmError } from "@svm/linalg";
-import { forEachRow, sum } from "@svm/linalg/internal";
+import { forEachRow, SCALE_FEATURES, sum } from "@svm/linalg/internal";
 
 /** `weights` has one entry for each row. */
 export function resolveGamma(gamma: number | "scale" | "auto", X: Matrix, weights: Float64Array): number {
@@ -11,7 +11,8 @@ export function resolveGamma(gamma: number | "scale" | "auto", X: Matrix, weight
   if (scaled > 0 && scaled < Infinity) return scaled;
   throw new SvmError(
     "NUMERIC_OVERFLOW",
-    `gamma "scale" is undefined, as the variance of X comes to ${variance}. Scale the features.`,
+    `The kernel's width cannot be set from the data, whose variance comes to ${variance}.`,
+    [SCALE_FEATURES],
   );
 }
 

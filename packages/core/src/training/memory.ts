@@ -1,4 +1,4 @@
-import { SvmError } from "@svm/linalg";
+import { type Remedy, SvmError } from "@svm/linalg";
 
 /** Below this, asking costs more than it could save. */
 const SMALL_BYTES = 2 ** 27;
@@ -7,7 +7,7 @@ const SMALL_BYTES = 2 ** 27;
  * Refuses what the machine, or the container, can never hold. An operating system may grant such a request and end the
  * process once the memory is used. A browser does not say how much it has, and refuses the request itself.
  */
-export function checkMemory(bytes: number, what: string, remedy: string): void {
+export function checkMemory(bytes: number, what: string, remedies: Remedy[]): void {
   const host = globalThis.process;
   if (bytes < SMALL_BYTES || !host?.getBuiltinModule) return;
   const left =
@@ -15,5 +15,5 @@ export function checkMemory(bytes: number, what: string, remedy: string): void {
     host.memoryUsage.rss();
   if (bytes <= left) return;
   const [needed, free] = [bytes, Math.max(left, 0)].map((size) => Math.round(size / 2 ** 20));
-  throw new SvmError("TOO_LARGE", `${what} needs ${needed} MB of memory, and at most ${free} MB are left. ${remedy}`);
+  throw new SvmError("TOO_LARGE", `${what} needs ${needed} MB of memory, and at most ${free} MB are left.`, remedies);
 }

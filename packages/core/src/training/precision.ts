@@ -3,7 +3,17 @@
 
 import { type KernelSource, kernelDiagonal, kernelSums, roundingErrors } from "@svm/kernels/internal";
 import { SvmError } from "@svm/linalg";
-import { affine, gather, largestMagnitude, nonZeros, type Precision, range, sum } from "@svm/linalg/internal";
+import {
+  affine,
+  gather,
+  largestMagnitude,
+  nonZeros,
+  type Precision,
+  range,
+  remedy,
+  SCALE_FEATURES,
+  sum,
+} from "@svm/linalg/internal";
 import type { MachineSample, TrainingJob } from "./job.js";
 
 /** Few coefficients reach their bound, so float32 is tried while the worst case is within this many tolerances. */
@@ -79,8 +89,8 @@ export function firstPrecision(
   // The linear kernel's products go through w, in float64, and its blocks must match them.
   if (precision === "auto") return source.kernel.type !== "linear" && isInRange && isEnough ? "f32" : "f64";
   if (isInRange) return "f32";
-  throw new SvmError(
-    "NUMERIC_OVERFLOW",
-    'This problem is out of float32\'s range. Use precision "auto", or scale the features.',
-  );
+  throw new SvmError("NUMERIC_OVERFLOW", "This problem is out of float32's range.", [
+    remedy("Allow float64", "precision", "auto"),
+    SCALE_FEATURES,
+  ]);
 }

@@ -2,14 +2,14 @@
 
 import { type FramedRows, isStationary, type KernelSource } from "@svm/kernels/internal";
 import { SvmError } from "@svm/linalg";
-import { gather, largestMagnitude, range, zeros } from "@svm/linalg/internal";
+import { gather, largestMagnitude, range, remedy, SCALE_FEATURES, zeros } from "@svm/linalg/internal";
 import { solveQP } from "@svm/qp";
 import type { MachineSample, TrainingJob } from "./job.js";
 import type { Solved } from "./solve.js";
 
 /** The most rows and columns for which the shared point is sought directly, as a linear program. */
 const DIRECT_SIZE = 1000;
-const SOFTEN = "Use a finite C, which allows slack";
+const SOFTEN = remedy("Use a finite penalty, which allows slack", "C");
 
 /** Places in the sample, and weights that add up to 1 in each class. */
 interface Witness {
@@ -23,14 +23,11 @@ function notSeparable({ members, targets }: MachineSample, { places, weights }: 
     return `${rows.length > 1 ? "rows" : "row"} ${rows.subarray(0, 8).join(", ")}${rows.length > 8 ? ` and ${rows.length - 8} more` : ""}`;
   };
   const proof = `the convex hull of ${rowsOf(-1)} meets that of ${rowsOf(1)}, of another class, ${how}`;
-  return new SvmError(
-    "NOT_SEPARABLE",
-    `The data is not separable by a hard margin: ${proof}. ${SOFTEN}, or another kernel.`,
-    {
-      rows: Array.from(places, (k) => members[k]),
-      weights: Array.from(weights),
-    },
-  );
+  return new SvmError("NOT_SEPARABLE", `The data is not separable by a hard margin: ${proof}.`, {
+    remedies: [SOFTEN, remedy("Or try another kernel", "kernel")],
+    rows: Array.from(places, (k) => members[k]),
+    weights: Array.from(weights),
+  });
 }
 
 /** The shortest proof, and under a distance kernel the only one: the same row in both classes. */
@@ -60,22 +57,23 @@ export function refuseMeetingHulls(
 ): SvmError {
   if (isBlurred && stopReason === "hulls-meet") {
     const cause = "The kernel's values differ too little between rows for float64 to find a margin";
-    return new SvmError(
-      "MARGIN_TOO_THIN",
-      `${cause}, as happens with a column of dates or a tiny gamma. Scale the features.`,
-    );
+    return new SvmError("MARGIN_TOO_THIN", `${cause}, as happens with a column of dates or a very wide kernel.`, [
+      SCALE_FEATURES,
+    ]);
   }
   if (formulation.type === "nu-svc") {
     const cause = "the classes overlap so much that the optimum has no margin (w = 0, to within rounding)";
-    return new SvmError(
-      "NU_TOO_SMALL",
-      `nu = ${formulation.nu} is too small: ${cause}. Raise nu if it is below its limit, scale the features, or use SVC.`,
-    );
+    return new SvmError("NU_TOO_SMALL", `nu = ${formulation.nu} is too small: ${cause}.`, [
+      remedy("Raise it if it is below its limit", "nu"),
+      SCALE_FEATURES,
+      remedy("Or use C-SVC", "SVC"),
+    ]);
   }
   if (stopReason !== "hulls-meet") {
     return new SvmError(
       "INDEFINITE_KERNEL",
-      `The kernel is not positive semidefinite here, so no widest margin exists. ${SOFTEN}.`,
+      `The kernel is not positive semidefinite here, so no widest margin exists.`,
+      [SOFTEN],
     );
   }
   const places = range(x.length).filter((k) => x[k] !== 0);
@@ -87,10 +85,11 @@ export function refuseMeetingHulls(
   // Dot products square the data's condition, and can lose a thin gap. The rows themselves have the last word.
   const witness = source.kernel.type === "linear" ? sharedPoint(source.rows, sample, found) : undefined;
   if (witness) return notSeparable(sample, witness, "so no hyperplane parts them");
-  const remedy = source.kernel.type === "linear" ? "scale the features" : "raise gamma";
+  const widen = source.kernel.type === "linear" ? SCALE_FEATURES : remedy("Or narrow the kernel", "gamma");
   return new SvmError(
     "MARGIN_TOO_THIN",
-    `The classes' hulls don't meet, but the gap is too thin to resolve in float64. ${SOFTEN}, or ${remedy}.`,
+    `The classes' hulls don't meet, but the gap is too thin to resolve in float64.`,
+    [SOFTEN, widen],
   );
 }
 

@@ -1,5 +1,5 @@
 import { isStationary, type KernelSource } from "@svm/kernels/internal";
-import { largestMagnitude } from "@svm/linalg/internal";
+import { LOWER_C, largestMagnitude, remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
 import type { Calibration } from "../calibration/calibrate.js";
 import type { Warning } from "../models/report.js";
 import type { ModelKind } from "../models/state.js";
@@ -8,16 +8,15 @@ import type { TrainedMachine } from "./machine.js";
 export const INDEFINITE_KERNEL: Warning = {
   code: "INDEFINITE_KERNEL",
   message:
-    "The kernel is not positive semidefinite, so this may be only a local optimum, and it has no duality gap. Prefer rbf.",
+    "The kernel is not positive semidefinite, so this may be only a local optimum, and it has no duality gap. Prefer the RBF kernel.",
 };
 
 const CALIBRATION_DOUBTS: Readonly<Record<Exclude<Calibration["basis"], "held-out">, string>> = {
   training:
     "A class has too few rows to calibrate on held-out ones, so the probabilities come from the training rows and are only a rough guide.",
   "no-signal":
-    "On held-out rows the model did no better than chance, so the probabilities are only the classes' shares. Tune C and gamma.",
-  unfinished:
-    "The fits that calibrate the probabilities did not converge, so those are rough. Scale the features, or raise the limits.",
+    "On held-out rows the model did no better than chance, so the probabilities are only the classes' shares. Tune the model.",
+  unfinished: "The fits that calibrate the probabilities did not converge, so those are rough. Scale the features.",
 };
 
 export function calibrationWarnings(calibration: Calibration | undefined): Warning[] {
@@ -30,13 +29,13 @@ export function machineWarnings(machine: TrainedMachine, kind: ModelKind): Warni
   const { coef, normSquared, dualityGap, epsilon, stopReason } = machine;
   if (stopReason !== "converged") return warnings;
   if (kind === "regressor" && coef.length === 0) {
-    const message = `Every target lies within epsilon = ${epsilon} of one value, so the model is that constant. Lower epsilon.`;
-    warnings.push({ code: "CONSTANT_MODEL", message });
+    const message = `Every target lies within ${epsilon} of one value, inside the tube, so the model is that constant.`;
+    warnings.push(warning("CONSTANT_MODEL", message, remedy("Make the tube narrower", "epsilon")));
   }
   // w is within √(2 × gap) of the optimum, so the optimum may be 0.
   if (kind === "one-class" && Math.abs(normSquared) <= 2 * dualityGap) {
     const message =
-      "The rows surround the origin of the kernel's feature space, so w = 0 and the decisions are only noise. Use rbf.";
+      "The rows surround the origin of the kernel's feature space, so w = 0 and the decisions are only noise. Use the RBF kernel.";
     warnings.push({ code: "CONSTANT_MODEL", message });
   }
   return warnings;
@@ -45,23 +44,22 @@ export function machineWarnings(machine: TrainedMachine, kind: ModelKind): Warni
 function stopWarnings({ stopReason, precision }: TrainedMachine): Warning[] {
   if (stopReason === "converged") return [];
   if (stopReason === "precision") {
-    const remedy = precision === "f32" ? 'Use precision "auto".' : "Scale the features, lower C, or raise tol.";
-    return [
-      {
-        code: "PRECISION_LOSS",
-        message: `Rounding in ${precision} is larger than tol, so the model cannot be shown to be optimal. ${remedy}`,
-      },
-    ];
+    const remedies =
+      precision === "f32"
+        ? [remedy("Allow float64", "precision", "auto")]
+        : [SCALE_FEATURES, LOWER_C, remedy("Or raise the tolerance", "tol")];
+    const message = `Rounding in ${precision} is larger than the tolerance, so the model cannot be shown to be optimal.`;
+    return [warning("PRECISION_LOSS", message, ...remedies)];
   }
   const limit = stopReason === "timeLimit" ? "time" : "iteration";
-  const message = `The fit stopped at its ${limit} limit, so the model is not optimal. Scale the features, lower C (or raise nu), or raise ${stopReason}.`;
-  return [{ code: "NOT_CONVERGED", message }];
+  const message = `The fit stopped at its ${limit} limit, so the model is not optimal.`;
+  return [warning("NOT_CONVERGED", message, SCALE_FEATURES, LOWER_C, remedy("Or raise the limit", stopReason))];
 }
 
 export function untrainedWarnings(untrained: number, machines: number, noun: string): Warning[] {
   if (untrained === 0) return [];
-  const message = `The time limit came before ${untrained} of the ${machines} ${noun} were trained at all, so predictions of those classes are guesses. Raise timeLimit.`;
-  return [{ code: "NOT_CONVERGED", message }];
+  const message = `The time limit came before ${untrained} of the ${machines} ${noun} were trained at all, so predictions of those classes are guesses.`;
+  return [warning("NOT_CONVERGED", message, remedy("Raise the limit", "timeLimit"))];
 }
 
 /** Below this, exp(−γ·distance) is 1 to eight digits for every pair of rows. */
@@ -73,6 +71,6 @@ export function flatKernelWarnings(source: KernelSource): Warning[] {
   const { type, gamma } = source.kernel;
   const norm = largestMagnitude(source.rows.norms);
   if (norm === 0 || gamma * (type === "exponential" ? Math.sqrt(norm) : norm) >= FLAT) return [];
-  const message = `With gamma = ${Number(gamma.toPrecision(2))} the kernel can hardly tell any two rows apart. Scale the features, or raise gamma.`;
-  return [{ code: "FLAT_KERNEL", message }];
+  const message = `With γ = ${Number(gamma.toPrecision(2))} the kernel can hardly tell any two rows apart.`;
+  return [warning("FLAT_KERNEL", message, SCALE_FEATURES, remedy("Or narrow the kernel", "gamma"))];
 }

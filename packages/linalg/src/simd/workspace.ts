@@ -1,6 +1,6 @@
 // A workspace is a set of arrays that the loops can reach. All are laid out at once, so memory never grows under a view.
 
-import { SvmError } from "../errors.js";
+import { remedy, SvmError } from "../errors.js";
 import { PAIR_PROGRAM } from "../generated/wasm.js";
 import type { Crew, ThreadPool } from "./crew.js";
 import { instantiate, type Program, type WasmExports, wasmModule } from "./module.js";
@@ -122,8 +122,7 @@ function plainBuffer(bytes: number): ArrayBuffer {
 
 function tooLarge(bytes: number, reason: string): SvmError {
   const size = Math.ceil(bytes / 2 ** 20);
-  return new SvmError(
-    "TOO_LARGE",
-    `This needs ${size} MB of working memory, ${reason}. Use fewer rows, or lower memoryMb.`,
-  );
+  return new SvmError("TOO_LARGE", `This needs ${size} MB of working memory, ${reason}. Use fewer rows.`, [
+    remedy("Or make the cache smaller", "memoryMb"),
+  ]);
 }

@@ -98,10 +98,7 @@ export class Subproblem {
       largest = Math.max(largest, Math.abs(diagonal[k]));
     }
     if (!Number.isFinite(largest)) {
-      throw new SvmError(
-        "NUMERIC_OVERFLOW",
-        "The matrix overflows float64. Scale the data, or lower a kernel's gamma or degree.",
-      );
+      throw new SvmError("NUMERIC_OVERFLOW", "The matrix overflows float64. Scale the data.");
     }
     this.#unit = unit;
     this.#floor = FUZZ * largest || 1;

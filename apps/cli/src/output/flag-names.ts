@@ -1,0 +1,60 @@
+// The library's remedies name its options. Here they name flags.
+
+import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
+
+/** Options whose flag is their own name in kebab case. */
+const SAME_NAME = new Set(
+  [
+    "classWeight epochs epsilon gamma kernel lambda maxIterations memoryMb nu precision probability solver timeLimit tol",
+    "folds metric rows target ignore fill missing notMissing",
+    "dateOrder decimal encoding header quotes separator skipLines zeroBased",
+  ].flatMap((names) => names.split(" ")),
+);
+
+const OTHER_NAME: Readonly<Record<string, string>> = {
+  C: "-C",
+  estimator: "--type",
+  fitIntercept: "without --no-fit-intercept or --penalize-intercept",
+  LinearSVC: "--type linear-svc",
+  numbers: "--numeric",
+  OneClassSVM: "--type one-class",
+  parseLibsvm: "--format libsvm",
+  parseLibsvmStream: "--type sgd --stream",
+  StandardScaler: "--scale standard",
+  SVC: "--type svc",
+  text: "--categorical",
+  types: "--numeric or --categorical",
+};
+
+/** `svm libsvm` has LIBSVM's flags, and no others. */
+const LIBSVM_NAME: Readonly<Record<string, string>> = {
+  C: "-c",
+  epsilon: "-p",
+  gamma: "-g",
+  kernel: "-t",
+  memoryMb: "-m",
+  nu: "-n",
+  OneClassSVM: "-s 2",
+  probability: "-b 1",
+  StandardScaler: "svm libsvm scale",
+  SVC: "-s 0",
+  tol: "-e",
+};
+
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** The flag and its value, as they could be typed into a shell. */
+export function nameOption(option: string, value: Remedy["value"]): string | undefined {
+  const flag = SAME_NAME.has(option) ? flagOf(option) : new Map(Object.entries(OTHER_NAME)).get(option);
+  if (flag === undefined || value === undefined || value === true) return flag;
+  if (value === false) return flag.replace("--", "--no-");
+  const text = /^[\w.,+-]+$/.test(`${value}`) ? `${value}` : `'${`${value}`.replaceAll("'", "'\\''")}'`;
+  return `${flag}${text.startsWith("-") ? "=" : " "}${text}`;
+}
+
+export function withFlags(diagnostic: Diagnostic): string {
+  const isLibsvm = process.argv[2] === "libsvm";
+  return formatMessage(diagnostic, isLibsvm ? (option) => LIBSVM_NAME[option] : nameOption);
+}
