@@ -1,6 +1,7 @@
 // How a search knows that it has workers. They increment a counter, so the machines' clocks need not agree.
 
 import { SvmError } from "@svm/linalg";
+import { remedy } from "@svm/linalg/internal";
 import type { Client } from "./connection.js";
 import type { Checked, ConnectionOptions } from "./options.js";
 import { HEARTBEATS, VERSION } from "./protocol.js";
@@ -29,8 +30,8 @@ export function heartbeatMonitor(
     const others = running.length > 0 ? ` The workers there run version ${running.join(" or ")}.` : "";
     throw new SvmError(
       "WORKER_FAILED",
-      `No worker of version ${VERSION} has been seen at ${address.name} for ${seconds} s.${others} ` +
-        "Start one with svm worker --redis URL, and run this again. Finished tasks are kept.",
+      `No worker of version ${VERSION} has been seen at ${address.name} for ${seconds} s.${others} Finished tasks are kept.`,
+      [remedy("Start a worker and run this again", "runWorker")],
     );
   };
 }

@@ -70,7 +70,7 @@ describe.skipIf(lacksRedis)("refusals", () => {
   test("no worker, and a Redis with no room", async () => {
     const { url } = await startRedis();
     const [redis, executor] = [inspect(url), executorOf(url, { connectSeconds: 2 })];
-    await expect(search({ executor })).rejects.toThrow(/No worker.*svm worker --redis/);
+    await expect(search({ executor })).rejects.toThrow(/No worker.*runWorker/);
     expect(await redis.llen(`${KEYS}:tasks:wait`)).toBe(0);
     await redis.flushall();
     await redis.config("SET", "maxmemory", 1);

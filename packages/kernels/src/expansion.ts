@@ -123,6 +123,6 @@ export function checkFinite(values: Float64Array, perRow: number): Float64Array 
   const row = Math.floor(at / perRow);
   throw new SvmError("NUMERIC_OVERFLOW", `The kernel overflows at row ${row}.`, [
     SCALE_FEATURES,
-    remedy("Or lower the kernel's coefficient", "gamma"),
+    remedy("Lower the kernel's coefficient", "gamma"),
   ]);
 }

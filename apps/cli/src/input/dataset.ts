@@ -84,7 +84,10 @@ export function readCsv(
 export function printCsvWarnings({ path }: Source, { warnings }: CsvData, isUsed: (column: string) => boolean): void {
   const relevant = warnings.filter(({ column }) => column === undefined || isUsed(column));
   printWarnings(
-    relevant.map(({ code, message }) => ({ code, message: `${path === "-" ? "standard input" : path}: ${message}` })),
+    relevant.map((warning) => ({
+      ...warning,
+      finding: `${path === "-" ? "standard input" : path}: ${warning.finding ?? warning.message}`,
+    })),
   );
 }
 
@@ -139,8 +142,7 @@ export function byLines<Result>({ path, lines }: Dataset, work: () => Result): R
     if (!(error instanceof SvmError) || !lines || !/^[Xy][ ,]/.test(error.message)) throw error;
     const message = error.finding
       .replace(/^[Xy], (?:row|index) (\d+)/, (_, row) => `line ${lines[Number(row)]}`)
-      .replace(/^X /, "the file ")
-      .replace("give null for a missing value", "leave its cells empty");
+      .replace(/^X /, "the file ");
     return about(path, () => {
       throw new SvmError(error.code, message, error);
     });

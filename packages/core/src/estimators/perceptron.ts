@@ -63,7 +63,7 @@ export class Perceptron extends Estimator {
 function outcomeOf({ weights, intercept, epochs, stopReason }: PerceptronSolution): LinearOutcome {
   const converged = stopReason === "converged";
   const message = `The perceptron still made mistakes after ${counted(epochs, "epoch")}, so the classes may not be separable.`;
-  const remedies = [remedy("Use a linear SVM", "LinearSVC"), remedy("Or allow more passes", "epochs")];
+  const remedies = [remedy("Use a linear SVM", "LinearSVC"), remedy("Allow more passes", "epochs")];
   const figures = { primalObjective: null, dualObjective: null, dualityGap: null };
   const warnings = converged ? [] : [warning("NOT_CONVERGED", message, ...remedies)];
   return {

@@ -99,7 +99,7 @@ export class SGDClassifier extends Estimator {
     if (lambda === undefined && rows === undefined) {
       throw new SvmError("INVALID_OPTION", "A stream cannot work out λ = 1 / (C × rows).", [
         remedy("Give λ", "lambda"),
-        remedy("Or give the number of rows", "rows"),
+        remedy("Give the number of rows", "rows"),
       ]);
     }
     if (classWeight === "balanced") {

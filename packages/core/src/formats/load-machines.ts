@@ -1,4 +1,4 @@
-import { type Remedy } from "@svm/linalg";
+import type { Remedy } from "@svm/linalg";
 import { BOOLEAN, COUNT, either, FINITE, NON_NEGATIVE, oneOf, POSITIVE, remedy } from "@svm/linalg/internal";
 import type {
   DualCoefficients,

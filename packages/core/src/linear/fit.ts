@@ -132,7 +132,7 @@ export function gapReport(
   const option = stopReason === "timeLimit" ? stopReason : limit;
   const message =
     "The fit stopped before it reached the tolerance. The duality gap says how far it is from the optimum.";
-  const remedies = [SCALE_FEATURES, LOWER_C, remedy("Or raise the limit", option)];
+  const remedies = [SCALE_FEATURES, LOWER_C, remedy("Raise the limit", option)];
   const warnings: Warning[] = stopReason === "converged" ? [] : [warning("NOT_CONVERGED", message, ...remedies)];
   return {
     converged: stopReason === "converged",

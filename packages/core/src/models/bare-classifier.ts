@@ -59,10 +59,10 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   /** For each row, the probability of each class. The fit needs `probability: true`. */
   predictProba(X: Rows): number[][] {
     if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid)) return this.classScores(X);
-    throw new SvmError(
-      "NOT_AVAILABLE",
-      "This model has no probabilities.", [remedy("Calibrate them when fitting", "probability", true), remedy("Use its raw scores", "classScores")],
-    );
+    throw new SvmError("NOT_AVAILABLE", "This model has no probabilities.", [
+      remedy("Calibrate them when fitting", "probability", true),
+      remedy("Use its raw scores", "classScores"),
+    ]);
   }
 
   /** For two classes: 1/‖w‖, the distance from the boundary to either margin, in the kernel's feature space. */

@@ -63,9 +63,14 @@ export function withWarnings(report: Report, warnings: readonly Warning[]): Repo
   return { ...report, warnings: [...warnings, ...others] };
 }
 
+function deepFreeze<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) Object.values(value).forEach(deepFreeze);
+  return Object.freeze(value);
+}
+
 export function freezeReport(report: Report): Report {
   return Object.freeze({
     ...report,
-    warnings: Object.freeze(report.warnings.map((warning) => Object.freeze({ ...warning }))),
+    warnings: deepFreeze(structuredClone(report.warnings)),
   });
 }

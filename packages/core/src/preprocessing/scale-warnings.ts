@@ -49,6 +49,6 @@ export function offsetWarnings(X: Matrix): Warning[] {
   if (far < 0) return [];
   const found = `Column ${columns[far]} (counting from 0) lies far from 0 for its spread, which only a free intercept can make up for`;
   return [
-    warning("UNSCALED_FEATURES", `${found}.`, SCALE_FEATURES, remedy("Or leave the intercept free", "fitIntercept")),
+    warning("UNSCALED_FEATURES", `${found}.`, SCALE_FEATURES, remedy("Leave the intercept free", "fitIntercept")),
   ];
 }

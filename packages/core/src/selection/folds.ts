@@ -83,6 +83,6 @@ function checkGroups(groups: ArrayLike<Label>, count: number): ArrayLike<Label> 
 
 function tooFew(found: string, parts: number): SvmError {
   return new SvmError("INVALID_DATA", `${found} cannot be split into ${parts} parts. Get more data.`, [
-    remedy("Or use fewer folds", "folds"),
+    remedy("Use fewer folds", "folds"),
   ]);
 }

@@ -30,7 +30,8 @@ export function scorerOf(kind: ModelKind, given: Metric<never> | undefined): Sco
     const expected = `a function or one of ${Object.keys(known).map(describe).join(", ")}`;
     throw new SvmError(
       "INVALID_OPTION",
-      `The metric for a ${kind} model must be ${expected}, got ${describe(metric)}.`, [remedy("For that one, change the kind of model", "estimator")],
+      `The metric for a ${kind} model must be ${expected}, got ${describe(metric)}.`,
+      [remedy("For that one, change the kind of model", "estimator")],
     );
   }
   const name = typeof metric === "function" ? "custom" : metric;
@@ -43,10 +44,10 @@ export function scorerOf(kind: ModelKind, given: Metric<never> | undefined): Sco
     direction: isError ? -1 : 1,
     score(actual, values): number {
       if (measure === (r2Score as unknown) && actual.length < 2)
-        throw new SvmError(
-          "INVALID_OPTION",
-          "R² needs at least 2 rows in each fold.", [remedy("Use fewer folds", "folds"), remedy("Score by RMSE", "metric", "rmse")],
-        );
+        throw new SvmError("INVALID_OPTION", "R² needs at least 2 rows in each fold.", [
+          remedy("Use fewer folds", "folds"),
+          remedy("Score by RMSE", "metric", "rmse"),
+        ]);
       const score = measure(actual, values);
       if (Number.isFinite(score)) return score;
       throw new SvmError("INVALID_OPTION", `The metric must give a finite number, got ${describe(score)}.`);

@@ -51,7 +51,7 @@ export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, 
   const cacheBytes = Math.min(settings.memoryMb * 2 ** 20, 2 ** 31, 8 * X.rows ** 2);
   checkMemory(20 * countStored(X) + cacheBytes, "This fit", [
     remedy("Use fewer rows or columns"),
-    remedy("Or make the cache smaller", "memoryMb"),
+    remedy("Make the cache smaller", "memoryMb"),
   ]);
   const canShare = settings.kernel !== "precomputed" && typeof settings.kernel !== "function";
   const pool =

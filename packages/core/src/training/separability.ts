@@ -9,7 +9,7 @@ import type { Solved } from "./solve.js";
 
 /** The most rows and columns for which the shared point is sought directly, as a linear program. */
 const DIRECT_SIZE = 1000;
-const SOFTEN = remedy("Use a finite penalty, which allows slack", "C");
+const SOFTEN = { advice: "Use a finite penalty, which allows slack", option: "C" };
 
 /** Places in the sample, and weights that add up to 1 in each class. */
 interface Witness {
@@ -24,7 +24,7 @@ function notSeparable({ members, targets }: MachineSample, { places, weights }: 
   };
   const proof = `the convex hull of ${rowsOf(-1)} meets that of ${rowsOf(1)}, of another class, ${how}`;
   return new SvmError("NOT_SEPARABLE", `The data is not separable by a hard margin: ${proof}.`, {
-    remedies: [SOFTEN, remedy("Or try another kernel", "kernel")],
+    remedies: [SOFTEN, remedy("Try another kernel", "kernel")],
     rows: Array.from(places, (k) => members[k]),
     weights: Array.from(weights),
   });
@@ -66,7 +66,7 @@ export function refuseMeetingHulls(
     return new SvmError("NU_TOO_SMALL", `nu = ${formulation.nu} is too small: ${cause}.`, [
       remedy("Raise it if it is below its limit", "nu"),
       SCALE_FEATURES,
-      remedy("Or use C-SVC", "SVC"),
+      remedy("Use C-SVC", "SVC"),
     ]);
   }
   if (stopReason !== "hulls-meet") {
@@ -85,7 +85,7 @@ export function refuseMeetingHulls(
   // Dot products square the data's condition, and can lose a thin gap. The rows themselves have the last word.
   const witness = source.kernel.type === "linear" ? sharedPoint(source.rows, sample, found) : undefined;
   if (witness) return notSeparable(sample, witness, "so no hyperplane parts them");
-  const widen = source.kernel.type === "linear" ? SCALE_FEATURES : remedy("Or narrow the kernel", "gamma");
+  const widen = source.kernel.type === "linear" ? SCALE_FEATURES : remedy("Narrow the kernel", "gamma");
   return new SvmError(
     "MARGIN_TOO_THIN",
     `The classes' hulls don't meet, but the gap is too thin to resolve in float64.`,

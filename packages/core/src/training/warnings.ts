@@ -47,13 +47,13 @@ function stopWarnings({ stopReason, precision }: TrainedMachine): Warning[] {
     const remedies =
       precision === "f32"
         ? [remedy("Allow float64", "precision", "auto")]
-        : [SCALE_FEATURES, LOWER_C, remedy("Or raise the tolerance", "tol")];
+        : [SCALE_FEATURES, LOWER_C, remedy("Raise the tolerance", "tol")];
     const message = `Rounding in ${precision} is larger than the tolerance, so the model cannot be shown to be optimal.`;
     return [warning("PRECISION_LOSS", message, ...remedies)];
   }
   const limit = stopReason === "timeLimit" ? "time" : "iteration";
   const message = `The fit stopped at its ${limit} limit, so the model is not optimal.`;
-  return [warning("NOT_CONVERGED", message, SCALE_FEATURES, LOWER_C, remedy("Or raise the limit", stopReason))];
+  return [warning("NOT_CONVERGED", message, SCALE_FEATURES, LOWER_C, remedy("Raise the limit", stopReason))];
 }
 
 export function untrainedWarnings(untrained: number, machines: number, noun: string): Warning[] {
@@ -72,5 +72,5 @@ export function flatKernelWarnings(source: KernelSource): Warning[] {
   const norm = largestMagnitude(source.rows.norms);
   if (norm === 0 || gamma * (type === "exponential" ? Math.sqrt(norm) : norm) >= FLAT) return [];
   const message = `With γ = ${Number(gamma.toPrecision(2))} the kernel can hardly tell any two rows apart.`;
-  return [warning("FLAT_KERNEL", message, SCALE_FEATURES, remedy("Or narrow the kernel", "gamma"))];
+  return [warning("FLAT_KERNEL", message, SCALE_FEATURES, remedy("Narrow the kernel", "gamma"))];
 }

@@ -1,4 +1,4 @@
-import type { CellFormat, DateOrder, Decimal } from "@svm/linalg";
+import type { CellFormat, DateOrder, Decimal, Diagnostic } from "@svm/linalg";
 
 /** `null` is a missing value. Dates are ISO 8601 text. */
 export type CsvCell = number | string | null;
@@ -20,11 +20,8 @@ export interface CsvDialect {
 }
 
 /** A guess of the reader that could be wrong, or something that it left out. */
-export interface CsvWarning {
+export interface CsvWarning extends Diagnostic {
   readonly code: string;
-  readonly message: string;
-  /** Present when the warning is about one column. */
-  readonly column?: string;
 }
 
 /** A table, or one batch of its rows, and how it was read. */

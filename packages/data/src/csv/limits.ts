@@ -1,4 +1,5 @@
 import { SvmError } from "@svm/linalg";
+import { remedy } from "@svm/linalg/internal";
 
 const MOST_COLUMNS = 100_000;
 /** In characters, for a line or for a row that quotes spread over many lines. */
@@ -32,7 +33,10 @@ export function checkMemory(characters: number, rows: number, columns: number): 
   const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE)} MB`;
   throw new SvmError(
     "TOO_LARGE",
-    `The table needs ${megabytes(needed)} of memory or more, and ${megabytes(allowed)} can be used. Take fewer rows, ` +
-      "read it in batches (parseCsvStream), or give Node more memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES).",
+    `The table needs ${megabytes(needed)} of memory or more, and ${megabytes(allowed)} can be used. Take fewer rows.`,
+    [
+      remedy("Read it in batches", "parseCsvStream"),
+      ...(heap ? [remedy("Give Node more memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES)")] : []),
+    ],
   );
 }

@@ -1,5 +1,5 @@
 import { type CellFormat, type DateOrder, type Decimal, SvmError } from "@svm/linalg";
-import { describe, MissingWords, nameMatcher } from "@svm/linalg/internal";
+import { describe, MissingWords, nameMatcher, remedy } from "@svm/linalg/internal";
 import { Column } from "./columns/column.js";
 import { planColumn, TEXT } from "./columns/plan.js";
 import { fileEvidence } from "./columns/spelling.js";
@@ -43,8 +43,14 @@ export class Table {
     this.#formats = new Map([...columnsOf(Object.keys(formats))].map(([given, name]) => [name, formats[given]]));
     const both = [...this.#forced].find((name) => asText.has(name));
     if (both !== undefined) {
-      const flags = "(text, or --categorical) and as numbers (numbers, or --numeric)";
-      throw new SvmError("INVALID_OPTION", `${describe(both)} is to be read both as text ${flags}. Choose one.`);
+      const remedies = [
+        remedy("Take it off the text columns", "text"),
+        remedy("Take it off the numeric ones", "numbers"),
+      ];
+      throw new SvmError("INVALID_OPTION", `${describe(both)} is to be read both as text and as numbers.`, {
+        column: both,
+        remedies,
+      });
     }
     for (const column of this.#columns) if (asText.has(column.name)) column.plan = TEXT;
   }
@@ -130,8 +136,8 @@ export class Table {
     const { header = [], line, separator } = this.layout;
     return new SvmError(
       "INVALID_FILE",
-      `There are no rows, only the header ${describe(header.join(separator))} on line ${line}. ` +
-        "If that is a row, say so (header: false, or --no-header).",
+      `There are no rows, only the header ${describe(header.join(separator))} on line ${line}.`,
+      { line, remedies: [remedy("If that is a row, say so", "header", false)] },
     );
   }
 }

@@ -1,5 +1,6 @@
 import { CsrMatrix, SvmError } from "@svm/linalg";
-import { BOOLEAN, checkOptions, MAX_SIZE } from "@svm/linalg/internal";
+import { BOOLEAN, checkOptions, MAX_SIZE, remedy } from "@svm/linalg/internal";
+import { lineError } from "../at-line.js";
 import type { TextOrBytes } from "../text.js";
 import { badLabel, badPair, badValue } from "./complaints.js";
 import { countRoom, Scanner } from "./scanner.js";
@@ -58,7 +59,7 @@ export function parseLines(
     if (y.push(readLabel(scanner)) > MAX_ROWS) throw tooManyRows();
     if (scanner.hasWord() && scanner.skips(QID)) groups.push(readGroup(scanner));
     if (groups.length > 0 && groups.length < y.length)
-      throw refuse(scanner, "some rows have a qid and others have none. Give one to every row, or to none.");
+      throw lineError(scanner.line, "some rows have a qid and others have none. Give one to every row, or to none.");
     indptr[y.length] = readPairs(scanner, indices, values, indptr[y.length - 1], declared === false ? 1 : 0);
   } while (scanner.nextLine());
 
@@ -76,12 +77,8 @@ export function parseLines(
 }
 
 function tooManyRows(): SvmError {
-  const remedy = "Take fewer, or read them in batches (parseLibsvmStream, or --stream).";
-  return new SvmError("TOO_LARGE", `The text is over the limit of ${MAX_ROWS} lines. ${remedy}`);
-}
-
-function refuse(scanner: Scanner, complaint: string): SvmError {
-  return new SvmError("INVALID_FILE", `line ${scanner.line}: ${complaint}`);
+  const remedies = [remedy("Take fewer"), remedy("Read them in batches", "parseLibsvmStream")];
+  return new SvmError("TOO_LARGE", `The text is over the limit of ${MAX_ROWS} lines.`, remedies);
 }
 
 function readLabel(scanner: Scanner): number {
@@ -89,14 +86,14 @@ function readLabel(scanner: Scanner): number {
   const label = scanner.number();
   // Adding 0 turns −0 into 0, so that the two are one class.
   if (Number.isFinite(label)) return label + 0;
-  throw refuse(scanner, badLabel(scanner.wordAt(start), scanner.hasWord() && scanner.index() >= 0));
+  throw lineError(scanner.line, badLabel(scanner.wordAt(start), scanner.hasWord() && scanner.index() >= 0));
 }
 
 function readGroup(scanner: Scanner): number {
   const start = scanner.at - QID.length;
   const group = scanner.number();
   if (Number.isSafeInteger(group)) return group;
-  throw refuse(scanner, badPair(scanner.wordAt(start)));
+  throw lineError(scanner.line, badPair(scanner.wordAt(start)));
 }
 
 /** Stores the line's pairs from position `first`, and returns the position after them. */
@@ -114,16 +111,16 @@ function readPairs(
     if (!scanner.hasWord()) break;
     const start = scanner.at;
     const index = scanner.index();
-    if (index < 0) throw refuse(scanner, badPair(scanner.wordAt(start)));
+    if (index < 0) throw lineError(scanner.line, badPair(scanner.wordAt(start)));
     // As in LIBSVM, blanks may follow the colon.
     scanner.hasWord();
     const value = scanner.number();
-    if (!Number.isFinite(value)) throw refuse(scanner, badValue(scanner.wordAt(start)));
+    if (!Number.isFinite(value)) throw lineError(scanner.line, badValue(scanner.wordAt(start)));
     if (index >= MAX_SIZE)
-      throw refuse(scanner, `index ${index} is over the limit of ${MAX_SIZE - 1}. Hash into fewer columns.`);
+      throw lineError(scanner.line, `index ${index} is over the limit of ${MAX_SIZE - 1}. Hash into fewer columns.`);
     if (index < leastIndex) {
-      const remedy = "Read both the training and the test file as zero-based (zeroBased: true, or --zero-based).";
-      throw refuse(scanner, `found index 0, but the indices were expected to count from 1. ${remedy}`);
+      const zeroBased = remedy("Read both the training and the test file as zero-based", "zeroBased", true);
+      throw lineError(scanner.line, "found index 0, but the indices were expected to count from 1.", zeroBased);
     }
     if (at > first && index <= indices[at - 1]) isRising = false;
     indices[at] = index;
@@ -134,7 +131,8 @@ function readPairs(
       .slice(first, at)
       .sort()
       .find((index, k, sorted) => index === sorted[k - 1]);
-    if (duplicate !== undefined) throw refuse(scanner, `duplicate index ${duplicate}. Keep one value, or add them.`);
+    if (duplicate !== undefined)
+      throw lineError(scanner.line, `duplicate index ${duplicate}. Keep one value, or add them.`);
   }
   return at;
 }

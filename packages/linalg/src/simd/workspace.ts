@@ -123,6 +123,6 @@ function plainBuffer(bytes: number): ArrayBuffer {
 function tooLarge(bytes: number, reason: string): SvmError {
   const size = Math.ceil(bytes / 2 ** 20);
   return new SvmError("TOO_LARGE", `This needs ${size} MB of working memory, ${reason}. Use fewer rows.`, [
-    remedy("Or make the cache smaller", "memoryMb"),
+    remedy("Make the cache smaller", "memoryMb"),
   ]);
 }

@@ -1,6 +1,6 @@
 // What one value of a plain object means. Training and prediction read it the same way.
 
-import { SvmError } from "@svm/linalg";
+import { type Remedy, SvmError } from "@svm/linalg";
 import { describe, isRecord, type MissingWords, nameKey, nameMatcher } from "@svm/linalg/internal";
 
 export type TableRow = Readonly<Record<string, unknown>>;
@@ -63,7 +63,11 @@ export function cellsByName(rows: readonly TableRow[], names: readonly string[])
     });
 }
 
-export function badCell(row: number, name: string, cell: unknown, expected: string, remedy: string): SvmError {
+export function badCell(row: number, name: string, cell: unknown, expected: string, ...remedies: Remedy[]): SvmError {
   const place = `X, row ${row}, column ${describe(name)}`;
-  return new SvmError("INVALID_DATA", `${place}: expected ${expected}, got ${describe(cell)}. ${remedy}`);
+  return new SvmError("INVALID_DATA", `${place}: expected ${expected}, got ${describe(cell)}.`, {
+    row,
+    column: name,
+    remedies,
+  });
 }

@@ -171,7 +171,8 @@ export class TableEncoder extends Transformer {
     );
     throw new SvmError(
       "INVALID_DATA",
-      `No column is left to learn from. ${causes[0]?.message ?? "Give some beside the target."}`,
+      `No column is left to learn from. ${causes[0]?.finding ?? "Give some beside the target."}`,
+      causes[0],
     );
   }
 }

@@ -1,11 +1,13 @@
 import { CsrMatrix, SvmError } from "@svm/linalg";
-import { allocate, describe, isMeasureUnit, MissingWords, nameKey, readMeasure } from "@svm/linalg/internal";
+import { allocate, describe, isMeasureUnit, MissingWords, nameKey, readMeasure, remedy } from "@svm/linalg/internal";
 import type { Rows } from "../../models/input.js";
 import type { Warning } from "../../models/report.js";
 import { Step } from "../step.js";
 import { badCell, cellsByName, isMissing, textOf, toTableRows } from "./cells.js";
 import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "./columns.js";
 import { expectation, lacksValue, measure, type Reading } from "./measure.js";
+
+const GIVE_NULL = { advice: "If the value is missing, say so", option: "null" };
 
 type UsedColumn = MeasuredColumn | CategoryColumn;
 
@@ -67,10 +69,10 @@ export class TableEncoding extends Step {
       const lacking = column.optional ? -1 : cells.indexOf(undefined);
       if (lacking >= 0) {
         const place = cells.every((cell) => cell === undefined) ? "X" : `X, row ${lacking}`;
-        const remedy = "Check its spelling, or give null for a missing value.";
         throw new SvmError(
           "SHAPE_MISMATCH",
-          `${place} lacks the column ${describe(column.name)}, which the model uses. ${remedy}`,
+          `${place} lacks the column ${describe(column.name)}, which the model uses. Check its spelling.`,
+          { column: column.name, row: place === "X" ? undefined : lacking, remedies: [GIVE_NULL] },
         );
       }
       for (let row = 0, at = k; row < rows.length; row++, at += stride) {
@@ -87,13 +89,7 @@ export class TableEncoding extends Step {
         values[at] =
           ((cell === null ? column.fill : measure(cell, column.type, reading)) - column.centre) / column.spread;
         if (!Number.isFinite(values[at]))
-          throw badCell(
-            row,
-            column.name,
-            cell,
-            expectation(column.type, reading),
-            "Correct it, or give null for a missing value.",
-          );
+          throw badCell(row, column.name, cell, expectation(column.type, reading), remedy("Correct it"), GIVE_NULL);
       }
       first += widthOf(column);
     }

@@ -1,5 +1,6 @@
 // What a column is, judged from its name and the values that it has.
 
+import { remedy } from "@svm/linalg/internal";
 import { badCell, isPlain, textOf, wordOf } from "./cells.js";
 import type { IgnoredColumn } from "./columns.js";
 import { expectation, measure, type Reading } from "./measure.js";
@@ -24,7 +25,14 @@ export function inferType({ name, cells, rows, reading }: Present): ValueType {
   const isCode = (cell: unknown): boolean => typeof cell === "string" && /^\s*(0\d+|\d{17,})\s*$/.test(cell);
   const strange = cells.findIndex((cell) => !isPlain(cell) && !(cell instanceof Date));
   if (strange >= 0)
-    throw badCell(rows[strange], name, cells[strange], "a number, text or a date", "Flatten it, or ignore the column.");
+    throw badCell(
+      rows[strange],
+      name,
+      cells[strange],
+      "a number, text or a date",
+      remedy("Flatten it"),
+      remedy("Leave the column out", "ignore", [name]),
+    );
   if (cells.some(isCode) || cells.every((cell) => typeof cell === "boolean")) return "category";
   for (const type of ["number", "date"] as const) {
     const isStray = (cell: unknown): boolean => !Number.isFinite(measure(cell, type, reading));
@@ -33,15 +41,14 @@ export function inferType({ name, cells, rows, reading }: Present): ValueType {
     if (2 * strays.length >= cells.length) continue;
     const isOneWordForMissing = new Set(strays).size <= 3 && new Set(cells).size > MANY;
     if (strays.length > Math.max(STRAY_SHARE * cells.length, 1) && !isOneWordForMissing) continue;
-    const remedy =
-      "Correct it, list it as missing (the option missing, or --missing), " +
-      "or make the column categories (the option types, or --categorical).";
     throw badCell(
       rows[cells.findIndex(isStray)],
       name,
       strays[0],
       `${expectation(type, reading)}, like most of the column`,
-      remedy,
+      remedy("Correct it"),
+      remedy("If it means no value, list it as missing", "missing"),
+      remedy("To keep it, make the column categories", "types"),
     );
   }
   return "category";

@@ -1,7 +1,7 @@
 // The figures that encode one column: what fills a gap, its centre and spread, or its categories.
 
 import { DenseMatrix, gather, SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg/internal";
 import { compareLabels } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
 import { badCell, textOf, wordOf } from "./cells.js";
@@ -46,7 +46,15 @@ export function learnMeasure(
   const expected = expectation(type, reading);
   const values = Float64Array.from(cells, (cell) => measure(cell, type, reading));
   const bad = values.findIndex((value) => !Number.isFinite(value));
-  if (bad >= 0) throw badCell(rows[bad], name, cells[bad], expected, "Correct it, or list it in the option missing.");
+  if (bad >= 0)
+    throw badCell(
+      rows[bad],
+      name,
+      cells[bad],
+      expected,
+      remedy("Correct it"),
+      remedy("If it means no value, list it as missing", "missing"),
+    );
   const weights = gather(lesson.weights, rows);
   const fill = lesson.fill === undefined ? median(values, weights) : measure(lesson.fill, type, reading);
   if (!Number.isFinite(fill)) {

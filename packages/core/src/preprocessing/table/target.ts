@@ -1,7 +1,7 @@
 // A table's target: which rows have one, what it asks for, and its units.
 
 import { DenseMatrix, SvmError } from "@svm/linalg";
-import { checkList, counted, describe, MissingWords, nameKey } from "@svm/linalg/internal";
+import { checkList, counted, describe, MissingWords, nameKey, remedy, warning } from "@svm/linalg/internal";
 import type { Warning } from "../../models/report.js";
 import type { Label } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
@@ -43,12 +43,13 @@ export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Arr
   const standIn = labels.find((_, row) => !isLacking[row] && weights[row] > 0);
   if (standIn === undefined) throw new SvmError("INVALID_DATA", "No row has a target, so there is nothing to fit.");
   const count = isLacking.filter(Boolean).length;
-  const message = `${counted(count, "row")} with no target ${count === 1 ? "was" : "were"} left out. If "NA" or the like is a class, list it in notMissing, or --not-missing.`;
+  const message = `${counted(count, "row")} with no target ${count === 1 ? "was" : "were"} left out.`;
+  const keep = remedy('If "NA" or the like is a class, say so', "notMissing");
   return {
     y: labels.map((label, row) => (isLacking[row] ? standIn : label)),
     weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),
     warnings: [
-      ...(count > 0 ? [{ code: "MISSING_TARGET", message }] : []),
+      ...(count > 0 ? [warning("MISSING_TARGET", message, keep)] : []),
       ...spellingWarnings(present),
       ...markerWarnings(new Map(marker === undefined ? [] : [["the target", marker]])),
     ],

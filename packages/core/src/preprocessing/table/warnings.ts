@@ -1,4 +1,4 @@
-import { counted, describe } from "@svm/linalg/internal";
+import { counted, describe, remedy, warning } from "@svm/linalg/internal";
 import type { Warning } from "../../models/report.js";
 import type { TableColumn } from "./columns.js";
 
@@ -30,9 +30,10 @@ export function markerWarnings(markers: ReadonlyMap<string, number>): Warning[] 
   if (markers.size === 0) return [];
   const found = list([...markers].map(([place, value]) => `${value} in ${place}`));
   const values = [...new Set(markers.values())];
-  const remedy = `If so, list it as missing (missing: ${JSON.stringify(values.map(String))}, or --missing=${values}).`;
-  const message = `A value far from all the others looks like a marker for a missing value: ${found}. ${remedy}`;
-  return [{ code: "LIKELY_MISSING_MARKER", message }];
+  const message = `A value far from all the others looks like a marker for a missing value: ${found}.`;
+  return [
+    warning("LIKELY_MISSING_MARKER", message, remedy("If so, list it as missing", "missing", values.map(String))),
+  ];
 }
 
 /** The decisions that lose or invent data. `model.table` has them all. */
@@ -49,12 +50,12 @@ export function tableWarnings(columns: readonly TableColumn[], givenFills: Reado
   });
   const warnings: Warning[] = [];
   if (leftOut.length > 0) {
-    const remedy = "To keep one, give its type (the option types, or --numeric or --categorical).";
-    warnings.push({ code: "COLUMN_LEFT_OUT", message: `Columns were left out: ${list(leftOut)}. ${remedy}` });
+    const keep = remedy("To keep one, give its type", "types");
+    warnings.push(warning("COLUMN_LEFT_OUT", `Columns were left out: ${list(leftOut)}.`, keep));
   }
   if (imputed.length > 0) {
-    const remedy = "To choose the value, use the option fill, or --fill.";
-    warnings.push({ code: "VALUES_IMPUTED", message: `Missing values were filled in: ${list(imputed)}. ${remedy}` });
+    const choose = remedy("You can choose the value", "fill");
+    warnings.push(warning("VALUES_IMPUTED", `Missing values were filled in: ${list(imputed)}.`, choose));
   }
   const measures = columns.filter(
     (column) =>

@@ -1,3 +1,4 @@
+import type { Remedy } from "@svm/linalg";
 import {
   counted,
   describe,
@@ -9,7 +10,9 @@ import {
   readDate,
   readMeasure,
   readNumber,
+  remedy,
   SHORT_WHOLE,
+  warning,
 } from "@svm/linalg/internal";
 import type { CsvCell, CsvWarning } from "../data.js";
 import type { Plan } from "./plan.js";
@@ -69,24 +72,26 @@ export class Column {
     return text;
   }
 
-  warning({ code, line, cause }: Doubt): CsvWarning {
-    return { code, message: `line ${line}, column ${describe(this.name)}: ${cause}`, column: this.name };
+  warning({ code, line, cause, remedies = [] }: Doubt): CsvWarning {
+    const column = this.name;
+    const named = remedies.map((way) =>
+      way.option === "text" || way.option === "numbers" ? { ...way, value: [column] } : way,
+    );
+    return { ...warning(code, `line ${line}, column ${describe(column)}: ${cause}`, ...named), line, column };
   }
 
   /** The warnings about the cells converted since the last call. */
   takeWarnings(): CsvWarning[] {
     const doubts: Doubt[] = this.#strayCount > 0 ? [this.#strayDoubt()] : [];
     if (this.#codes.count > 0) {
-      const cause =
-        `${describe(this.#codes.cell)} looks like a code, but was read as a number like the rows before it. ` +
-        "To keep its digits, read the column as text (text: [NAME], or --categorical NAME).";
-      doubts.push({ code: "CODE_AS_NUMBER", line: this.#codes.line, cause });
+      const cause = `${describe(this.#codes.cell)} looks like a code, but was read as a number like the rows before it.`;
+      const remedies = [remedy("To keep its digits, read the column as text", "text")];
+      doubts.push({ code: "CODE_AS_NUMBER", line: this.#codes.line, cause, remedies });
     }
     if (this.#nones.count > 0) {
-      const cause =
-        `${describe(this.#nones.cell)} was read as missing, in ${counted(this.#nones.count, "row")}. If it means zero, write 0; ` +
-        "if it is a category, read the column as text (text: [NAME], or --categorical NAME).";
-      doubts.push({ code: "NONE_AS_MISSING", line: this.#nones.line, cause });
+      const cause = `${describe(this.#nones.cell)} was read as missing, in ${counted(this.#nones.count, "row")}. If it means zero, write 0.`;
+      const remedies = [remedy("If it is a category, read the column as text", "text")];
+      doubts.push({ code: "NONE_AS_MISSING", line: this.#nones.line, cause, remedies });
     }
     [this.#strays, this.#strayCount, this.#codes, this.#nones] = [[], 0, new Tally(), new Tally()];
     return doubts.map((doubt) => this.warning(doubt));
@@ -96,23 +101,30 @@ export class Column {
     const [first, ...rest] = this.#strays;
     const others = rest.map(({ cell, line }) => `${describe(cell)} on line ${line}`);
     if (this.#strayCount > STRAYS_SHOWN) others.push(counted(this.#strayCount - STRAYS_SHOWN, "more value"));
+    const [complaint, ...specific] = this.#complaint(first.cell);
     const cause =
-      `${describe(first.cell)} ${this.#complaint(first.cell)}, and was read as missing` +
-      `${others.length > 0 ? `; so too ${others.join(", ")}` : ""}. Correct it, name it as a word for no value ` +
-      "(missing: [WORD], or --missing WORD), or keep the column as text (text: [NAME], or --categorical NAME).";
-    return { code: "STRAY_VALUE", line: first.line, cause };
+      `${describe(first.cell)} ${complaint}, and was read as missing` +
+      `${others.length > 0 ? `; so too ${others.join(", ")}` : ""}. Correct it if it is a mistake.`;
+    const remedies = [
+      ...specific,
+      remedy("If it means no value, list it as missing", "missing"),
+      remedy("To keep it, read the column as text", "text"),
+    ];
+    return { code: "STRAY_VALUE", line: first.line, cause, remedies };
   }
 
-  #complaint(cell: string): string {
+  #complaint(cell: string): [complaint: string, ...remedies: Remedy[]] {
     const { plan } = this;
     if (plan?.kind === "date") {
-      return readDate(cell) ? `is no date in the order "${plan.order}" (dateOrder, or --date-order)` : "is not a date";
+      return readDate(cell)
+        ? [`is no date in the order "${plan.order}"`, remedy("If the order is wrong, name it", "dateOrder")]
+        : ["is not a date"];
     }
-    if (plan?.kind !== "number") return "is not a finite number";
+    if (plan?.kind !== "number") return ["is not a finite number"];
     const readings = readNumber(cell) ?? (plan.unit ? readMeasure(cell) : undefined);
-    if (readings === undefined) return "is not a finite number";
+    if (readings === undefined) return ["is not a finite number"];
     return Number.isNaN(readings[plan.decimal])
-      ? `is no number with the decimal mark "${plan.decimal}" (decimal, or --decimal)`
-      : `differs from the rest of the column in its currency, percent sign or unit (${plan.unit || "none"})`;
+      ? [`is no number with the decimal mark "${plan.decimal}"`, remedy("If the mark is wrong, name it", "decimal")]
+      : [`differs from the rest of the column in its currency, percent sign or unit (${plan.unit || "none"})`];
   }
 }

@@ -1,5 +1,5 @@
-import type { DateOrder, Decimal } from "@svm/linalg";
-import { describe, fitsUnit, readDate, readNumber } from "@svm/linalg/internal";
+import type { DateOrder, Decimal, Remedy } from "@svm/linalg";
+import { describe, fitsUnit, readDate, readNumber, remedy } from "@svm/linalg/internal";
 import {
   type ColumnOptions,
   chooseDateOrder,
@@ -22,6 +22,7 @@ interface Decision {
 }
 
 export const TEXT: Plan = { kind: "text" };
+const LIST_MISSING: Remedy = { advice: "List the words that mean no value", option: "missing" };
 
 export function planColumn(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
   const measured = planMeasures(survey, file, options);
@@ -64,16 +65,16 @@ function planNumbers(survey: Survey, file: FileEvidence, options: ColumnOptions)
   const merger = twins && {
     code: "SAME_NUMBER",
     line: twins.line,
-    cause: `${describe(twins.short)} and ${describe(twins.long)} were read as one number. If they are two labels, read the column as text (text: [NAME], or --categorical NAME).`,
+    cause: `${describe(twins.short)} and ${describe(twins.long)} were read as one number.`,
+    remedies: [remedy("If they are two labels, read the column as text", "text")],
   };
   if (isForced || areFew(strays, survey))
     return { plan: { kind: "number", decimal, unit, isForced }, doubts: [doubt, share, merger] };
-  const remedy =
+  const remedies =
     misspelt.count > survey.words.count
-      ? 'Use one decimal mark, and name it (decimal: ",", or --decimal ,; the same with a point).'
-      : "To read it as numbers, say so (numbers: [NAME], or --numeric NAME), or name the words that mean no value " +
-        "(missing: [WORD], or --missing WORD).";
-  return keptAsText(survey, "numbers", strays, remedy);
+      ? [remedy("Use one decimal mark throughout"), remedy("Name the mark", "decimal")]
+      : [remedy("To read it as numbers, say so", "numbers"), LIST_MISSING];
+  return keptAsText(survey, "numbers", strays, remedies);
 }
 
 function planDates(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
@@ -81,10 +82,12 @@ function planDates(survey: Survey, file: FileEvidence, options: ColumnOptions): 
   const strays = [survey.words, survey.onlyIn[order === "dmy" ? "mdy" : "dmy"], survey.wholes];
   strays.push(...Object.values(survey.onlyWith), ...Object.values(survey.unsureWith));
   if (!areFew(strays, survey)) {
-    const remedy =
-      'Spell the dates one way and name it (dateOrder: "dmy" or "mdy", or --date-order), or name the words that ' +
-      "mean no value (missing: [WORD], or --missing WORD).";
-    return keptAsText(survey, "dates", strays, remedy);
+    const remedies = [
+      remedy("Write the dates in one order throughout"),
+      remedy("Name the order", "dateOrder"),
+      LIST_MISSING,
+    ];
+    return keptAsText(survey, "dates", strays, remedies);
   }
   const { count, cell, line } = survey.unsureCenturies;
   const cause = `${describe(cell)} has no century, and was read as ${readDate(cell)?.[order]}. Write years in full.`;
@@ -101,11 +104,11 @@ function areFew(strays: readonly Tally[], { filled }: Survey): boolean {
   return total(strays) <= Math.max(filled / 20, Math.min(5, filled / 4));
 }
 
-function keptAsText(survey: Survey, kind: "numbers" | "dates", strays: readonly Tally[], remedy: string): Decision {
+function keptAsText(survey: Survey, kind: "numbers" | "dates", strays: readonly Tally[], remedies: Remedy[]): Decision {
   if (2 * survey[kind] <= survey.filled) return { plan: TEXT, doubts: [] };
   const { cell, line } = strays.reduce((most, tally) => (tally.count > most.count ? tally : most));
   const cause =
     `the column is mostly ${kind}, but was kept as text since ${total(strays)} of its ${survey.filled} values, ` +
-    `such as ${describe(cell)}, don't fit. ${remedy}`;
-  return { plan: TEXT, doubts: [{ code: "MIXED_COLUMN", line, cause }] };
+    `such as ${describe(cell)}, don't fit.`;
+  return { plan: TEXT, doubts: [{ code: "MIXED_COLUMN", line, cause, remedies }] };
 }

@@ -1,7 +1,7 @@
 // The decimal mark and the order of day and month: by the option, the column, its format, the file, and last by custom.
 
-import type { CellFormat, DateOrder, Decimal } from "@svm/linalg";
-import { describe, readDate, readMeasure, readNumber } from "@svm/linalg/internal";
+import type { CellFormat, DateOrder, Decimal, Remedy } from "@svm/linalg";
+import { describe, readDate, readMeasure, readNumber, remedy } from "@svm/linalg/internal";
 import type { CsvOptions } from "../options.js";
 import type { Survey, Tally } from "./survey.js";
 
@@ -22,6 +22,7 @@ export interface Doubt {
   readonly code: string;
   readonly line: number;
   readonly cause: string;
+  readonly remedies?: readonly Remedy[];
 }
 
 export interface Choice<Value> {
@@ -75,10 +76,9 @@ export function chooseDecimal(survey: Survey, file: FileEvidence, options: Colum
 function doubtedDecimal(value: Decimal, { cell, line }: Tally): Choice<Decimal> {
   const other = value === "." ? "," : ".";
   const readings = readNumber(cell) ?? readMeasure(cell);
-  const cause =
-    `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the decimal mark. ` +
-    `If it is ${readings?.[other]}, say so (decimal: "${other}", or --decimal ${other}).`;
-  return { value, doubt: { code: "AMBIGUOUS_NUMBER", line, cause } };
+  const cause = `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the decimal mark.`;
+  const remedies = [remedy(`If it is ${readings?.[other]}, say so`, "decimal", other)];
+  return { value, doubt: { code: "AMBIGUOUS_NUMBER", line, cause, remedies } };
 }
 
 export function chooseDateOrder(survey: Survey, file: FileEvidence, options: ColumnOptions): Choice<DateOrder> {
@@ -92,10 +92,9 @@ export function chooseDateOrder(survey: Survey, file: FileEvidence, options: Col
   const [value, other] = isEuropean ? (["dmy", "mdy"] as const) : (["mdy", "dmy"] as const);
   const { cell, line } = survey.unsureDates;
   const readings = readDate(cell);
-  const cause =
-    `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the order of day and month. ` +
-    `If it is ${readings?.[other]}, say so (dateOrder: "${other}", or --date-order ${other}).`;
-  return { value, doubt: { code: "AMBIGUOUS_DATE", line, cause } };
+  const cause = `${describe(cell)} was read as ${readings?.[value]}, but the file does not settle the order of day and month.`;
+  const remedies = [remedy(`If it is ${readings?.[other]}, say so`, "dateOrder", other)];
+  return { value, doubt: { code: "AMBIGUOUS_DATE", line, cause, remedies } };
 }
 
 /** The column's unit, and the tallies of the cells that go against it. */

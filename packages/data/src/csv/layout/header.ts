@@ -1,4 +1,5 @@
-import { describe } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg/internal";
+import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
 import { filledLength, type TextRecord } from "../text/records.js";
@@ -35,12 +36,10 @@ export function findTop(sample: Sample, options: CsvOptions, warnings: CsvWarnin
   }
   if (doubt) {
     const { cells, line } = records[at];
-    const [taken, remedy] = hasHeader
-      ? ["the header", "a row, say so (header: false, or --no-header)"]
-      : ["a row", "the header, say so (header: true, or --header)"];
+    const [taken, other] = hasHeader ? ["the header", "a row"] : ["a row", "the header"];
     const found = describe(cells.join(sample.separator));
-    const message = `line ${line}: ${found} was taken for ${taken}, ${doubt}. If it is ${remedy}.`;
-    warnings.push({ code: "AMBIGUOUS_HEADER", message });
+    const sayOther = remedy(`If it is ${other}, say so`, "header", !hasHeader);
+    warnings.push(lineWarning("AMBIGUOUS_HEADER", line, `${found} was taken for ${taken}, ${doubt}.`, sayOther));
   }
   return { at, hasHeader };
 }

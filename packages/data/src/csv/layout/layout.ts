@@ -1,5 +1,6 @@
 import { SvmError } from "@svm/linalg";
-import { counted, describe, type MissingWords, plainText } from "@svm/linalg/internal";
+import { counted, describe, type MissingWords, plainText, remedy } from "@svm/linalg/internal";
+import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { checkColumns } from "../limits.js";
 import type { CsvOptions } from "../options.js";
@@ -33,19 +34,23 @@ export function findLayout(start: Block, options: CsvOptions, missing: MissingWo
     ? new Sample(head, separator, missing, options.quotes)
     : findSeparator(head, options, missing, warnings);
   if (sample.records.length === 0) {
-    const skipped = options.skipLines ? ` after line ${options.skipLines} (skipLines, or --skip-lines)` : "";
-    throw new SvmError("INVALID_FILE", `There are no rows: the input is empty${skipped}.`);
+    const skipped = options.skipLines ? ` after line ${options.skipLines}` : "";
+    throw new SvmError(
+      "INVALID_FILE",
+      `There are no rows: the input is empty${skipped}.`,
+      skipped ? [remedy("Skip fewer lines", "skipLines")] : [],
+    );
   }
   const { at, hasHeader } = findTop(sample, options, warnings);
   const { cells, line } = sample.records[at];
   checkColumns(cells.length, line);
   const titles = sample.records.slice(0, at).filter((record) => !isComment(record));
   if (titles.length > 0) {
-    const message =
-      `line ${titles[0].line}: ${describe(titles[0].cells.filter(Boolean).join(sample.separator))} was left out as a ` +
-      `title, and the table starts on line ${line}. If it starts elsewhere, give the number of lines above it ` +
-      "(skipLines: N, or --skip-lines N).";
-    warnings.push({ code: "SKIPPED_TITLE", message });
+    const cause =
+      `${describe(titles[0].cells.filter(Boolean).join(sample.separator))} was left out as a ` +
+      `title, and the table starts on line ${line}.`;
+    const skip = remedy("If it starts elsewhere, give the number of lines above it", "skipLines");
+    warnings.push(lineWarning("SKIPPED_TITLE", titles[0].line, cause, skip));
   }
   const common = { separator: sample.separator, quotes: options.quotes, line };
   if (!hasHeader) {

@@ -1,11 +1,14 @@
-import { SvmError } from "@svm/linalg";
-import { counted, describe } from "@svm/linalg/internal";
+import type { Remedy, SvmError } from "@svm/linalg";
+import { counted, describe, remedy } from "@svm/linalg/internal";
+import { lineError, lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { LONGEST_ROW } from "../limits.js";
 import { afterLines, type Block, countOf } from "../text/blocks.js";
 import { filledLength, type Split, splitRecords, type TextRecord } from "../text/records.js";
 import type { Layout } from "./layout.js";
 import { isComment, isValue } from "./sample.js";
+
+const NO_QUOTES: Remedy = { advice: "If the file does not quote its cells, say so", option: "quotes", value: false };
 
 const LONGEST_FOOTER = 20;
 const TOTAL = /^(grand |sub)?(totals?|sum|totale|totaal|summe|gesamt|suma|somme)( ?:| \(.*\))?$/i;
@@ -117,11 +120,12 @@ export class RowReader {
       cells.length < width
         ? "Give every row all its cells, empty or not"
         : `Put quotes around any cell that holds ${describe(separator)}, such as a number with a comma`;
-    throw new SvmError(
-      "INVALID_FILE",
-      `line ${line}: ${describe(cells.slice(0, 40).join(separator))} has ${counted(cells.length, "cell")}, but ` +
-        `${header ? `the header on line ${this.#layout.line} has` : "other rows have"} ${width}. ${advice}; or name ` +
-        "the separator (separator, or --separator) or the lines above the table (skipLines, or --skip-lines).",
+    throw lineError(
+      line,
+      `${describe(cells.slice(0, 40).join(separator))} has ${counted(cells.length, "cell")}, but ` +
+        `${header ? `the header on line ${this.#layout.line} has` : "other rows have"} ${width}. ${advice}.`,
+      remedy("If the separator was misread, name it", "separator"),
+      remedy("If the table starts further down, give the number of lines above it", "skipLines"),
     );
   }
 
@@ -134,21 +138,25 @@ export class RowReader {
     this.#warn(
       "QUOTED_ROWS",
       record,
-      "has a quoted cell that seems to hold whole rows. Look for a stray quote, or turn quoting off (quotes: false, or --no-quotes).",
+      "has a quoted cell that seems to hold whole rows. Look for a stray quote.",
+      NO_QUOTES,
     );
   }
 
-  #warn(code: string, { cells, line }: TextRecord, cause: string): void {
+  #warn(code: string, { cells, line }: TextRecord, cause: string, ...remedies: Remedy[]): void {
     if (this.#warned.has(code)) return;
     this.#warned.add(code);
-    this.#warnings.push({ code, message: `line ${line}: ${describe(cells.join(this.#layout.separator))} ${cause}` });
+    this.#warnings.push(
+      lineWarning(code, line, `${describe(cells.join(this.#layout.separator))} ${cause}`, ...remedies),
+    );
   }
 }
 
 function badQuotes({ text, line, isOpen }: NonNullable<Split["fault"]>): SvmError {
   const cause = isOpen ? "is never closed" : "is not closed, or has more text after its closing quote";
-  return new SvmError(
-    "INVALID_FILE",
-    `line ${line}: a quoted cell in ${describe(text.split("\n", 1)[0])} ${cause}. Close it, and double any quote inside it (""); or, if the file does not quote its cells, say so (quotes: false, or --no-quotes).`,
+  return lineError(
+    line,
+    `a quoted cell in ${describe(text.split("\n", 1)[0])} ${cause}. Close it, and double any quote inside it ("").`,
+    NO_QUOTES,
   );
 }

@@ -1,4 +1,5 @@
-import { describe, type MissingWords } from "@svm/linalg/internal";
+import { describe, type MissingWords, remedy } from "@svm/linalg/internal";
+import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
 import type { Block } from "../text/blocks.js";
@@ -26,10 +27,10 @@ export function findSeparator(head: Block, options: CsvOptions, missing: Missing
     const isNamed = uncut.countNames(first, names) > 0;
     const isTold = options.decimal === "," && best?.separator === "," && isValue(first.cells[0]);
     if (isUncut && !isNamed && !options.decimal && lines.every((line) => /^\d+,\d+$/.test(line))) {
-      const message =
-        `line ${rest[0].line}: ${describe(lines[0])} was read as one number, since the line above it has no comma. ` +
-        'If it is two cells, say so (separator: ",", or --separator ,).';
-      warnings.push({ code: "AMBIGUOUS_SEPARATOR", message });
+      const cause = `${describe(lines[0])} was read as one number, since the line above it has no comma.`;
+      warnings.push(
+        lineWarning("AMBIGUOUS_SEPARATOR", rest[0].line, cause, remedy("If it is two cells, say so", "separator", ",")),
+      );
     }
     const areDates = lines.every((line) => /\p{L}|:/u.test(line) && isValue(line));
     if (isUncut || isNamed || isTold || areDates) return uncut;

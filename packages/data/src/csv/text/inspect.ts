@@ -1,27 +1,30 @@
 // Signs that text is not a table, or was decoded wrongly.
 
-import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { type Remedy, SvmError } from "@svm/linalg";
+import { describe, remedy } from "@svm/linalg/internal";
+import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import type { CsvOptions } from "../options.js";
 import { type Block, countOf } from "./blocks.js";
 
-const ENCODING_FLAG = '(encoding: "NAME", or --encoding NAME)';
-
 export function refuseOtherFormats(text: string, { separator }: CsvOptions): void {
   const start = text.slice(0, 4096).trimStart();
-  const refuse = (found: string): never => {
-    throw new SvmError("INVALID_FILE", `The input is ${found}`);
+  const refuse = (found: string, ...remedies: Remedy[]): never => {
+    throw new SvmError("INVALID_FILE", `The input is ${found}`, remedies);
   };
   const isControl = (character: string): boolean => character < " " && !`\t\n\v\f\x1b${separator}`.includes(character);
   if ([...start].filter(isControl).length > 1 + start.length / 50) {
-    refuse(`binary data, not text. Save the table as CSV, or name its encoding ${ENCODING_FLAG}.`);
+    refuse("binary data, not text. Save the table as CSV.", remedy("If it is text, name its encoding", "encoding"));
   }
   if (separator !== undefined) return;
   if (/^(\{\s*["}]|\[\s*([[{\]"]|-?[\d.]+\s*,))/.test(start)) refuse("JSON, not CSV. Save the table as CSV.");
   if (/^<(\?xml|!doctype|html|table)/i.test(start)) refuse("HTML or XML, not CSV. Save the table as CSV.");
   if (/^[+-]?[\d.]+( +\d+:[\d.e+-]+){3}/.test(start)) {
-    refuse('LIBSVM text, not CSV. Use parseLibsvm, or name the separator (separator: " ", or --separator " ").');
+    refuse(
+      "LIBSVM text, not CSV.",
+      remedy("Read it as that", "parseLibsvm"),
+      remedy("If it is a table, name the separator", "separator", " "),
+    );
   }
 }
 
@@ -36,5 +39,10 @@ export function doubtEncoding(block: Block, encoding: string, options: CsvOption
   const cause = isGuess
     ? `the file is not UTF-8, and read as Windows-1252 it has the unlikely text ${found}`
     : `${found} starts with a character that was lost or is not valid ${encoding}`;
-  return { code: "DOUBTFUL_ENCODING", message: `line ${line}: ${cause}. Name the file's encoding ${ENCODING_FLAG}.` };
+  return lineWarning(
+    "DOUBTFUL_ENCODING",
+    line,
+    `${cause}. Save the file as UTF-8.`,
+    remedy("Name its encoding", "encoding"),
+  );
 }
