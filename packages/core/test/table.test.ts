@@ -197,7 +197,10 @@ describe("the target", () => {
   test("rows without one are counted and left out", () => {
     const holed = label.map((value, k) => (k < 4 ? [null, undefined, "", "NA"][k] : value));
     const model = classifier().fit(rows, holed);
-    expect(model.report.warnings[0]).toEqual({ code: "MISSING_TARGET", message: expect.stringMatching(/^4 rows/) });
+    expect(model.report.warnings[0]).toMatchObject({
+      code: "MISSING_TARGET",
+      message: expect.stringMatching(/^4 rows/),
+    });
     expectClose(
       model.decisionFunction(rows),
       classifier().fit(rows.slice(4), label.slice(4)).decisionFunction(rows),

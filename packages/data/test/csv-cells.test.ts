@@ -93,21 +93,21 @@ test.each([
 });
 
 test.each([
-  [["3,750", "12"], [3750, 12], "AMBIGUOUS_NUMBER", /line 2.*"3,750".*decimal: ",", or --decimal/],
-  [["01/02/2024"], ["2024-01-02"], "AMBIGUOUS_DATE", /line 2.*dateOrder: "dmy", or --date-order/],
+  [["3,750", "12"], [3750, 12], "AMBIGUOUS_NUMBER", /line 2.*"3,750".*decimal: ","/],
+  [["01/02/2024"], ["2024-01-02"], "AMBIGUOUS_DATE", /line 2.*dateOrder: "dmy"/],
   [["31/1/55"], ["2055-01-31"], "AMBIGUOUS_DATE", /century/],
-  [["1", "2", "oops", "4", "5"], [1, 2, null, 4, 5], "STRAY_VALUE", /line 4.*"oops".*--missing/],
+  [["1", "2", "oops", "4", "5"], [1, 2, null, 4, 5], "STRAY_VALUE", /line 4.*"oops".*\(missing\)/],
   [["oops", "2", "3", "4"], [null, 2, 3, 4], "STRAY_VALUE", /line 2/],
   [["1", "2", "3", "1e999"], [1, 2, 3, null], "STRAY_VALUE", /finite/],
-  [["1.5", "2.5", "3.5", "4,5"], [1.5, 2.5, 3.5, null], "STRAY_VALUE", /--decimal/],
+  [["1.5", "2.5", "3.5", "4,5"], [1.5, 2.5, 3.5, null], "STRAY_VALUE", /\(decimal\)/],
   [["$1", "$2", "$3", "€4"], [1, 2, 3, null], "STRAY_VALUE", /currency/],
   [["12.3%", "5 %", "0"], [0.123, 0.05, 0], "PERCENT_AS_SHARE", /"12.3%" was read as 0.123/],
-  [["1", "None", "2"], [1, null, 2], "NONE_AS_MISSING", /line 3.*--categorical/],
+  [["1", "None", "2"], [1, null, 2], "NONE_AS_MISSING", /line 3.*text: \["x"\]/],
   [[...Array(3).fill("2024-02-29"), "2023-02-29"], [...Array(3).fill("2024-02-29"), null], "STRAY_VALUE", /date/],
-  [["1", "2", "3", "a", "b"], ["1", "2", "3", "a", "b"], "MIXED_COLUMN", /line 5.*--numeric/],
+  [["1", "2", "3", "a", "b"], ["1", "2", "3", "a", "b"], "MIXED_COLUMN", /line 5.*numbers: \["x"\]/],
 ])("%j earns a warning", (cells, values, code, pattern) => {
-  const warnings = [{ code, column: "x", message: expect.stringMatching(pattern) }];
-  expect(readColumn(cells)).toEqual({ values, warnings });
+  const warnings = [{ code, column: "x", line: expect.any(Number), message: expect.stringMatching(pattern) }];
+  expect(readColumn(cells)).toMatchObject({ values, warnings });
 });
 
 test("a percentage without its sign is a stray", () => {

@@ -73,7 +73,7 @@ test("encodings are found, doubted or told", () => {
 test.each([
   ["", /empty/],
   [" \n,,\n", /empty/],
-  ["a,b\n", /no rows.*--no-header/],
+  ["a,b\n", /no rows.*header: false/],
   ["a,b,c\n1,2,3\n4,5\n6,7,8", /line 3.*2 cells.*has 3/],
   ["a,b,c\n1,2,3\n4,5", /line 3/],
   ["a,b,c\n1,2\n4,5\n6,7", /line 2/],
@@ -83,7 +83,7 @@ test.each([
   ["a,b,c\nx,1,2\ny\nz,3,4", /line 3/],
   ["1,2,3\n4\n5,6,7", /line 2/],
   ['a,b\n1,2\n"x,3\n4,5', /line 3.*never closed/],
-  ['a,b\n"x,3\n"y",4\n4,5', /line 2.*closing quote.*--no-quotes/],
+  ['a,b\n"x,3\n"y",4\n4,5', /line 2.*closing quote.*quotes: false/],
   ['[{"a": 1}]', /JSON/],
   ["1 1:2 2:3 4:5", /LIBSVM/],
   [Buffer.from("PK\x03\x04\x14"), /xlsx/],
