@@ -157,6 +157,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@svm/features':
+        specifier: workspace:*
+        version: link:../features
       '@svm/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -189,6 +192,15 @@ importers:
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3
+
+  packages/features:
+    dependencies:
+      '@svm/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
 
   packages/kernels:
     dependencies:

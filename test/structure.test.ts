@@ -5,14 +5,15 @@ import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { MEMBERS } from "../test-support/workspace.js";
 
-const NUMERICAL = ["linalg", "kernels", "qp", "linear", "core"];
+const NUMERICAL = ["linalg", "kernels", "qp", "linear", "features", "core"];
 const MAY_USE = {
   linalg: [],
   kernels: ["linalg"],
   qp: ["linalg"],
   linear: ["linalg"],
   data: ["linalg"],
-  core: ["linalg", "kernels", "qp", "linear"],
+  features: ["linalg", "kernels"],
+  core: ["linalg", "kernels", "qp", "linear", "features"],
   cluster: ["linalg", "core"],
   cli: ["linalg", "core", "data", "cluster"],
   demo: [...NUMERICAL, "data"],

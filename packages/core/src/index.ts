@@ -1,4 +1,18 @@
 export {
+  inferTask,
+  MinMaxScaler,
+  type MinMaxScalerOptions,
+  Nystroem,
+  type NystroemOptions,
+  RandomFourierFeatures,
+  type RandomFourierFeaturesOptions,
+  StandardScaler,
+  type TableColumn,
+  TableEncoder,
+  type TableEncoderOptions,
+} from "@svm/features";
+export type { KernelSpec } from "@svm/kernels";
+export {
   CsrMatrix,
   DenseMatrix,
   type Diagnostic,
@@ -14,7 +28,7 @@ export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/cla
 export type { Estimator } from "./estimators/estimator.js";
 export { LinearSVC, type LinearSVCOptions, LinearSVR, type LinearSVROptions } from "./estimators/linear.js";
 export { OneClassSVM, type OneClassSVMOptions } from "./estimators/one-class.js";
-export type { AsyncFitOptions, FitOptions, KernelEstimatorOptions, KernelSpec } from "./estimators/options.js";
+export type { AsyncFitOptions, FitOptions, KernelEstimatorOptions } from "./estimators/options.js";
 export { Perceptron, type PerceptronOptions } from "./estimators/perceptron.js";
 export { Pipeline } from "./estimators/pipeline.js";
 export { NuSVR, type NuSVROptions, SVR, type SVROptions } from "./estimators/regressors.js";
@@ -46,16 +60,6 @@ export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
 export type { LibsvmHeader, SvmType } from "./models/state.js";
 export type { Label } from "./multiclass/labels.js";
-export {
-  Nystroem,
-  type NystroemOptions,
-  RandomFourierFeatures,
-  type RandomFourierFeaturesOptions,
-} from "./preprocessing/approximations.js";
-export { MinMaxScaler, type MinMaxScalerOptions, StandardScaler } from "./preprocessing/scalers.js";
-export type { TableColumn } from "./preprocessing/table/columns.js";
-export { TableEncoder, type TableEncoderOptions } from "./preprocessing/table/encoder.js";
-export { inferTask } from "./preprocessing/table/target.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
 export type { Executor } from "./selection/executor.js";
 export type { Grid } from "./selection/grid.js";

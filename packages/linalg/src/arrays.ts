@@ -78,7 +78,7 @@ export function toVector(name: string, values: unknown, length?: number, infinit
   return result;
 }
 
-/** A zeroed array whose size comes from user input, so that a refusal can say what did not fit. */
+/** A vector of zeros. One that is too large to allocate is refused with TOO_LARGE, in a message that starts with `what`. */
 export function allocate(length: number, what: string): Float64Array {
   try {
     return new Float64Array(length);

@@ -73,6 +73,12 @@ export class CsrMatrix {
     return dense;
   }
 
+  /** Plain data for `JSON.stringify`. */
+  toJSON(): { rows: number; cols: number; indptr: number[]; indices: number[]; values: number[] } {
+    const [indptr, indices, values] = [this.indptr, this.indices, this.values].map((array) => Array.from(array));
+    return { rows: this.rows, cols: this.cols, indptr, indices, values };
+  }
+
   toRows(): number[][] {
     return this.toDense().toRows();
   }

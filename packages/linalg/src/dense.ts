@@ -31,6 +31,11 @@ export class DenseMatrix {
     return selected;
   }
 
+  /** Plain data for `JSON.stringify`. */
+  toJSON(): { rows: number; cols: number; data: number[] } {
+    return { rows: this.rows, cols: this.cols, data: Array.from(this.data) };
+  }
+
   toRows(): number[][] {
     return Array.from({ length: this.rows }, (_, index) => Array.from(this.row(index)));
   }

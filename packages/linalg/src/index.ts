@@ -1,5 +1,6 @@
 export {
   affine,
+  allocate,
   dot,
   type FloatArray,
   gather,

@@ -93,3 +93,12 @@ function editDistance(a: string, b: string): number {
   }
   return previous[b.length];
 }
+
+/** A deep, frozen copy of checked options. */
+export function frozenCopy<Value>(value: Value): Value {
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
+  if (!isRecord(value)) return value;
+  return Object.freeze(
+    Object.fromEntries(Object.entries(value).map(([name, entry]) => [name, frozenCopy(entry)])),
+  ) as Value;
+}

@@ -1,7 +1,7 @@
+import type { Transformer } from "@svm/features";
+import { TRANSFORMERS } from "@svm/features/internal";
 import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
-import type { Transformer } from "../preprocessing/step.js";
-import { TRANSFORMERS } from "../preprocessing/transformers.js";
 import { NuSVC, SVC } from "./classifiers.js";
 import type { Estimator } from "./estimator.js";
 import { LinearSVC, LinearSVR } from "./linear.js";

@@ -1,3 +1,4 @@
+import type { Transformer } from "@svm/features";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
@@ -6,7 +7,6 @@ import type { Regressor } from "../models/regressor.js";
 import type { ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import { fitOnWorker } from "../parallel/fit-async.js";
-import type { Transformer } from "../preprocessing/step.js";
 import type { AsyncFitOptions, FitOptions, RunOptions } from "./options.js";
 
 /** `fit` for each kind of model. `Missing` is what else a target may be. */

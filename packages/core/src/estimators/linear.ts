@@ -1,4 +1,4 @@
-import { BOOLEAN, checkOptions, NON_NEGATIVE, oneOf, POSITIVE, range } from "@svm/linalg/internal";
+import { BOOLEAN, checkOptions, frozenCopy, NON_NEGATIVE, oneOf, POSITIVE, range } from "@svm/linalg/internal";
 import {
   defaultEpochs,
   descendCoordinates,
@@ -18,7 +18,7 @@ import { poolOf } from "../parallel/pool.js";
 import { type SparseCoefficients, spread } from "../training/job.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
+import { type FitOptions, RUN_RULES, type RunOptions } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 

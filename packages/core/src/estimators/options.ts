@@ -1,12 +1,12 @@
-import type { KernelName } from "@svm/kernels";
-import { DEGREE, KERNEL_PARAMETERS } from "@svm/kernels/internal";
+import type { KernelSpec } from "@svm/kernels";
+import { completeKernel, KERNEL_PARAMETERS, PARAMETER_RULES } from "@svm/kernels/internal";
 import {
   BOOLEAN,
   COUNT,
   checkOptions,
   either,
-  FINITE,
   FUNCTION,
+  frozenCopy,
   isRecord,
   LIST,
   numberRule,
@@ -20,15 +20,7 @@ import {
 } from "@svm/linalg/internal";
 import type { KernelFunction } from "../models/custom-kernel.js";
 import type { Model } from "../models/model.js";
-import { completeKernel } from "../training/kernel.js";
 import type { Progress } from "../training/progress.js";
-
-/** A built-in kernel by name or as data, or a sum or product of such. Parameters left out are the estimator's. */
-export type KernelSpec =
-  | KernelName
-  | { readonly type: KernelName; readonly gamma?: number; readonly degree?: number; readonly coef0?: number }
-  | { readonly type: "sum"; readonly kernels: readonly KernelSpec[]; readonly weights?: readonly number[] }
-  | { readonly type: "product"; readonly kernels: readonly KernelSpec[] };
 
 /** The options of every estimator. */
 export interface RunOptions {
@@ -91,9 +83,7 @@ export const NU: Rule = numberRule("a number > 0 and ≤ 1", (nu) => nu > 0 && n
 export function kernelRules(): Rules<KernelEstimatorOptions> {
   return {
     kernel: either(oneOf(...Object.keys(KERNEL_PARAMETERS), "precomputed"), OBJECT, FUNCTION),
-    gamma: either(POSITIVE, oneOf("scale", "auto")),
-    degree: DEGREE,
-    coef0: FINITE,
+    ...PARAMETER_RULES,
     tol: POSITIVE,
     solver: oneOf("auto", "smo", "active-set"),
     precision: oneOf("auto", "f32", "f64"),
@@ -113,14 +103,6 @@ export function settle<Own extends object>(
   const settings = { ...KERNEL_DEFAULTS, ...defaults, ...checkOptions(owner, given, rules) };
   if (isRecord(settings.kernel)) completeKernel(settings.kernel, settings, () => 1);
   return frozenCopy(settings);
-}
-
-export function frozenCopy<Value>(value: Value): Value {
-  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
-  if (!isRecord(value)) return value;
-  return Object.freeze(
-    Object.fromEntries(Object.entries(value).map(([name, entry]) => [name, frozenCopy(entry)])),
-  ) as Value;
 }
 
 /** The last argument of `fit`. */

@@ -1,4 +1,4 @@
-import { COUNT, checkOptions, counted, remedy, warning } from "@svm/linalg/internal";
+import { COUNT, checkOptions, counted, frozenCopy, remedy, warning } from "@svm/linalg/internal";
 import type { PerceptronSolution } from "@svm/linear";
 import { correctMistakes, perceptronEpochs } from "@svm/linear/internal";
 import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
@@ -9,7 +9,7 @@ import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
+import { type FitOptions, RUN_RULES, type RunOptions } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 

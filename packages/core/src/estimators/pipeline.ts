@@ -1,10 +1,10 @@
+import type { Transformer } from "@svm/features";
+import { TRANSFORMERS } from "@svm/features/internal";
 import { SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
-import type { Transformer } from "../preprocessing/step.js";
-import { TRANSFORMERS } from "../preprocessing/transformers.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
 import { checkFitOptions, type FitOptions, optionsAmong } from "./options.js";
 import { fitSteps, joinSteps, stagedWarmStart } from "./stages.js";

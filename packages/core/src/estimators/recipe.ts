@@ -1,5 +1,5 @@
+import { TRANSFORMERS } from "@svm/features/internal";
 import { SvmError } from "@svm/linalg";
-import { TRANSFORMERS } from "../preprocessing/transformers.js";
 import type { Estimator } from "./estimator.js";
 
 export interface RecipePart {

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { BOOLEAN, COUNT, checkOptions, LIST, range, remedy, sum } from "@svm/linalg/internal";
+import { BOOLEAN, COUNT, checkOptions, frozenCopy, LIST, range, remedy, sum } from "@svm/linalg/internal";
 import type { SgdOptions } from "@svm/linear";
 import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
 import { costsOf } from "../formulations/dual.js";
@@ -13,7 +13,7 @@ import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
 import { checkClassCount, weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, frozenCopy, RUN_RULES, type RunOptions } from "./options.js";
+import { type FitOptions, RUN_RULES, type RunOptions } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 

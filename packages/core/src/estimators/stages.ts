@@ -1,6 +1,8 @@
 // A pipeline's fit in its three stages: fit the steps, fit the estimator on their output, and join the two. A search
 // runs the first stage once for a whole path of C.
 
+import { FeatureMap, type Step, TableEncoder, type Transformer } from "@svm/features";
+import { toTableRows, type Units, unitsOf, withoutMissingTargets } from "@svm/features/internal";
 import type { Matrix } from "@svm/linalg";
 import { remedy, toSampleWeights } from "@svm/linalg/internal";
 import { internalsOf } from "../models/fitted-model.js";
@@ -11,11 +13,6 @@ import type { AnyState } from "../models/state.js";
 import { inUnits } from "../models/target-units.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
-import { FeatureMap } from "../preprocessing/feature-map.js";
-import type { Step, Transformer } from "../preprocessing/step.js";
-import { toTableRows } from "../preprocessing/table/cells.js";
-import { TableEncoder } from "../preprocessing/table/encoder.js";
-import { type Units, unitsOf, withoutMissingTargets } from "../preprocessing/table/target.js";
 import { checkMemory } from "../training/memory.js";
 import type { Estimator } from "./estimator.js";
 

@@ -1,7 +1,6 @@
-import { oneOf } from "@svm/linalg/internal";
+import { type Field, oneOf } from "@svm/linalg/internal";
 import type { LibsvmHeader, ModelKind, SvmType } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
-import type { Field } from "./field.js";
 
 /** For each kind of model: its SVM types, of which the first suits any such model, and its count of probability parameters. */
 export const LIBSVM_KINDS: Readonly<Record<ModelKind, { types: readonly SvmType[]; parameters: number }>> = {

@@ -1,5 +1,15 @@
 import type { Remedy } from "@svm/linalg";
-import { BOOLEAN, COUNT, either, FINITE, NON_NEGATIVE, oneOf, POSITIVE, remedy } from "@svm/linalg/internal";
+import {
+  BOOLEAN,
+  COUNT,
+  either,
+  FINITE,
+  type Field,
+  NON_NEGATIVE,
+  oneOf,
+  POSITIVE,
+  remedy,
+} from "@svm/linalg/internal";
 import type {
   DualCoefficients,
   DualHyperplane,
@@ -9,7 +19,6 @@ import type {
   Machine,
 } from "../models/machine.js";
 import type { Report, Warning } from "../models/report.js";
-import type { Field } from "./field.js";
 
 /** Reads a saved model's `machines`, with a method for each type of machine. */
 export class MachineReader {

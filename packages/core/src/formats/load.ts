@@ -1,18 +1,17 @@
 // Reads the model format. Nothing is trusted, and nothing is evaluated.
 
+import { readSteps } from "@svm/features/internal";
+import { readKernelData } from "@svm/kernels/internal";
 import { CsrMatrix, largestMagnitude, type Matrix, type Precision, SvmError } from "@svm/linalg";
-import { BOOLEAN, describe, isRecord, oneOf } from "@svm/linalg/internal";
+import { BOOLEAN, describe, Field, isRecord, oneOf } from "@svm/linalg/internal";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import { IMPORTED_REPORT } from "../models/report.js";
 import type { AnyState, LibsvmHeader, LinearForm, ModelKind, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
-import { Field } from "./field.js";
-import { readKernelData } from "./load-kernel.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { MachineReader, readReport } from "./load-machines.js";
-import { readSteps } from "./load-steps.js";
 import { FORMAT, VERSION } from "./save.js";
 
 export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {

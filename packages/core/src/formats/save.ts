@@ -1,6 +1,6 @@
 // The model format. docs/model-format.md describes it, and load.ts is the other side.
 
-import { CsrMatrix, type Matrix } from "@svm/linalg";
+import { CsrMatrix } from "@svm/linalg";
 import { fingerprint } from "../models/custom-kernel.js";
 import type { FittedKernelMachine, Hyperplane, Machine } from "../models/machine.js";
 import type { Report } from "../models/report.js";
@@ -44,11 +44,10 @@ export function saveModel(state: AnyState): SavedModel {
     machines: state.machines.map(saveMachine),
     rowWeights: "rowWeights" in state && state.rowWeights ? Array.from(state.rowWeights) : null,
     supportIndices: Array.from(supportIndices),
-    supportVectors: saveMatrix(
-      "supportVectors" in state
-        ? state.supportVectors
-        : new CsrMatrix(vectors, columns, new Int32Array(vectors + 1), [], []),
-    ),
+    supportVectors: ("supportVectors" in state
+      ? state.supportVectors
+      : new CsrMatrix(vectors, columns, new Int32Array(vectors + 1), [], [])
+    ).toJSON(),
   };
 }
 
@@ -70,16 +69,4 @@ function saveMachine(machine: Machine & Partial<FittedKernelMachine & Hyperplane
 
 function saveReport({ warnings, ...figures }: Report): Report {
   return { ...figures, warnings: structuredClone(warnings) };
-}
-
-export function saveMatrix(matrix: Matrix): Record<string, unknown> {
-  const { rows, cols } = matrix;
-  if (!(matrix instanceof CsrMatrix)) return { rows, cols, data: Array.from(matrix.data) };
-  return {
-    rows,
-    cols,
-    indptr: Array.from(matrix.indptr),
-    indices: Array.from(matrix.indices),
-    values: Array.from(matrix.values),
-  };
 }

@@ -1,5 +1,6 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
 
+import { offsetWarnings, scaleWarnings } from "@svm/features/internal";
 import { dot, gather, range } from "@svm/linalg";
 import { LOWER_C, remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
 import {
@@ -14,7 +15,6 @@ import type { FitOptions } from "../estimators/options.js";
 import type { FitInput } from "../estimators/start.js";
 import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
 import type { ModelState } from "../models/state.js";
-import { offsetWarnings, scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { now, spread } from "../training/job.js";
 import { trackProgress } from "../training/progress.js";
 import { calibrationWarnings, untrainedWarnings } from "../training/warnings.js";

@@ -14,6 +14,7 @@ import {
   BOOLEAN,
   checkOptions,
   describe,
+  Field,
   LIST,
   NON_NEGATIVE,
   numberRule,
@@ -22,7 +23,6 @@ import {
   WHOLE,
 } from "@svm/linalg/internal";
 import { Design, freshState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
-import { Field } from "../formats/field.js";
 import { parseJson, readClasses } from "../formats/load.js";
 import { Classifier } from "../models/classifier.js";
 import { toFittedWidth, toTrainingMatrix } from "../models/input.js";

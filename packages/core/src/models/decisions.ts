@@ -1,10 +1,10 @@
-import { type Expansion, kernelExpansion, tabulatedExpansion } from "@svm/kernels/internal";
+import { type Expansion, isWorthThreads, kernelExpansion, tabulatedExpansion } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix, range, storedValues } from "@svm/linalg";
 import { pairAt } from "../multiclass/pairs.js";
 import { functionValues, precomputedValues } from "./custom-kernel.js";
 import { linearExpansion, weightsOf } from "./linear.js";
 import type { KernelMachine } from "./machine.js";
-import { isLinear, isWorthThreads, type ModelState, type PoolSource } from "./state.js";
+import { isLinear, type ModelState, type PoolSource } from "./state.js";
 
 /** Gives every machine's decision for each row: entry r × machines + m. */
 export type Decider = (X: Matrix) => Float64Array;

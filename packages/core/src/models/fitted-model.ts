@@ -1,7 +1,6 @@
-import { type Matrix, SvmError } from "@svm/linalg";
-import { allocate } from "@svm/linalg/internal";
+import type { TableColumn } from "@svm/features";
+import { allocate, type Matrix, SvmError } from "@svm/linalg";
 import type { SavedModel } from "../formats/save.js";
-import type { TableColumn } from "../preprocessing/table/columns.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { type Rows, toFittedWidth } from "./input.js";

@@ -1,8 +1,7 @@
 // With the linear kernel the support vectors collapse into w = Σ βᵢxᵢ, and a decision costs one dot product.
 
 import { checkFinite, type Expansion, Frame } from "@svm/kernels/internal";
-import { ColumnIndex, forEachRow, type Matrix, SvmError } from "@svm/linalg";
-import { allocate } from "@svm/linalg/internal";
+import { allocate, ColumnIndex, forEachRow, type Matrix, SvmError } from "@svm/linalg";
 import type { KernelMachine } from "./machine.js";
 import { isLinear, type ModelState } from "./state.js";
 

@@ -8,11 +8,11 @@
 //     libsvm                a LIBSVM model file          yes                                 yes
 //     libsvm-precomputed    the same, on kernel values                     yes               yes
 
+import type { Step } from "@svm/features";
 import type { Matrix, Precision } from "@svm/linalg";
 import type { ThreadPool } from "@svm/linalg/internal";
 import type { InterceptMode, LossName } from "@svm/linear/internal";
 import type { Label } from "../multiclass/labels.js";
-import type { Step } from "../preprocessing/step.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import type { DualHyperplane, FittedKernelMachine, Hyperplane, KernelMachine } from "./machine.js";
 import type { Report } from "./report.js";
@@ -134,8 +134,3 @@ export function isImported(state: ModelState): state is LibsvmState | LibsvmPrec
 
 /** How a model gets threads. It is given to the model, so that one that is only loaded and run needs no worker code. */
 export type PoolSource = () => ThreadPool | undefined;
-
-/** Whether a kernel between this many rows takes long enough (some 20 ms) to repay starting a worker. */
-export function isWorthThreads(rows: number, otherRows: number, valuesPerRow: number): boolean {
-  return rows * otherRows * (valuesPerRow + 12) > 2e8;
-}

@@ -1,5 +1,5 @@
+import type { Units } from "@svm/features/internal";
 import { SvmError } from "@svm/linalg";
-import type { Units } from "../preprocessing/table/target.js";
 import { checkKnowsTraining } from "./fitted-model.js";
 import type { Report } from "./report.js";
 import { type AnyState, isLinear } from "./state.js";

@@ -1,5 +1,5 @@
 import { SvmError, toVector } from "@svm/linalg";
-import { checkList, describe } from "@svm/linalg/internal";
+import { checkList, compareCodePoints, describe } from "@svm/linalg/internal";
 
 /** A class. All the labels of one fit have one type, and come back as given. */
 export type Label = number | string | boolean;
@@ -8,13 +8,9 @@ export function isLabel(value: unknown): value is Label {
   return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
 }
 
-/** Numbers by value, false before true, and strings by code point (which `<` gets wrong beyond the first plane). */
+/** Numbers by value, false before true, and strings by code point. */
 export function compareLabels(a: Label, b: Label): number {
-  if (typeof a !== "string" || typeof b !== "string") return Number(a) - Number(b);
-  for (let at = 0; at < a.length && at < b.length; at++) {
-    if (a[at] !== b[at]) return (a.codePointAt(at) ?? 0) - (b.codePointAt(at) ?? 0);
-  }
-  return a.length - b.length;
+  return typeof a === "string" && typeof b === "string" ? compareCodePoints(a, b) : Number(a) - Number(b);
 }
 
 export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number): void {

@@ -1,17 +1,16 @@
 // Models, errors and rows as they cross between threads, where classes are lost.
 
+import { loadStep } from "@svm/features";
+import { isPlain, toTableRows } from "@svm/features/internal";
 import { type Diagnostic, SvmError, type SvmErrorCode, toMatrix } from "@svm/linalg";
 import type { Recipe } from "../estimators/recipe.js";
-import { Field } from "../formats/field.js";
-import { readSteps } from "../formats/load-steps.js";
 import { internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
 import { createModel, type Model } from "../models/model.js";
 import type { AnyState, PoolSource } from "../models/state.js";
-import { isPlain, toTableRows } from "../preprocessing/table/cells.js";
 
 /** Unlike the saved form it keeps its typed arrays, which are quick to send. */
-export type PackedModel = Omit<AnyState, "steps"> & { readonly steps: readonly unknown[] };
+export type PackedModel = Omit<AnyState, "steps"> & { readonly steps: readonly object[] };
 
 export function packModel(model: Model, name?: string): PackedModel {
   const { state } = internalsOf<AnyState>(model, name);
@@ -19,7 +18,7 @@ export function packModel(model: Model, name?: string): PackedModel {
 }
 
 export function unpackModel(packed: PackedModel, pool: PoolSource): Model {
-  const steps = readSteps(new Field(packed.steps, "steps"), packed.columns);
+  const steps = packed.steps.map(loadStep);
   const state = { ...(packed as unknown as AnyState), steps };
   return createModel(
     "supportVectors" in state ? { ...state, supportVectors: toMatrix(state.supportVectors) } : state,

@@ -1,5 +1,7 @@
 // What a search and a cross-validation both begin with: checked input, dealt into folds.
 
+import { TableEncoder } from "@svm/features";
+import { type Targets, withoutMissingTargets } from "@svm/features/internal";
 import { type Matrix, SvmError } from "@svm/linalg";
 import {
   checkOptions,
@@ -20,8 +22,6 @@ import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
 import { packRows } from "../parallel/packing.js";
-import { TableEncoder } from "../preprocessing/table/encoder.js";
-import { type Targets, withoutMissingTargets } from "../preprocessing/table/target.js";
 import { type Executor, threadExecutor } from "./executor.js";
 import { deal } from "./folds.js";
 import { type Metric, type Scorer, scorerOf } from "./scoring.js";

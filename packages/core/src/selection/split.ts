@@ -1,8 +1,8 @@
+import { inferTask } from "@svm/features";
 import { type Matrix, SvmError, toMatrix } from "@svm/linalg";
 import { BOOLEAN, checkList, checkOptions, LIST, numberRule, range, WHOLE } from "@svm/linalg/internal";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
-import { inferTask } from "../preprocessing/table/target.js";
 import { deal } from "./folds.js";
 
 /** For `trainTestSplit`. */

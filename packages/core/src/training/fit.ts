@@ -1,6 +1,7 @@
 // From checked input to a model's state: prepare the kernel, train the machines, and gather their support vectors.
 
-import type { Frame } from "@svm/kernels/internal";
+import { scaleWarnings } from "@svm/features/internal";
+import { type Frame, isWorthThreads } from "@svm/kernels/internal";
 import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import {
   ColumnIndex,
@@ -16,10 +17,9 @@ import { type Formulation, kindOf } from "../formulations/formulation.js";
 import { linearWeights } from "../models/linear.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import { combineReports, type Report, withWarnings } from "../models/report.js";
-import { isWorthThreads, type ModelKind, type ModelState } from "../models/state.js";
+import type { ModelKind, ModelState } from "../models/state.js";
 import { sharesMachines, trainMachines } from "../parallel/machines.js";
 import { hireWorkers, poolOf } from "../parallel/pool.js";
-import { scaleWarnings } from "../preprocessing/scale-warnings.js";
 import { isIndefinite } from "./definiteness.js";
 import { findOriginals } from "./duplicates.js";
 import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";

@@ -1,41 +1,24 @@
 // From the `kernel` option to the model's kernel and the source of its training values.
 
-import type { Kernel, KernelName } from "@svm/kernels";
 import {
   builtInParts,
   builtInSource,
-  checkKernel,
+  completeKernel,
   Frame,
   isStationary,
-  KERNEL_PARAMETERS,
   type KernelSource,
+  resolveGamma,
 } from "@svm/kernels/internal";
 import { type Matrix, SvmError } from "@svm/linalg";
-import { isRecord, largestMagnitude, toDense } from "@svm/linalg/internal";
+import { largestMagnitude, toDense } from "@svm/linalg/internal";
 import type { KernelSettings } from "../estimators/options.js";
 import { callKernel, denseRows, type ModelKernel } from "../models/custom-kernel.js";
-import { resolveGamma } from "./gamma.js";
 
 export interface PreparedKernel {
   readonly kernel: ModelKernel;
   readonly source: KernelSource;
   /** Where the linear kernel was centred, which its intercept must undo. */
   readonly frame?: Frame;
-}
-
-/** A built-in kernel takes the parameters that it leaves out from the estimator's options. */
-export function completeKernel(
-  given: unknown,
-  { degree, coef0 }: Pick<KernelSettings, "degree" | "coef0">,
-  gamma: () => number,
-): Kernel {
-  return checkKernel(given, (part) => {
-    const named = typeof part === "string" ? { type: part } : part;
-    if (!isRecord(named) || !Object.hasOwn(KERNEL_PARAMETERS, String(named.type))) return named;
-    const fallback = (name: string): number => (name === "gamma" ? gamma() : name === "degree" ? degree : coef0);
-    const names = Object.keys(KERNEL_PARAMETERS[named.type as KernelName]);
-    return { ...named, ...Object.fromEntries(names.map((name) => [name, named[name] ?? fallback(name)])) };
-  });
 }
 
 export interface KernelRequest {

@@ -10,12 +10,6 @@ export function textOf(cell: unknown): string {
   return (cell instanceof Date ? (cell.toJSON() ?? "") : String(cell ?? "")).trim();
 }
 
-/** The user's additions to the words for a missing value, in any letter case, and exceptions to them. */
-export interface Words {
-  readonly missing: readonly string[];
-  readonly notMissing: readonly string[];
-}
-
 export function isMissing(cell: unknown, words: MissingWords): boolean {
   return typeof cell === "number" && !words.hasNumbers ? Number.isNaN(cell) : words.lists(textOf(cell));
 }

@@ -1,7 +1,7 @@
-import { CsrMatrix, range, storedValues, toSampleWeights } from "@svm/linalg";
-import { checkOptions, LIST, type Rule } from "@svm/linalg/internal";
-import { type Rows, toTrainingMatrix } from "../models/input.js";
+import { CsrMatrix, range, storedValues } from "@svm/linalg";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
+import type { Rows } from "./input.js";
+import { checkFitInput, RANGE, withDefaults } from "./options.js";
 import { Scaling } from "./scaling.js";
 import { Transformer, type TransformerFitOptions } from "./step.js";
 
@@ -14,9 +14,8 @@ const LISTED_COLUMNS = 2 ** 16;
 type Measure = (statistics: ColumnStatistics) => { centres: Float64Array; spreads: Float64Array };
 
 function fitScaling(given: Rows, options: TransformerFitOptions, measure: Measure): Scaling {
-  const { sampleWeight } = checkOptions("A scaler's fit", options, { sampleWeight: LIST });
-  const X = toTrainingMatrix(given);
-  const statistics = columnStatistics(X, toSampleWeights(sampleWeight, X.rows));
+  const [X, weights] = checkFitInput(given, options);
+  const statistics = columnStatistics(X, weights);
   const { centres, spreads } = measure(statistics);
   const columns = X.cols <= LISTED_COLUMNS + storedValues(X).length ? range(X.cols) : statistics.columns;
   const state = {
@@ -42,11 +41,11 @@ function fitScaling(given: Rows, options: TransformerFitOptions, measure: Measur
 /** Gives each column mean 0 and standard deviation 1. A constant column is shifted to 0, and not scaled. */
 export class StandardScaler extends Transformer {
   readonly name = "StandardScaler";
-  readonly options = Object.freeze({});
+  readonly options: Readonly<Record<never, never>>;
 
   constructor(options: Readonly<Record<string, never>> = {}) {
     super();
-    checkOptions("StandardScaler", options, {});
+    this.options = withDefaults(this.name, options, {}, {});
   }
 
   fit(X: Rows, options: TransformerFitOptions = {}): Scaling {
@@ -60,11 +59,6 @@ export interface MinMaxScalerOptions {
   readonly range?: readonly [number, number];
 }
 
-const RANGE: Rule = {
-  expected: "two finite numbers, the lower first",
-  accepts: (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1],
-};
-
 /** Maps each column's training range onto `range`. A constant column is shifted to 0, and not scaled. */
 export class MinMaxScaler extends Transformer {
   readonly name = "MinMaxScaler";
@@ -72,8 +66,7 @@ export class MinMaxScaler extends Transformer {
 
   constructor(options: MinMaxScalerOptions = {}) {
     super();
-    const { range: [low, high] = [-1, 1] } = checkOptions("MinMaxScaler", options, { range: RANGE });
-    this.options = Object.freeze({ range: Object.freeze([low, high] as const) });
+    this.options = withDefaults(this.name, options, { range: RANGE }, { range: [-1, 1] });
     Object.freeze(this);
   }
 

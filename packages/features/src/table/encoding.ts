@@ -1,10 +1,9 @@
-import { CsrMatrix, SvmError } from "@svm/linalg";
-import { allocate, describe, isMeasureUnit, MissingWords, nameKey, readMeasure, remedy } from "@svm/linalg/internal";
-import type { Rows } from "../../models/input.js";
-import type { Warning } from "../../models/report.js";
+import { allocate, CsrMatrix, SvmError, type Warning } from "@svm/linalg";
+import { describe, isMeasureUnit, MissingWords, nameKey, readMeasure, remedy } from "@svm/linalg/internal";
+import type { Rows } from "../input.js";
 import { Step } from "../step.js";
+import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "../table-columns.js";
 import { badCell, cellsByName, isMissing, textOf, toTableRows } from "./cells.js";
-import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "./columns.js";
 import { expectation, lacksValue, measure, type Reading } from "./measure.js";
 
 const GIVE_NULL = { advice: "If the value is missing, say so", option: "null" };

@@ -1,5 +1,4 @@
 import type { CellFormat } from "@svm/linalg";
-import type { Words } from "./cells.js";
 
 interface Named {
   readonly name: string;
@@ -32,6 +31,12 @@ export interface CategoryColumn extends Used {
 export interface IgnoredColumn extends Named {
   readonly type: "ignore";
   readonly reason: "asked" | "target" | "identifier" | "constant" | "empty";
+}
+
+/** The user's additions to the words for a missing value, in any letter case, and exceptions to them. */
+export interface Words {
+  readonly missing: readonly string[];
+  readonly notMissing: readonly string[];
 }
 
 /** How the training rows were written. A model keeps it, so that later ones are read the same way. */

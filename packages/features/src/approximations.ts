@@ -1,29 +1,28 @@
 // Transformers that turn a kernel into features, so that a linear solver gives a non-linear model.
 
-import type { Kernel } from "@svm/kernels";
-import { nystroemFactor, type StationaryKernel } from "@svm/kernels/internal";
-import { type Matrix, Random, range, toSampleWeights } from "@svm/linalg";
-import { checkOptions, either, LIST, OBJECT, oneOf } from "@svm/linalg/internal";
-import {
-  frozenCopy,
-  KERNEL_DEFAULTS,
-  type KernelEstimatorOptions,
-  type KernelSpec,
-  kernelRules,
-} from "../estimators/options.js";
-import { type Rows, toTrainingMatrix } from "../models/input.js";
-import { resolveGamma } from "../training/gamma.js";
-import { completeKernel } from "../training/kernel.js";
-import { COMPONENTS, FeatureMap } from "./feature-map.js";
+import type { Kernel, KernelSpec } from "@svm/kernels";
+import { completeKernel, nystroemFactor, resolveGamma, type StationaryKernel } from "@svm/kernels/internal";
+import { Random, range } from "@svm/linalg";
+import { FeatureMap } from "./feature-map.js";
+import type { Rows } from "./input.js";
+import { checkFitInput, FOURIER_RULES, NYSTROEM_RULES, withDefaults } from "./options.js";
 import { scaleWarnings } from "./scale-warnings.js";
 import { Transformer, type TransformerFitOptions } from "./step.js";
 
 /** For `Nystroem`. */
-export interface NystroemOptions extends Pick<KernelEstimatorOptions, "gamma" | "degree" | "coef0" | "seed"> {
+export interface NystroemOptions {
   /** "rbf" unless given. */
   readonly kernel?: KernelSpec;
+  /** "scale" (the default) is 1 / (columns × the variance of all entries), and "auto" is 1 / columns. */
+  readonly gamma?: number | "scale" | "auto";
+  /** Of the "poly" kernel. 3 unless given. */
+  readonly degree?: number;
+  /** Of the "poly" kernel. 0 unless given. */
+  readonly coef0?: number;
   /** The number of features. 100 unless given. */
   readonly components?: number;
+  /** For the random choices. 0 unless given. */
+  readonly seed?: number;
 }
 
 /** For `RandomFourierFeatures`. */
@@ -32,38 +31,22 @@ export interface RandomFourierFeaturesOptions extends Pick<NystroemOptions, "gam
   readonly kernel?: StationaryKernel["type"];
 }
 
-function checkInput(X: Rows, options: TransformerFitOptions): [Matrix, Float64Array] {
-  const { sampleWeight } = checkOptions("A transformer's fit", options, { sampleWeight: LIST });
-  const rows = toTrainingMatrix(X);
-  return [rows, toSampleWeights(sampleWeight, rows.rows)];
-}
-
-/** Features from the kernel against a random sample of the training rows. For as many features, it beats random ones. */
+/** The Nyström method: features from the kernel between a row and a random sample of the training rows. */
 export class Nystroem extends Transformer {
   readonly name = "Nystroem";
   readonly options: Required<NystroemOptions>;
 
   constructor(options: NystroemOptions = {}) {
     super();
-    const { gamma, degree, coef0, seed } = kernelRules();
-    const kernel = either(oneOf("rbf", "linear", "poly", "laplacian", "exponential"), OBJECT);
-    const given = checkOptions("Nystroem", options, { kernel, gamma, degree, coef0, components: COMPONENTS, seed });
-    this.options = frozenCopy({
-      kernel: "rbf",
-      gamma: "scale",
-      degree: KERNEL_DEFAULTS.degree,
-      coef0: 0,
-      components: 100,
-      seed: 0,
-      ...given,
-    });
+    const defaults = { kernel: "rbf", gamma: "scale", degree: 3, coef0: 0, components: 100, seed: 0 } as const;
+    this.options = withDefaults(this.name, options, NYSTROEM_RULES, defaults);
     completeKernel(this.options.kernel, this.options, () => 1);
     Object.freeze(this);
   }
 
   /** With fewer rows than `components`, every row is a landmark and the kernel is exact on them. */
   fit(X: Rows, options: TransformerFitOptions = {}): FeatureMap {
-    const [rows, weights] = checkInput(X, options);
+    const [rows, weights] = checkFitInput(X, options);
     const { components, gamma, seed } = this.options;
     const kernel: Kernel = completeKernel(this.options.kernel, this.options, () => resolveGamma(gamma, rows, weights));
     const candidates = new Random(seed).shuffle(range(rows.rows).filter((row) => weights[row] > 0));
@@ -75,27 +58,20 @@ export class Nystroem extends Transformer {
   }
 }
 
-/** Features from random waves. They keep nothing of the training rows. */
+/** Rahimi and Recht's features: sinusoids of random frequencies. They store no training rows. */
 export class RandomFourierFeatures extends Transformer {
   readonly name = "RandomFourierFeatures";
   readonly options: Required<RandomFourierFeaturesOptions>;
 
   constructor(options: RandomFourierFeaturesOptions = {}) {
     super();
-    const { gamma, seed } = kernelRules();
-    const rules = { kernel: oneOf("rbf", "laplacian", "exponential"), gamma, components: COMPONENTS, seed };
-    this.options = Object.freeze({
-      kernel: "rbf",
-      gamma: "scale",
-      components: 100,
-      seed: 0,
-      ...checkOptions("RandomFourierFeatures", options, rules),
-    });
+    const defaults = { kernel: "rbf", gamma: "scale", components: 100, seed: 0 } as const;
+    this.options = withDefaults(this.name, options, FOURIER_RULES, defaults);
     Object.freeze(this);
   }
 
   fit(X: Rows, options: TransformerFitOptions = {}): FeatureMap {
-    const [rows, weights] = checkInput(X, options);
+    const [rows, weights] = checkFitInput(X, options);
     const { kernel: type, gamma, components, seed } = this.options;
     const kernel = { type, gamma: resolveGamma(gamma, rows, weights) };
     return new FeatureMap({ type: "fourier", width: rows.cols, kernel, components, seed }, scaleWarnings(rows));

@@ -1,10 +1,14 @@
-import type { Matrix } from "@svm/linalg";
-import type { Rows } from "../models/input.js";
-import type { Warning } from "../models/report.js";
-import type { PoolSource } from "../models/state.js";
-import type { TableColumn } from "./table/columns.js";
+import type { Matrix, Warning } from "@svm/linalg";
+import type { ThreadPool } from "@svm/linalg/internal";
+import type { Rows } from "./input.js";
+import type { TableColumn } from "./table-columns.js";
 
+/** Gives a step the threads to use, if it has enough work for them. `@svm/core` supplies it. */
+export type PoolSource = () => ThreadPool | undefined;
+
+/** The last argument of a transformer's `fit`. */
 export interface TransformerFitOptions {
+  /** A weight ≥ 0 for each row. A row of weight 0 is left out. */
   readonly sampleWeight?: ArrayLike<number>;
 }
 

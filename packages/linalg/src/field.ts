@@ -1,7 +1,15 @@
-import { CsrMatrix, DenseMatrix, type Matrix, SvmError, toVector } from "@svm/linalg";
-import { describe, FINITE, isRecord, MAX_SIZE, numberRule, type Rule } from "@svm/linalg/internal";
+import { toVector } from "./arrays.js";
+import { CsrMatrix } from "./csr.js";
+import { DenseMatrix } from "./dense.js";
+import { describe, isRecord, SvmError } from "./errors.js";
+import type { Matrix } from "./matrix.js";
+import { FINITE, numberRule, type Rule } from "./options.js";
+import { MAX_SIZE } from "./shape.js";
 
-const SIZE = numberRule("a whole number ≥ 0", (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SIZE);
+const SIZE: Rule = numberRule(
+  "a whole number ≥ 0",
+  (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SIZE,
+);
 
 /** A value in parsed JSON that nothing is known about yet. Each way of reading it checks it, and a refusal gives its path. */
 export class Field {

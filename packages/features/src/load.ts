@@ -1,19 +1,25 @@
-import type { StationaryKernel } from "@svm/kernels/internal";
-import { BOOLEAN, CELL_FORMATS, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
-import { COMPONENTS, FeatureMap } from "../preprocessing/feature-map.js";
-import { Scaling } from "../preprocessing/scaling.js";
-import type { Step } from "../preprocessing/step.js";
-import type { Spelling, TableColumn } from "../preprocessing/table/columns.js";
-import { TableEncoding } from "../preprocessing/table/encoding.js";
-import type { Field } from "./field.js";
-import { readKernelData } from "./load-kernel.js";
+import { readKernelData, type StationaryKernel } from "@svm/kernels/internal";
+import { BOOLEAN, CELL_FORMATS, Field, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
+import { FeatureMap } from "./feature-map.js";
+import { COMPONENTS } from "./options.js";
+import { Scaling } from "./scaling.js";
+import type { Step } from "./step.js";
+import { TableEncoding } from "./table/encoding.js";
+import type { Spelling, TableColumn } from "./table-columns.js";
+
+/** Checks and opens a fitted step from `JSON.parse(JSON.stringify(step))`, or from `step.toJSON()`. */
+export function loadStep(saved: object): Step {
+  return readStep(new Field(saved, "step"));
+}
 
 /** Each step must give as many columns as the next takes, and the last one `columns`. */
 export function readSteps(field: Field, columns: number): Step[] {
   const steps = field.items().map(readStep);
   const bad = steps.findIndex((step, k) => step.outputWidth !== (steps[k + 1]?.inputWidth ?? columns));
   if (bad >= 0)
-    throw field.items()[bad].refuse(`gives ${steps[bad].outputWidth} columns, which is not what follows it takes.`);
+    throw field
+      .items()
+      [bad].refuse(`gives ${steps[bad].outputWidth} columns, but the next stage takes another number.`);
   return steps;
 }
 

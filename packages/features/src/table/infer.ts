@@ -1,8 +1,8 @@
 // What a column is, judged from its name and the values that it has.
 
 import { remedy } from "@svm/linalg/internal";
+import type { IgnoredColumn } from "../table-columns.js";
 import { badCell, isPlain, textOf, wordOf } from "./cells.js";
-import type { IgnoredColumn } from "./columns.js";
 import { expectation, measure, type Reading } from "./measure.js";
 
 export type ValueType = "number" | "date" | "category";

@@ -1,11 +1,10 @@
 // The figures that encode one column: what fills a gap, its centre and spread, or its categories.
 
 import { DenseMatrix, gather, SvmError } from "@svm/linalg";
-import { describe, remedy } from "@svm/linalg/internal";
-import { compareLabels } from "../../multiclass/labels.js";
+import { compareCodePoints, describe, remedy } from "@svm/linalg/internal";
 import { columnStatistics } from "../column-statistics.js";
+import type { CategoryColumn, MeasuredColumn } from "../table-columns.js";
 import { badCell, textOf, wordOf } from "./cells.js";
-import type { CategoryColumn, MeasuredColumn } from "./columns.js";
 import type { Present } from "./infer.js";
 import { expectation, measure } from "./measure.js";
 
@@ -30,7 +29,7 @@ export function learnCategories({
   if (fill !== undefined) totals.set(textOf(fill), Infinity);
   else if (missingWeight > 0 || cells.length === 0) totals.set("", missingWeight);
   for (const [k, cell] of cells.entries()) totals.set(textOf(cell), (totals.get(textOf(cell)) ?? 0) + weights[rows[k]]);
-  const ranked = [...totals].sort(([a, totalA], [b, totalB]) => totalB - totalA || compareLabels(a, b));
+  const ranked = [...totals].sort(([a, totalA], [b, totalB]) => totalB - totalA || compareCodePoints(a, b));
   // The most frequent spelling of a word stands for them all.
   const words = new Map<string, string>();
   for (const [category] of ranked) if (!words.has(wordOf(category))) words.set(wordOf(category), category);

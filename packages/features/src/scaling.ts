@@ -1,4 +1,5 @@
 import {
+  allocate,
   ColumnIndex,
   CsrMatrix,
   type DenseMatrix,
@@ -7,11 +8,10 @@ import {
   range,
   SvmError,
   storedValues,
+  type Warning,
   zeros,
 } from "@svm/linalg";
-import { allocate } from "@svm/linalg/internal";
-import { type Rows, toFittedWidth } from "../models/input.js";
-import type { Warning } from "../models/report.js";
+import { type Rows, toFittedWidth } from "./input.js";
 import { Step } from "./step.js";
 
 /** Column `columns[k]` becomes (x − centres[k]) / spreads[k]. Every other column becomes 0. */

@@ -1,13 +1,10 @@
+import { FeatureMap, Scaling, type Spelling, TableEncoding } from "@svm/features";
 import type { Matrix } from "@svm/linalg";
-import { internalsOf, prepareInput } from "../models/fitted-model.js";
-import type { Rows } from "../models/input.js";
-import { weightsOf } from "../models/linear.js";
-import { createModel, type Model } from "../models/model.js";
-import type { AnyState } from "../models/state.js";
-import { FeatureMap } from "./feature-map.js";
-import { Scaling } from "./scaling.js";
-import type { Spelling } from "./table/columns.js";
-import { TableEncoding } from "./table/encoding.js";
+import { internalsOf, prepareInput } from "./fitted-model.js";
+import type { Rows } from "./input.js";
+import { weightsOf } from "./linear.js";
+import { createModel, type Model } from "./model.js";
+import type { AnyState } from "./state.js";
 
 /** A column after encoding and scaling. The user's value is centre + spread × this one. */
 export interface Feature {

@@ -1,11 +1,10 @@
 // A table's target: which rows have one, what it asks for, and its units.
 
-import { DenseMatrix, SvmError } from "@svm/linalg";
+import { DenseMatrix, SvmError, type Warning } from "@svm/linalg";
 import { checkList, counted, describe, MissingWords, nameKey, remedy, warning } from "@svm/linalg/internal";
-import type { Warning } from "../../models/report.js";
-import type { Label } from "../../multiclass/labels.js";
 import { columnStatistics } from "../column-statistics.js";
-import { textOf, type Words } from "./cells.js";
+import type { Words } from "../table-columns.js";
+import { textOf } from "./cells.js";
 import { findMarker, markerWarnings } from "./warnings.js";
 
 /** Whole numbers are classes if there are no more than this, and each comes up a few times. */
@@ -25,6 +24,8 @@ export function inferTask(y: ArrayLike<unknown>): "classification" | "regression
   const areFew = distinct <= MOST_NUMBERED_CLASSES && 2 * distinct <= labels.length;
   return areFew && labels.every(Number.isInteger) ? "classification" : "regression";
 }
+
+type Label = number | string | boolean;
 
 export interface Targets {
   readonly y: ArrayLike<Label>;

@@ -1,6 +1,5 @@
-import { ColumnIndex, forEachRow, type Matrix, Random, range } from "@svm/linalg";
+import { ColumnIndex, forEachRow, type Matrix, Random, range, type Warning } from "@svm/linalg";
 import { remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
-import type { Warning } from "../models/report.js";
 import { columnStatistics } from "./column-statistics.js";
 
 const SAMPLE_ROWS = 300;

@@ -1,6 +1,6 @@
+import type { Warning } from "@svm/linalg";
 import { counted, describe, remedy, warning } from "@svm/linalg/internal";
-import type { Warning } from "../../models/report.js";
-import type { TableColumn } from "./columns.js";
+import type { TableColumn } from "../table-columns.js";
 
 const REASONS = { identifier: "looks like an identifier", constant: "is constant", empty: "is empty" };
 const LISTED = 12;

@@ -1,12 +1,8 @@
 import type { Kernel } from "@svm/kernels";
-import { checkFinite, fourierMap, nystroemMap, type StationaryKernel } from "@svm/kernels/internal";
-import type { DenseMatrix, Matrix } from "@svm/linalg";
-import { numberRule, type Rule, type ThreadPool } from "@svm/linalg/internal";
-import { saveMatrix } from "../formats/save.js";
-import { type Rows, toFittedWidth } from "../models/input.js";
-import type { Warning } from "../models/report.js";
-import { isWorthThreads, type PoolSource } from "../models/state.js";
-import { Step } from "./step.js";
+import { checkFinite, fourierMap, isWorthThreads, nystroemMap, type StationaryKernel } from "@svm/kernels/internal";
+import type { DenseMatrix, Matrix, Warning } from "@svm/linalg";
+import { type Rows, toFittedWidth } from "./input.js";
+import { type PoolSource, Step } from "./step.js";
 
 export type FeatureMapState =
   | {
@@ -24,19 +20,13 @@ export type FeatureMapState =
       readonly seed: number;
     };
 
-/** Time and memory grow with the square of the components, and Nystroem's fit with their cube. */
-export const COMPONENTS: Rule = numberRule(
-  "a whole number from 1 to 10000",
-  (n) => Number.isInteger(n) && n >= 1 && n <= 10_000,
-);
-
 /** A fitted map to features whose dot products approximate a kernel. */
 export class FeatureMap extends Step {
   readonly warnings: readonly Warning[];
   readonly inputWidth: number;
   readonly outputWidth: number;
   readonly #state: FeatureMapState;
-  readonly #map: (X: Matrix, pool?: ThreadPool) => DenseMatrix;
+  readonly #map: (X: Matrix, pool?: ReturnType<PoolSource>) => DenseMatrix;
 
   constructor(state: FeatureMapState, warnings: readonly Warning[]) {
     super();
@@ -66,6 +56,6 @@ export class FeatureMap extends Step {
     const common = { ...state, kernel: structuredClone(state.kernel) };
     return state.type === "fourier"
       ? common
-      : { ...common, landmarks: saveMatrix(state.landmarks), factor: Array.from(state.factor) };
+      : { ...common, landmarks: state.landmarks.toJSON(), factor: Array.from(state.factor) };
   }
 }

@@ -1,5 +1,5 @@
-import { type Matrix, SvmError } from "@svm/linalg";
-import { forEachRow, SCALE_FEATURES, sum } from "@svm/linalg/internal";
+import { forEachRow, type Matrix, SvmError, sum } from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
 
 /** `weights` has one entry for each row. */
 export function resolveGamma(gamma: number | "scale" | "auto", X: Matrix, weights: Float64Array): number {

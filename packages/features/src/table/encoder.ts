@@ -1,31 +1,27 @@
 import { type CellFormat, SvmError, toSampleWeights } from "@svm/linalg";
 import {
   BOOLEAN,
-  CELL_FORMATS,
   checkOptions,
   describe,
-  isCellFormat,
-  isRecord,
   LIST,
   looseNameKey,
   MISSING_MARKERS,
   MissingWords,
   nameMatcher,
-  oneOf,
-  type Rule,
 } from "@svm/linalg/internal";
-import { frozenCopy } from "../../estimators/options.js";
-import type { Rows } from "../../models/input.js";
+import type { Rows } from "../input.js";
+import { withDefaults } from "../options.js";
 import { Transformer, type TransformerFitOptions } from "../step.js";
-import { cellsByName, isMissing, isPlain, type TableRow, textOf, toTableRows } from "./cells.js";
-import type { TableColumn } from "./columns.js";
+import type { TableColumn } from "../table-columns.js";
+import { cellsByName, isMissing, type TableRow, textOf, toTableRows } from "./cells.js";
 import { readingOf, TableEncoding } from "./encoding.js";
 import { inferType, uselessness, type ValueType } from "./infer.js";
 import { type Lesson, learnCategories, learnMeasure, type TableScale } from "./learn.js";
 import { inferFormat, lacksValue, measure, type Reading } from "./measure.js";
+import { TABLE_RULES } from "./options.js";
 import { findMarker, markerWarnings, tableWarnings } from "./warnings.js";
 
-/** Columns are named whatever their letter case and spacing. */
+/** For `TableEncoder`. Column names are matched without regard to letter case and spacing. */
 export interface TableEncoderOptions {
   /** The column that `y` came from, if the rows still hold it. Unless given, it is any column equal to `y`. */
   readonly target?: string;
@@ -49,20 +45,15 @@ export interface TableEncoderOptions {
   readonly scaleTarget?: boolean;
 }
 
-const isText = (value: unknown): boolean => typeof value === "string";
-const TEXTS: Rule = {
-  expected: "an array of strings",
-  accepts: (value) => Array.isArray(value) && value.every(isText),
-};
-const byColumn = ({ expected, accepts }: Rule): Rule => ({
-  expected: `an object that gives each column ${expected}`,
-  accepts: (value) => isRecord(value) && !(Symbol.iterator in value) && Object.values(value).every(accepts),
-});
-
-const DIALECT: Rule = {
-  expected: "the dialect from parseCsv",
-  accepts: (value) => isRecord(value) && isCellFormat(value) && CELL_FORMATS.accepts(value.formats ?? {}),
-};
+const DEFAULTS = {
+  ignore: [],
+  types: {},
+  fill: {},
+  missing: [],
+  notMissing: [],
+  scale: "standard",
+  scaleTarget: true,
+} as const;
 
 /** The first step of a pipeline on plain objects. `model.table` says what it made of each column. */
 export class TableEncoder extends Transformer {
@@ -71,28 +62,7 @@ export class TableEncoder extends Transformer {
 
   constructor(options: TableEncoderOptions = {}) {
     super();
-    const given = checkOptions(this.name, options, {
-      target: { expected: "a column's name", accepts: isText },
-      ignore: TEXTS,
-      optional: TEXTS,
-      types: byColumn(oneOf("number", "category", "date")),
-      fill: byColumn({ expected: "a value", accepts: isPlain }),
-      missing: TEXTS,
-      notMissing: TEXTS,
-      dialect: DIALECT,
-      scale: oneOf("standard", "minmax", "none"),
-      scaleTarget: BOOLEAN,
-    });
-    this.options = frozenCopy({
-      ignore: [],
-      types: {},
-      fill: {},
-      missing: [],
-      notMissing: [],
-      scale: "standard",
-      scaleTarget: true,
-      ...given,
-    });
+    this.options = withDefaults(this.name, options, TABLE_RULES, DEFAULTS);
     Object.freeze(this);
   }
 

@@ -1,0 +1,17 @@
+export { CsrMatrix, DenseMatrix, SvmError } from "@svm/linalg";
+export {
+  Nystroem,
+  type NystroemOptions,
+  RandomFourierFeatures,
+  type RandomFourierFeaturesOptions,
+} from "./approximations.js";
+export { FeatureMap } from "./feature-map.js";
+export type { Rows } from "./input.js";
+export { loadStep } from "./load.js";
+export { MinMaxScaler, type MinMaxScalerOptions, StandardScaler } from "./scalers.js";
+export { Scaling } from "./scaling.js";
+export type { Step, Transformer, TransformerFitOptions } from "./step.js";
+export { TableEncoder, type TableEncoderOptions } from "./table/encoder.js";
+export { TableEncoding } from "./table/encoding.js";
+export { inferTask } from "./table/target.js";
+export type { Spelling, TableColumn } from "./table-columns.js";

@@ -1,0 +1,7 @@
+// For @svm/core, which is released in step with this package. Not a public interface.
+export { toFittedWidth, toTrainingMatrix } from "./input.js";
+export { readSteps } from "./load.js";
+export { offsetWarnings, scaleWarnings, spreadWarnings } from "./scale-warnings.js";
+export { isPlain, toTableRows, wordOf } from "./table/cells.js";
+export { type Targets, type Units, unitsOf, withoutMissingTargets } from "./table/target.js";
+export { TRANSFORMERS } from "./transformers.js";

@@ -1,0 +1,60 @@
+// What each transformer's options may be.
+
+import { PARAMETER_RULES } from "@svm/kernels/internal";
+import { type Matrix, toSampleWeights } from "@svm/linalg";
+import {
+  checkOptions,
+  either,
+  frozenCopy,
+  LIST,
+  numberRule,
+  OBJECT,
+  oneOf,
+  type Rule,
+  type Rules,
+  WHOLE,
+} from "@svm/linalg/internal";
+import { type Rows, toTrainingMatrix } from "./input.js";
+import type { TransformerFitOptions } from "./step.js";
+
+/** A checked and frozen copy of the options, with the defaults for those not given. */
+export function withDefaults<Options extends object, Defaults extends Options>(
+  owner: string,
+  given: Options,
+  rules: Rules<Options>,
+  defaults: Defaults,
+): Options & Required<Pick<Options, keyof Defaults & keyof Options>> {
+  return frozenCopy({ ...defaults, ...checkOptions(owner, given, rules) }) as never;
+}
+
+/** The checked rows and weights of a fit on numbers. */
+export function checkFitInput(X: Rows, options: TransformerFitOptions): [Matrix, Float64Array] {
+  const { sampleWeight } = checkOptions("A transformer's fit", options, { sampleWeight: LIST });
+  const rows = toTrainingMatrix(X);
+  return [rows, toSampleWeights(sampleWeight, rows.rows)];
+}
+
+export const RANGE: Rule = {
+  expected: "two finite numbers, the lower first",
+  accepts: (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1],
+};
+
+/** Time and memory grow with the square of the components, and Nystroem's fit with their cube. */
+export const COMPONENTS: Rule = numberRule(
+  "a whole number from 1 to 10000",
+  (n) => Number.isInteger(n) && n >= 1 && n <= 10_000,
+);
+
+export const NYSTROEM_RULES: Record<"kernel" | keyof typeof PARAMETER_RULES | "components" | "seed", Rule> = {
+  kernel: either(oneOf("rbf", "linear", "poly", "laplacian", "exponential"), OBJECT),
+  ...PARAMETER_RULES,
+  components: COMPONENTS,
+  seed: WHOLE,
+};
+
+export const FOURIER_RULES: Omit<typeof NYSTROEM_RULES, "degree" | "coef0"> = {
+  kernel: oneOf("rbf", "laplacian", "exponential"),
+  gamma: PARAMETER_RULES.gamma,
+  components: COMPONENTS,
+  seed: WHOLE,
+};

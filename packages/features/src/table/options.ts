@@ -1,0 +1,30 @@
+import { BOOLEAN, CELL_FORMATS, isCellFormat, isRecord, oneOf, type Rule } from "@svm/linalg/internal";
+import { isPlain } from "./cells.js";
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const TEXTS: Rule = {
+  expected: "an array of strings",
+  accepts: (value) => Array.isArray(value) && value.every(isText),
+};
+const byColumn = ({ expected, accepts }: Rule): Rule => ({
+  expected: `an object that gives each column ${expected}`,
+  accepts: (value) => isRecord(value) && !(Symbol.iterator in value) && Object.values(value).every(accepts),
+});
+
+const DIALECT: Rule = {
+  expected: "the dialect from parseCsv",
+  accepts: (value) => isRecord(value) && isCellFormat(value) && CELL_FORMATS.accepts(value.formats ?? {}),
+};
+
+export const TABLE_RULES = {
+  target: { expected: "a column's name", accepts: isText },
+  ignore: TEXTS,
+  optional: TEXTS,
+  types: byColumn(oneOf("number", "category", "date")),
+  fill: byColumn({ expected: "a value", accepts: isPlain }),
+  missing: TEXTS,
+  notMissing: TEXTS,
+  dialect: DIALECT,
+  scale: oneOf("standard", "minmax", "none"),
+  scaleTarget: BOOLEAN,
+};
