@@ -28,7 +28,7 @@ export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/cla
 export type { Estimator } from "./estimators/estimator.js";
 export { LinearSVC, type LinearSVCOptions, LinearSVR, type LinearSVROptions } from "./estimators/linear.js";
 export { OneClassSVM, type OneClassSVMOptions } from "./estimators/one-class.js";
-export type { AsyncFitOptions, FitOptions, KernelEstimatorOptions } from "./estimators/options.js";
+export type { AsyncFitOptions } from "./estimators/options.js";
 export { Perceptron, type PerceptronOptions } from "./estimators/perceptron.js";
 export { Pipeline } from "./estimators/pipeline.js";
 export { NuSVR, type NuSVROptions, SVR, type SVROptions } from "./estimators/regressors.js";
@@ -67,4 +67,5 @@ export { type GridSearchResult, gridSearch } from "./selection/grid-search.js";
 export type { SearchOptions, SearchProgress } from "./selection/plan.js";
 export type { Metric } from "./selection/scoring.js";
 export { type Split, type SplitOptions, trainTestSplit } from "./selection/split.js";
+export type { FitOptions, KernelEstimatorOptions } from "./training/options.js";
 export type { Progress } from "./training/progress.js";

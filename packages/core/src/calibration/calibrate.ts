@@ -1,6 +1,5 @@
 import { largestMagnitude, Random, range } from "@svm/linalg";
-import type { Sample } from "../formulations/dual.js";
-import { fitSigmoid, type Sigmoid } from "./sigmoid.js";
+import { fitSigmoid, type Sigmoid, type SignedRows } from "./sigmoid.js";
 
 export interface Calibration {
   readonly sigmoid: Sigmoid;
@@ -22,7 +21,7 @@ const RELIABLE_ROWS = 20;
 
 /** Fits a sigmoid to decisions on held-out rows. Its slope is always positive, so it never inverts the machine. */
 export function calibrate(
-  sample: Sample,
+  sample: SignedRows,
   decisions: Float64Array,
   seed: number,
   fitFold: FoldFitter,
@@ -55,7 +54,7 @@ export function calibrate(
 
 /** Stratified folds. */
 function crossValidate(
-  sample: Sample,
+  sample: SignedRows,
   byClass: readonly Int32Array[],
   seed: number,
   fitFold: FoldFitter,

@@ -1,11 +1,16 @@
 // Platt scaling: P(positive | f) = 1 / (1 + exp(−(slope·f + offset))), fitted by maximum likelihood.
 
 import { largestMagnitude, sum } from "@svm/linalg";
-import type { Sample } from "../formulations/dual.js";
 
 export interface Sigmoid {
   readonly slope: number;
   readonly offset: number;
+}
+
+/** Each row's class as ±1, and its weight. */
+export interface SignedRows {
+  readonly targets: Float64Array;
+  readonly weights: Float64Array;
 }
 
 export function probabilityAt({ slope, offset }: Sigmoid, decision: number): number {
@@ -13,7 +18,7 @@ export function probabilityAt({ slope, offset }: Sigmoid, decision: number): num
 }
 
 /** Newton's method with step halving. The slope may come out negative. */
-export function fitSigmoid(given: Float64Array, { targets, weights }: Sample, doubt: number = 1): Sigmoid {
+export function fitSigmoid(given: Float64Array, { targets, weights }: SignedRows, doubt: number = 1): Sigmoid {
   const rows = targets.length;
   const decisions = withoutOutliers(given, targets);
   const positives = targets.filter((sign) => sign > 0).length;

@@ -2,7 +2,7 @@ import { SvmError } from "@svm/linalg";
 import { describe, remedy } from "@svm/linalg/internal";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";
-import type { FitInput } from "./start.js";
+import type { FitInput } from "../training/options.js";
 import { applyClassWeight, type ClassWeight } from "./weights.js";
 
 /** Their pairs number two million. Far more often, so many labels are the target of a regression. */

@@ -6,9 +6,10 @@ import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
+import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
+import { NU, settle } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 

@@ -7,7 +7,8 @@ import type { Regressor } from "../models/regressor.js";
 import type { ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import { fitOnWorker } from "../parallel/fit-async.js";
-import type { AsyncFitOptions, FitOptions, RunOptions } from "./options.js";
+import type { FitOptions, RunOptions } from "../training/options.js";
+import type { AsyncFitOptions } from "./options.js";
 
 /** `fit` for each kind of model. `Missing` is what else a target may be. */
 export interface Fits<Missing = never> {

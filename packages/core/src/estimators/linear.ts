@@ -12,13 +12,14 @@ import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../l
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import { Regressor } from "../models/regressor.js";
+import { type SparseCoefficients, spread } from "../models/sample.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
-import { type SparseCoefficients, spread } from "../training/job.js";
+import type { FitOptions, RunOptions } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, RUN_RULES, type RunOptions } from "./options.js";
+import { RUN_RULES } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 

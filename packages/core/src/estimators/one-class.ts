@@ -2,15 +2,9 @@ import type { Rows } from "../models/input.js";
 import { OneClassModel } from "../models/one-class.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines, type TrainingTask } from "../training/fit.js";
+import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import {
-  type FitOptions,
-  type KernelEstimatorOptions,
-  type KernelSettings,
-  NU,
-  optionsAmong,
-  settle,
-} from "./options.js";
+import { NU, optionsAmong, settle } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `OneClassSVM`. */

@@ -7,9 +7,10 @@ import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { poolOf } from "../parallel/pool.js";
+import type { FitOptions, RunOptions } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, RUN_RULES, type RunOptions } from "./options.js";
+import { RUN_RULES } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 

@@ -5,8 +5,9 @@ import { describe } from "@svm/linalg/internal";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
+import type { FitOptions } from "../training/options.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
-import { checkFitOptions, type FitOptions, optionsAmong } from "./options.js";
+import { checkFitOptions, optionsAmong } from "./options.js";
 import { fitSteps, joinSteps, stagedWarmStart } from "./stages.js";
 
 type Missing = null | undefined;

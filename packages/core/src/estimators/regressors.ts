@@ -5,8 +5,9 @@ import { Regressor } from "../models/regressor.js";
 import { toTargets } from "../multiclass/labels.js";
 import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
+import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { type FitOptions, type KernelEstimatorOptions, type KernelSettings, NU, settle } from "./options.js";
+import { NU, settle } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `SVR`. */

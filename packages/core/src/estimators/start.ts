@@ -1,6 +1,6 @@
 // What every estimator's `fit` begins with.
 
-import { type Matrix, SvmError } from "@svm/linalg";
+import { SvmError } from "@svm/linalg";
 import { range, toSampleWeights } from "@svm/linalg/internal";
 import { checkHasDual, internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
@@ -9,13 +9,8 @@ import { type AnyState, isLinear, type ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import type { TrainingTask } from "../training/fit.js";
 import { now, type WarmStart } from "../training/job.js";
-import { checkFitOptions, type FitOptions } from "./options.js";
-
-export interface FitInput {
-  readonly X: Matrix;
-  readonly sampleWeights: Float64Array;
-  readonly started: number;
-}
+import type { FitInput, FitOptions } from "../training/options.js";
+import { checkFitOptions } from "./options.js";
 
 export function checkFitInput(X: Rows, options: FitOptions): FitInput {
   const started = now();

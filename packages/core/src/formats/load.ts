@@ -6,13 +6,13 @@ import { CsrMatrix, largestMagnitude, type Matrix, type Precision, SvmError } fr
 import { BOOLEAN, describe, Field, isRecord, oneOf } from "@svm/linalg/internal";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import { IMPORTED_REPORT } from "../models/report.js";
+import { FORMAT, VERSION } from "../models/save.js";
 import type { AnyState, LibsvmHeader, LinearForm, ModelKind, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { MachineReader, readReport } from "./load-machines.js";
-import { FORMAT, VERSION } from "./save.js";
 
 export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {
   const root = new Field(checkHeader(typeof saved === "string" ? parseJson(saved) : saved), "model");

@@ -6,9 +6,9 @@
 //
 // For two classes, where t = y and one end of each range is 0, that is the hinge loss and Σα − ½‖w‖².
 
-import type { Primal } from "../models/machine.js";
+import type { Fit } from "../models/sample.js";
 import type { ModelKind } from "../models/state.js";
-import { costsOf, type Sample, signedBounds } from "./dual.js";
+import { costsOf, signedBounds } from "./dual.js";
 
 /** How near the optimum a model is, worked out from its coefficients alone. */
 export interface Certificate {
@@ -21,13 +21,6 @@ export interface Certificate {
   readonly kktViolation: number;
   /** How far the multipliers are outside their bounds or off their sum. The gap proves nothing unless this is only rounding. */
   readonly infeasibility: number;
-}
-
-/** A machine on its own training rows. */
-export interface Fit extends Sample, Primal {
-  readonly coef: Float64Array;
-  readonly intercept: number;
-  readonly decisions: Float64Array;
 }
 
 export function assess(kind: ModelKind, fit: Fit): Certificate & { readonly normSquared: number } {

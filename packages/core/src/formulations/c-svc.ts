@@ -1,5 +1,6 @@
 import { affine } from "@svm/linalg/internal";
-import { costsOf, type Dual, type Sample, signedBounds } from "./dual.js";
+import type { Sample } from "../models/sample.js";
+import { costsOf, type Dual, signedBounds } from "./dual.js";
 
 /**
  * C-SVC as a QP in β = yα: minimise ½βᵀKβ − yᵀβ with Σβ = 0 and each βᵢ between 0 and yᵢCᵢ.

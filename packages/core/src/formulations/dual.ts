@@ -3,14 +3,6 @@ import type { BoxProblem } from "@svm/qp";
 import type { BoxPoint, LazyTerm } from "@svm/qp/internal";
 import type { Primal } from "../models/machine.js";
 
-/** The rows of one machine. */
-export interface Sample {
-  /** ±1 for two classes, the values for a regression, and 0 for one class. */
-  readonly targets: Float64Array;
-  /** Each row's share of C. A row of weight 0 takes no part. */
-  readonly weights: Float64Array;
-}
-
 /** f(x) = Σ coefᵢ K(xᵢ, x) + intercept, with a coefficient for each row of the sample. */
 export interface Solution extends Primal {
   readonly coef: Float64Array;

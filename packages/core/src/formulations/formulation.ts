@@ -1,6 +1,7 @@
+import type { Sample } from "../models/sample.js";
 import type { ModelKind } from "../models/state.js";
 import { cSvcDual } from "./c-svc.js";
-import type { Dual, Sample } from "./dual.js";
+import type { Dual } from "./dual.js";
 import { hardMarginDual, nuSvcDual } from "./hulls.js";
 import { oneClassDual } from "./one-class.js";
 import { nuSvrDual, svrDual } from "./regression.js";

@@ -1,7 +1,8 @@
 // Two classes' convex hulls in feature space, and the shortest vector w between them. The boundary bisects it.
 
 import { sum } from "@svm/linalg/internal";
-import { costsOf, type Dual, rescaled, type Sample, signedBounds } from "./dual.js";
+import type { Sample } from "../models/sample.js";
+import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
 
 /**
  * Minimise ½βᵀKβ = ½‖w‖², where each class's α add up to `mass` and none is over `cap` × its weight. The gradient is

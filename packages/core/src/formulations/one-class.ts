@@ -1,5 +1,6 @@
 import { sum } from "@svm/linalg/internal";
-import { type Dual, rescaled, type Sample } from "./dual.js";
+import type { Sample } from "../models/sample.js";
+import { type Dual, rescaled } from "./dual.js";
 
 /**
  * One class: minimise ½αᵀKα with Σα = ν × rows and each αᵢ between 0 and its weight. The gradient is w·φ(xᵢ), and the

@@ -3,8 +3,9 @@
 import { sum } from "@svm/linalg/internal";
 import type { BoxProblem } from "@svm/qp";
 import type { LazyTerm } from "@svm/qp/internal";
+import type { Sample } from "../models/sample.js";
 import { doubled } from "./doubled.js";
-import { costsOf, type Dual, rescaled, type Sample, signedBounds } from "./dual.js";
+import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
 
 /** ε-SVR: with β = β⁺ + β⁻, minimise ½βᵀKβ − yᵀβ + ε Σ(β⁺ − β⁻) with Σβ = 0 and each |β±| at most Cᵢ. */
 export function svrDual(sample: Sample, C: number, epsilon: number): Dual {

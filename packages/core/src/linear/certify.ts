@@ -11,9 +11,9 @@ import {
 } from "@svm/linear/internal";
 import type { Certificate } from "../formulations/assess.js";
 import { costsOf } from "../formulations/dual.js";
+import { spread } from "../models/sample.js";
 import type { LinearState } from "../models/state.js";
 import type { TrainingFit } from "../models/training-fit.js";
-import { spread } from "../training/job.js";
 
 /** The primal is that of the model's w, and the dual that of its coefficients, whose own w is summed afresh. */
 export function linearCertifier(

@@ -11,11 +11,11 @@ import {
   type LossName,
 } from "@svm/linear/internal";
 import { calibrate } from "../calibration/calibrate.js";
-import type { FitOptions } from "../estimators/options.js";
-import type { FitInput } from "../estimators/start.js";
 import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
+import { spread } from "../models/sample.js";
 import type { ModelState } from "../models/state.js";
-import { now, spread } from "../training/job.js";
+import { now } from "../training/job.js";
+import type { FitInput, FitOptions } from "../training/options.js";
 import { trackProgress } from "../training/progress.js";
 import { calibrationWarnings, untrainedWarnings } from "../training/warnings.js";
 import { type LinearMachine, linearState } from "./assemble.js";

@@ -2,13 +2,13 @@ import { range, SvmError } from "@svm/linalg";
 import { describe, remedy } from "@svm/linalg/internal";
 import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
-import { type SavedModel, saveModel } from "../formats/save.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
+import { type SavedModel, saveModel } from "./save.js";
 import { type ClassifierState, isImported, isLinear, type PoolSource } from "./state.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */

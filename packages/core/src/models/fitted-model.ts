@@ -1,6 +1,5 @@
 import type { TableColumn } from "@svm/features";
 import { allocate, type Matrix, SvmError } from "@svm/linalg";
-import type { SavedModel } from "../formats/save.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { type Rows, toFittedWidth } from "./input.js";
@@ -8,6 +7,7 @@ import { lazyCopy } from "./lazy-copy.js";
 import { type LinearWeights, weightsOf } from "./linear.js";
 import type { Machine } from "./machine.js";
 import { freezeReport, type Report } from "./report.js";
+import type { SavedModel } from "./save.js";
 import {
   type DualState,
   isImported,

@@ -1,8 +1,8 @@
 import { SvmError } from "@svm/linalg";
-import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
+import { type SavedModel, saveModel } from "./save.js";
 import type { OneClassState, PoolSource } from "./state.js";
 
 /** A decision this small beside the intercept is a row on the boundary, and a sum in another order would flip its sign. */

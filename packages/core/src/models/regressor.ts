@@ -1,8 +1,8 @@
 import { sum } from "@svm/linalg";
-import { type SavedModel, saveModel } from "../formats/save.js";
 import { toTargets } from "../multiclass/labels.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
+import { type SavedModel, saveModel } from "./save.js";
 import type { PoolSource, RegressorState } from "./state.js";
 
 /** A fitted support vector regression. */

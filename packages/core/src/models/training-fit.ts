@@ -2,14 +2,14 @@
 
 import { forEachRow, gather, type Matrix, range, SvmError } from "@svm/linalg";
 import { describe } from "@svm/linalg/internal";
-import type { Fit } from "../formulations/assess.js";
 import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";
 import { restTargets } from "../multiclass/rest.js";
-import { type Labelled, sampleOf, spread } from "../training/job.js";
 import { createDecider } from "./decisions.js";
 import { checkHasDual, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
+import type { Fit } from "./sample.js";
+import { type Labelled, sampleOf, spread } from "./sample.js";
 import type { AnyState, DualState, PoolSource } from "./state.js";
 
 export interface TrainingFit extends Fit {

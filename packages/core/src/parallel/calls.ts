@@ -1,8 +1,8 @@
 // A worker's side of the calls that get an answer.
 
 import { build } from "../estimators/build.js";
-import type { RunOptions } from "../estimators/options.js";
 import { runTask, type SearchData } from "../selection/task.js";
+import type { RunOptions } from "../training/options.js";
 import type { Progress } from "../training/progress.js";
 import type { Call, WorkerReply } from "./messages.js";
 import { packError, packModel, unpackModel } from "./packing.js";

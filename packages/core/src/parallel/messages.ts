@@ -1,12 +1,12 @@
 import type { MessagePort } from "node:worker_threads";
 import type { CrewInvitation } from "@svm/linalg/internal";
-import type { FitOptions } from "../estimators/options.js";
 import type { Recipe } from "../estimators/recipe.js";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import type { SearchData, SearchTask } from "../selection/task.js";
 import type { TrainingJob } from "../training/job.js";
 import type { TrainedMachine } from "../training/machine.js";
+import type { FitOptions } from "../training/options.js";
 import type { PackedError, PackedModel } from "./packing.js";
 
 /** Requests that get an answer. A task without `data` uses the last that was sent. */

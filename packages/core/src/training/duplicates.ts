@@ -2,7 +2,7 @@
 // fit's time goes with the square of the rows.
 
 import type { FramedRows } from "@svm/kernels/internal";
-import type { MachineSample } from "./job.js";
+import type { MachineSample } from "../models/sample.js";
 
 const MIXER = 0x9e3779b1 | 0;
 const HASHED_VALUES = 32;

@@ -12,20 +12,21 @@ import {
   SCALE_FEATURES,
   storedValues,
 } from "@svm/linalg/internal";
-import type { FitOptions, KernelSettings } from "../estimators/options.js";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
 import { linearWeights } from "../models/linear.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import { combineReports, type Report, withWarnings } from "../models/report.js";
+import type { Labelled } from "../models/sample.js";
 import type { ModelKind, ModelState } from "../models/state.js";
 import { sharesMachines, trainMachines } from "../parallel/machines.js";
 import { hireWorkers, poolOf } from "../parallel/pool.js";
 import { isIndefinite } from "./definiteness.js";
 import { findOriginals } from "./duplicates.js";
-import { type Labelled, machineCount, now, type TrainingJob } from "./job.js";
+import { machineCount, now, type TrainingJob } from "./job.js";
 import { type PreparedKernel, prepareKernel } from "./kernel.js";
 import type { TrainedMachine } from "./machine.js";
 import { checkMemory } from "./memory.js";
+import type { FitOptions, KernelSettings } from "./options.js";
 import { trackProgress } from "./progress.js";
 import { type KernelShelf, SHELF } from "./shelf.js";
 import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings, untrainedWarnings } from "./warnings.js";

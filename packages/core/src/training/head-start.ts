@@ -3,7 +3,8 @@
 import { CsrMatrix } from "@svm/linalg";
 import { Design, descendCoordinates, lossOf } from "@svm/linear/internal";
 import { costsOf } from "../formulations/dual.js";
-import type { MachineSample, TrainingJob } from "./job.js";
+import type { MachineSample } from "../models/sample.js";
+import type { TrainingJob } from "./job.js";
 
 const MANY_ROWS = 1000;
 /** Badly scaled data would use up any number of passes, and is the active set's to finish. */

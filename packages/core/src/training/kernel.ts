@@ -11,8 +11,8 @@ import {
 } from "@svm/kernels/internal";
 import { type Matrix, SvmError } from "@svm/linalg";
 import { largestMagnitude, toDense } from "@svm/linalg/internal";
-import type { KernelSettings } from "../estimators/options.js";
 import { callKernel, denseRows, type ModelKernel } from "../models/custom-kernel.js";
+import type { KernelSettings } from "./options.js";
 
 export interface PreparedKernel {
   readonly kernel: ModelKernel;

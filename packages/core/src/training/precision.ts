@@ -14,7 +14,8 @@ import {
   SCALE_FEATURES,
   sum,
 } from "@svm/linalg/internal";
-import type { MachineSample, TrainingJob } from "./job.js";
+import type { MachineSample } from "../models/sample.js";
+import type { TrainingJob } from "./job.js";
 
 /** Few coefficients reach their bound, so float32 is tried while the worst case is within this many tolerances. */
 const HOPEFUL = 20;

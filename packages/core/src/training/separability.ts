@@ -4,7 +4,8 @@ import { type FramedRows, isStationary, type KernelSource } from "@svm/kernels/i
 import { SvmError } from "@svm/linalg";
 import { gather, largestMagnitude, range, remedy, SCALE_FEATURES, zeros } from "@svm/linalg/internal";
 import { solveQP } from "@svm/qp";
-import type { MachineSample, TrainingJob } from "./job.js";
+import type { MachineSample } from "../models/sample.js";
+import type { TrainingJob } from "./job.js";
 import type { Solved } from "./solve.js";
 
 /** The most rows and columns for which the shared point is sought directly, as a linear program. */

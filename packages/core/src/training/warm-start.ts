@@ -1,4 +1,5 @@
-import { type MachineSample, spread, type TrainingJob } from "./job.js";
+import { type MachineSample, spread } from "../models/sample.js";
+import type { TrainingJob } from "./job.js";
 
 /**
  * A warm start's coefficients for this sample. If C has changed and most of them were at their bound, they all follow

@@ -1,10 +1,10 @@
-// The model format. docs/model-format.md describes it, and load.ts is the other side.
+// The model format. docs/model-format.md describes it, and formats/load.ts reads it.
 
 import { CsrMatrix } from "@svm/linalg";
-import { fingerprint } from "../models/custom-kernel.js";
-import type { FittedKernelMachine, Hyperplane, Machine } from "../models/machine.js";
-import type { Report } from "../models/report.js";
-import { type AnyState, isImported, isLinear } from "../models/state.js";
+import { fingerprint } from "./custom-kernel.js";
+import type { FittedKernelMachine, Hyperplane, Machine } from "./machine.js";
+import type { Report } from "./report.js";
+import { type AnyState, isImported, isLinear } from "./state.js";
 
 export const FORMAT = "svm-model";
 /** The newest. A model is written in the lowest that can hold it. */
