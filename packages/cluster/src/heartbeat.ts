@@ -1,7 +1,6 @@
 // How a search knows that it has workers. They increment a counter, so the machines' clocks need not agree.
 
-import { SvmError } from "@svm/linalg";
-import { remedy } from "@svm/linalg/internal";
+import { remedy, SvmError } from "@svm/linalg";
 import type { Client } from "./connection.js";
 import type { Checked, ConnectionOptions } from "./options.js";
 import { HEARTBEATS, VERSION } from "./protocol.js";

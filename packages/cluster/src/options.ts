@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
-import { SvmError } from "@svm/linalg";
-import { COUNT, checkOptions, FUNCTION, isRecord, NON_NEGATIVE, numberRule, type Rules } from "@svm/linalg/internal";
+import { COUNT, checkOptions, FUNCTION, isRecord, NON_NEGATIVE, numberRule, type Rules, SvmError } from "@svm/linalg";
 import { type Address, parseAddress } from "./address.js";
 
 /** The options that a search and a worker share. */

@@ -2,8 +2,7 @@
 
 import { hostname } from "node:os";
 import { withWorker } from "@svm/core/internal";
-import { SvmError } from "@svm/linalg";
-import { counted } from "@svm/linalg/internal";
+import { counted, SvmError } from "@svm/linalg";
 import { type Job, UnrecoverableError, WaitingError } from "bullmq";
 import { unlessAborted } from "./abort.js";
 import type { Connection } from "./connection.js";

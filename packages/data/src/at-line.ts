@@ -1,7 +1,6 @@
 // Errors and warnings about one line of a file.
 
-import { type Remedy, SvmError } from "@svm/linalg";
-import { warning } from "@svm/linalg/internal";
+import { type Remedy, SvmError, warning } from "@svm/linalg";
 
 export function lineError(line: number, cause: string, ...remedies: Remedy[]): SvmError {
   return new SvmError("INVALID_FILE", `line ${line}: ${cause}`, { line, remedies });

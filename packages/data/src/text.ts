@@ -1,7 +1,6 @@
 // Turns a file's bytes into text. Every reader comes through here, and `TextDecoder` does the decoding.
 
-import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, SvmError } from "@svm/linalg";
 
 /** A file's contents. Give the bytes where you can, so that the reader finds their encoding. */
 export type TextOrBytes = string | Uint8Array | ArrayBuffer;

@@ -1,5 +1,4 @@
-import { Random, SvmError } from "@svm/linalg";
-import { COUNT, checkOptions, describe, numberRule, WHOLE } from "@svm/linalg/internal";
+import { COUNT, checkOptions, describe, numberRule, Random, SvmError, WHOLE } from "@svm/linalg";
 
 /** The shapes that `toyData` draws. `curve` is for regression, and the rest have classes. */
 export type ToyName =

@@ -2,10 +2,10 @@
 
 import type { Kernel, KernelSpec } from "@svm/kernels";
 import { completeKernel, nystroemFactor, resolveGamma, type StationaryKernel } from "@svm/kernels/internal";
-import { Random, range } from "@svm/linalg";
+import { Random, range, withDefaults } from "@svm/linalg";
 import { FeatureMap } from "./feature-map.js";
 import type { Rows } from "./input.js";
-import { checkFitInput, FOURIER_RULES, NYSTROEM_RULES, withDefaults } from "./options.js";
+import { checkFitInput, FOURIER_RULES, NYSTROEM_RULES } from "./options.js";
 import { scaleWarnings } from "./scale-warnings.js";
 import { Transformer, type TransformerFitOptions } from "./step.js";
 

@@ -1,5 +1,4 @@
-import { DenseMatrix, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
-import { counted, isRecord } from "@svm/linalg/internal";
+import { counted, DenseMatrix, isRecord, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
 
 /** Numbers, or plain objects where the first step of a pipeline is a `TableEncoder`. */
 export type Rows = MatrixLike | readonly object[];

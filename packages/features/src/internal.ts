@@ -4,4 +4,3 @@ export { readSteps } from "./load.js";
 export { offsetWarnings, scaleWarnings, spreadWarnings } from "./scale-warnings.js";
 export { isPlain, toTableRows, wordOf } from "./table/cells.js";
 export { type Targets, type Units, unitsOf, withoutMissingTargets } from "./table/target.js";
-export { TRANSFORMERS } from "./transformers.js";

@@ -1,5 +1,6 @@
 import { readKernelData, type StationaryKernel } from "@svm/kernels/internal";
-import { BOOLEAN, CELL_FORMATS, Field, oneOf, POSITIVE, WHOLE } from "@svm/linalg/internal";
+import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg";
+import { CELL_FORMATS, Field } from "@svm/linalg/internal";
 import { FeatureMap } from "./feature-map.js";
 import { COMPONENTS } from "./options.js";
 import { Scaling } from "./scaling.js";

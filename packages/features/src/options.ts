@@ -1,31 +1,20 @@
 // What each transformer's options may be.
 
 import { PARAMETER_RULES } from "@svm/kernels/internal";
-import { type Matrix, toSampleWeights } from "@svm/linalg";
 import {
   checkOptions,
   either,
-  frozenCopy,
   LIST,
+  type Matrix,
   numberRule,
   OBJECT,
   oneOf,
   type Rule,
-  type Rules,
+  toSampleWeights,
   WHOLE,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
 import { type Rows, toTrainingMatrix } from "./input.js";
 import type { TransformerFitOptions } from "./step.js";
-
-/** A checked and frozen copy of the options, with the defaults for those not given. */
-export function withDefaults<Options extends object, Defaults extends Options>(
-  owner: string,
-  given: Options,
-  rules: Rules<Options>,
-  defaults: Defaults,
-): Options & Required<Pick<Options, keyof Defaults & keyof Options>> {
-  return frozenCopy({ ...defaults, ...checkOptions(owner, given, rules) }) as never;
-}
 
 /** The checked rows and weights of a fit on numbers. */
 export function checkFitInput(X: Rows, options: TransformerFitOptions): [Matrix, Float64Array] {

@@ -1,5 +1,5 @@
-import { ColumnIndex, forEachRow, type Matrix, Random, range, type Warning } from "@svm/linalg";
-import { remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
+import { ColumnIndex, forEachRow, type Matrix, Random, range, remedy, type Warning, warning } from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { columnStatistics } from "./column-statistics.js";
 
 const SAMPLE_ROWS = 300;

@@ -1,7 +1,7 @@
-import { CsrMatrix, range, storedValues } from "@svm/linalg";
+import { CsrMatrix, range, storedValues, withDefaults } from "@svm/linalg";
 import { type ColumnStatistics, columnStatistics } from "./column-statistics.js";
 import type { Rows } from "./input.js";
-import { checkFitInput, RANGE, withDefaults } from "./options.js";
+import { checkFitInput, RANGE } from "./options.js";
 import { Scaling } from "./scaling.js";
 import { Transformer, type TransformerFitOptions } from "./step.js";
 

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { checkOptions, FINITE, isRecord, type Rule } from "@svm/linalg/internal";
+import { checkOptions, FINITE, isRecord, type Rule, SvmError } from "@svm/linalg";
 import { type BuiltInKernel, checkBuiltInKernel } from "./definitions.js";
 
 /** A built-in kernel, or a product or a positively weighted sum of kernels, which is a kernel again. */

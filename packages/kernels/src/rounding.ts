@@ -1,4 +1,4 @@
-import { largestMagnitude, type Precision } from "@svm/linalg/internal";
+import { largestMagnitude, type Precision } from "@svm/linalg";
 import { type BuiltInKernel, isStationary } from "./definitions.js";
 
 const UNIT_ROUNDOFF: Readonly<Record<Precision, number>> = { f32: 2 ** -24, f64: 2 ** -53 };

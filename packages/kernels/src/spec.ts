@@ -1,6 +1,7 @@
 // A kernel as an option gives it, and as a saved model holds it.
 
-import { either, FINITE, type Field, isRecord, oneOf, POSITIVE, type Rule } from "@svm/linalg/internal";
+import { either, FINITE, isRecord, oneOf, POSITIVE, type Rule } from "@svm/linalg";
+import type { Field } from "@svm/linalg/internal";
 import { checkKernel, type Kernel, MAX_PARTS } from "./combined.js";
 import { DEGREE, KERNEL_PARAMETERS, type KernelName } from "./definitions.js";
 

@@ -1,5 +1,4 @@
-import { Random, toMatrix } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { Random, range, toMatrix } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
 import { expectClose, withoutWasm } from "../../../test-support/checks.js";
 import { textbookKernel } from "../../../test-support/samples.js";

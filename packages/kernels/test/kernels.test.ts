@@ -1,5 +1,4 @@
-import { Random } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { Random, range } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { anyOf, between, forAll } from "../../../test-support/properties.js";

@@ -56,6 +56,7 @@ export function largestMagnitude(values: ArrayLike<number>): number {
   return largest;
 }
 
+/** Refuses anything but an array or a typed array, and one of another `length` if that is given. */
 export function checkList(name: string, value: unknown, length?: number): asserts value is ArrayLike<unknown> {
   if (!isList(value)) throw new SvmError("INVALID_DATA", `${name} must be an array, got ${describe(value)}.`);
   if (length !== undefined && value.length !== length) {

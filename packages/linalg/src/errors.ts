@@ -93,10 +93,12 @@ export function formatMessage(
   return [finding, ...sentences].join(" ");
 }
 
+/** A remedy, for an error or a warning. */
 export function remedy(advice: string, option?: string, value?: Remedy["value"]): Remedy {
   return { advice, ...(option !== undefined && { option }), ...(value !== undefined && { value }) };
 }
 
+/** A warning whose message is the finding followed by the remedies. */
 export function warning<Code extends string>(
   code: Code,
   finding: string,
@@ -119,6 +121,7 @@ export function describe(value: unknown): string {
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }
 
+/** "1 row" or "2 rows". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -128,6 +131,7 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
+/** An object that is not an array or a typed array. */
 export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === "object" && value !== null && !isList(value);
 }

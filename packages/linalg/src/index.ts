@@ -1,6 +1,7 @@
 export {
   affine,
   allocate,
+  checkList,
   dot,
   type FloatArray,
   gather,
@@ -18,7 +19,20 @@ export type { Decimal } from "./cells/numbers.js";
 export { ColumnIndex } from "./column-index.js";
 export { CsrMatrix } from "./csr.js";
 export { DenseMatrix, zeros } from "./dense.js";
-export { type Diagnostic, formatMessage, type Remedy, SvmError, type SvmErrorCode, type Warning } from "./errors.js";
+export {
+  counted,
+  type Diagnostic,
+  describe,
+  formatMessage,
+  isList,
+  isRecord,
+  type Remedy,
+  remedy,
+  SvmError,
+  type SvmErrorCode,
+  type Warning,
+  warning,
+} from "./errors.js";
 export {
   firstNonFinite,
   forEachRow,
@@ -29,5 +43,26 @@ export {
   toDense,
   toMatrix,
 } from "./matrix.js";
+export {
+  BOOLEAN,
+  COUNT,
+  checkOptions,
+  either,
+  FINITE,
+  FUNCTION,
+  LIST,
+  NON_NEGATIVE,
+  numberRule,
+  OBJECT,
+  oneOf,
+  POSITIVE,
+  POSITIVE_OR_INFINITE,
+  type Rule,
+  type Rules,
+  SECONDS,
+  WHOLE,
+  withDefaults,
+} from "./options.js";
 export { Random } from "./random.js";
+export { MAX_SIZE } from "./shape.js";
 export { hasSimd } from "./simd/module.js";

@@ -6,12 +6,15 @@ export interface Rule {
   readonly expected: string;
 }
 
+/** A rule for each option. */
 export type Rules<Options> = { readonly [Name in keyof Options]-?: Rule };
 
+/** Accepts the numbers that pass `test`. `expected` completes "must be …". */
 export function numberRule(expected: string, test: (value: number) => boolean): Rule {
   return { expected, accepts: (value) => typeof value === "number" && test(value) };
 }
 
+/** Accepts these strings. */
 export function oneOf(...choices: readonly string[]): Rule {
   const expected = choices.map((choice) => `"${choice}"`).join(choices.length > 2 ? ", " : " or ");
   return {
@@ -20,6 +23,7 @@ export function oneOf(...choices: readonly string[]): Rule {
   };
 }
 
+/** Accepts what any of the rules accepts. */
 export function either(...rules: readonly Rule[]): Rule {
   return {
     expected: rules.map((rule) => rule.expected).join(", or "),
@@ -27,16 +31,27 @@ export function either(...rules: readonly Rule[]): Rule {
   };
 }
 
+/** A finite number. */
 export const FINITE: Rule = numberRule("a finite number", Number.isFinite);
+/** A finite number > 0. */
 export const POSITIVE: Rule = numberRule("a finite number > 0", (value) => value > 0 && value < Infinity);
+/** A finite number ≥ 0. */
 export const NON_NEGATIVE: Rule = numberRule("a finite number ≥ 0", (value) => value >= 0 && value < Infinity);
+/** A number > 0, or Infinity. */
 export const POSITIVE_OR_INFINITE: Rule = numberRule("a number > 0", (value) => value > 0);
+/** A number ≥ 0, or Infinity. */
 export const SECONDS: Rule = numberRule("a number ≥ 0", (value) => value >= 0);
+/** A safe integer. */
 export const WHOLE: Rule = numberRule("a whole number", Number.isSafeInteger);
+/** A safe integer ≥ 1. */
 export const COUNT: Rule = numberRule("a whole number ≥ 1", (value) => Number.isSafeInteger(value) && value >= 1);
+/** True or false. */
 export const BOOLEAN: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
+/** A function. */
 export const FUNCTION: Rule = { expected: "a function", accepts: (value) => typeof value === "function" };
+/** An array or a typed array. Its entries are not checked. */
 export const LIST: Rule = { expected: "an array of numbers", accepts: isList };
+/** An object that is not an array. */
 export const OBJECT: Rule = { expected: "an object", accepts: isRecord };
 
 /** Returns a copy of `given` without its undefined entries, or refuses the first unknown or bad one. */
@@ -58,6 +73,16 @@ export function checkOptions<Options extends object>(owner: string, given: Optio
     }
   }
   return Object.fromEntries(entries) as Options;
+}
+
+/** Checks the options, fills in the defaults, and returns a deeply frozen copy. */
+export function withDefaults<Options extends object, Defaults extends Options>(
+  owner: string,
+  given: Options,
+  rules: Rules<Options>,
+  defaults: Defaults,
+): Options & Required<Pick<Options, keyof Defaults & keyof Options>> {
+  return frozenCopy({ ...defaults, ...checkOptions(owner, given, rules) }) as never;
 }
 
 /** Other libraries' names that are too far from ours for spelling to find. */
@@ -94,8 +119,7 @@ function editDistance(a: string, b: string): number {
   return previous[b.length];
 }
 
-/** A deep, frozen copy of checked options. */
-export function frozenCopy<Value>(value: Value): Value {
+function frozenCopy<Value>(value: Value): Value {
   if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
   if (!isRecord(value)) return value;
   return Object.freeze(

@@ -1,6 +1,6 @@
 import { describe, SvmError } from "./errors.js";
 
-/** Row and column numbers are stored as 32-bit integers. */
+/** The most rows, columns or stored values in a matrix, since their numbers are 32-bit integers. */
 export const MAX_SIZE: number = 2 ** 31 - 1;
 
 export function checkShape(owner: string, rows: number, cols: number): void {

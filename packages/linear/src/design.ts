@@ -1,8 +1,7 @@
 // The training rows as the linear solvers see them: columns numbered compactly, and centred without filling in a zero.
 // With a free intercept, centring changes only b, and it removes the direction in which rows are most alike.
 
-import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { ColumnIndex, dot, largestMagnitude, range, storedValues } from "@svm/linalg/internal";
+import { ColumnIndex, CsrMatrix, dot, largestMagnitude, type Matrix, range, SvmError, storedValues } from "@svm/linalg";
 
 /** Wider than this and than its stored values, a matrix has its columns in use renumbered. */
 const NARROW = 1 << 16;

@@ -1,7 +1,17 @@
 // The solvers as plain functions of (X, y, options).
 
-import { type MatrixLike, SvmError } from "@svm/linalg";
-import { BOOLEAN, COUNT, checkOptions, NON_NEGATIVE, oneOf, POSITIVE, type Rules, sum } from "@svm/linalg/internal";
+import {
+  BOOLEAN,
+  COUNT,
+  checkOptions,
+  type MatrixLike,
+  NON_NEGATIVE,
+  oneOf,
+  POSITIVE,
+  type Rules,
+  SvmError,
+  sum,
+} from "@svm/linalg";
 import { descendCoordinates } from "./coordinate-descent.js";
 import { Design } from "./design.js";
 import { byColumn, checkData, limitsOf, RUN_RULES, type RunOptions } from "./input.js";

@@ -1,5 +1,4 @@
-import type { MatrixLike } from "@svm/linalg";
-import { checkOptions, dot, FINITE, forEachRow, LIST, POSITIVE, toVector } from "@svm/linalg/internal";
+import { checkOptions, dot, FINITE, forEachRow, LIST, type MatrixLike, POSITIVE, toVector } from "@svm/linalg";
 import { checkData, type Hyperplane } from "./input.js";
 
 /** The point at which to evaluate, and the problem's constants. */

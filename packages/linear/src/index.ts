@@ -9,5 +9,6 @@ export {
 } from "./fit.js";
 export { type HingeOptions, hingeObjective, hingeSubgradient } from "./hinge.js";
 export type { Hyperplane } from "./input.js";
+export type { LossName } from "./losses.js";
 export type { PerceptronProgress, PerceptronSolution } from "./perceptron.js";
-export type { LinearProgress, LinearSolution } from "./problem.js";
+export type { InterceptMode, LinearProgress, LinearSolution } from "./problem.js";

@@ -1,14 +1,17 @@
-import { type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
 import {
   allocate,
   FUNCTION,
   LIST,
+  type Matrix,
+  type MatrixLike,
   POSITIVE_OR_INFINITE,
   type Rules,
+  SvmError,
+  toMatrix,
   toSampleWeights,
   toVector,
   WHOLE,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
 import type { Design } from "./design.js";
 
 /** f(x) = weights·x + intercept */

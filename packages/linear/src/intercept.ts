@@ -1,4 +1,4 @@
-import { dot, range, sum } from "@svm/linalg/internal";
+import { dot, range, sum } from "@svm/linalg";
 import { type LinearProblem, primalAt } from "./problem.js";
 
 const SAMPLE_ROWS = 1001;

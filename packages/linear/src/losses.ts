@@ -1,3 +1,4 @@
+/** A loss that a linear solver can minimise. */
 export type LossName = "hinge" | "squaredHinge" | "log" | "epsilonInsensitive" | "squaredEpsilonInsensitive";
 
 /** The price of a decision f for a target t, and its counterpart in the dual. */

@@ -1,5 +1,4 @@
-import type { Random } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { type Random, range } from "@svm/linalg";
 
 /** Few rows are shuffled one by one. Beyond this many, fetching a row from memory costs more than its arithmetic. */
 const FEW_ROWS = 8192;

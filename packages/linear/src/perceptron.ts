@@ -1,8 +1,7 @@
 // Rosenblatt's perceptron: add each misclassified row to w. If a hyperplane parts the classes it finds one, but it stops
 // at the first, however narrow its margin.
 
-import { Random } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { Random, range } from "@svm/linalg";
 import { CentredVector, type Design } from "./design.js";
 import { type LinearLimits, type LinearStop, limitReached } from "./problem.js";
 

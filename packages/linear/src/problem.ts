@@ -5,11 +5,11 @@
 //
 // so any w and any feasible β bracket the optimum. That is how both solvers know when to stop.
 
-import { dot } from "@svm/linalg/internal";
+import { dot } from "@svm/linalg";
 import { CentredVector, type Design } from "./design.js";
 import type { Loss } from "./losses.js";
 
-/** "penalized" adds ½b² to the primal, as LIBLINEAR does. */
+/** How the intercept b is fitted. "none" keeps it at 0, and "penalized" adds ½b² to the primal, as LIBLINEAR does. */
 export type InterceptMode = "free" | "penalized" | "none";
 
 export interface LinearProblem {

@@ -7,8 +7,8 @@
 // One row's step never goes further than would bring its loss to zero (Polyak's rule), so no step size can diverge.
 // A batch's rows pull together, and its step is divided by how much they do so.
 
-import { SvmError } from "@svm/linalg";
-import { dot, LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
+import { dot, SvmError } from "@svm/linalg";
+import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
 import { type Loss, lossOf } from "./losses.js";
 import { type Schedule, stepSize } from "./schedules.js";

@@ -1,8 +1,7 @@
 // SGD on rows in memory. How hard each row has pulled on w, averaged over the epochs, is a point of the dual. So SGD
 // too can tell how far it is from the optimum.
 
-import { Random } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { Random, range } from "@svm/linalg";
 import { settleIntercept } from "./intercept.js";
 import { shuffled } from "./order.js";
 import {

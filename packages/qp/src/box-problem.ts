@@ -1,15 +1,18 @@
-import { type DenseMatrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
 import {
   checkOptions,
+  type DenseMatrix,
   describe,
   isList,
   isRecord,
   LIST,
   largestMagnitude,
+  type MatrixLike,
   type Rule,
+  SvmError,
   toDense,
+  toMatrix,
   toVector,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
 
 /** A symmetric matrix P that need never be held whole. */
 export interface QuadraticTerm {

@@ -4,7 +4,7 @@
 //
 // Such a λ exists exactly when no variable that can fall has a larger g than one that can rise.
 
-import { gather, nonZeros, range, toVector } from "@svm/linalg/internal";
+import { gather, nonZeros, range, toVector } from "@svm/linalg";
 import { type BoxProblem, type CheckedBoxProblem, checkBoxProblem } from "./box-problem.js";
 
 /** How well a point of a box problem meets the KKT conditions. */

@@ -1,7 +1,7 @@
 // LIBSVM's rows for a precomputed kernel: `label 0:serial 1:K(x, x₁) 2:K(x, x₂) …`, read here as zero-based.
 
 import { CsrMatrix, DenseMatrix, SvmError } from "@svm/core";
-import { allocate, ColumnIndex, forEachRow } from "@svm/linalg/internal";
+import { allocate, ColumnIndex, forEachRow } from "@svm/linalg";
 
 /** Drops the serial numbers, so that column j is training row j. Some row must reach the last of the `needed` columns. */
 export function kernelColumns(X: CsrMatrix, needed: readonly number[]): CsrMatrix {

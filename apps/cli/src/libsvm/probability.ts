@@ -1,6 +1,6 @@
 // What -b 1 adds to a regression and to a one-class model.
 
-import { sum } from "@svm/linalg/internal";
+import { sum } from "@svm/linalg";
 
 /** The mean size of held-out errors, without those beyond five standard deviations of the first such estimate. */
 export function laplaceScale(heldOut: readonly number[], y: readonly number[]): number {

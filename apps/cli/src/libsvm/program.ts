@@ -1,7 +1,7 @@
 // LIBSVM's command lines: one-letter flags, each followed by its values, and then the files.
 
 import { SvmError } from "@svm/core";
-import { describe, FINITE, numberRule, type Rule } from "@svm/linalg/internal";
+import { describe, FINITE, numberRule, type Rule } from "@svm/linalg";
 
 export interface Program {
   readonly name: string;

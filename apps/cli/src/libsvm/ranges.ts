@@ -9,7 +9,7 @@
 
 import { type CsrMatrix, SvmError } from "@svm/core";
 import { formatGeneral } from "@svm/core/internal";
-import { describe, MAX_SIZE } from "@svm/linalg/internal";
+import { describe, MAX_SIZE } from "@svm/linalg";
 
 export type Interval = readonly [least: number, most: number];
 

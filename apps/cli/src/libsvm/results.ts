@@ -1,7 +1,7 @@
 // The figures in LIBSVM's result lines, which scripts such as its grid.py read.
 
 import { formatGeneral } from "@svm/core/internal";
-import { dot, sum } from "@svm/linalg/internal";
+import { dot, sum } from "@svm/linalg";
 import { print } from "../output/terminal.js";
 
 export function printLines(...lines: string[]): void {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { SvmError } from "@svm/core";
 import { formatGeneral } from "@svm/core/internal";
 import type { LibsvmData } from "@svm/data";
-import { counted } from "@svm/linalg/internal";
+import { counted } from "@svm/linalg";
 import { about, checkOneStandardInput, readData, readText } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { print, printMessage } from "../output/terminal.js";

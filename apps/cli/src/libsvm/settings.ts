@@ -1,7 +1,7 @@
 // From svm-train's flags to an estimator.
 
 import { NuSVC, NuSVR, OneClassSVM, SVC, SVR, type SvmType } from "@svm/core";
-import { NON_NEGATIVE, numberRule, POSITIVE, POSITIVE_OR_INFINITE } from "@svm/linalg/internal";
+import { NON_NEGATIVE, numberRule, POSITIVE, POSITIVE_OR_INFINITE } from "@svm/linalg";
 import { ANY_NUMBER, type Arguments, flagNumber, upTo } from "./program.js";
 
 const SVM_TYPES: readonly SvmType[] = ["c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr"];

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { SvmError } from "@svm/core";
 import { formatGeneral } from "@svm/core/internal";
 import type { LibsvmData } from "@svm/data";
-import { numberRule } from "@svm/linalg/internal";
+import { numberRule } from "@svm/linalg";
 import { about, readData } from "../input/files.js";
 import { serialNumbers } from "../input/serial-numbers.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";

@@ -1,7 +1,7 @@
 // The plane that a picture shows: the features themselves if there are two, else the one along which the rows vary most.
 
 import { CsrMatrix, type Matrix } from "@svm/core";
-import { ColumnIndex, dot, forEachRow, range } from "@svm/linalg/internal";
+import { ColumnIndex, dot, forEachRow, range } from "@svm/linalg";
 
 export type Point = readonly [number, number];
 

@@ -1,7 +1,5 @@
 import type { Transformer } from "@svm/features";
-import { TRANSFORMERS } from "@svm/features/internal";
-import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, SvmError } from "@svm/linalg";
 import { NuSVC, SVC } from "./classifiers.js";
 import type { Estimator } from "./estimator.js";
 import { LinearSVC, LinearSVR } from "./linear.js";
@@ -11,6 +9,7 @@ import { Pipeline } from "./pipeline.js";
 import type { Recipe, RecipePart } from "./recipe.js";
 import { NuSVR, SVR } from "./regressors.js";
 import { SGDClassifier } from "./sgd.js";
+import { TRANSFORMERS } from "./transformers.js";
 
 const ESTIMATORS = { SVC, NuSVC, SVR, NuSVR, OneClassSVM, LinearSVC, LinearSVR, SGDClassifier, Perceptron };
 

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { describe, remedy } from "@svm/linalg/internal";
+import { describe, remedy, SvmError } from "@svm/linalg";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";
 import type { FitInput } from "../training/options.js";

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, sum } from "@svm/linalg/internal";
+import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, SvmError, sum } from "@svm/linalg";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
@@ -9,7 +8,7 @@ import { fitKernelMachines } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { NU, settle } from "./options.js";
+import { kernelSettings, NU } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
@@ -46,7 +45,7 @@ export class SVC extends Estimator {
 
   constructor(options: SVCOptions = {}) {
     super();
-    this.options = settle(
+    this.options = kernelSettings(
       this.name,
       options,
       { C: 1, ...CLASSIFIER_DEFAULTS },
@@ -68,7 +67,12 @@ export class NuSVC extends Estimator {
 
   constructor(options: NuSVCOptions = {}) {
     super();
-    this.options = settle(this.name, options, { nu: 0.5, ...CLASSIFIER_DEFAULTS }, { nu: NU, ...CLASSIFIER_RULES });
+    this.options = kernelSettings(
+      this.name,
+      options,
+      { nu: 0.5, ...CLASSIFIER_DEFAULTS },
+      { nu: NU, ...CLASSIFIER_RULES },
+    );
     Object.freeze(this);
   }
 

@@ -1,12 +1,6 @@
-import { BOOLEAN, checkOptions, frozenCopy, NON_NEGATIVE, oneOf, POSITIVE, range } from "@svm/linalg/internal";
-import {
-  defaultEpochs,
-  descendCoordinates,
-  type InterceptOptions,
-  interceptMode,
-  type LossName,
-  lossOf,
-} from "@svm/linear/internal";
+import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, range, withDefaults } from "@svm/linalg";
+import type { LossName } from "@svm/linear";
+import { defaultEpochs, descendCoordinates, type InterceptOptions, interceptMode, lossOf } from "@svm/linear/internal";
 import { costsOf } from "../formulations/dual.js";
 import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
 import { Classifier } from "../models/classifier.js";
@@ -92,12 +86,7 @@ export class LinearSVC extends Estimator {
   constructor(options: LinearSVCOptions = {}) {
     super();
     const rules = { ...RULES, loss: oneOf("hinge", "squaredHinge"), classWeight: CLASS_WEIGHT, probability: BOOLEAN };
-    this.options = frozenCopy({
-      ...DEFAULTS,
-      loss: "hinge",
-      probability: false,
-      ...checkOptions(this.name, options, rules),
-    });
+    this.options = withDefaults(this.name, options, rules, { ...DEFAULTS, loss: "hinge", probability: false });
     Object.freeze(this);
   }
 
@@ -128,12 +117,7 @@ export class LinearSVR extends Estimator {
   constructor(options: LinearSVROptions = {}) {
     super();
     const rules = { ...RULES, loss: oneOf("epsilonInsensitive", "squaredEpsilonInsensitive"), epsilon: NON_NEGATIVE };
-    this.options = frozenCopy({
-      ...DEFAULTS,
-      loss: "epsilonInsensitive",
-      epsilon: 0.1,
-      ...checkOptions(this.name, options, rules),
-    });
+    this.options = withDefaults(this.name, options, rules, { ...DEFAULTS, loss: "epsilonInsensitive", epsilon: 0.1 });
     Object.freeze(this);
   }
 

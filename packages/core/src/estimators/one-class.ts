@@ -4,7 +4,7 @@ import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines, type TrainingTask } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { NU, optionsAmong, settle } from "./options.js";
+import { kernelSettings, NU, optionsAmong } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `OneClassSVM`. */
@@ -22,7 +22,7 @@ export class OneClassSVM extends Estimator {
 
   constructor(options: OneClassSVMOptions = {}) {
     super();
-    this.options = settle(this.name, options, { nu: 0.5 }, { nu: NU });
+    this.options = kernelSettings(this.name, options, { nu: 0.5 }, { nu: NU });
     Object.freeze(this);
   }
 

@@ -5,7 +5,6 @@ import {
   checkOptions,
   either,
   FUNCTION,
-  frozenCopy,
   isRecord,
   LIST,
   numberRule,
@@ -16,7 +15,8 @@ import {
   type Rule,
   type Rules,
   WHOLE,
-} from "@svm/linalg/internal";
+  withDefaults,
+} from "@svm/linalg";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings, RunOptions } from "../training/options.js";
 
 export const RUN_RULES: Rules<RunOptions> = {
@@ -53,16 +53,16 @@ export function kernelRules(): Rules<KernelEstimatorOptions> {
 }
 
 /** Checks an estimator's options: those of every kernel estimator, and its `own`. */
-export function settle<Own extends object>(
+export function kernelSettings<Own extends object>(
   owner: string,
   given: KernelEstimatorOptions & Partial<Own>,
   defaults: Own,
   own: Rules<Own> & Readonly<Record<string, Rule>>,
 ): Readonly<KernelSettings & Own> {
   const rules = { ...own, ...kernelRules() } as Rules<typeof given>;
-  const settings = { ...KERNEL_DEFAULTS, ...defaults, ...checkOptions(owner, given, rules) };
+  const settings = withDefaults(owner, given, rules, { ...KERNEL_DEFAULTS, ...defaults }) as KernelSettings & Own;
   if (isRecord(settings.kernel)) completeKernel(settings.kernel, settings, () => 1);
-  return frozenCopy(settings);
+  return settings;
 }
 
 /** The last argument of `fitAsync`. */

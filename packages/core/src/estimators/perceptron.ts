@@ -1,4 +1,4 @@
-import { COUNT, checkOptions, counted, frozenCopy, remedy, warning } from "@svm/linalg/internal";
+import { COUNT, counted, remedy, warning, withDefaults } from "@svm/linalg";
 import type { PerceptronSolution } from "@svm/linear";
 import { correctMistakes, perceptronEpochs } from "@svm/linear/internal";
 import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
@@ -30,10 +30,8 @@ export class Perceptron extends Estimator {
 
   constructor(options: PerceptronOptions = {}) {
     super();
-    this.options = frozenCopy({
-      seed: 0,
-      ...checkOptions(this.name, options, { epochs: COUNT, classWeight: CLASS_WEIGHT, ...RUN_RULES }),
-    });
+    const rules = { epochs: COUNT, classWeight: CLASS_WEIGHT, ...RUN_RULES };
+    this.options = withDefaults(this.name, options, rules, { seed: 0 });
     Object.freeze(this);
   }
 

@@ -1,7 +1,5 @@
 import type { Transformer } from "@svm/features";
-import { TRANSFORMERS } from "@svm/features/internal";
-import { SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, SvmError } from "@svm/linalg";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
@@ -9,6 +7,7 @@ import type { FitOptions } from "../training/options.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
 import { checkFitOptions, optionsAmong } from "./options.js";
 import { fitSteps, joinSteps, stagedWarmStart } from "./stages.js";
+import { TRANSFORMERS } from "./transformers.js";
 
 type Missing = null | undefined;
 

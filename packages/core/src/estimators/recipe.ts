@@ -1,6 +1,6 @@
-import { TRANSFORMERS } from "@svm/features/internal";
 import { SvmError } from "@svm/linalg";
 import type { Estimator } from "./estimator.js";
+import { TRANSFORMERS } from "./transformers.js";
 
 export interface RecipePart {
   readonly name: string;

@@ -1,4 +1,4 @@
-import { NON_NEGATIVE, POSITIVE } from "@svm/linalg/internal";
+import { NON_NEGATIVE, POSITIVE } from "@svm/linalg";
 import type { Formulation } from "../formulations/formulation.js";
 import type { Rows } from "../models/input.js";
 import { Regressor } from "../models/regressor.js";
@@ -7,7 +7,7 @@ import { poolOf } from "../parallel/pool.js";
 import { fitKernelMachines } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { NU, settle } from "./options.js";
+import { kernelSettings, NU } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `SVR`. */
@@ -33,7 +33,7 @@ export class SVR extends Estimator {
 
   constructor(options: SVROptions = {}) {
     super();
-    this.options = settle(this.name, options, { C: 1, epsilon: 0.1 }, { C: POSITIVE, epsilon: NON_NEGATIVE });
+    this.options = kernelSettings(this.name, options, { C: 1, epsilon: 0.1 }, { C: POSITIVE, epsilon: NON_NEGATIVE });
     Object.freeze(this);
   }
 
@@ -50,7 +50,7 @@ export class NuSVR extends Estimator {
 
   constructor(options: NuSVROptions = {}) {
     super();
-    this.options = settle(this.name, options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU });
+    this.options = kernelSettings(this.name, options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU });
     Object.freeze(this);
   }
 

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { BOOLEAN, COUNT, checkOptions, frozenCopy, LIST, range, remedy, sum } from "@svm/linalg/internal";
+import { BOOLEAN, COUNT, checkOptions, LIST, range, remedy, SvmError, sum, withDefaults } from "@svm/linalg";
 import type { SgdOptions } from "@svm/linear";
 import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
 import { costsOf } from "../formulations/dual.js";
@@ -41,9 +40,9 @@ export class SGDClassifier extends Estimator {
 
   constructor(options: SGDClassifierOptions = {}) {
     super();
-    const given = checkOptions(this.name, options, { ...SGD_RULES, classWeight: CLASS_WEIGHT, ...RUN_RULES });
-    sgdCost(given, 1);
-    this.options = frozenCopy({ ...SGD_DEFAULTS, seed: 0, ...given });
+    const rules = { ...SGD_RULES, classWeight: CLASS_WEIGHT, ...RUN_RULES };
+    this.options = withDefaults(this.name, options, rules, { ...SGD_DEFAULTS, seed: 0 });
+    sgdCost(options, 1);
     Object.freeze(this);
   }
 

@@ -3,8 +3,7 @@
 
 import { FeatureMap, type Step, TableEncoder, type Transformer } from "@svm/features";
 import { toTableRows, type Units, unitsOf, withoutMissingTargets } from "@svm/features/internal";
-import type { Matrix } from "@svm/linalg";
-import { remedy, toSampleWeights } from "@svm/linalg/internal";
+import { type Matrix, remedy, toSampleWeights } from "@svm/linalg";
 import { internalsOf } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
 import { createModel, type Model } from "../models/model.js";

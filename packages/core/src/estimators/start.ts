@@ -1,7 +1,6 @@
 // What every estimator's `fit` begins with.
 
-import { SvmError } from "@svm/linalg";
-import { range, toSampleWeights } from "@svm/linalg/internal";
+import { range, SvmError, toSampleWeights } from "@svm/linalg";
 import { checkHasDual, internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
 import type { Model } from "../models/model.js";

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { describe, isRecord, type Rule, sum } from "@svm/linalg/internal";
+import { describe, isRecord, type Rule, SvmError, sum } from "@svm/linalg";
 import { isLabel, type Label } from "../multiclass/labels.js";
 
 /** An object by label, `[label, weight]` pairs, or "balanced", which gives every class the same total weight. */

@@ -1,4 +1,5 @@
-import { type Field, oneOf } from "@svm/linalg/internal";
+import { oneOf } from "@svm/linalg";
+import type { Field } from "@svm/linalg/internal";
 import type { LibsvmHeader, ModelKind, SvmType } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 

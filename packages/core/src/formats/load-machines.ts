@@ -1,15 +1,5 @@
-import type { Remedy } from "@svm/linalg";
-import {
-  BOOLEAN,
-  COUNT,
-  either,
-  FINITE,
-  type Field,
-  NON_NEGATIVE,
-  oneOf,
-  POSITIVE,
-  remedy,
-} from "@svm/linalg/internal";
+import { BOOLEAN, COUNT, either, FINITE, NON_NEGATIVE, oneOf, POSITIVE, type Remedy, remedy } from "@svm/linalg";
+import type { Field } from "@svm/linalg/internal";
 import type {
   DualCoefficients,
   DualHyperplane,

@@ -1,4 +1,4 @@
-import { COUNT, checkOptions, FUNCTION } from "@svm/linalg/internal";
+import { COUNT, checkOptions, FUNCTION } from "@svm/linalg";
 import type { KernelFunction } from "../models/custom-kernel.js";
 import { createModel, type Model } from "../models/model.js";
 import { poolOf } from "../parallel/pool.js";

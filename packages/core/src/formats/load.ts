@@ -2,8 +2,18 @@
 
 import { readSteps } from "@svm/features/internal";
 import { readKernelData } from "@svm/kernels/internal";
-import { CsrMatrix, largestMagnitude, type Matrix, type Precision, SvmError } from "@svm/linalg";
-import { BOOLEAN, describe, Field, isRecord, oneOf } from "@svm/linalg/internal";
+import {
+  BOOLEAN,
+  CsrMatrix,
+  describe,
+  isRecord,
+  largestMagnitude,
+  type Matrix,
+  oneOf,
+  type Precision,
+  SvmError,
+} from "@svm/linalg";
+import { Field } from "@svm/linalg/internal";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import { IMPORTED_REPORT } from "../models/report.js";
 import { FORMAT, VERSION } from "../models/save.js";

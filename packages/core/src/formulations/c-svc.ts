@@ -1,4 +1,4 @@
-import { affine } from "@svm/linalg/internal";
+import { affine } from "@svm/linalg";
 import type { Sample } from "../models/sample.js";
 import { costsOf, type Dual, signedBounds } from "./dual.js";
 

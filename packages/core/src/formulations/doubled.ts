@@ -1,4 +1,4 @@
-import type { FloatArray } from "@svm/linalg/internal";
+import type { FloatArray } from "@svm/linalg";
 import type { LazyTerm } from "@svm/qp/internal";
 
 /** The matrix [[K, K], [K, K]]. Variables k and k + n stand for the same row, whose kernel values are computed once. */

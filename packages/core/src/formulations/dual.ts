@@ -1,4 +1,4 @@
-import { affine } from "@svm/linalg/internal";
+import { affine } from "@svm/linalg";
 import type { BoxProblem } from "@svm/qp";
 import type { BoxPoint, LazyTerm } from "@svm/qp/internal";
 import type { Primal } from "../models/machine.js";

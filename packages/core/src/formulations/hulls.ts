@@ -1,6 +1,6 @@
 // Two classes' convex hulls in feature space, and the shortest vector w between them. The boundary bisects it.
 
-import { sum } from "@svm/linalg/internal";
+import { sum } from "@svm/linalg";
 import type { Sample } from "../models/sample.js";
 import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
 

@@ -1,4 +1,4 @@
-import { sum } from "@svm/linalg/internal";
+import { sum } from "@svm/linalg";
 import type { Sample } from "../models/sample.js";
 import { type Dual, rescaled } from "./dual.js";
 

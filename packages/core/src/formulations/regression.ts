@@ -1,6 +1,6 @@
 // A regression has two variables for each row: β⁺ ≥ 0 pulls f up from below the tube, and β⁻ ≤ 0 pulls it down from above.
 
-import { sum } from "@svm/linalg/internal";
+import { sum } from "@svm/linalg";
 import type { BoxProblem } from "@svm/qp";
 import type { LazyTerm } from "@svm/qp/internal";
 import type { Sample } from "../models/sample.js";

@@ -1,14 +1,6 @@
 import { ColumnIndex, dot, type Matrix, range, sum } from "@svm/linalg";
-import {
-  Design,
-  dualAt,
-  type LossName,
-  lossOf,
-  primalAt,
-  rangeOf,
-  slopeExtremes,
-  vectorOf,
-} from "@svm/linear/internal";
+import type { LossName } from "@svm/linear";
+import { Design, dualAt, lossOf, primalAt, rangeOf, slopeExtremes, vectorOf } from "@svm/linear/internal";
 import type { Certificate } from "../formulations/assess.js";
 import { costsOf } from "../formulations/dual.js";
 import { spread } from "../models/sample.js";

@@ -1,15 +1,10 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
 
 import { offsetWarnings, scaleWarnings } from "@svm/features/internal";
-import { dot, gather, range } from "@svm/linalg";
-import { LOWER_C, remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
-import {
-  Design,
-  type InterceptMode,
-  type LinearProgress,
-  type LinearSolution,
-  type LossName,
-} from "@svm/linear/internal";
+import { dot, gather, range, remedy, warning } from "@svm/linalg";
+import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
+import type { InterceptMode, LinearProgress, LinearSolution, LossName } from "@svm/linear";
+import { Design } from "@svm/linear/internal";
 import { calibrate } from "../calibration/calibrate.js";
 import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
 import { spread } from "../models/sample.js";

@@ -1,8 +1,7 @@
 // A stream has no duality gap to expose a bad fit, so it watches its rows for the two usual causes.
 
 import { spreadWarnings } from "@svm/features/internal";
-import { forEachRow, type Matrix, range, sum } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, forEachRow, type Matrix, range, sum } from "@svm/linalg";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
 

@@ -1,27 +1,25 @@
 import {
+  BOOLEAN,
   CsrMatrix,
+  checkOptions,
+  describe,
   dot,
+  LIST,
   type Matrix,
   type MatrixLike,
+  NON_NEGATIVE,
+  numberRule,
+  oneOf,
+  POSITIVE,
   Random,
   range,
   SvmError,
   sum,
   toMatrix,
   toSampleWeights,
-} from "@svm/linalg";
-import {
-  BOOLEAN,
-  checkOptions,
-  describe,
-  Field,
-  LIST,
-  NON_NEGATIVE,
-  numberRule,
-  oneOf,
-  POSITIVE,
   WHOLE,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
+import { Field } from "@svm/linalg/internal";
 import { Design, freshState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
 import { parseJson, readClasses } from "../formats/load.js";
 import { Classifier } from "../models/classifier.js";

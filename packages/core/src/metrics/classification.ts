@@ -1,7 +1,6 @@
 // Each takes the true values first, then the model's.
 
-import { SvmError, sum, toVector } from "@svm/linalg";
-import { checkList, describe } from "@svm/linalg/internal";
+import { checkList, describe, SvmError, sum, toVector } from "@svm/linalg";
 import { checkScorable } from "../models/input.js";
 import { checkLabels, codesOf, compareLabels, type Label } from "../multiclass/labels.js";
 

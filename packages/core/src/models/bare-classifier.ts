@@ -1,5 +1,4 @@
-import { range, SvmError } from "@svm/linalg";
-import { describe, remedy } from "@svm/linalg/internal";
+import { describe, range, remedy, SvmError } from "@svm/linalg";
 import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";

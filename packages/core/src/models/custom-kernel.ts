@@ -1,8 +1,7 @@
 // Kernels that the user computes: a precomputed table, or a function.
 
 import type { Kernel } from "@svm/kernels";
-import { allocate, forEachRow, type Matrix, SvmError, toDense } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { allocate, describe, forEachRow, type Matrix, SvmError, toDense } from "@svm/linalg";
 
 /** It must be symmetric, and must not change its arguments. */
 export type KernelFunction = (x: Float64Array, y: Float64Array) => number;

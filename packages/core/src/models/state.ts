@@ -11,7 +11,7 @@
 import type { Step } from "@svm/features";
 import type { Matrix, Precision } from "@svm/linalg";
 import type { ThreadPool } from "@svm/linalg/internal";
-import type { InterceptMode, LossName } from "@svm/linear/internal";
+import type { InterceptMode, LossName } from "@svm/linear";
 import type { Label } from "../multiclass/labels.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import type { DualHyperplane, FittedKernelMachine, Hyperplane, KernelMachine } from "./machine.js";

@@ -1,4 +1,3 @@
-import type { Units } from "@svm/features/internal";
 import { SvmError } from "@svm/linalg";
 import { checkKnowsTraining } from "./fitted-model.js";
 import type { Report } from "./report.js";
@@ -8,7 +7,7 @@ import { type AnyState, isLinear } from "./state.js";
  * The same regression in other units. Multiplying the target by s multiplies w, ε and each dual coefficient by s and the
  * objective by s², so it is again an optimum: that of C × s, or of C itself where the loss is squared.
  */
-export function inUnits(state: AnyState, { centre, spread }: Units): AnyState {
+export function inUnits(state: AnyState, { centre, spread }: { centre: number; spread: number }): AnyState {
   const squared = (value: number | null): number | null => value && value * spread * spread;
   const scaled = (values: Float64Array): Float64Array => values.map((value) => value * spread);
   const reportOf = (report: Report): Report => ({

@@ -1,7 +1,6 @@
 // A model back on its training data, as `certify` and `explain` need it. No solver's state is involved.
 
-import { forEachRow, gather, type Matrix, range, SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { describe, forEachRow, gather, type Matrix, range, SvmError } from "@svm/linalg";
 import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
 import { rowsByClass } from "../multiclass/pairs.js";
 import { restTargets } from "../multiclass/rest.js";

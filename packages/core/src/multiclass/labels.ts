@@ -1,5 +1,5 @@
-import { SvmError, toVector } from "@svm/linalg";
-import { checkList, compareCodePoints, describe } from "@svm/linalg/internal";
+import { checkList, describe, SvmError, toVector } from "@svm/linalg";
+import { compareCodePoints } from "@svm/linalg/internal";
 
 /** A class. All the labels of one fit have one type, and come back as given. */
 export type Label = number | string | boolean;

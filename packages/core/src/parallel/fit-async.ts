@@ -1,4 +1,4 @@
-import { checkOptions, isList } from "@svm/linalg/internal";
+import { checkOptions, isList } from "@svm/linalg";
 import type { Estimator } from "../estimators/estimator.js";
 import { type AsyncFitOptions, FIT_RULES, optionsAmong, SIGNAL } from "../estimators/options.js";
 import { holdsFunction, recipeOf } from "../estimators/recipe.js";

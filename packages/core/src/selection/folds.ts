@@ -1,5 +1,4 @@
-import { Random, SvmError } from "@svm/linalg";
-import { checkList, counted, describe, remedy } from "@svm/linalg/internal";
+import { checkList, counted, describe, Random, remedy, SvmError } from "@svm/linalg";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 
 export interface Dealing {

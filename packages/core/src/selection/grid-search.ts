@@ -1,5 +1,4 @@
-import { type Diagnostic, SvmError, type SvmErrorCode } from "@svm/linalg";
-import { warning } from "@svm/linalg/internal";
+import { type Diagnostic, SvmError, type SvmErrorCode, warning } from "@svm/linalg";
 import { build } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
 import { recipeOf } from "../estimators/recipe.js";

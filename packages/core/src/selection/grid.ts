@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { describe, isList, isRecord } from "@svm/linalg/internal";
+import { describe, isList, isRecord, SvmError } from "@svm/linalg";
 import type { Recipe } from "../estimators/recipe.js";
 
 /** The values to try for each option. Every combination is a point. */

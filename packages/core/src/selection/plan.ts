@@ -2,19 +2,20 @@
 
 import { TableEncoder } from "@svm/features";
 import { type Targets, withoutMissingTargets } from "@svm/features/internal";
-import { type Matrix, SvmError } from "@svm/linalg";
 import {
   checkOptions,
   describe,
   FUNCTION,
   isRecord,
   LIST,
+  type Matrix,
   numberRule,
   range,
   remedy,
+  SvmError,
   toSampleWeights,
   WHOLE,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
 import { Estimator } from "../estimators/estimator.js";
 import { SIGNAL } from "../estimators/options.js";
 import { type Recipe, recipeOf } from "../estimators/recipe.js";

@@ -1,7 +1,6 @@
 // Turns candidates into tasks, hands those to the executor, and scores what comes back.
 
-import { SvmError } from "@svm/linalg";
-import { describe, remedy, sum, warning } from "@svm/linalg/internal";
+import { describe, remedy, SvmError, sum, warning } from "@svm/linalg";
 import type { Recipe } from "../estimators/recipe.js";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";

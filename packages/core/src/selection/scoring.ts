@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { describe, remedy } from "@svm/linalg/internal";
+import { describe, remedy, SvmError } from "@svm/linalg";
 import { accuracy, balancedAccuracy, macroF1, rocAuc } from "../metrics/classification.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import type { ModelKind } from "../models/state.js";

@@ -1,6 +1,16 @@
 import { inferTask } from "@svm/features";
-import { type Matrix, SvmError, toMatrix } from "@svm/linalg";
-import { BOOLEAN, checkList, checkOptions, LIST, numberRule, range, WHOLE } from "@svm/linalg/internal";
+import {
+  BOOLEAN,
+  checkList,
+  checkOptions,
+  LIST,
+  type Matrix,
+  numberRule,
+  range,
+  SvmError,
+  toMatrix,
+  WHOLE,
+} from "@svm/linalg";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { deal } from "./folds.js";

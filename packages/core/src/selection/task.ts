@@ -1,8 +1,7 @@
 // The unit of a search: one fold, and a path of C with every other option fixed. It is plain data, and its result is the
 // same on any thread or machine.
 
-import { toMatrix } from "@svm/linalg";
-import { range } from "@svm/linalg/internal";
+import { range, toMatrix } from "@svm/linalg";
 import { buildParts } from "../estimators/build.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";

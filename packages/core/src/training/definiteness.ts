@@ -1,8 +1,8 @@
 // An indefinite kernel is no inner product, so there is no primal problem and no unique answer.
 
 import { builtInParts, type KernelSource } from "@svm/kernels/internal";
-import { Random } from "@svm/linalg";
-import { Cholesky, largestMagnitude, range } from "@svm/linalg/internal";
+import { largestMagnitude, Random, range } from "@svm/linalg";
+import { Cholesky } from "@svm/linalg/internal";
 
 /** The most rows of a table or function kernel that are factorised to test it. */
 const SAMPLE_ROWS = 200;

@@ -2,16 +2,17 @@
 
 import { scaleWarnings } from "@svm/features/internal";
 import { type Frame, isWorthThreads } from "@svm/kernels/internal";
-import { CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import {
   ColumnIndex,
+  CsrMatrix,
   firstNonFinite,
-  LOWER_C,
+  type Matrix,
   range,
   remedy,
-  SCALE_FEATURES,
+  SvmError,
   storedValues,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
+import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
 import { linearWeights } from "../models/linear.js";
 import type { FittedKernelMachine } from "../models/machine.js";

@@ -9,8 +9,7 @@ import {
   type KernelSource,
   resolveGamma,
 } from "@svm/kernels/internal";
-import { type Matrix, SvmError } from "@svm/linalg";
-import { largestMagnitude, toDense } from "@svm/linalg/internal";
+import { largestMagnitude, type Matrix, SvmError, toDense } from "@svm/linalg";
 import { callKernel, denseRows, type ModelKernel } from "../models/custom-kernel.js";
 import type { KernelSettings } from "./options.js";
 

@@ -1,4 +1,4 @@
-import { affine, gather, nonZeros, type Precision } from "@svm/linalg/internal";
+import { affine, gather, nonZeros, type Precision } from "@svm/linalg";
 import { type Calibration, calibrate, type FoldFitter } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import { kindOf, svcFormulation } from "../formulations/formulation.js";

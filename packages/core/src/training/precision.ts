@@ -2,18 +2,8 @@
 // estimate of their rounding allows, and the answer is kept only if a sample of it agrees with float64.
 
 import { type KernelSource, kernelDiagonal, kernelSums, roundingErrors } from "@svm/kernels/internal";
-import { SvmError } from "@svm/linalg";
-import {
-  affine,
-  gather,
-  largestMagnitude,
-  nonZeros,
-  type Precision,
-  range,
-  remedy,
-  SCALE_FEATURES,
-  sum,
-} from "@svm/linalg/internal";
+import { affine, gather, largestMagnitude, nonZeros, type Precision, range, remedy, SvmError, sum } from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
 import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";
 

@@ -1,8 +1,8 @@
 // Why two classes have no margin, and the rows that prove it. No hyperplane parts them if their convex hulls share a point.
 
 import { type FramedRows, isStationary, type KernelSource } from "@svm/kernels/internal";
-import { SvmError } from "@svm/linalg";
-import { gather, largestMagnitude, range, remedy, SCALE_FEATURES, zeros } from "@svm/linalg/internal";
+import { gather, largestMagnitude, range, remedy, SvmError, zeros } from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { solveQP } from "@svm/qp";
 import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";

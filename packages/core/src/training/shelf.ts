@@ -1,5 +1,5 @@
 import { type KernelMatrix, type KernelSource, openKernelMatrix, type RowReader } from "@svm/kernels/internal";
-import type { FloatArray, Precision } from "@svm/linalg/internal";
+import type { FloatArray, Precision } from "@svm/linalg";
 import type { PreparedKernel } from "./kernel.js";
 
 /** The key under which a search hands its shelf to a fit, among the options. */

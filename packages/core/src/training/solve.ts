@@ -1,7 +1,8 @@
 // Solves one dual problem to the job's tolerance, in the cheapest precision that can be shown to be enough.
 
 import { openKernelMatrix } from "@svm/kernels/internal";
-import { affine, largestMagnitude, type Precision, type ThreadPool } from "@svm/linalg/internal";
+import { affine, largestMagnitude, type Precision } from "@svm/linalg";
+import type { ThreadPool } from "@svm/linalg/internal";
 import type { SmoProgress } from "@svm/qp";
 import { type BoxPoint, solveBox } from "@svm/qp/internal";
 import type { Solution } from "../formulations/dual.js";

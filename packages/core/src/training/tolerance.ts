@@ -1,7 +1,7 @@
 // What `tol` is a share of. LIBSVM takes it as absolute, which stops at once on a problem whose values are all small.
 
 import { type KernelSource, openKernelMatrix } from "@svm/kernels/internal";
-import { range } from "@svm/linalg/internal";
+import { range } from "@svm/linalg";
 import { magnitudeSum, type Solution } from "../formulations/dual.js";
 
 const SAMPLE_ROWS = 16;

@@ -1,5 +1,6 @@
 import { isStationary, type KernelSource } from "@svm/kernels/internal";
-import { LOWER_C, largestMagnitude, remedy, SCALE_FEATURES, warning } from "@svm/linalg/internal";
+import { largestMagnitude, remedy, warning } from "@svm/linalg";
+import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { Calibration } from "../calibration/calibrate.js";
 import type { Warning } from "../models/report.js";
 import type { ModelKind } from "../models/state.js";

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { remedy } from "@svm/linalg/internal";
+import { remedy, SvmError } from "@svm/linalg";
 
 const MOST_COLUMNS = 100_000;
 /** In characters, for a line or for a row that quotes spread over many lines. */

@@ -1,14 +1,15 @@
-import type { CellFormat, DateOrder, Decimal } from "@svm/linalg";
 import {
   BOOLEAN,
-  CELL_FORMATS,
+  type CellFormat,
   checkOptions,
-  looseNameKey,
+  type DateOrder,
+  type Decimal,
   numberRule,
   oneOf,
   type Rule,
   type Rules,
-} from "@svm/linalg/internal";
+} from "@svm/linalg";
+import { CELL_FORMATS, looseNameKey } from "@svm/linalg/internal";
 
 /** Column names match in any letter case and spacing; those that match nothing are passed over. */
 export interface CsvOptions {

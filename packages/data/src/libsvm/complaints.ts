@@ -1,6 +1,6 @@
 // What to tell someone whose line is not `label index:value index:value …`.
 
-import { describe } from "@svm/linalg/internal";
+import { describe } from "@svm/linalg";
 
 const NON_FINITE = /^[+-]?(nan|inf|infinity|[\d.]+e\+?\d+|\d{309,})$/i;
 const FORM = 'A line looks like "1 3:0.5 7:2".';

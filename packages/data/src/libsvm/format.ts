@@ -1,5 +1,4 @@
-import { forEachRow, type MatrixLike, toMatrix, toVector } from "@svm/linalg";
-import { BOOLEAN, checkOptions } from "@svm/linalg/internal";
+import { BOOLEAN, checkOptions, forEachRow, type MatrixLike, toMatrix, toVector } from "@svm/linalg";
 import type { LibsvmOptions } from "./parse.js";
 
 /** Writes LIBSVM text that reads back to the same numbers. Zeros are left out, and indices count from 1 unless told. */

@@ -1,5 +1,4 @@
-import { CsrMatrix, SvmError } from "@svm/linalg";
-import { BOOLEAN, checkOptions, MAX_SIZE, remedy } from "@svm/linalg/internal";
+import { BOOLEAN, CsrMatrix, checkOptions, MAX_SIZE, remedy, SvmError } from "@svm/linalg";
 import { lineError } from "../at-line.js";
 import type { TextOrBytes } from "../text.js";
 import { badLabel, badPair, badValue } from "./complaints.js";

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { BOOLEAN, checkOptions } from "@svm/linalg/internal";
+import { BOOLEAN, checkOptions, SvmError } from "@svm/linalg";
 import type { Chunks } from "../text.js";
 import { type LibsvmData, type LibsvmOptions, noRows, parseLines } from "./parse.js";
 import { utf8Chunks } from "./utf8.js";

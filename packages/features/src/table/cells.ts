@@ -1,7 +1,7 @@
 // What one value of a plain object means. Training and prediction read it the same way.
 
-import { type Remedy, SvmError } from "@svm/linalg";
-import { describe, isRecord, type MissingWords, nameKey, nameMatcher } from "@svm/linalg/internal";
+import { describe, isRecord, type Remedy, SvmError } from "@svm/linalg";
+import { type MissingWords, nameKey, nameMatcher } from "@svm/linalg/internal";
 
 export type TableRow = Readonly<Record<string, unknown>>;
 

@@ -1,16 +1,15 @@
-import { type CellFormat, SvmError, toSampleWeights } from "@svm/linalg";
 import {
   BOOLEAN,
+  type CellFormat,
   checkOptions,
   describe,
   LIST,
-  looseNameKey,
-  MISSING_MARKERS,
-  MissingWords,
-  nameMatcher,
-} from "@svm/linalg/internal";
+  SvmError,
+  toSampleWeights,
+  withDefaults,
+} from "@svm/linalg";
+import { looseNameKey, MISSING_MARKERS, MissingWords, nameMatcher } from "@svm/linalg/internal";
 import type { Rows } from "../input.js";
-import { withDefaults } from "../options.js";
 import { Transformer, type TransformerFitOptions } from "../step.js";
 import type { TableColumn } from "../table-columns.js";
 import { cellsByName, isMissing, type TableRow, textOf, toTableRows } from "./cells.js";

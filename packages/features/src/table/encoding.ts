@@ -1,5 +1,5 @@
-import { allocate, CsrMatrix, SvmError, type Warning } from "@svm/linalg";
-import { describe, isMeasureUnit, MissingWords, nameKey, readMeasure, remedy } from "@svm/linalg/internal";
+import { allocate, CsrMatrix, describe, remedy, SvmError, type Warning } from "@svm/linalg";
+import { isMeasureUnit, MissingWords, nameKey, readMeasure } from "@svm/linalg/internal";
 import type { Rows } from "../input.js";
 import { Step } from "../step.js";
 import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "../table-columns.js";

@@ -1,6 +1,6 @@
 // What a column is, judged from its name and the values that it has.
 
-import { remedy } from "@svm/linalg/internal";
+import { remedy } from "@svm/linalg";
 import type { IgnoredColumn } from "../table-columns.js";
 import { badCell, isPlain, textOf, wordOf } from "./cells.js";
 import { expectation, measure, type Reading } from "./measure.js";

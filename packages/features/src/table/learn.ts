@@ -1,7 +1,7 @@
 // The figures that encode one column: what fills a gap, its centre and spread, or its categories.
 
-import { DenseMatrix, gather, SvmError } from "@svm/linalg";
-import { compareCodePoints, describe, remedy } from "@svm/linalg/internal";
+import { DenseMatrix, describe, gather, remedy, SvmError } from "@svm/linalg";
+import { compareCodePoints } from "@svm/linalg/internal";
 import { columnStatistics } from "../column-statistics.js";
 import type { CategoryColumn, MeasuredColumn } from "../table-columns.js";
 import { badCell, textOf, wordOf } from "./cells.js";

@@ -1,4 +1,5 @@
-import { BOOLEAN, CELL_FORMATS, isCellFormat, isRecord, oneOf, type Rule } from "@svm/linalg/internal";
+import { BOOLEAN, isRecord, oneOf, type Rule } from "@svm/linalg";
+import { CELL_FORMATS, isCellFormat } from "@svm/linalg/internal";
 import { isPlain } from "./cells.js";
 
 const isText = (value: unknown): boolean => typeof value === "string";

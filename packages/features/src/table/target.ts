@@ -1,7 +1,7 @@
 // A table's target: which rows have one, what it asks for, and its units.
 
-import { DenseMatrix, SvmError, type Warning } from "@svm/linalg";
-import { checkList, counted, describe, MissingWords, nameKey, remedy, warning } from "@svm/linalg/internal";
+import { checkList, counted, DenseMatrix, describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import { MissingWords, nameKey } from "@svm/linalg/internal";
 import { columnStatistics } from "../column-statistics.js";
 import type { Words } from "../table-columns.js";
 import { textOf } from "./cells.js";

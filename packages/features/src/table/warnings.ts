@@ -1,5 +1,4 @@
-import type { Warning } from "@svm/linalg";
-import { counted, describe, remedy, warning } from "@svm/linalg/internal";
+import { counted, describe, remedy, type Warning, warning } from "@svm/linalg";
 import type { TableColumn } from "../table-columns.js";
 
 const REASONS = { identifier: "looks like an identifier", constant: "is constant", empty: "is empty" };

@@ -1,8 +1,7 @@
 // Random Fourier features (Rahimi and Recht, 2007). A stationary kernel is the mean of cos(ω·(x − y)) over frequencies ω
 // from its spectrum, so z(x) = √(2/D)·cos(ω·x + phase) has z(x)·z(y) ≈ K(x, y), to about 1/√D.
 
-import { type DenseMatrix, type Matrix, Random } from "@svm/linalg";
-import { forEachRow, zeros } from "@svm/linalg/internal";
+import { type DenseMatrix, forEachRow, type Matrix, Random, zeros } from "@svm/linalg";
 import type { BuiltInKernel } from "../definitions.js";
 
 export type StationaryKernel = Extract<BuiltInKernel, { type: "rbf" | "laplacian" | "exponential" }>;

@@ -1,5 +1,15 @@
-import { type DenseMatrix, type MatrixLike, SvmError, toDense, toMatrix, toVector, zeros } from "@svm/linalg";
-import { checkOptions, counted, LIST } from "@svm/linalg/internal";
+import {
+  checkOptions,
+  counted,
+  type DenseMatrix,
+  LIST,
+  type MatrixLike,
+  SvmError,
+  toDense,
+  toMatrix,
+  toVector,
+  zeros,
+} from "@svm/linalg";
 import { MATRIX, toSymmetric } from "../box-problem.js";
 
 /** Minimise ½xᵀPx + qᵀx with Gx ≤ h, Ax = b and lower ≤ x ≤ upper. */

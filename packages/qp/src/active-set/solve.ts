@@ -1,8 +1,7 @@
 // A primal active-set method for dense convex QPs, with null-space factors and inertia control (Gill, Murray, Saunders
 // and Wright). Scale the problem, descend on the violation of the rows, descend on the objective, and check the answer.
 
-import { dot, toVector } from "@svm/linalg";
-import { COUNT, checkOptions, FUNCTION, LIST, numberRule, SECONDS } from "@svm/linalg/internal";
+import { COUNT, checkOptions, dot, FUNCTION, LIST, numberRule, SECONDS, toVector } from "@svm/linalg";
 import { Budget, type QpProgress } from "./budget.js";
 import { isConvex } from "./convexity.js";
 import { claims } from "./phases.js";

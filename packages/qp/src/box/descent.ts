@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { firstNonFinite, largestMagnitude, range } from "@svm/linalg/internal";
+import { firstNonFinite, largestMagnitude, range, SvmError } from "@svm/linalg";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import { type Optimality, optimalityAt } from "../optimality.js";
 

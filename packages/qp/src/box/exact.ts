@@ -1,8 +1,8 @@
 // The active-set method on a box problem. Pair steps crawl along a narrow valley; this goes to its floor at once.
 // Each round hands the free variables and the worst violators to the dense solver, so P is never held whole.
 
-import { DenseMatrix } from "@svm/linalg";
-import { Cholesky, gather, range, zeros } from "@svm/linalg/internal";
+import { DenseMatrix, gather, range, zeros } from "@svm/linalg";
+import { Cholesky } from "@svm/linalg/internal";
 import { solveCheckedQP } from "../active-set/solve.js";
 import { findExtremes, gradientAt, resolution } from "../optimality.js";
 import { Selector } from "../smo/select.js";

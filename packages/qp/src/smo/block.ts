@@ -1,4 +1,4 @@
-import type { FloatArray, Precision } from "@svm/linalg/internal";
+import type { FloatArray, Precision } from "@svm/linalg";
 import type { QuadraticTerm } from "../box-problem.js";
 
 type RowReader = (k: number, out: FloatArray, urgency: () => Float64Array) => void;

@@ -2,7 +2,8 @@
 // valley. Newton's step moves them all at once to its floor: it minimises ½dᵀPd + gᵀd over the free variables with Σd = 0.
 // A variable that meets its bound on the way stays there, and the others go on.
 
-import { Cholesky, dot, type FloatArray, gather, sum } from "@svm/linalg/internal";
+import { dot, type FloatArray, gather, sum } from "@svm/linalg";
+import { Cholesky } from "@svm/linalg/internal";
 
 /** The working set, as Newton's step sees it. */
 export interface Valley {

@@ -1,5 +1,4 @@
-import { Random } from "@svm/linalg";
-import { sum } from "@svm/linalg/internal";
+import { Random, sum } from "@svm/linalg";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import type { Extremes } from "../optimality.js";
 

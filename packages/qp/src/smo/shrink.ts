@@ -1,4 +1,4 @@
-import { gather, range } from "@svm/linalg/internal";
+import { gather, range } from "@svm/linalg";
 import { changesBetween } from "../box/descent.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import type { Extremes } from "../optimality.js";

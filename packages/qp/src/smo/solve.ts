@@ -1,4 +1,4 @@
-import { COUNT, checkOptions, FUNCTION, LIST, POSITIVE, SECONDS, toVector } from "@svm/linalg/internal";
+import { COUNT, checkOptions, FUNCTION, LIST, POSITIVE, SECONDS, toVector } from "@svm/linalg";
 import type { BoxPoint, SmoProgress, SmoStatus } from "../box/descent.js";
 import { solveBox } from "../box/solve.js";
 import { type BoxProblem, checkBoxProblem } from "../box-problem.js";

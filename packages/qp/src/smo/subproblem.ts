@@ -6,16 +6,8 @@
 // slopes are measured from the group's middle and in units of the violation, where float32 has digits to spare. The
 // copy lasts for one round: the gradient itself is updated from the net change, in float64.
 
-import { SvmError } from "@svm/linalg";
-import {
-  createWorkspace,
-  type FloatArray,
-  gather,
-  type StepLoops,
-  stepLoops,
-  type VectorLoops,
-  vectorLoops,
-} from "@svm/linalg/internal";
+import { type FloatArray, gather, SvmError } from "@svm/linalg";
+import { createWorkspace, type StepLoops, stepLoops, type VectorLoops, vectorLoops } from "@svm/linalg/internal";
 import { changesBetween } from "../box/descent.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
 import type { Extremes } from "../optimality.js";

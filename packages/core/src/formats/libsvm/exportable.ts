@@ -1,7 +1,6 @@
 // What of a model a LIBSVM file can hold, and in which form.
 
-import { CsrMatrix, dot, forEachRow, type Matrix, SvmError } from "@svm/linalg";
-import { describe } from "@svm/linalg/internal";
+import { CsrMatrix, describe, dot, forEachRow, type Matrix, SvmError } from "@svm/linalg";
 import { weightsOf } from "../../models/linear.js";
 import type { DualCoefficients, Machine } from "../../models/machine.js";
 import { type AnyState, isLinear } from "../../models/state.js";

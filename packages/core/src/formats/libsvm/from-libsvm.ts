@@ -1,7 +1,6 @@
 // From a LIBSVM file to a model with sorted classes, whose pairs are positive for their later class.
 
-import { ColumnIndex, CsrMatrix, dot, range, SvmError, sum } from "@svm/linalg";
-import { BOOLEAN, COUNT, checkOptions, describe } from "@svm/linalg/internal";
+import { BOOLEAN, COUNT, ColumnIndex, CsrMatrix, checkOptions, describe, dot, range, SvmError, sum } from "@svm/linalg";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { linearWeights } from "../../models/linear.js";
 import type { KernelMachine } from "../../models/machine.js";

@@ -1,5 +1,4 @@
-import { SvmError } from "@svm/linalg";
-import { counted, describe, FINITE, type Rule } from "@svm/linalg/internal";
+import { counted, describe, FINITE, type Rule, SvmError } from "@svm/linalg";
 
 /** `Number` alone would also take "", "0x10" and "0b1". */
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

@@ -1,8 +1,7 @@
 // Reads a model file's text. No count in it is trusted with an allocation: each is checked against what is really there.
 
 import { KERNEL_PARAMETERS } from "@svm/kernels/internal";
-import { CsrMatrix, SvmError, sum } from "@svm/linalg";
-import { counted, describe, MAX_SIZE, numberRule, oneOf, type Rule } from "@svm/linalg/internal";
+import { CsrMatrix, counted, describe, MAX_SIZE, numberRule, oneOf, type Rule, SvmError, sum } from "@svm/linalg";
 import type { ModelKernel } from "../../models/custom-kernel.js";
 import type { SvmType } from "../../models/state.js";
 import { pairCount } from "../../multiclass/pairs.js";

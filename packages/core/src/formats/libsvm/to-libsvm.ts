@@ -1,7 +1,6 @@
 // From a model to a LIBSVM file on which `svm-predict` answers as the model does.
 
-import { CsrMatrix, forEachRow, range } from "@svm/linalg";
-import { checkOptions, oneOf, type Rule } from "@svm/linalg/internal";
+import { CsrMatrix, checkOptions, forEachRow, oneOf, type Rule, range } from "@svm/linalg";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { internalsOf } from "../../models/fitted-model.js";
 import type { Model } from "../../models/model.js";

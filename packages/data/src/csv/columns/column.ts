@@ -1,7 +1,5 @@
-import type { Remedy } from "@svm/linalg";
+import { counted, describe, type Remedy, remedy, warning } from "@svm/linalg";
 import {
-  counted,
-  describe,
   fitsUnit,
   isCode,
   type MissingWords,
@@ -10,9 +8,7 @@ import {
   readDate,
   readMeasure,
   readNumber,
-  remedy,
   SHORT_WHOLE,
-  warning,
 } from "@svm/linalg/internal";
 import type { CsvCell, CsvWarning } from "../data.js";
 import type { Plan } from "./plan.js";

@@ -1,5 +1,5 @@
-import type { DateOrder, Decimal, Remedy } from "@svm/linalg";
-import { describe, fitsUnit, readDate, readNumber, remedy } from "@svm/linalg/internal";
+import { type DateOrder, type Decimal, describe, type Remedy, remedy } from "@svm/linalg";
+import { fitsUnit, readDate, readNumber } from "@svm/linalg/internal";
 import {
   type ColumnOptions,
   chooseDateOrder,

@@ -1,7 +1,7 @@
 // The decimal mark and the order of day and month: by the option, the column, its format, the file, and last by custom.
 
-import type { CellFormat, DateOrder, Decimal, Remedy } from "@svm/linalg";
-import { describe, readDate, readMeasure, readNumber, remedy } from "@svm/linalg/internal";
+import { type CellFormat, type DateOrder, type Decimal, describe, type Remedy, remedy } from "@svm/linalg";
+import { readDate, readMeasure, readNumber } from "@svm/linalg/internal";
 import type { CsvOptions } from "../options.js";
 import type { Survey, Tally } from "./survey.js";
 

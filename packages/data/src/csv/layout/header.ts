@@ -1,4 +1,4 @@
-import { describe, remedy } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg";
 import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";

@@ -1,5 +1,5 @@
-import { SvmError } from "@svm/linalg";
-import { counted, describe, type MissingWords, plainText, remedy } from "@svm/linalg/internal";
+import { counted, describe, remedy, SvmError } from "@svm/linalg";
+import { type MissingWords, plainText } from "@svm/linalg/internal";
 import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { checkColumns } from "../limits.js";

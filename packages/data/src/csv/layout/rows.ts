@@ -1,5 +1,4 @@
-import type { Remedy, SvmError } from "@svm/linalg";
-import { counted, describe, remedy } from "@svm/linalg/internal";
+import { counted, describe, type Remedy, remedy, type SvmError } from "@svm/linalg";
 import { lineError, lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { LONGEST_ROW } from "../limits.js";

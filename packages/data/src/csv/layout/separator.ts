@@ -1,4 +1,5 @@
-import { describe, type MissingWords, remedy } from "@svm/linalg/internal";
+import { describe, remedy } from "@svm/linalg";
+import type { MissingWords } from "@svm/linalg/internal";
 import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";

@@ -1,7 +1,6 @@
 // Signs that text is not a table, or was decoded wrongly.
 
-import { type Remedy, SvmError } from "@svm/linalg";
-import { describe, remedy } from "@svm/linalg/internal";
+import { describe, type Remedy, remedy, SvmError } from "@svm/linalg";
 import { lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
 import type { CsvOptions } from "../options.js";
