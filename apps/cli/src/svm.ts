@@ -11,10 +11,10 @@ import { predictCommand } from "./commands/predict.js";
 import { trainCommand } from "./commands/train.js";
 import { tuneCommand } from "./commands/tune.js";
 import { workerCommand } from "./commands/worker.js";
-import { withFlags } from "./output/flag-names.js";
-import { print, printMessage } from "./output/terminal.js";
-import { withoutPasswords } from "./tuning/cluster.js";
-import { Interrupted } from "./tuning/interrupt.js";
+import { withFlags } from "./terminal/flag-names.js";
+import { print, printMessage } from "./terminal/print.js";
+import { withoutPasswords } from "./training/cluster.js";
+import { Interrupted } from "./training/interrupt.js";
 
 const FAILED = 1;
 const BAD_USAGE = 2;

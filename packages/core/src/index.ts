@@ -1,3 +1,4 @@
+export type { Spelling } from "@svm/features";
 export {
   inferTask,
   MinMaxScaler,
@@ -24,6 +25,7 @@ export {
   type SvmErrorCode,
 } from "@svm/linalg";
 export { certify } from "./certify.js";
+export type { EstimatorName } from "./estimators/build.js";
 export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/classifiers.js";
 export type { Estimator } from "./estimators/estimator.js";
 export { LinearSVC, type LinearSVCOptions, LinearSVR, type LinearSVROptions } from "./estimators/linear.js";
@@ -35,6 +37,7 @@ export { NuSVR, type NuSVROptions, SVR, type SVROptions } from "./estimators/reg
 export { SGDClassifier, type SGDClassifierOptions, type StreamOptions } from "./estimators/sgd.js";
 export type { ClassWeight } from "./estimators/weights.js";
 export { type FromLibsvmOptions, fromLibsvmModel } from "./formats/libsvm/from-libsvm.js";
+export { formatGeneral } from "./formats/libsvm/general-format.js";
 export { toLibsvmModel } from "./formats/libsvm/to-libsvm.js";
 export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
 export type { Certificate } from "./formulations/assess.js";
@@ -53,6 +56,7 @@ export { meanAbsoluteError, meanSquaredError, r2Score } from "./metrics/regressi
 export type { Classifier } from "./models/classifier.js";
 export type { KernelFunction } from "./models/custom-kernel.js";
 export type { KktState, RowExplanation } from "./models/explain.js";
+export { type Feature, type Features, featuresOf, spellingOf } from "./models/features.js";
 export type { Rows } from "./models/input.js";
 export type { Model } from "./models/model.js";
 export type { OneClassModel } from "./models/one-class.js";
@@ -69,3 +73,8 @@ export type { Metric } from "./selection/scoring.js";
 export { type Split, type SplitOptions, trainTestSplit } from "./selection/split.js";
 export type { FitOptions, KernelEstimatorOptions } from "./training/options.js";
 export type { Progress } from "./training/progress.js";
+export { type ClassScores, type Evaluation, evaluateModel, type RegressionScores } from "./workflow/evaluate.js";
+export type { LabelledRows, Table, TrainingProgress, TrainOptions, Tuning, TuningOptions } from "./workflow/options.js";
+export { planTraining, type TrainingPlan } from "./workflow/plan.js";
+export { defaultTarget, matchClass, needsTextLabels } from "./workflow/target.js";
+export { type TrainedModel, trainModel } from "./workflow/train-model.js";

@@ -15,6 +15,7 @@ export {
 } from "./arrays.js";
 export type { DateOrder } from "./cells/dates.js";
 export type { CellFormat } from "./cells/format.js";
+export { nameMatcher } from "./cells/names.js";
 export type { Decimal } from "./cells/numbers.js";
 export { ColumnIndex } from "./column-index.js";
 export { CsrMatrix } from "./csr.js";

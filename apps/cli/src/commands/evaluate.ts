@@ -2,8 +2,7 @@ import { Command } from "commander";
 import { addDataFlags, type DataFlags } from "../input/data-flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { detailFacts, evaluate, evaluationFacts, printClassTables } from "../output/evaluation.js";
-import { neverPredicted } from "../output/never-predicted.js";
-import { printFacts, printJson, printWarnings } from "../output/terminal.js";
+import { printFacts, printJson } from "../terminal/print.js";
 
 export function evaluateCommand(): Command {
   const command = new Command("evaluate")
@@ -16,7 +15,6 @@ export function evaluateCommand(): Command {
     async (modelPath: string, dataPath: string, flags: DataFlags & { json?: boolean }) => {
       const [model, data] = await readModelAndData(modelPath, dataPath, flags);
       const evaluation = evaluate(model, data);
-      printWarnings(neverPredicted(model, evaluation));
       if (flags.json) return printJson(evaluation);
       printFacts([...evaluationFacts(evaluation), ...detailFacts(evaluation)]);
       if ("accuracy" in evaluation) printClassTables(evaluation);

@@ -1,10 +1,10 @@
 import type { Model, TableColumn } from "@svm/core";
-import { featuresOf } from "@svm/core/internal";
+import { featuresOf } from "@svm/core";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
-import { withFlags } from "../output/flag-names.js";
 import { fitFacts, hasWeightsOnly, modelFacts, REASONS, supportCount } from "../output/summary.js";
-import { type Fact, printFacts, printJson, printTable, rounded } from "../output/terminal.js";
+import { withFlags } from "../terminal/flag-names.js";
+import { type Fact, printFacts, printJson, printTable, rounded } from "../terminal/print.js";
 
 /** The fields of the saved form that are shown here. */
 interface Saved {
@@ -75,7 +75,7 @@ function columnText(column: TableColumn): [string, string] {
 
 function largestWeights(model: Model): string[][] {
   const features = featuresOf(model);
-  if (!features.reachKernel) return [];
+  if (features.hasFeatureMap) return [];
   return [...features.weights()]
     .filter(([, weight]) => weight !== 0)
     .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a))

@@ -3,9 +3,9 @@ import { Command } from "commander";
 import { addDataFlags, type DataFlags } from "../input/data-flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { checkWritable, writeOutput } from "../output/files.js";
-import { printFacts } from "../output/terminal.js";
 import { sceneOf } from "../plot/scene.js";
 import { drawScene } from "../plot/svg.js";
+import { printFacts } from "../terminal/print.js";
 
 export function plotCommand(): Command {
   const command = new Command("plot")

@@ -4,7 +4,7 @@ import { addDataFlags, type DataFlags } from "../input/data-flags.js";
 import { byLines } from "../input/dataset.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
-import { printWarnings } from "../output/terminal.js";
+import { printWarnings } from "../terminal/print.js";
 
 export function predictCommand(): Command {
   const command = new Command("predict")

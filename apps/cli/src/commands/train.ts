@@ -1,14 +1,13 @@
-import { SvmError } from "@svm/core";
+import { SvmError, trainModel, type Warning } from "@svm/core";
 import { Command } from "commander";
 import { indexBase } from "../input/data-flags.js";
-import { byLines } from "../input/dataset.js";
 import { addEstimatorFlags, estimatorOptions, toNumber, toNumbers } from "../input/flags.js";
-import { addJobFlags, checkPaths, type EstimatorOptions, type JobFlags, openJob } from "../input/job.js";
 import { readDataFor } from "../input/model-data.js";
-import { evaluate } from "../output/evaluation.js";
-import { type Outcome, saveAndReport } from "../output/outcome.js";
-import { withProgressBar } from "../output/progress-bar.js";
-import { type StreamFlags, trainOnStream } from "./train-stream.js";
+import { printWarnings } from "../terminal/print.js";
+import { withProgressBar } from "../terminal/progress-bar.js";
+import { addJobFlags, checkPaths, type EstimatorOptions, type JobFlags, namingFile, openJob } from "../training/job.js";
+import { saveAndReport, type TrainingResult } from "../training/report.js";
+import { type StreamFlags, trainOnStream } from "../training/stream.js";
 
 interface TrainFlags extends JobFlags, StreamFlags {
   readonly stream?: boolean;
@@ -19,8 +18,8 @@ export function trainCommand(): Command {
     .description("fit a model to a data file")
     .option("--json", "print { report, test } as JSON")
     .option("--stream", "with --type sgd: read LIBSVM text a batch at a time")
-    .option("--classes <list>", "with --stream: every label, which spares a first reading", toNumbers)
-    .option("--rows <n>", "with --stream: the number of rows, likewise", toNumber)
+    .option("--classes <list>", "with --stream: every label, which saves a first pass over the file", toNumbers)
+    .option("--rows <n>", "with --stream: the number of rows, for the same reason", toNumber)
     .addHelpText(
       "after",
       "\nExamples:\n  svm train penguins.csv --target species -o model.json\n" +
@@ -32,24 +31,25 @@ export function trainCommand(): Command {
       const rule = "--stream needs LIBSVM text, --type sgd and no --scale, and --classes and --rows need --stream.";
       throw new SvmError("INVALID_OPTION", rule);
     }
-    const outcome = await (stream ? trainInBatches : train)(path, flags, estimatorOptions(command));
-    saveAndReport(outcome, flags);
+    const result = await (stream ? trainInBatches : train)(path, flags, estimatorOptions(command));
+    saveAndReport(result, flags);
   });
 }
 
-async function train(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<Outcome> {
-  const { data, testData, isInferred, estimator } = await openJob(path, flags, options);
-  const model = await withProgressBar(async (onProgress) =>
-    byLines(data, () => estimator().fit(data.X, data.y, { onProgress, zeroBased: data.zeroBased })),
+async function train(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
+  const job = await openJob(path, flags, options);
+  const onWarning = (warning: Warning): void => printWarnings([warning]);
+  const { model } = await withProgressBar((onProgress) =>
+    namingFile(path, () => trainModel(job.input, { ...job.options, holdOut: 0, onProgress, onWarning })),
   );
-  return { model, data, isInferred, score: testData && (() => evaluate(model, testData)) };
+  return { ...job, model };
 }
 
-async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<Outcome> {
+async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
   checkPaths(path, flags);
   const { model, ...data } = await withProgressBar((onProgress) =>
     trainOnStream(path, options, { ...flags, zeroBased: indexBase(flags) }, onProgress),
   );
   const testData = flags.test === undefined ? undefined : await readDataFor(model, flags.test, flags);
-  return { model, data, isInferred: false, score: testData && (() => evaluate(model, testData)) };
+  return { model, data, testData };
 }

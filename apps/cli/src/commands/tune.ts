@@ -1,18 +1,15 @@
-import { type Executor, gridSearch, type Metric, SvmError, trainTestSplit } from "@svm/core";
+import { type Executor, type Metric, SvmError, type TrainedModel, type Tuning, trainModel } from "@svm/core";
 import { Command, Option } from "commander";
 import { toList } from "../input/data-flags.js";
-import { byLines } from "../input/dataset.js";
 import { addEstimatorFlags, estimatorOptions, toNumber } from "../input/flags.js";
-import { addJobFlags, type JobFlags, openJob } from "../input/job.js";
-import { checkHasTarget, checkOutlierLabels, evaluate } from "../output/evaluation.js";
-import { saveAndReport } from "../output/outcome.js";
-import { withProgressBar } from "../output/progress-bar.js";
-import { type Fact, printWarnings, rounded } from "../output/terminal.js";
-import { loadCluster, redisUrl } from "../tuning/cluster.js";
-import { completeGrid, edgeWarnings, gridFromFlags } from "../tuning/grid.js";
-import { pointText, printHeatMap } from "../tuning/heat-map.js";
-import { untilInterrupted } from "../tuning/interrupt.js";
-import { groupsOf, labelledPart, type Part, partOf } from "../tuning/parts.js";
+import { type Fact, printMessage, printWarnings, rounded } from "../terminal/print.js";
+import { withProgressBar } from "../terminal/progress-bar.js";
+import { loadCluster, redisUrl } from "../training/cluster.js";
+import { gridFromFlags } from "../training/grid.js";
+import { pointText, printHeatMap } from "../training/heat-map.js";
+import { untilInterrupted } from "../training/interrupt.js";
+import { addJobFlags, type JobFlags, namingFile, openJob } from "../training/job.js";
+import { saveAndReport } from "../training/report.js";
 
 interface TuneFlags extends JobFlags {
   readonly grid?: readonly string[];
@@ -32,11 +29,11 @@ export function tuneCommand(): Command {
     .description("search for the best options, score them on held-out rows, and save the model")
     .option("--json", "print { best, metric, results, report, test } as JSON")
     .option("--grid <option=values>", "search this option too, as kernel=rbf,linear", toList)
-    .option("--folds <n>", "of the cross-validation", toNumber, 5)
+    .option("--folds <n>", "the number of cross-validation folds", toNumber, 5)
     .option("--group <column>", "keep rows that agree in this column together, in folds and held out")
     .option("--metric <name>", "accuracy (default), balancedAccuracy, macroF1, rocAuc; r2 (default), rmse, mse, mae")
     .addOption(
-      new Option("--hold-out <share>", "of the rows, kept from the search to score it; 0 is none")
+      new Option("--hold-out <share>", "the share of rows kept out of the search, to score its result; 0 is none")
         .argParser(toNumber)
         .default(0.2)
         .conflicts("test"),
@@ -74,86 +71,54 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
     throw new SvmError("INVALID_OPTION", "--hold-out must be at least 0 and below 1, and --search-rows at least 10.");
   const executor = await executorOf(flags);
   const { fixed, axes } = gridFromFlags(given, flags.grid);
-  const { data, testData, isInferred, estimator } = await openJob(path, flags, fixed);
-  checkHasTarget(data);
-  if (estimator().kind === "one-class") checkOutlierLabels(data);
-  if (fixed.kernel === "precomputed")
-    throw new SvmError("INVALID_OPTION", "tune cannot hold rows out of a precomputed kernel. Use gridSearch.");
-
-  const stratify = estimator().kind !== "regressor";
-  const split = (part: Part, testSize: number): [Part, Part] => {
-    const { trainIndices, testIndices } = trainTestSplit(part.X, part.y, {
-      testSize,
-      stratify,
-      groups: part.groups,
-      seed,
-    });
-    return [partOf(part, trainIndices), partOf(part, testIndices)];
-  };
-  const all = labelledPart({ ...data, groups: groupsOf(data, flags.group) });
-  const [seen, heldOut] = testData || holdOut === 0 ? [all, testData] : split(all, holdOut);
-  const searched = seen.rows > searchRows ? split(seen, searchRows / seen.rows)[1] : seen;
-  const grid = completeGrid(
-    axes,
-    fixed,
-    estimator,
-    searched,
-    data.encoding !== undefined && flags.scaleTarget !== false,
-  );
-
-  const search = await untilInterrupted((signal) =>
-    withProgressBar((onProgress) =>
-      gridSearch(estimator(), grid, searched.X, searched.y, {
-        folds,
-        metric,
-        seed,
-        groups: searched.groups,
-        executor,
-        signal,
-        onProgress,
-      }),
+  const { data, testData, input, options } = await openJob(path, flags, fixed);
+  if (data.groups) printMessage("note: rows with the same qid stay together, in folds and held out.");
+  if (testData && testData.rows < FEW_ROWS) {
+    const message = `With ${testData.rows} rows in the test file, their score is very rough. Get more data.`;
+    printWarnings([{ code: "FEW_HELD_OUT", message }]);
+  }
+  const trained = await untilInterrupted((signal) =>
+    withProgressBar((onProgress, clearBar) =>
+      namingFile(path, () =>
+        trainModel(input, {
+          ...options,
+          holdOut: testData ? 0 : holdOut,
+          search: { grid: axes, folds, metric, executor, maxRows: searchRows },
+          seed,
+          signal,
+          onProgress,
+          onWarning(warning): void {
+            clearBar();
+            printWarnings([warning]);
+          },
+          onSearch(search): void {
+            clearBar();
+            if (!flags.json) printHeatMap(search);
+          },
+        }),
+      ),
     ),
   );
-  const { best, results } = search;
-  printWarnings([...search.warnings, ...edgeWarnings(grid, search)]);
-  if (heldOut && heldOut.rows < FEW_ROWS)
-    printWarnings([
-      {
-        code: "FEW_HELD_OUT",
-        message: `With ${heldOut.rows} of the rows held out, their score is very rough. Get more data.`,
-      },
-    ]);
-  if (!flags.json) printHeatMap(grid, search);
+  const { model, heldOut, warnings } = trained;
+  const { best, results, metric: used } = trained.search as Tuning;
+  const search = {
+    json: { best: { options: best.options, score: best.score }, metric: used, results },
+    facts: searchFacts(trained, folds),
+    heldOut: heldOut?.scores,
+    missesClass: warnings.some(({ code }) => code === "NEVER_PREDICTED"),
+  };
+  saveAndReport({ model, data, testData, search }, flags);
+}
 
-  const fit = (part: Pick<Part, "X" | "y">): Promise<typeof search.model> =>
-    withProgressBar(async (onProgress) =>
-      estimator(best.options).fit(part.X, part.y, { onProgress, zeroBased: data.zeroBased }),
-    );
-  const model = await fit(data);
-  const judged = seen === all ? model : searched === seen ? search.model : await fit(seen);
-  const sample = searched === seen ? `${seen.rows} rows` : `a sample of ${searched.rows} rows (see --search-rows)`;
+function searchFacts({ search, heldOut }: TrainedModel, folds: number): Fact[] {
+  const { best, results, metric, rows, isSample } = search as Tuning;
+  const sample = isSample ? `a sample of ${rows} rows (see --search-rows)` : `${rows} rows`;
+  const score = `${metric} ${rounded(best.score)} ± ${rounded(best.deviation, 2)} over the folds`;
   const facts: Fact[] = [
     ["Search", `${results.length} points, ${folds} folds, on ${sample}`],
-    [
-      "Best",
-      `${pointText(best.options)}: ${search.metric} ${rounded(best.score)} ± ${rounded(best.deviation, 2)} over the folds`,
-    ],
+    ["Best", `${pointText(best.options)}: ${score}`],
   ];
-  if (seen !== all)
-    facts.push([
-      "Held out",
-      `${all.rows - seen.rows} rows, unseen by the search and by the fit scored below; the final model has them too`,
-    ]);
-  const json = { best: { options: best.options, score: best.score }, metric: search.metric, results };
-  const score = heldOut && (() => byLines(heldOut, () => evaluate(judged, heldOut)));
-  saveAndReport(
-    {
-      model,
-      data,
-      isInferred,
-      score,
-      search: { json, facts, warnings: search.warnings, scoreName: testData ? "Test" : "Held-out" },
-    },
-    flags,
-  );
+  if (!heldOut) return facts;
+  const note = "rows, unseen by the search and by the fit scored below; the final model is fitted on them too";
+  return [...facts, ["Held out", `${heldOut.scores.rows} ${note}`]];
 }

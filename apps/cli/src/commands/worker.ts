@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { toNumber } from "../input/flags.js";
-import { printMessage } from "../output/terminal.js";
-import { loadCluster, redisUrl } from "../tuning/cluster.js";
-import { untilInterrupted } from "../tuning/interrupt.js";
+import { printMessage } from "../terminal/print.js";
+import { loadCluster, redisUrl } from "../training/cluster.js";
+import { untilInterrupted } from "../training/interrupt.js";
 
 interface WorkerFlags {
   readonly redis?: string | true;

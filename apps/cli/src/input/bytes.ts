@@ -4,7 +4,6 @@ import { createReadStream, fstatSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { totalmem } from "node:os";
 import { pipeline, type Readable } from "node:stream";
-import { getSystemErrorMap } from "node:util";
 import { createGunzip, gunzipSync } from "node:zlib";
 import { SvmError } from "@svm/core";
 
@@ -23,11 +22,6 @@ const DATA_LIMIT: SizeLimit = {
 };
 /** Gzip that expands past this is measured before it is kept. */
 const SMALL_GZIP = 128 * MEGABYTE;
-
-export function ioError(action: string, error: unknown): SvmError {
-  const { errno, message } = error as NodeJS.ErrnoException;
-  return new SvmError("IO_ERROR", `cannot ${action}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}.`);
-}
 
 /** Whether two paths or descriptors lead to one regular file. */
 export function isSameFile(...pair: [string | number, string | number]): boolean {

@@ -1,9 +1,10 @@
 // A data file of either format, as rows and targets.
 
 import { type Label, type Rows, SvmError } from "@svm/core";
-import { nameMatcher } from "@svm/core/internal";
 import { type CsvData, type CsvOptions, detectFormat, parseCsv, parseLibsvm } from "@svm/data";
-import { printWarnings } from "../output/terminal.js";
+import { nameMatcher } from "@svm/linalg";
+import { flagOf } from "../terminal/flag-names.js";
+import { printWarnings } from "../terminal/print.js";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
 import { about, readBytes } from "./files.js";
 
@@ -51,10 +52,9 @@ export function libsvmDataset({ path, bytes }: Source, flags: DataFlags, trained
 }
 
 export function notForLibsvm(option: string): SvmError {
-  const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   return new SvmError(
     "INVALID_OPTION",
-    `${flag} is for CSV, and the data is LIBSVM text. Leave it out, or add --format csv.`,
+    `${flagOf(option)} is for CSV, and the data is LIBSVM text. Leave it out, or add --format csv.`,
   );
 }
 
@@ -80,7 +80,7 @@ export function readCsv(
   return about(path, () => parseCsv(bytes, options));
 }
 
-/** What the reader doubts of a column that is left out is no matter. */
+/** Skips the warnings about columns that are not used. */
 export function printCsvWarnings({ path }: Source, { warnings }: CsvData, isUsed: (column: string) => boolean): void {
   const relevant = warnings.filter(({ column }) => column === undefined || isUsed(column));
   printWarnings(
@@ -134,7 +134,7 @@ export function numericRows({ path }: Source, { rows, lines }: CsvData, columns:
   );
 }
 
-/** Runs `work` on all of a data set's rows, and words a refusal by the file's lines. */
+/** Runs `work` on all of a data set's rows, and makes an error name the file's line in place of the row. */
 export function byLines<Result>({ path, lines }: Dataset, work: () => Result): Result {
   try {
     return work();
@@ -147,4 +147,12 @@ export function byLines<Result>({ path, lines }: Dataset, work: () => Result): R
       throw new SvmError(error.code, message, error);
     });
   }
+}
+
+export function checkHasTarget({ path, columns, target }: Dataset, expected?: string): void {
+  if (!columns || target !== undefined) return;
+  throw new SvmError(
+    "INVALID_DATA",
+    `${path} lacks the column to predict${expected ? `, ${JSON.stringify(expected)}` : ". Name it with --target"}. ${listColumns(columns)}`,
+  );
 }

@@ -1,8 +1,9 @@
 import { constants } from "node:buffer";
 import { CsrMatrix, type FromLibsvmOptions, fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
 import { decodeText, type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
-import { printWarnings } from "../output/terminal.js";
-import { ioError, readChunks, readWhole, type SizeLimit } from "./bytes.js";
+import { ioError } from "../io-error.js";
+import { printWarnings } from "../terminal/print.js";
+import { readChunks, readWhole, type SizeLimit } from "./bytes.js";
 import { kernelColumns } from "./serial-numbers.js";
 
 const TEXT_LIMIT: SizeLimit = {
@@ -27,7 +28,7 @@ export function readBytes(path: string, limit?: SizeLimit): Promise<Uint8Array> 
 }
 
 /** Puts the file's name on whatever went wrong in reading it. */
-function readError(path: string, error: unknown): unknown {
+export function readError(path: string, error: unknown): unknown {
   if (error instanceof SvmError) return new SvmError(error.code, `${nameOf(path)}: ${error.finding}`, error);
   const { code, message } = error as NodeJS.ErrnoException;
   if (code === "ERR_STRING_TOO_LONG" || /allocation failed/.test(message))
@@ -36,7 +37,7 @@ function readError(path: string, error: unknown): unknown {
   return new SvmError("INVALID_FILE", `${nameOf(path)}: cannot decompress it (${message}). Is it cut off?`);
 }
 
-/** Puts the file's name on a refusal from `work`. */
+/** Puts the file's name on an error from `work`. */
 export function about<Result>(path: string, work: () => Result): Result {
   try {
     return work();

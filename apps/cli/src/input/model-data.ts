@@ -1,9 +1,9 @@
 // Data for a model that exists: read the way its training file was.
 
-import { type Label, type Model, SvmError, type TableColumn } from "@svm/core";
-import { nameMatcher, type Spelling, spellingOf, wordOf } from "@svm/core/internal";
+import { type Label, type Model, matchClass, type Spelling, SvmError, spellingOf, type TableColumn } from "@svm/core";
 import type { CsvData } from "@svm/data";
-import { printMessage } from "../output/terminal.js";
+import { nameMatcher } from "@svm/linalg";
+import { printMessage } from "../terminal/print.js";
 import { type DataFlags, indexBase } from "./data-flags.js";
 import {
   type Dataset,
@@ -22,13 +22,13 @@ import { withoutSerials } from "./kernel-data.js";
 import { warnOfNewValues } from "./new-values.js";
 
 /** What a model, or an encoder that has seen the training file, knows of its input. */
-export type Expecting = Pick<Model, "table" | "zeroBased"> & {
+export type ModelInput = Pick<Model, "table" | "zeroBased"> & {
   readonly classes?: readonly Label[];
   readonly isKernel?: boolean;
   readonly spelling?: Partial<Spelling>;
 };
 
-function expectingOf(model: Model): Expecting {
+function inputOf(model: Model): ModelInput {
   const { table, zeroBased } = model;
   return {
     table,
@@ -50,11 +50,11 @@ export async function readModelAndData(
     const { X, y } = await readLibsvmFor(model, dataPath);
     return [model, { path: dataPath, X, y, rows: X.rows, cols: X.cols }];
   }
-  return [model, await readDataFor(expectingOf(model), dataPath, flags)];
+  return [model, await readDataFor(inputOf(model), dataPath, flags)];
 }
 
 /** Where a CSV file lacks the target, the data set has no `target` and every `y` is `null`. */
-export async function readDataFor(model: Expecting, path: string, flags: DataFlags): Promise<Dataset> {
+export async function readDataFor(model: ModelInput, path: string, flags: DataFlags): Promise<Dataset> {
   const source = await openData(path, flags, model.table !== null);
   if (source.format === "csv") return csvFor(model, source, flags);
   if (model.isKernel && (indexBase(flags) ?? model.zeroBased) === false)
@@ -68,7 +68,7 @@ export async function readDataFor(model: Expecting, path: string, flags: DataFla
 
 /** The training file's decimal mark and date order settle only what this file leaves open. */
 function readLike(
-  spelling: Expecting["spelling"],
+  spelling: ModelInput["spelling"],
   source: Source,
   given: DataFlags,
   hints: Parameters<typeof readCsv>[2],
@@ -79,8 +79,8 @@ function readLike(
   ]);
   const flags = { ...given, missing, notMissing };
   const csv = readCsv(source, flags, hints);
-  const doubts = (code: string): boolean => csv.warnings.some((warning) => warning.code === code);
-  // Away from separating commas, 1.200 raises no doubt, though the training file may have written 1200 so.
+  const hasWarning = (code: string): boolean => csv.warnings.some((warning) => warning.code === code);
+  // Where commas do not separate the cells, 1.200 raises no warning, though the training file may have written 1200 so.
   const mayBeGrouped =
     spelling?.decimal === "," &&
     !given.decimal &&
@@ -88,14 +88,14 @@ function readLike(
     (csv.dialect.separator !== "," || csv.columns.length === 1);
   const fitsCommas = (): boolean =>
     readCsv(source, { ...flags, decimal: "," }, hints).warnings.every(({ code }) => code !== "STRAY_VALUE");
-  const decimal = (doubts("AMBIGUOUS_NUMBER") || (mayBeGrouped && fitsCommas())) && spelling?.decimal;
-  const dateOrder = doubts("AMBIGUOUS_DATE") && spelling?.dateOrder;
+  const decimal = (hasWarning("AMBIGUOUS_NUMBER") || (mayBeGrouped && fitsCommas())) && spelling?.decimal;
+  const dateOrder = hasWarning("AMBIGUOUS_DATE") && spelling?.dateOrder;
   return decimal || dateOrder
     ? readCsv(source, { ...flags, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) }, hints)
     : csv;
 }
 
-function csvFor({ table, classes, spelling }: Expecting, source: Source, flags: DataFlags): Dataset {
+function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags: DataFlags): Dataset {
   const trained = table?.find((column) => column.type === "ignore" && column.reason === "target")?.name;
   const wanted = flags.target ?? trained;
   const hasTextTarget = classes !== undefined && typeof classes[0] !== "number";
@@ -142,7 +142,8 @@ function csvFor({ table, classes, spelling }: Expecting, source: Source, flags: 
   printCsvWarnings(source, csv, (column) => column === target || used.has(column));
   if (table) warnOfNewValues(table, spelling, csv, found);
   const blankLine = firstGap(csv);
-  const y = rows.map((row) => (target === undefined ? null : asClass(row[target], classes)));
+  const labels = rows.map((row) => (target === undefined ? null : row[target]));
+  const y = classes ? labels.map((label) => (label === null ? null : matchClass(label, classes))) : labels;
   return {
     path: source.path,
     X: table ? rows : numericRows(source, csv, [...used]),
@@ -191,11 +192,4 @@ function renamed(csv: CsvData, names: string[]): CsvData {
     Object.entries(csv.dialect.formats ?? {}).map(([column, format]) => [nameOf.get(column), format]),
   );
   return { ...csv, columns: names, rows, warnings, dialect: { ...csv.dialect, formats } };
-}
-
-/** CSV has no types, so a label is the class that is written the same. */
-function asClass(label: Label | null, classes: readonly Label[] | undefined): Label | null {
-  if (label === null || !classes || classes.includes(label)) return label;
-  const alike = classes.filter((known) => wordOf(String(known)) === wordOf(String(label)));
-  return alike.length === 1 ? alike[0] : typeof classes[0] === "string" ? String(label) : label;
 }

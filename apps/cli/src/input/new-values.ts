@@ -2,7 +2,7 @@
 
 import type { TableColumn } from "@svm/core";
 import type { CsvData } from "@svm/data";
-import { printWarnings } from "../output/terminal.js";
+import { printWarnings } from "../terminal/print.js";
 
 const DAY_MS = 86_400_000;
 /** Of one kind. A wide table could have thousands. */

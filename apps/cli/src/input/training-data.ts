@@ -1,6 +1,6 @@
-import { inferTask, SvmError, type TableEncoderOptions } from "@svm/core";
+import { defaultTarget, needsTextLabels, SvmError, type Table, type TrainOptions } from "@svm/core";
 import type { CsvData } from "@svm/data";
-import { printMessage } from "../output/terminal.js";
+import { printMessage } from "../terminal/print.js";
 import { type DataFlags, splitList } from "./data-flags.js";
 import {
   type Dataset,
@@ -22,42 +22,43 @@ export interface TableFlags extends DataFlags {
   readonly numeric?: readonly string[];
   readonly fill?: readonly string[];
   readonly scaleTarget?: boolean;
+  readonly group?: string;
 }
 
 export interface TrainingData extends Dataset {
-  /** For rows that are objects. */
-  readonly encoding?: TableEncoderOptions;
+  /** Of CSV, unless it holds a precomputed kernel. */
+  readonly table?: Table;
+  readonly tableOptions?: TrainOptions;
 }
 
-export interface Needs {
+export interface Requirements {
   readonly target: "none" | "numbers" | "any";
-  /** A kernel table, whose columns must stay as they are. */
-  readonly isBare: boolean;
-  /** More columns to leave out. */
-  readonly aside?: string;
+  /** Whether the file is a precomputed kernel, whose columns must stay as they are. */
+  readonly isKernel: boolean;
 }
 
-export async function readTrainingData(path: string, flags: TableFlags, needs: Needs): Promise<TrainingData> {
+export async function readTrainingData(path: string, flags: TableFlags, needs: Requirements): Promise<TrainingData> {
   const source = await openData(path, flags, flags.target !== undefined);
   if (source.format === "csv") return csvData(source, flags, needs);
-  const csvFlag = (["categorical", "numeric", "fill"] as const).find((name) => flags[name] !== undefined);
+  const csvFlag = (["categorical", "numeric", "fill", "group"] as const).find((name) => flags[name] !== undefined);
   if (csvFlag) throw notForLibsvm(csvFlag);
   return libsvmDataset(source, flags);
 }
 
-function chooseTarget({ columns, dialect }: CsvData, given: string | undefined, needs: Needs): string | undefined {
+function chooseTarget(csv: CsvData, given: string | undefined, needs: Requirements): string | undefined {
+  const { columns, dialect } = csv;
   if (given !== undefined) return findColumn(columns, given, "--target");
-  const likely = dialect.header ? columns.filter((name) => /^(target|label|class|y)$/i.test(name)) : columns.slice(-1);
-  if (needs.target === "none" && (likely.length !== 1 || !dialect.header)) return undefined;
-  if (likely.length !== 1)
+  const likely = defaultTarget(csv);
+  if (needs.target === "none" && (likely === undefined || !dialect.header)) return undefined;
+  if (likely === undefined)
     throw new SvmError("INVALID_OPTION", `Name the column to predict with --target. ${listColumns(columns)}`);
   printMessage(
-    `note: the target is the ${dialect.header ? "" : "last "}column ${JSON.stringify(likely[0])}. To change that, use --target.`,
+    `note: the target is the ${dialect.header ? "" : "last "}column ${JSON.stringify(likely)}. To change that, use --target.`,
   );
-  return likely[0];
+  return likely;
 }
 
-function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData {
+function csvData(source: Source, flags: TableFlags, needs: Requirements): TrainingData {
   const names = flags.target === undefined || /^\d+$/.test(flags.target) ? undefined : [flags.target];
   const bothWays = (given: readonly string[] = []): string[] => [...given, ...splitList(given)];
   const hintsFor = (text: string[], numbers: string[]): Parameters<typeof readCsv>[2] => ({ names, text, numbers });
@@ -70,15 +71,13 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
   );
   if (target !== undefined && ignore.includes(target))
     throw new SvmError("INVALID_OPTION", `${JSON.stringify(target)} is the target, so --ignore cannot name it.`);
-  if (needs.aside !== undefined) ignore.push(findColumn(columns, needs.aside, "--group"));
+  const group = flags.group === undefined ? undefined : findColumn(columns, flags.group, "--group");
+  if (group !== undefined) ignore.push(group);
   // A column given by its number has a name only now.
   if ([flags.categorical, flags.numeric].some((given) => splitList(given).some((name) => /^\d+$/.test(name))))
     csv = readCsv(source, flags, hintsFor([...ignore, ...categorical], numeric));
-  const labels = [
-    needs.target === "any" && !numeric.includes(target ?? "") ? target : undefined,
-    needs.aside && ignore.at(-1),
-  ];
-  const text = labels.filter((name): name is string => name !== undefined && holdsLabels(csv, name));
+  const labels = [needs.target === "any" && !numeric.includes(target ?? "") ? target : undefined, group];
+  const text = labels.filter((name): name is string => name !== undefined && needsTextLabels(csv, name));
   if (text.length > 0) csv = readCsv(source, flags, hintsFor([...ignore, ...categorical, ...text], numeric));
   if (target !== undefined && text.includes(target))
     printMessage(
@@ -99,7 +98,7 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
     );
   }
   const common = { path: source.path, rows: y.length, cols: columns.length, y, columns, target, lines: csv.lines };
-  if (needs.isBare)
+  if (needs.isKernel)
     return {
       ...common,
       X: numericRows(
@@ -113,26 +112,17 @@ function csvData(source: Source, flags: TableFlags, needs: Needs): TrainingData 
     ...categorical.map((name) => [name, "category"]),
   ]);
   const { scaleTarget } = flags;
-  const encoding = {
+  const tableOptions = {
     target,
+    group,
     ignore,
     types,
     fill: fillsOf(columns, flags.fill),
     missing: splitList(flags.missing),
     notMissing: splitList(flags.notMissing),
-    dialect: csv.dialect,
     scaleTarget,
   };
-  return { ...common, X: csv.rows, encoding };
-}
-
-/** As numbers, the labels 1.1 and 1.10 would be one class, and "36 months" would lose its name. */
-function holdsLabels({ rows, warnings, dialect }: CsvData, name: string): boolean {
-  if (warnings.some(({ code, column }) => code === "SAME_NUMBER" && column === name)) return true;
-  return (
-    /^\p{L}+$/u.test(dialect.formats?.[name]?.unit ?? "") &&
-    inferTask(rows.map((row) => row[name])) === "classification"
-  );
+  return { ...common, X: csv.rows, table: csv, tableOptions };
 }
 
 function fillsOf(columns: readonly string[], given: readonly string[] | undefined): Record<string, string> {

@@ -6,7 +6,7 @@ import { Random } from "@svm/linalg";
 import { kernelTable, serialNumbers } from "../input/serial-numbers.js";
 import { withFlags } from "../output/flag-names.js";
 import { withProgressBar } from "../output/progress-bar.js";
-import { printMessage, rounded } from "../output/terminal.js";
+import { printMessage, rounded } from "../terminal/print.js";
 import { estimatorOf, isClassification, isWeighted, type Settings } from "./settings.js";
 
 export interface Fitted {

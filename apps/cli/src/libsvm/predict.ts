@@ -1,5 +1,12 @@
-import { type LibsvmHeader, loadModel, type Matrix, type Model, SvmError, toLibsvmModel } from "@svm/core";
-import { formatGeneral } from "@svm/core/internal";
+import {
+  formatGeneral,
+  type LibsvmHeader,
+  loadModel,
+  type Matrix,
+  type Model,
+  SvmError,
+  toLibsvmModel,
+} from "@svm/core";
 import {
   about,
   checkOneStandardInput,
@@ -9,7 +16,7 @@ import {
   readText,
 } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
-import { printMessage } from "../output/terminal.js";
+import { printMessage } from "../terminal/print.js";
 import { type Arguments, type Program, upTo } from "./program.js";
 import { countCorrect, laplaceLines, printLines, regressionLines } from "./results.js";
 

@@ -7,8 +7,7 @@
 //     lower upper
 //     index least most   for each feature that varies
 
-import { type CsrMatrix, SvmError } from "@svm/core";
-import { formatGeneral } from "@svm/core/internal";
+import { type CsrMatrix, formatGeneral, SvmError } from "@svm/core";
 import { describe, MAX_SIZE } from "@svm/linalg";
 
 export type Interval = readonly [least: number, most: number];

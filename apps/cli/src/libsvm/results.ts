@@ -1,8 +1,8 @@
 // The figures in LIBSVM's result lines, which scripts such as its grid.py read.
 
-import { formatGeneral } from "@svm/core/internal";
+import { formatGeneral } from "@svm/core";
 import { dot, sum } from "@svm/linalg";
-import { print } from "../output/terminal.js";
+import { print } from "../terminal/print.js";
 
 export function printLines(...lines: string[]): void {
   print(lines.map((line) => `${line}\n`).join(""));

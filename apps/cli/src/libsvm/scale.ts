@@ -1,11 +1,10 @@
 import { once } from "node:events";
-import { SvmError } from "@svm/core";
-import { formatGeneral } from "@svm/core/internal";
+import { formatGeneral, SvmError } from "@svm/core";
 import type { LibsvmData } from "@svm/data";
 import { counted } from "@svm/linalg";
 import { about, checkOneStandardInput, readData, readText } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
-import { print, printMessage } from "../output/terminal.js";
+import { print, printMessage } from "../terminal/print.js";
 import { type Arguments, badUsage, flagNumber, type Program } from "./program.js";
 import { featureRanges, type Interval, parseRanges, printRanges, type Ranges } from "./ranges.js";
 

@@ -1,12 +1,11 @@
 import { basename } from "node:path";
-import { SvmError } from "@svm/core";
-import { formatGeneral } from "@svm/core/internal";
+import { formatGeneral, SvmError } from "@svm/core";
 import type { LibsvmData } from "@svm/data";
 import { numberRule } from "@svm/linalg";
 import { about, readData } from "../input/files.js";
 import { serialNumbers } from "../input/serial-numbers.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
-import { printMessage, printWarnings } from "../output/terminal.js";
+import { printMessage, printWarnings } from "../terminal/print.js";
 import { type Fitted, fit, heldOutPredictions } from "./fit.js";
 import { densityMarks, laplaceScale, MARKS_PER_SIDE } from "./probability.js";
 import { type Arguments, badUsage, type Program } from "./program.js";

@@ -1,6 +1,6 @@
 import type { Label } from "@svm/core";
 import { stringify } from "csv-stringify/sync";
-import { print, printable } from "./terminal.js";
+import { print, printable } from "../terminal/print.js";
 
 const PIECE_ROWS = 1000;
 

@@ -3,7 +3,8 @@ import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { type LibsvmHeader, type Model, SvmError, toLibsvmModel } from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
-import { ioError, isSameFile } from "../input/bytes.js";
+import { isSameFile } from "../input/bytes.js";
+import { ioError } from "../io-error.js";
 
 /** Finds out before a long fit that its result could not be saved, or would replace its own input. */
 export function checkWritable(path: string, inputs: readonly (string | undefined)[]): void {

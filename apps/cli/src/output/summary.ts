@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Model } from "@svm/core";
 import { hasSimd } from "@svm/linalg";
-import { type Fact, rounded } from "./terminal.js";
+import { type Fact, rounded } from "../terminal/print.js";
 
 export const REASONS = {
   asked: "as asked",

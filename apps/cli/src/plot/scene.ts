@@ -1,10 +1,10 @@
 // What a picture holds, in the plane's coordinates.
 
 import type { Label, Matrix, Model } from "@svm/core";
-import { type Feature, type Features, featuresOf } from "@svm/core/internal";
+import { type Feature, type Features, featuresOf } from "@svm/core";
 import { byLines, type Dataset } from "../input/dataset.js";
 import { hasWeightsOnly, kernelText } from "../output/summary.js";
-import { rounded } from "../output/terminal.js";
+import { rounded } from "../terminal/print.js";
 import { CLASS_COLOURS, colourAt } from "./colours.js";
 import { bandLayers, classLayers, curveLayers, GRID, type Layer } from "./layers.js";
 import { featurePlane, type Plane, type Point, principalPlane } from "./plane.js";
@@ -102,13 +102,13 @@ export function sceneOf(whole: Model, data: Dataset): Scene {
 }
 
 function choosePlane(
-  { model, count, reachKernel, at, weights }: Features,
+  { model, count, hasFeatureMap, at, weights }: Features,
   X: Matrix,
   notes: string[],
 ): { plane: Plane; names: Feature[] } {
   if (count <= 2) return { plane: featurePlane(count), names: [at(0), at(count - 1)] };
   const isFlat =
-    reachKernel && model.kernel.type === "linear" && (model.kind !== "classifier" || model.classes.length === 2);
+    !hasFeatureMap && model.kernel.type === "linear" && (model.kind !== "classifier" || model.classes.length === 2);
   const plane = principalPlane(X, isFlat ? weights() : undefined);
   notes.push(
     plane.isExact
@@ -126,7 +126,7 @@ function choosePlane(
 
 /** If the data is the training data, the support vectors are among its rows. Otherwise they are drawn where they lie. */
 function supportPlaces(
-  { model, count, reachKernel }: Features,
+  { model, count, hasFeatureMap }: Features,
   X: Matrix,
   plane: Plane,
   places: readonly Point[],
@@ -138,7 +138,7 @@ function supportPlaces(
     linear: unknown;
     supportIndices: number[];
   };
-  const own = reachKernel && !linear ? plane.project(model.supportVectors) : undefined;
+  const own = !hasFeatureMap && !linear ? plane.project(model.supportVectors) : undefined;
   const isTraining =
     trainingRows === X.rows && (!own || own.every(([across], k) => across === places[supportIndices[k]][0]));
   if (isTraining) return supportIndices.filter((row) => row % every === 0).map((row) => places[row]);

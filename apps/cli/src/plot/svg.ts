@@ -1,5 +1,5 @@
 import { ticks } from "d3-array";
-import { printable } from "../output/terminal.js";
+import { printable } from "../terminal/print.js";
 import { GRID, type Layer } from "./layers.js";
 import type { Point } from "./plane.js";
 import type { Axis, Look, Scene } from "./scene.js";

@@ -11,7 +11,21 @@ import { NuSVR, SVR } from "./regressors.js";
 import { SGDClassifier } from "./sgd.js";
 import { TRANSFORMERS } from "./transformers.js";
 
-const ESTIMATORS = { SVC, NuSVC, SVR, NuSVR, OneClassSVM, LinearSVC, LinearSVR, SGDClassifier, Perceptron };
+/** The name of an estimator's class. */
+export type EstimatorName =
+  "SVC" | "NuSVC" | "SVR" | "NuSVR" | "OneClassSVM" | "LinearSVC" | "LinearSVR" | "SGDClassifier" | "Perceptron";
+
+export const ESTIMATORS: Readonly<Record<EstimatorName, new (options: object) => Estimator>> = {
+  SVC,
+  NuSVC,
+  SVR,
+  NuSVR,
+  OneClassSVM,
+  LinearSVC,
+  LinearSVR,
+  SGDClassifier,
+  Perceptron,
+};
 
 function construct<Made>(
   types: Readonly<Record<string, new (options: never) => Made>>,

@@ -20,14 +20,14 @@ export interface Features {
   /** The rest of the model, which takes encoded rows. */
   readonly model: Model;
   readonly count: number;
-  /** Whether no step is left, so that weights and support vectors are in these features. */
-  readonly reachKernel: boolean;
+  /** Whether a kernel approximation follows. If not, the weights and support vectors are in these features. */
+  readonly hasFeatureMap: boolean;
   at(column: number): Feature;
   /** A linear model's w, for the columns in use only. */
   weights(): Map<number, number>;
 }
 
-/** How a table model's training rows were written. */
+/** How a table model's training rows were written, so that later files can be read the same way. */
 export function spellingOf(model: Model): Spelling | undefined {
   const [first] = internalsOf<AnyState>(model).state.steps;
   return first instanceof TableEncoding ? first.spelling : undefined;
@@ -39,6 +39,7 @@ function unitsIn(scaling: Scaling): (column: number) => Pick<Feature, "centre" |
   return (column) => ({ centre: centres[columns.indexOf(column)] ?? 0, spread: spreads[columns.indexOf(column)] ?? 1 });
 }
 
+/** The columns that a model sees after encoding and scaling, with their names and units. */
 export function featuresOf(model: Model): Features {
   const { state, pool } = internalsOf<AnyState>(model);
   const map = state.steps.findIndex((step) => step instanceof FeatureMap);
@@ -58,7 +59,7 @@ export function featuresOf(model: Model): Features {
     encode: (X) => prepareInput({ ...state, steps, columns: count }, X, pool),
     model: createModel({ ...state, steps: state.steps.slice(steps.length) }, pool),
     count,
-    reachKernel: map < 0,
+    hasFeatureMap: map >= 0,
     weights(): Map<number, number> {
       const { columns, weights } = weightsOf(state);
       return new Map(Array.from(columns.columns, (column, position) => [column, weights[0][position]]));

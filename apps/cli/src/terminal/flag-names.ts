@@ -22,6 +22,7 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   parseLibsvm: "--format libsvm",
   parseLibsvmStream: "--type sgd --stream",
   runWorker: "svm worker --redis URL",
+  search: "svm tune",
   StandardScaler: "--scale standard",
   SVC: "--type svc",
   text: "--categorical",
@@ -48,7 +49,8 @@ export function flagOf(option: string): string {
 }
 
 /** The flag and its value, as they could be typed into a shell. */
-export function nameOption(option: string, value: Remedy["value"]): string | undefined {
+function nameOption(option: string, value: Remedy["value"]): string | undefined {
+  if (option === "estimator" && value === "SVR") return "--type svr";
   const flag = SAME_NAME.has(option) ? flagOf(option) : new Map(Object.entries(OTHER_NAME)).get(option);
   if (flag === undefined || value === undefined || value === true) return flag;
   if (value === false) return flag.replace("--", "--no-");

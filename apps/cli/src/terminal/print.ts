@@ -1,6 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import type { Warning } from "@svm/core";
-import { ioError } from "../input/bytes.js";
+import { ioError } from "../io-error.js";
 import { withFlags } from "./flag-names.js";
 
 /** Control characters from a user's file could move the cursor or retitle the window, and these others reverse a line. */

@@ -1,8 +1,7 @@
-import type { GridSearchResult } from "@svm/core";
-import { print, printTable, rounded } from "../output/terminal.js";
-import type { Axes } from "./grid.js";
+import type { Tuning } from "@svm/core";
+import { print, printTable, rounded } from "../terminal/print.js";
 
-/** From far behind the best to level with it: dark blue to yellow, or shades where there is no colour. */
+/** From the worst scores to the best: dark blue to yellow, or shades where there is no colour. */
 const COLOURS = [17, 24, 30, 72, 149, 226];
 const SHADES = [" ", "·", "░", "▒", "▓", "█"];
 
@@ -23,22 +22,22 @@ export function pointText(point: Readonly<Record<string, unknown>>): string {
 }
 
 /** The grid's first option down and its last across, with any others at their best. */
-export function printHeatMap(grid: Axes, { best, results, metric }: GridSearchResult): void {
+export function printHeatMap({ grid, best, results, metric }: Tuning): void {
   const names = Object.keys(grid).filter((name) => grid[name].length > 1);
   if (names.length === 0) return;
   const [down, across] = [names[0], names.length > 1 ? names.at(-1) : undefined];
   const others = names.slice(1, -1);
   const shown = results.filter(({ options }) => others.every((name) => options[name] === best.options[name]));
-  const columns = across ? grid[across] : [metric];
-  const cells = grid[down].map((row) =>
+  const columns = across ? Array.from(grid[across]) : [metric];
+  const cells = Array.from(grid[down], (row) =>
     columns.map((column) =>
       shown.find(({ options }) => options[down] === row && (!across || options[across] === column)),
     ),
   );
-  // By rank, since a few hopeless points would otherwise leave all the good ones one colour.
-  const lags = shown.flatMap(({ score }) => (score === null ? [] : [Math.abs(score - best.score)]));
+  // By rank, since a few very bad points would otherwise leave all the good ones one colour.
+  const gaps = shown.flatMap(({ score }) => (score === null ? [] : [Math.abs(score - best.score)]));
   const levelOf = (score: number): number =>
-    Math.ceil((SHADES.length * lags.filter((lag) => lag >= Math.abs(score - best.score)).length) / lags.length) - 1;
+    Math.ceil((SHADES.length * gaps.filter((gap) => gap >= Math.abs(score - best.score)).length) / gaps.length) - 1;
   const hasColour = process.stdout.isTTY && process.stdout.hasColors(256);
   const rows = cells.map((row, r) => [
     valueText(grid[down][r]),

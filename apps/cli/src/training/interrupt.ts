@@ -10,7 +10,7 @@ export class Interrupted extends Error {
 }
 
 /**
- * Turns Ctrl-C into an abort, so that asynchronous work can tidy up. A second one, or one outside this call, ends the
+ * Turns Ctrl-C into an abort, so that asynchronous work can stop cleanly. A second one, or one outside this call, ends the
  * process as usual: a listener would never run during a synchronous fit.
  */
 export async function untilInterrupted<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {

@@ -21,11 +21,11 @@ function duration(seconds: number): string {
       : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** Runs `work` with a bar on standard error, if that is a terminal. */
+/** Runs `work` with a bar on standard error, if that is a terminal. `clear` erases the bar, to print a message. */
 export async function withProgressBar<Result>(
-  work: (onProgress?: (progress: Progress) => void) => Promise<Result>,
+  work: (onProgress: ((progress: Progress) => void) | undefined, clear: () => void) => Promise<Result>,
 ): Promise<Result> {
-  if (!process.stderr.isTTY || process.env.TERM === "dumb") return work();
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return work(undefined, () => {});
   let drawnAt = 0;
   // A fit blocks the event loop, so a stream's queued writes would not show until it ended.
   const draw = (text: string): void => {
@@ -35,9 +35,13 @@ export async function withProgressBar<Result>(
       // A paused terminal must not end the fit.
     }
   };
+  const clear = (): void => {
+    if (drawnAt > 0) draw("");
+  };
   try {
     return await work(({ fraction, iterations, done, total, seconds }) => {
-      if (seconds - drawnAt < REDRAW_SECONDS) return;
+      // Each stage counts its seconds from 0.
+      if (seconds < REDRAW_SECONDS || Math.abs(seconds - drawnAt) < REDRAW_SECONDS) return;
       drawnAt = seconds;
       const bar = "█".repeat(Math.round(24 * fraction)).padEnd(24, "░");
       const detail =
@@ -46,8 +50,8 @@ export async function withProgressBar<Result>(
           : `${done}/${total} fits  about ${duration((seconds * (1 - fraction)) / fraction)} left`;
       const line = `${bar} ${Math.floor(100 * fraction)}%  ${detail}`;
       draw(line.slice(0, (process.stderr.columns || 80) - 1));
-    });
+    }, clear);
   } finally {
-    if (drawnAt > 0) draw("");
+    clear();
   }
 }

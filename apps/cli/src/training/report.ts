@@ -1,39 +1,40 @@
-// How `train` and `tune` end.
+// The last step of `train` and `tune`: save the model, score it on the test file, and print the results.
 
-import type { Model, Warning } from "@svm/core";
+import type { Model } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
-import { type Evaluation, evaluationFacts } from "./evaluation.js";
-import { serialise, writeOutput } from "./files.js";
-import { neverPredicted } from "./never-predicted.js";
-import { columnFacts, engineText, fitFacts, modelFacts } from "./summary.js";
-import { type Fact, printFacts, printJson, printMessage, printWarnings } from "./terminal.js";
+import { evaluate, evaluationFacts, type Scores } from "../output/evaluation.js";
+import { serialise, writeOutput } from "../output/files.js";
+import { columnFacts, engineText, fitFacts, modelFacts } from "../output/summary.js";
+import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
+import type { JobFlags } from "./job.js";
 
-export interface Outcome {
+export interface TrainingResult {
   readonly model: Model;
   readonly data: Pick<Dataset, "rows" | "cols" | "target">;
-  readonly isInferred: boolean;
-  /** Called once the model is saved, so that a fault in the test file cannot lose a long fit. */
-  readonly score: (() => Evaluation) | undefined;
+  /** Scored once the model is saved, so that a fault in the test file cannot lose a long fit. */
+  readonly testData: Dataset | undefined;
   /** What a search adds. */
   readonly search?: {
     readonly json: object;
     readonly facts: readonly Fact[];
-    readonly warnings: readonly Warning[];
-    readonly scoreName: string;
+    readonly heldOut: Scores | undefined;
+    /** Whether it has already warned of a class that is never predicted. */
+    readonly missesClass: boolean;
   };
 }
 
 const TASKS = { classifier: "classification", regressor: "regression", "one-class": "outlier detection" };
 
 export function saveAndReport(
-  { model, data, isInferred, score, search }: Outcome,
-  { output, json, threads }: { readonly output?: string; readonly json?: boolean; readonly threads?: number },
+  { model, data, testData, search }: TrainingResult,
+  { output, json, threads, type }: JobFlags & { readonly threads?: number },
 ): void {
   printWarnings(model.report.warnings);
   if (output !== undefined) writeOutput(output, serialise(model));
-  const evaluation = score?.();
-  if (!search?.warnings.some(({ code }) => code === "NEVER_PREDICTED"))
-    printWarnings(neverPredicted(model, evaluation));
+  const evaluation = testData
+    ? evaluate(model, testData, search?.missesClass ? ["NEVER_PREDICTED"] : [])
+    : search?.heldOut;
+  const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;
   if (json) {
@@ -49,7 +50,7 @@ export function saveAndReport(
     ...modelFacts(model),
     ...fitFacts(model, engineText(threads)),
     ...(search?.facts ?? []),
-    ...scores.map(([name, value]): Fact => [`${search?.scoreName ?? "Test"} ${name}`, value]),
+    ...scores.map(([name, value]): Fact => [`${testData ? "Test" : "Held-out"} ${name}`, value]),
     ["Model", output === undefined ? "not saved (add -o FILE)" : `saved to ${output}`],
   ]);
 }

@@ -1,0 +1,115 @@
+// From the flags of `train` and `tune` to the arguments of `trainModel`. Both files are read and checked before any fit.
+
+import {
+  type EstimatorName,
+  inferTask,
+  type LabelledRows,
+  LinearSVC,
+  LinearSVR,
+  NuSVC,
+  NuSVR,
+  OneClassSVM,
+  Perceptron,
+  planTraining,
+  SGDClassifier,
+  SVC,
+  SVR,
+  SvmError,
+  type Table,
+  type TrainOptions,
+} from "@svm/core";
+import { type Command, Option } from "commander";
+import { addDataFlags, toList } from "../input/data-flags.js";
+import { checkHasTarget, type Dataset } from "../input/dataset.js";
+import { checkOneStandardInput, readError } from "../input/files.js";
+import { trainingKernel } from "../input/kernel-data.js";
+import { readDataFor } from "../input/model-data.js";
+import { readTrainingData, type TableFlags, type TrainingData } from "../input/training-data.js";
+import { checkWritable } from "../output/files.js";
+
+const ESTIMATORS = {
+  svc: SVC,
+  "nu-svc": NuSVC,
+  svr: SVR,
+  "nu-svr": NuSVR,
+  "one-class": OneClassSVM,
+  "linear-svc": LinearSVC,
+  "linear-svr": LinearSVR,
+  sgd: SGDClassifier,
+  perceptron: Perceptron,
+};
+
+export interface JobFlags extends TableFlags {
+  readonly type?: keyof typeof ESTIMATORS;
+  readonly scale?: "standard" | "minmax" | "none";
+  readonly test?: string;
+  readonly output?: string;
+  readonly json?: boolean;
+}
+
+export type EstimatorOptions = Readonly<Record<string, unknown>>;
+
+export interface Job {
+  readonly data: TrainingData;
+  readonly testData: Dataset | undefined;
+  readonly input: Table | LabelledRows;
+  readonly options: TrainOptions;
+}
+
+export function addJobFlags(command: Command): Command {
+  command
+    .argument("<data>", "CSV or LIBSVM text, plain or gzipped; - is standard input")
+    .option("-o, --output <file>", "save the model here, as JSON")
+    .option("--test <file>", "score the model on this file")
+    .addOption(
+      new Option("--type <name>", "the estimator (default: svc, or svr for a target of quantities)").choices(
+        Object.keys(ESTIMATORS),
+      ),
+    )
+    .addOption(
+      new Option(
+        "--scale <how>",
+        "of each column; minmax maps to [-1, 1] (default: standard for CSV, else none)",
+      ).choices(["standard", "minmax", "none"]),
+    );
+  return addDataFlags(command)
+    .option("--categorical <columns>", "keep these as categories, even if they hold numbers", toList)
+    .option("--numeric <columns>", "keep these as numbers, even if they look like identifiers", toList)
+    .option("--fill <column=value>", "what stands in for a missing value", toList)
+    .option("--no-scale-target", "take C and epsilon in the target's own units");
+}
+
+export function checkPaths(path: string, { test, output }: JobFlags): void {
+  checkOneStandardInput(path, test);
+  if (output !== undefined) checkWritable(output, [path, test]);
+}
+
+export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOptions): Promise<Job> {
+  const chosen = flags.type && new ESTIMATORS[flags.type](fixed);
+  checkPaths(path, flags);
+  const isKernel = fixed.kernel === "precomputed";
+  const target = chosen?.kind === "one-class" ? "none" : chosen?.kind === "regressor" ? "numbers" : "any";
+  const read = await readTrainingData(path, flags, { target, isKernel });
+  const data = isKernel ? trainingKernel(read) : read;
+  // A kernel in CSV reaches the library as bare rows, where whole numbers would always be classes.
+  const isKernelRegression = isKernel && data.columns !== undefined && inferTask(data.y) === "regression";
+  const estimator: EstimatorName | undefined = chosen?.name ?? (isKernelRegression ? "SVR" : undefined);
+  const options = { ...data.tableOptions, estimator, options: fixed, scale: flags.scale };
+  const { X, y, zeroBased, groups } = data;
+  const input = data.table ?? { X, y, zeroBased, groups };
+  if (flags.test === undefined) return { data, testData: undefined, input, options };
+
+  const { table, classes } = await namingFile(path, async () => planTraining(input, options));
+  const expected = { table, classes, isKernel, zeroBased: zeroBased ?? null, spelling: data.table?.dialect };
+  const testFlags = table ? { ...flags, ignore: undefined, target: undefined } : flags;
+  const testData = await readDataFor(expected, flags.test, testFlags);
+  checkHasTarget(testData, data.target);
+  return { data, testData, input, options };
+}
+
+/** Adds the file's name to an error about one of its lines. */
+export function namingFile<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  return work().catch((error) => {
+    throw error instanceof SvmError && error.line !== undefined ? readError(path, error) : error;
+  });
+}

@@ -1,0 +1,144 @@
+// Every choice that `trainModel` makes before it fits: the target, the estimator and the steps in front of it.
+
+import { inferTask, MinMaxScaler, StandardScaler, type TableColumn, TableEncoder } from "@svm/features";
+import { toTableRows, withoutMissingTargets } from "@svm/features/internal";
+import {
+  checkList,
+  describe,
+  isRecord,
+  nameMatcher,
+  remedy,
+  SvmError,
+  toSampleWeights,
+  type Warning,
+  warning,
+} from "@svm/linalg";
+import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
+import type { Estimator } from "../estimators/estimator.js";
+import { Pipeline } from "../estimators/pipeline.js";
+import type { Label } from "../multiclass/labels.js";
+import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions } from "./options.js";
+import { located, type Subset, subsetOf } from "./subset.js";
+import { columnsOf, defaultTarget } from "./target.js";
+
+/** What `trainModel` will fit. */
+export interface TrainingPlan {
+  readonly estimator: Estimator;
+  /** The column to predict. Absent for labelled rows, and a one-class model may have none. */
+  readonly target: string | undefined;
+  /** What the encoder makes of each column, or `null` for labelled rows. */
+  readonly table: readonly TableColumn[] | null;
+  /** A classifier's labels, in order of first appearance. */
+  readonly classes: readonly Label[] | undefined;
+}
+
+/** Checked data, and how to build its estimator. */
+export interface Problem {
+  readonly all: Subset;
+  readonly target: string | undefined;
+  readonly zeroBased: boolean | undefined;
+  readonly encoder: TableEncoder | undefined;
+  readonly warnings: readonly Warning[];
+  /** The pipeline, with more options on top of the given ones. */
+  estimator(more?: Readonly<Record<string, unknown>>): Estimator;
+}
+
+type Input = Pick<Problem, "all" | "target" | "zeroBased" | "encoder">;
+
+const TABLE_OPTIONS = ["target", "group", "ignore", "optional", "types", "fill", "missing", "notMissing"] as const;
+/** With more classes than this, and fewer than two rows for each, the target is probably a quantity or an identifier. */
+const MANY_CLASSES = 30;
+
+/** Makes the choices and the checks of `trainModel`, and fits no model. */
+export function planTraining(data: Table | LabelledRows, options: TrainOptions = {}): TrainingPlan {
+  const problem = problemOf(data, checkTrainOptions("planTraining", options));
+  const estimator = problem.estimator();
+  const classes = estimator.kind === "classifier" ? [...new Set(labelledRows(problem).y as Label[])] : undefined;
+  return { estimator, target: problem.target, table: encodeColumns(problem), classes };
+}
+
+export function problemOf(data: Table | LabelledRows, options: TrainOptions): Problem {
+  if (!isRecord(data) || !("X" in data || "rows" in data))
+    throw new SvmError("INVALID_DATA", `The data must be { rows } or { X, y }, got ${describe(data)}.`);
+  const input = "X" in data ? fromRows(data as LabelledRows, options) : fromTable(data as Table, options);
+  const { all, encoder, target } = input;
+  const name = options.estimator ?? defaultEstimator(input);
+  const scalers = { standard: [new StandardScaler()], minmax: [new MinMaxScaler()], none: [] }[options.scale ?? "none"];
+  const estimator: Problem["estimator"] = (more) =>
+    new Pipeline<Estimator>([
+      ...(encoder ? [encoder] : scalers),
+      new ESTIMATORS[name]({ ...options.options, ...more }),
+    ]);
+  const warnings = estimator().kind === "classifier" ? checkClassCount(all.y, target) : [];
+  return { ...input, estimator, warnings };
+}
+
+function fromRows({ X, y, zeroBased, groups }: LabelledRows, options: TrainOptions): Input {
+  const unusable = TABLE_OPTIONS.find((name) => options[name] !== undefined);
+  if (unusable) throw new SvmError("INVALID_OPTION", `${unusable} is for a table, and the data is { X, y }.`);
+  checkList("y", y);
+  const all = { X, y: Array.from(y), groups: groups && Array.from(groups) };
+  return { all, target: undefined, zeroBased, encoder: undefined };
+}
+
+function fromTable(table: Table, options: TrainOptions): Input {
+  const { ignore = [], optional, types, fill, missing, notMissing, scale, scaleTarget } = options;
+  const { dialect, lines } = table;
+  const rows = toTableRows(table.rows);
+  const columns = columnsOf(table);
+  const listed = `The columns are ${columns.slice(0, 40).map(describe).join(", ")}${columns.length > 40 ? ", …" : ""}.`;
+  const find = (wanted: string): string => {
+    const [found] = nameMatcher(columns)([wanted]).keys();
+    if (found !== undefined) return found;
+    throw new SvmError("INVALID_OPTION", `There is no column ${describe(wanted)}. ${listed}`);
+  };
+  const needsTarget = options.estimator !== "OneClassSVM";
+  const fallback = needsTarget || dialect?.header !== false ? defaultTarget(table) : undefined;
+  const target = options.target === undefined ? fallback : find(options.target);
+  if (target === undefined && needsTarget)
+    throw new SvmError("INVALID_OPTION", `No column is clearly the one to predict. ${listed}`, [
+      remedy("Name it", "target"),
+    ]);
+  const group = options.group === undefined ? undefined : find(options.group);
+  const encoder = new TableEncoder({
+    ...{ target, optional, types, fill, missing, notMissing, dialect, scale, scaleTarget },
+    ignore: group === undefined ? ignore : [...ignore, group],
+  });
+  const y = rows.map((row) => (target === undefined ? null : ((row[target] ?? null) as Label | null)));
+  // A row with no value is a group of its own.
+  const groups =
+    group === undefined ? undefined : rows.map((row, k) => ((row[group] ?? null) === null ? k : `${row[group]}`));
+  return { all: { X: rows, y, groups, lines }, target, zeroBased: undefined, encoder };
+}
+
+/** LIBSVM text often numbers hundreds of classes, so outside a table only fractions mean a regression. */
+function defaultEstimator({ all: { y }, encoder }: Input): EstimatorName {
+  return inferTask(y) === "regression" && (encoder || !y.every(Number.isInteger)) ? "SVR" : "SVC";
+}
+
+function checkClassCount(y: Subset["y"], target: string | undefined): Warning[] {
+  const count = new Set(y).size;
+  if (count <= MANY_CLASSES || 2 * count <= y.length) return [];
+  const subject = target === undefined ? "The label" : describe(target);
+  const finding = `${subject} has ${count} different values in ${y.length} rows, too many for classes.`;
+  const regress = remedy("For quantities, fit a regression", "estimator", "SVR");
+  if (target === undefined) return [warning("MANY_CLASSES", finding, regress)];
+  throw new SvmError("INVALID_DATA", finding, [remedy("Choose another column to predict", "target"), regress]);
+}
+
+/** Fits the encoder on all the rows, which refuses a bad cell wherever it is. */
+export function encodeColumns({ all, encoder, estimator }: Problem): readonly TableColumn[] | null {
+  try {
+    return encoder?.fit(all.X, { keepConstant: estimator().kind === "one-class" }).table ?? null;
+  } catch (error) {
+    throw located(all, error);
+  }
+}
+
+/** The rows that have a target. In a table, words such as "NA" mean that there is none. */
+export function labelledRows({ all, encoder }: Problem): Subset {
+  const { y } = all;
+  const weights = encoder && withoutMissingTargets(y, toSampleWeights(undefined, y.length), encoder.options).weights;
+  const labelled = [...y.keys()].filter((row) => !weights || weights[row] > 0);
+  return labelled.length === y.length ? all : subsetOf(all, labelled);
+}

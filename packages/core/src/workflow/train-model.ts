@@ -1,0 +1,137 @@
+import { remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import type { EstimatorName } from "../estimators/build.js";
+import type { Model } from "../models/model.js";
+import { gridSearch } from "../selection/grid-search.js";
+import { trainTestSplit } from "../selection/split.js";
+import type { Progress } from "../training/progress.js";
+import { completeGrid, edgeWarnings } from "./default-grid.js";
+import { checkOutlierLabels, type Evaluation, evaluateModel } from "./evaluate.js";
+import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, type Tuning } from "./options.js";
+import { encodeColumns, labelledRows, type Problem, problemOf } from "./plan.js";
+import { located, type Subset, subsetOf } from "./subset.js";
+
+/** What `trainModel` made. */
+export interface TrainedModel {
+  /** Fitted on all the rows, the held-out ones included. */
+  readonly model: Model;
+  readonly estimator: EstimatorName;
+  /** The column that was predicted, if the data was a table. */
+  readonly target: string | undefined;
+  /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`. */
+  readonly heldOut: Evaluation | undefined;
+  readonly search: Tuning | undefined;
+  /** About the data, the search and the score. Those of the fit are in `model.report.warnings`. */
+  readonly warnings: readonly Warning[];
+}
+
+const FEW_ROWS = 20;
+
+/**
+ * Takes a table or labelled rows to a fitted, scored model. It holds some rows out, searches on the rest if asked,
+ * scores the chosen options on the held-out rows, and then fits them on all the rows.
+ */
+export async function trainModel(data: Table | LabelledRows, given: TrainOptions = {}): Promise<TrainedModel> {
+  const options = checkTrainOptions("trainModel", given);
+  const { holdOut = 0.2, signal, onProgress } = options;
+  const problem = problemOf(data, options);
+  const { all, target, zeroBased } = problem;
+  const warnings: Warning[] = [];
+  const warn = (found: readonly Warning[]): void => {
+    // The search and the score can both find a class that is never predicted.
+    for (const entry of found.filter(({ code }) => !warnings.some((earlier) => earlier.code === code))) {
+      warnings.push(entry);
+      options.onWarning?.(entry);
+    }
+  };
+  warn(problem.warnings);
+
+  const scored = holdOut > 0 || options.search ? rowsToScore(problem, options) : all;
+  const [training, heldOutRows] = holdOut > 0 ? split(problem, scored, holdOut, options) : [scored];
+  const { search, model: searchedModel } = options.search ? await tune(problem, training, options) : NO_SEARCH;
+  if (search) {
+    warn([...search.warnings, ...edgeWarnings(search)]);
+    options.onSearch?.(search);
+  }
+
+  const estimator = problem.estimator(search?.best.options);
+  const fit = (rows: Subset, stage: "holdOut" | "final"): Promise<Model> =>
+    withLocation(rows, () => {
+      const fitOptions = {
+        zeroBased,
+        onProgress: onProgress && ((progress: Progress) => onProgress({ ...progress, stage })),
+      };
+      return signal
+        ? estimator.fitAsync(rows.X, rows.y, { ...fitOptions, signal })
+        : estimator.fit(rows.X, rows.y, fitOptions);
+    });
+  let heldOut: Evaluation | undefined;
+  if (heldOutRows) {
+    const { X, y } = heldOutRows;
+    const model = searchedModel ?? (await fit(training, "holdOut"));
+    heldOut = await withLocation(heldOutRows, () => evaluateModel(model, X, y));
+    const finding = `With ${y.length} of the rows held out, their score is very rough.`;
+    warn([
+      ...(y.length < FEW_ROWS ? [warning("FEW_HELD_OUT", finding, remedy("Get more data"))] : []),
+      ...heldOut.warnings,
+    ]);
+  }
+  const model = await fit(all, "final");
+  return { model, estimator: estimator.name as EstimatorName, target, heldOut, search, warnings };
+}
+
+const NO_SEARCH = { search: undefined, model: undefined };
+
+async function withLocation<Result>(rows: Subset, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw located(rows, error);
+  }
+}
+
+/** The rows with a target, after the checks that a split needs. */
+function rowsToScore(problem: Problem, { options }: TrainOptions): Subset {
+  if (options?.kernel === "precomputed")
+    throw new SvmError("INVALID_OPTION", "Rows cannot be held out of a precomputed kernel.", [
+      remedy("Fit it without a score", "holdOut", 0),
+      remedy("Tune it by cross-validation", "gridSearch"),
+    ]);
+  if (problem.encoder && problem.target === undefined)
+    throw new SvmError("INVALID_DATA", "A one-class model can be scored only against a column of 1 and -1.", [
+      remedy("Name that column", "target"),
+    ]);
+  if (problem.estimator().kind === "one-class") checkOutlierLabels(problem.all.y);
+  encodeColumns(problem);
+  return labelledRows(problem);
+}
+
+/** The second part has about `share` of the rows. */
+function split({ estimator }: Problem, rows: Subset, share: number, { seed }: TrainOptions): [Subset, Subset] {
+  const stratify = estimator().kind !== "regressor";
+  const parts = trainTestSplit(rows.X, rows.y, { testSize: share, stratify, groups: rows.groups, seed });
+  return [subsetOf(rows, parts.trainIndices), subsetOf(rows, parts.testIndices)];
+}
+
+/** `model` is the best point fitted on all of `training`, unless the search ran on a sample. */
+async function tune(
+  problem: Problem,
+  training: Subset,
+  options: TrainOptions,
+): Promise<{ search: Tuning; model: Model | undefined }> {
+  const { seed, signal, onProgress } = options;
+  const { maxRows = 5000, grid: given = {}, ...searchOptions } = options.search ?? {};
+  const count = training.y.length;
+  const rows = count > maxRows ? split(problem, training, maxRows / count, options)[1] : training;
+  return withLocation(rows, async () => {
+    const grid = completeGrid(problem, options.options ?? {}, given, rows);
+    const { model, ...result } = await gridSearch(problem.estimator(), grid, rows.X, rows.y, {
+      ...searchOptions,
+      seed,
+      signal,
+      groups: rows.groups,
+      onProgress: onProgress && ((progress) => onProgress({ ...progress, stage: "search" })),
+    });
+    const isSample = rows !== training;
+    return { search: { ...result, grid, rows: rows.y.length, isSample }, model: isSample ? undefined : model };
+  });
+}
