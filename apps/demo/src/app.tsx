@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { useAnswer } from "./fitting/use-answer.js";
+import { useWorkerResult } from "./fitting/use-worker-result.js";
 import logo from "./logo.svg";
 import { DataPanel } from "./panels/data-panel.js";
 import { ExportPanel } from "./panels/export-panel.js";
@@ -47,7 +47,7 @@ export function App(): VNode {
   const [lesson, setLesson] = useState(first.lesson);
   const editor = useScene(first.scene);
   const { scene } = editor;
-  const fit = useAnswer("fit", editor);
+  const fit = useWorkerResult("fit", editor);
   const tour = useModule(view === "tour", () => import("./tour/tour.js"));
   const yourData = useModule(view === "your-data", () => import("./your-data/your-data.js"));
   // A link into the tour brings a scene of its own, which its lesson must not replace.
@@ -79,7 +79,7 @@ export function App(): VNode {
         <h1>
           <img src={logo} alt="" width="30" height="30" /> SVM playground
         </h1>
-        <p>Move a point, and watch the margin answer.</p>
+        <p>Move a point, and watch the margin change.</p>
         <nav class="segments" aria-label="Sections">
           {TABS.map(([name, text]) => (
             <button key={name} type="button" aria-pressed={view === name} onClick={() => go(name, lesson)}>
@@ -90,7 +90,7 @@ export function App(): VNode {
       </header>
       <main>
         {view !== "your-data" && (
-          <div class={`bench ${view}`}>
+          <div class={`plot-layout ${view}`}>
             <div class="column before">
               {view === "playground" && <DataPanel editor={editor} />}
               {view === "playground" && <ExportPanel scene={scene} fit={fit} />}

@@ -17,11 +17,11 @@ async function pixelOf(page: Page, x: number, y: number): Promise<[number, numbe
 const isPainted = (page: Page, x: number, y: number, label: number): Promise<boolean> =>
   page.getByRole("application").evaluate(
     (plot: HTMLCanvasElement, [across, down, name]) => {
-      const pen = new OffscreenCanvas(2, 1).getContext("2d");
-      pen.drawImage(plot, Math.floor(plot.width * across), Math.floor(plot.height * down), 1, 1, 0, 0, 1, 1);
-      pen.fillStyle = getComputedStyle(plot).getPropertyValue(name);
-      pen.fillRect(1, 0, 1, 1);
-      const [shown, expected] = new Uint32Array(pen.getImageData(0, 0, 2, 1).data.buffer);
+      const context = new OffscreenCanvas(2, 1).getContext("2d");
+      context.drawImage(plot, Math.floor(plot.width * across), Math.floor(plot.height * down), 1, 1, 0, 0, 1, 1);
+      context.fillStyle = getComputedStyle(plot).getPropertyValue(name);
+      context.fillRect(1, 0, 1, 1);
+      const [shown, expected] = new Uint32Array(context.getImageData(0, 0, 2, 1).data.buffer);
       return shown === expected;
     },
     [0.5 + x / 2.5, 0.5 - y / 2.5, `--class-${label}`],

@@ -14,9 +14,9 @@ const EACH_ESTIMATOR = (Object.keys(ESTIMATORS) as EstimatorName[]).map(
 );
 
 function fit(scene: Scene): Fitted {
-  const answer = fitScene({ scene, points: scene.drawn ?? presetPoints(scene) });
-  if (answer.kind === "refused") throw new Error(answer.message);
-  return answer;
+  const result = fitScene({ scene, points: scene.drawn ?? presetPoints(scene) });
+  if (result.kind === "failed") throw new Error(result.message);
+  return result;
 }
 
 test.each<Scene>([...EACH_ESTIMATOR, { ...SMALL, hard: true, drawn: presetPoints(SMALL).slice(3) }])(
@@ -41,7 +41,7 @@ test.each<Scene>([
 ])("$estimator on $preset ($kernel, $solver, hard $hard) draws, refits warm and steps", (scene) => {
   expect(fit(scene).picture.boundary.length).toBeGreaterThan(0);
   expect(fit({ ...scene, size: 27 }).rows).toHaveLength(27);
-  expect(fit({ ...scene, step: 2 }).timeline?.moments[0].step).toBe(1);
+  expect(fit({ ...scene, step: 2 }).timeline?.samples[0].step).toBe(1);
 });
 
 test("a slack segment is ξ margins long", () => {

@@ -3,8 +3,9 @@ import type { ToyData } from "@svm/data";
 import { presetPoints, rowsOf, type Scene, testSource } from "../scene/scene.js";
 import { optionsOf, taskOf } from "../scene/settings.js";
 import { fitRows, hasMultipliers } from "./estimator.js";
-import type { Fitted, Line, Question, Refused, RowFacts } from "./messages.js";
+import type { Failure, Fitted, Line, RowFacts, SceneInput } from "./messages.js";
 import { pictureOf, straightBoundary } from "./picture.js";
+import { withControls } from "./remedies.js";
 import { factsOf } from "./row-facts.js";
 import { exactModel, fitToStep, timelineOf } from "./stepping.js";
 
@@ -32,14 +33,14 @@ function widthOf(model: Model, scene: Scene): number | undefined {
   return optionsOf(scene).kernel === "sigmoid" ? undefined : 2 * model.margin;
 }
 
-function rivalsOf(scene: Scene, data: ToyData): Line[] {
+function otherBoundariesOf(scene: Scene, data: ToyData): Line[] {
   if (scene.estimator === "Perceptron" && scene.step === 0)
     return Array.from({ length: 12 }, (_, k) => straightBoundary(fitRows(scene, data, { seed: k + 1 }))).flat();
   const exact = scene.step > 0 ? exactModel(scene, data) : undefined;
   return exact ? straightBoundary(exact) : [];
 }
 
-function refusalOf(error: unknown, scene: Scene, { X, y }: ToyData): Refused {
+function failureOf(error: unknown, scene: Scene, { X, y }: ToyData): Failure {
   if (!(error instanceof SvmError) || !error.rows || !error.weights) throw error;
   const [rows, weights] = [Array.from(error.rows), Array.from(error.weights)];
   const mean = (axis: number): number => {
@@ -47,14 +48,14 @@ function refusalOf(error: unknown, scene: Scene, { X, y }: ToyData): Refused {
     return shares.reduce((sum, share, k) => sum + share * X[rows[k]][axis], 0) / shares.reduce((a, b) => a + b);
   };
   const meeting = scene.kernel === "linear" ? ([mean(0), mean(1)] as const) : undefined;
-  return { kind: "refused", message: error.message, proof: { rows, weights, meeting } };
+  return { kind: "failed", message: withControls(error, scene), proof: { rows, weights, meeting } };
 }
 
-export function fitScene({ scene, points }: Question): Fitted | Refused {
+export function fitScene({ scene, points }: SceneInput): Fitted | Failure {
   const data = rowsOf(points, scene);
   if (taskOf(scene) === "classes" && new Set(data.y).size < 2)
-    return { kind: "refused", message: "Add points of at least two classes." };
-  if (points.length < 2) return { kind: "refused", message: "Add at least two points." };
+    return { kind: "failed", message: "Add points of at least two classes." };
+  if (points.length < 2) return { kind: "failed", message: "Add at least two points." };
   try {
     const timeline = scene.step > 0 ? timelineOf(scene, data) : undefined;
     const step = Math.min(scene.step, timeline?.total ?? 0);
@@ -69,9 +70,11 @@ export function fitScene({ scene, points }: Question): Fitted | Refused {
     return {
       kind: "fitted",
       picture: pictureOf(model, scene, points, rows),
-      rivals: rivalsOf(scene, data),
+      otherBoundaries: otherBoundariesOf(scene, data),
       rows,
       report: model.report,
+      // A fit that is being stepped has stopped early on purpose.
+      warnings: timeline ? [] : model.report.warnings.map((warning) => withControls(warning, scene)),
       trainScore: scoreOf(model, data),
       testScore: test.X.length > 0 ? scoreOf(model, test) : undefined,
       width: widthOf(model, scene),
@@ -82,6 +85,6 @@ export function fitScene({ scene, points }: Question): Fitted | Refused {
         .filter(({ row, before }) => Math.abs((before.alpha ?? 0) - (rows[row].alpha ?? 0)) > 1e-9),
     };
   } catch (error) {
-    return refusalOf(error, scene, data);
+    return failureOf(error, scene, data);
   }
 }

@@ -3,13 +3,13 @@
 import type { KktState, Report } from "@svm/core";
 import type { Point, Scene } from "../scene/scene.js";
 
-/** The plot shows ±REACH. Fields go further, so that their contours close out of sight. */
-export const REACH = 1.25;
-export const FIELD_REACH = 1.35;
+/** The plot shows ±PLOT_EXTENT. Fields go further, so that their contours close out of sight. */
+export const PLOT_EXTENT = 1.25;
+export const FIELD_EXTENT = 1.35;
 export const FIELD_SIZE = 109;
 
-export type Spot = readonly [number, number];
-export type Line = readonly Spot[];
+export type Position = readonly [number, number];
+export type Line = readonly Position[];
 
 export interface RowFacts {
   readonly alpha?: number;
@@ -28,10 +28,10 @@ export interface Picture {
   readonly slacks: Line[];
   readonly tube?: Line;
   /** Straight across a linear model's band. */
-  readonly ruler?: Line;
+  readonly widthLine?: Line;
 }
 
-export interface Moment {
+export interface ObjectiveSample {
   readonly step: number;
   readonly primal: number | null;
   readonly dual: number | null;
@@ -40,7 +40,7 @@ export interface Moment {
 export interface Timeline {
   readonly solver: "smo" | "active-set" | "epochs";
   readonly total: number;
-  readonly moments: Moment[];
+  readonly samples: ObjectiveSample[];
   /** The QP's objective, which descent on the hinge loss should reach. */
   readonly optimum?: number;
 }
@@ -49,9 +49,10 @@ export interface Fitted {
   readonly kind: "fitted";
   readonly picture: Picture;
   /** Other perceptrons' boundaries, or the QP's beside SGD's. */
-  readonly rivals: Line[];
+  readonly otherBoundaries: Line[];
   readonly rows: RowFacts[];
   readonly report: Report;
+  readonly warnings: string[];
   readonly trainScore: number;
   readonly testScore?: number;
   /** The band's 2/‖w‖, or the tube's 2ε. */
@@ -62,22 +63,22 @@ export interface Fitted {
   readonly moved: { readonly row: number; readonly before: RowFacts }[];
 }
 
-export interface Refused {
-  readonly kind: "refused";
+export interface Failure {
+  readonly kind: "failed";
   readonly message: string;
   /** Rows of both classes with the same weighted mean, which no hard margin can part. */
-  readonly proof?: { readonly rows: number[]; readonly weights: number[]; readonly meeting?: Spot };
+  readonly proof?: { readonly rows: number[]; readonly weights: number[]; readonly meeting?: Position };
 }
 
-export interface Question {
+export interface SceneInput {
   readonly scene: Scene;
   readonly points: readonly Point[];
 }
 
-export const HEAT_C = [0.1, 0.3, 1, 3, 10, 30, 100];
-export const HEAT_GAMMA = [0.1, 0.3, 1, 3, 10, 30, 100];
+export const HEAT_MAP_C = [0.1, 0.3, 1, 3, 10, 30, 100];
+export const HEAT_MAP_GAMMA = [0.1, 0.3, 1, 3, 10, 30, 100];
 
-export interface Answers {
+export interface JobResults {
   readonly fit: Fitted;
   /** Cross-validated scores, with γ changing fastest. */
   readonly search: { readonly kind: "scores"; readonly scores: (number | null)[] };
@@ -85,6 +86,6 @@ export interface Answers {
   readonly lift: { readonly kind: "plane"; readonly weights: number[]; readonly intercept: number };
 }
 
-export interface Job extends Question {
-  readonly kind: keyof Answers;
+export interface Job extends SceneInput {
+  readonly kind: keyof JobResults;
 }

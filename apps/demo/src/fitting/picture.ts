@@ -1,8 +1,8 @@
 import type { Classifier, Model, OneClassModel, Regressor } from "@svm/core";
 import type { Point } from "../scene/scene.js";
 import { optionsOf, type Settings } from "../scene/settings.js";
-import { climbTo, type Field, GRID, levelLines } from "./field.js";
-import { FIELD_REACH, type Line, type Picture, type RowFacts, type Spot } from "./messages.js";
+import { type Field, followGradient, GRID, levelLines } from "./field.js";
+import { FIELD_EXTENT, type Line, type Picture, type Position, type RowFacts } from "./messages.js";
 
 /** Slack below this is the solver's tolerance, and too short to draw. */
 const LEAST_SLACK = 5e-3;
@@ -15,15 +15,15 @@ function leadsOf(scores: number[][]): Field[] {
 }
 
 /** For each class, a field that is 1 on its margin, and one that is positive where it is predicted. */
-function fieldsOf(model: Classifier, settings: Settings): { clearances: Field[]; leads: Field[] } {
+function fieldsOf(model: Classifier, settings: Settings): { marginFields: Field[]; leads: Field[] } {
   if (model.classes.length === 2) {
     const decisions = Array.from(model.decisionFunction(GRID));
-    const clearances = [negated(decisions), decisions];
-    return { clearances, leads: clearances };
+    const marginFields = [negated(decisions), decisions];
+    return { marginFields, leads: marginFields };
   }
   if (!optionsOf(settings).kernel) {
     const scores = model.machines.map((machine) => Array.from(machine.decisionFunction(GRID)));
-    return { clearances: scores, leads: leadsOf(GRID.map((_, cell) => scores.map((field) => field[cell]))) };
+    return { marginFields: scores, leads: leadsOf(GRID.map((_, cell) => scores.map((field) => field[cell]))) };
   }
   const pairs = model.pairwiseDecisions(GRID);
   const first = pairs.map(([a, b]) => Math.min(-a, -b));
@@ -31,11 +31,11 @@ function fieldsOf(model: Classifier, settings: Settings): { clearances: Field[];
   const third = pairs.map(([, b, c]) => Math.min(b, c));
   // A tied vote goes to the first class, which so has all that the others do not win.
   const rest = second.map((value, cell) => -Math.max(value, third[cell]));
-  return { clearances: [first, second, third], leads: [rest, second, third] };
+  return { marginFields: [first, second, third], leads: [rest, second, third] };
 }
 
 /** The point of a linear boundary nearest the origin, and the step from there to its margin. */
-function frameOf({ weights: [a, b], intercept }: Classifier): [Spot, Spot] | undefined {
+function originAndNormal({ weights: [a, b], intercept }: Classifier): [Position, Position] | undefined {
   const square = a * a + b * b;
   if (square === 0) return undefined;
   return [
@@ -45,20 +45,20 @@ function frameOf({ weights: [a, b], intercept }: Classifier): [Spot, Spot] | und
 }
 
 export function straightBoundary(model: Model): Line[] {
-  const frame = model.kind === "classifier" && model.classes.length === 2 && frameOf(model);
+  const frame = model.kind === "classifier" && model.classes.length === 2 && originAndNormal(model);
   if (!frame) return [];
   const [[x, y], [dx, dy]] = frame;
   const reach = 3 / Math.hypot(dx, dy);
-  return [[-reach, reach].map((along): Spot => [x - along * dy, y + along * dx])];
+  return [[-reach, reach].map((along): Position => [x - along * dy, y + along * dx])];
 }
 
-function rulerOf(model: Classifier): Line | undefined {
-  const frame = frameOf(model);
+function widthLineOf(model: Classifier): Line | undefined {
+  const frame = originAndNormal(model);
   if (!frame) return undefined;
   const [[x, y], [dx, dy]] = frame;
   // Off to one side, where there are usually fewer points.
   const aside = 0.85 / Math.hypot(dx, dy);
-  return [-1, 1].map((side): Spot => [x + aside * dy + side * dx, y - aside * dx + side * dy]);
+  return [-1, 1].map((side): Position => [x + aside * dy + side * dx, y - aside * dx + side * dy]);
 }
 
 function classPicture(model: Classifier, settings: Settings, points: readonly Point[], rows: RowFacts[]): Picture {
@@ -75,11 +75,12 @@ function classPicture(model: Classifier, settings: Settings, points: readonly Po
   const regions = { shade: { labels, strengths }, boundary: leads.slice(1).flatMap((field) => levelLines(field, 0)) };
   if (settings.estimator === "Perceptron") return { ...regions, margins: [], slacks: [] };
   const slacks = points.flatMap(({ x, y, label }, row): Line[] => {
-    const end = rows[row].slack > LEAST_SLACK && climbTo(fields.clearances[model.classes.indexOf(label)], [x, y], 1);
+    const end =
+      rows[row].slack > LEAST_SLACK && followGradient(fields.marginFields[model.classes.indexOf(label)], [x, y], 1);
     return end ? [[[x, y], end]] : [];
   });
-  const ruler = kernel === "linear" && model.classes.length === 2 ? rulerOf(model) : undefined;
-  return { ...regions, margins: fields.clearances.flatMap((field) => levelLines(field, 1)), slacks, ruler };
+  const widthLine = kernel === "linear" && model.classes.length === 2 ? widthLineOf(model) : undefined;
+  return { ...regions, margins: fields.marginFields.flatMap((field) => levelLines(field, 1)), slacks, widthLine };
 }
 
 function regionPicture(model: OneClassModel): Picture {
@@ -95,13 +96,13 @@ function regionPicture(model: OneClassModel): Picture {
 }
 
 function tubePicture(model: Regressor, points: readonly Point[], rows: RowFacts[]): Picture {
-  const places = Array.from({ length: 301 }, (_, k) => [FIELD_REACH * (k / 150 - 1)]);
+  const places = Array.from({ length: 301 }, (_, k) => [FIELD_EXTENT * (k / 150 - 1)]);
   const heights = model.predict(places);
   const curve = (shift: number): Line => places.map(([x], k) => [x, heights[k] + shift]);
   const [upper, lower] = [curve(model.epsilon), curve(-model.epsilon)];
   const slacks = points.flatMap(({ x, y }, row): Line[] => {
     const { slack, decision = y } = rows[row];
-    const edge: Spot = [x, y + Math.sign(decision - y) * slack];
+    const edge: Position = [x, y + Math.sign(decision - y) * slack];
     return slack > LEAST_SLACK ? [[[x, y], edge]] : [];
   });
   return { boundary: [curve(0)], margins: [upper, lower], slacks, tube: [...upper, ...lower.toReversed()] };

@@ -5,7 +5,7 @@ import type { ToyData } from "@svm/data";
 import type { Scene } from "../scene/scene.js";
 import { optionsOf } from "../scene/settings.js";
 import { fitRows, hasMultipliers } from "./estimator.js";
-import type { Moment, Timeline } from "./messages.js";
+import type { ObjectiveSample, Timeline } from "./messages.js";
 
 const MAX_STEPS = 20_000;
 const SGD_EPOCHS = 300;
@@ -22,7 +22,7 @@ export function fitToStep(scene: Scene, data: ToyData, step: number): Model {
   return fitRows(scene, data, solver === "epochs" ? { maxIterations: step } : { maxIterations: step, solver });
 }
 
-/** The QP's answer to the problem that SGD descends, where there is one such QP. */
+/** The QP's result to the problem that SGD descends, where there is one such QP. */
 export function exactModel(scene: Scene, data: ToyData): Model | undefined {
   if (scene.estimator !== "SGDClassifier" || scene.loss !== "hinge" || new Set(data.y).size > 2) return undefined;
   return fitRows(
@@ -38,12 +38,12 @@ function trace(scene: Scene, data: ToyData): Timeline {
   const machines = finished.kind === "classifier" && finished.classes.length > 2 ? finished.machines : [finished];
   const total = Math.max(1, ...machines.map(({ report }) => report.iterations));
   const steps = new Set(Array.from({ length: SAMPLES + 1 }, (_, k) => Math.round(total ** (k / SAMPLES))));
-  const moments = [...steps].map((step): Moment => {
+  const samples = [...steps].map((step): ObjectiveSample => {
     const { primalObjective, dualObjective } = fitToStep(plain, data, step).report;
     return { step, primal: primalObjective, dual: hasMultipliers(scene) ? dualObjective : null };
   });
   const optimum = exactModel(scene, data)?.report.primalObjective ?? undefined;
-  return { solver: solverOf(scene), total, moments, optimum };
+  return { solver: solverOf(scene), total, samples, optimum };
 }
 
 let kept: { readonly key: string; readonly timeline: Timeline } | undefined;

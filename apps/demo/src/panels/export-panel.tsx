@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { downloadModel } from "../download.js";
-import type { Latest } from "../fitting/use-answer.js";
+import type { LatestResult } from "../fitting/use-worker-result.js";
 import { writeLink } from "../scene/link.js";
 import type { Scene } from "../scene/scene.js";
 import { snippetOf } from "../scene/snippet.js";
 
-export function ExportPanel({ scene, fit: { answer } }: { scene: Scene; fit: Latest<"fit"> }): VNode {
+export function ExportPanel({ scene, fit: { result } }: { scene: Scene; fit: LatestResult<"fit"> }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [shown, setShown] = useState({ title: "", text: "" });
-  const json = answer?.kind === "fitted" ? answer.json : undefined;
+  const json = result?.kind === "fitted" ? result.json : undefined;
   const copy = async (what: string, text: string): Promise<void> => {
     try {
       await navigator.clipboard.writeText(text);

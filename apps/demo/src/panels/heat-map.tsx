@@ -1,25 +1,25 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { HEAT_C, HEAT_GAMMA } from "../fitting/messages.js";
-import { useAnswer } from "../fitting/use-answer.js";
+import { HEAT_MAP_C, HEAT_MAP_GAMMA } from "../fitting/messages.js";
+import { useWorkerResult } from "../fitting/use-worker-result.js";
 import { FIRST_SCENE } from "../scene/scene.js";
 import { optionsOf, taskOf } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
 
 function Scores({ editor: { scene, points, change } }: { editor: Editor }): VNode {
-  // Choosing a cell must not start the search again, so C and γ are no part of the question.
+  // Choosing a cell must not start the search again, so C and γ are left out of the scene that is searched.
   const { estimator, kernel, degree, coef0, nu, epsilon } = scene;
   const searched = useMemo(
     () => ({ ...FIRST_SCENE, estimator, kernel, degree, coef0, nu, epsilon }),
     [estimator, kernel, degree, coef0, nu, epsilon],
   );
-  const { answer, isCurrent } = useAnswer("search", { scene: searched, points });
-  if (answer?.kind === "refused") return <p class="notice">{answer.message}</p>;
-  const scores = answer?.scores ?? [];
+  const { result, isCurrent } = useWorkerResult("search", { scene: searched, points });
+  if (result?.kind === "failed") return <p class="notice">{result.message}</p>;
+  const scores = result?.scores ?? [];
   const ranked = scores.filter((score) => score !== null).sort((a, b) => a - b);
   const measure = taskOf(scene) === "regression" ? "R²" : "accuracy";
   const cell = (C: number, gamma: number): VNode => {
-    const score = scores[HEAT_C.indexOf(C) * HEAT_GAMMA.length + HEAT_GAMMA.indexOf(gamma)] ?? null;
+    const score = scores[HEAT_MAP_C.indexOf(C) * HEAT_MAP_GAMMA.length + HEAT_MAP_GAMMA.indexOf(gamma)] ?? null;
     const text = score === null ? "·" : String(Math.max(-99, Math.round(100 * score)));
     // Colour goes by rank, since the good scores lie close together.
     const heat = score === null ? 0 : (ranked.lastIndexOf(score) + 1) / ranked.length;
@@ -43,16 +43,16 @@ function Scores({ editor: { scene, points, change } }: { editor: Editor }): VNod
       <tbody>
         <tr>
           <th scope="col">C╲γ</th>
-          {HEAT_GAMMA.map((gamma) => (
+          {HEAT_MAP_GAMMA.map((gamma) => (
             <th key={gamma} scope="col">
               {gamma}
             </th>
           ))}
         </tr>
-        {HEAT_C.map((C) => (
+        {HEAT_MAP_C.map((C) => (
           <tr key={C}>
             <th scope="row">{C}</th>
-            {HEAT_GAMMA.map((gamma) => cell(C, gamma))}
+            {HEAT_MAP_GAMMA.map((gamma) => cell(C, gamma))}
           </tr>
         ))}
       </tbody>

@@ -6,12 +6,12 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [6, 274, 6, 88];
 
 /** The primal objective comes down and the dual goes up. Between them is the duality gap. */
 export function ObjectiveChart({ timeline, step }: { timeline: Timeline; step: number }): VNode | null {
-  const { moments, total, optimum } = timeline;
-  const values = moments
+  const { samples, total, optimum } = timeline;
+  const values = samples
     .flatMap(({ primal, dual }) => [primal, dual, optimum])
     .filter((value): value is number => Number.isFinite(value));
   if (values.length === 0) return null;
-  const last = moments[moments.length - 1];
+  const last = samples[samples.length - 1];
   const end = last.primal ?? last.dual ?? 0;
   const low = Math.min(...values);
   // The first objectives can be vast, and would flatten the rest.
@@ -19,7 +19,7 @@ export function ObjectiveChart({ timeline, step }: { timeline: Timeline; step: n
   const across = (at: number): number => LEFT + ((RIGHT - LEFT) * Math.log(at)) / Math.log(Math.max(total, 2));
   const up = (value: number): number => BOTTOM - ((BOTTOM - TOP) * (Math.min(value, high) - low)) / (high - low || 1);
   const curve = (side: "primal" | "dual"): string[] =>
-    moments.flatMap((moment) =>
+    samples.flatMap((moment) =>
       Number.isFinite(moment[side]) ? [`${across(moment.step)},${up(moment[side] as number)}`] : [],
     );
   const [primal, dual] = [curve("primal"), curve("dual")];

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import type { Fitted, Question, Refused } from "../fitting/messages.js";
-import type { Latest } from "../fitting/use-answer.js";
+import type { Failure, Fitted, SceneInput } from "../fitting/messages.js";
+import type { LatestResult } from "../fitting/use-worker-result.js";
 import { figure, percent } from "../format.js";
 import { ClassIcon } from "../plot/class-icon.js";
 import { taskOf } from "../scene/settings.js";
 
-function Refusal({ refused: { message, proof }, asked }: { refused: Refused; asked: Question }): VNode {
+function FailureNotice({ failed: { message, proof }, input }: { failed: Failure; input: SceneInput }): VNode {
   if (!proof)
     return (
       <p class="notice" role="status">
@@ -20,7 +20,7 @@ function Refusal({ refused: { message, proof }, asked }: { refused: Refused; ask
       <p class="weights">
         {proof.rows.slice(0, 12).map((row, k) => (
           <span key={row}>
-            <ClassIcon label={asked.points[row].label} />
+            <ClassIcon label={input.points[row].label} />
             {figure(proof.weights[k])}
           </span>
         ))}
@@ -30,14 +30,12 @@ function Refusal({ refused: { message, proof }, asked }: { refused: Refused; ask
   );
 }
 
-function Figures({ fitted, asked: { scene } }: { fitted: Fitted; asked: Question }): VNode {
-  const { rows, report, trainScore, testScore, width } = fitted;
+function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInput }): VNode {
+  const { rows, report, trainScore, testScore, width, warnings } = fitted;
   const task = taskOf(scene);
   const [measure, show] =
     task === "regression" ? ["R²", figure] : [task === "classes" ? "accuracy" : "inliers", percent];
   const count = (wanted: string): number => rows.filter(({ state }) => state === wanted).length;
-  // A fit that is being stepped has stopped early on purpose.
-  const warnings = scene.step > 0 ? [] : report.warnings;
   return (
     <>
       <dl class="scores">
@@ -78,7 +76,7 @@ function Figures({ fitted, asked: { scene } }: { fitted: Fitted; asked: Question
           </dd>
         </div>
       </dl>
-      {warnings.map(({ message }) => (
+      {warnings.map((message) => (
         <p key={message} class="notice">
           {message}
         </p>
@@ -87,13 +85,13 @@ function Figures({ fitted, asked: { scene } }: { fitted: Fitted; asked: Question
   );
 }
 
-export function ResultPanel({ fit: { answer, asked } }: { fit: Latest<"fit"> }): VNode {
+export function ResultPanel({ fit: { result, input } }: { fit: LatestResult<"fit"> }): VNode {
   return (
     <section class="card result" aria-labelledby="result-title">
       <h2 id="result-title">Result</h2>
-      {!answer && <p class="note">Training…</p>}
-      {asked && answer?.kind === "fitted" && <Figures fitted={answer} asked={asked} />}
-      {asked && answer?.kind === "refused" && <Refusal refused={answer} asked={asked} />}
+      {!result && <p class="note">Training…</p>}
+      {input && result?.kind === "fitted" && <Figures fitted={result} input={input} />}
+      {input && result?.kind === "failed" && <FailureNotice failed={result} input={input} />}
     </section>
   );
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Slider } from "../controls/slider.js";
 import type { Fitted, Timeline } from "../fitting/messages.js";
-import type { Latest } from "../fitting/use-answer.js";
+import type { LatestResult } from "../fitting/use-worker-result.js";
 import { figure } from "../format.js";
 import type { Editor } from "../scene/use-scene.js";
 import { ObjectiveChart } from "./objective-chart.js";
@@ -33,10 +33,16 @@ function describeStep({ moved, rows, report, trainScore }: Fitted, { solver, opt
   return `The active set freed ${freed} and fixed ${fixed} at a bound, leaving ${rows.filter((_, row) => isFree(row)).length} free.`;
 }
 
-export function SolverPanel({ editor, fit: { answer, isCurrent } }: { editor: Editor; fit: Latest<"fit"> }): VNode {
+export function SolverPanel({
+  editor,
+  fit: { result, isCurrent },
+}: {
+  editor: Editor;
+  fit: LatestResult<"fit">;
+}): VNode {
   const { scene, showStep } = editor;
   const [isPlaying, setPlaying] = useState(false);
-  const fitted = answer?.kind === "fitted" ? answer : undefined;
+  const fitted = result?.kind === "fitted" ? result : undefined;
   const timeline = scene.step > 0 ? fitted?.timeline : undefined;
   const total = timeline?.total ?? Infinity;
   const step = Math.min(scene.step, total);

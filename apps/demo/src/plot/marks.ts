@@ -1,21 +1,21 @@
 import type { Surface } from "./surface.js";
 
 /** A circle, a triangle or a square of about the same area, so that no class is told by colour alone. */
-export function drawMark({ pen, palette }: Surface, x: number, y: number, label: number, radius: number): void {
-  pen.beginPath();
-  if (label === 0) pen.arc(x, y, radius, 0, 2 * Math.PI);
-  else if (label === 2) pen.rect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+export function drawMark({ context, palette }: Surface, x: number, y: number, label: number, radius: number): void {
+  context.beginPath();
+  if (label === 0) context.arc(x, y, radius, 0, 2 * Math.PI);
+  else if (label === 2) context.rect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
   else {
-    pen.moveTo(x, y - 1.35 * radius);
-    pen.lineTo(x + 1.2 * radius, y + 0.75 * radius);
-    pen.lineTo(x - 1.2 * radius, y + 0.75 * radius);
-    pen.closePath();
+    context.moveTo(x, y - 1.35 * radius);
+    context.lineTo(x + 1.2 * radius, y + 0.75 * radius);
+    context.lineTo(x - 1.2 * radius, y + 0.75 * radius);
+    context.closePath();
   }
-  pen.fillStyle = palette.classes[label];
-  pen.fill();
-  pen.strokeStyle = palette.paper;
-  pen.lineWidth = radius / 5;
-  pen.stroke();
+  context.fillStyle = palette.classes[label];
+  context.fill();
+  context.strokeStyle = palette.paper;
+  context.lineWidth = radius / 5;
+  context.stroke();
 }
 
 export interface Stroke {
@@ -24,17 +24,17 @@ export interface Stroke {
   readonly dash?: number[];
 }
 
-export function strokePath({ pen }: Surface, { colour, width, dash = [] }: Stroke): void {
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  pen.setLineDash(dash);
-  pen.stroke();
-  pen.setLineDash([]);
+export function strokePath({ context }: Surface, { colour, width, dash = [] }: Stroke): void {
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.setLineDash(dash);
+  context.stroke();
+  context.setLineDash([]);
 }
 
 export function drawRing(surface: Surface, x: number, y: number, radius: number, stroke: Stroke): void {
-  surface.pen.beginPath();
-  surface.pen.arc(x, y, radius, 0, 2 * Math.PI);
+  surface.context.beginPath();
+  surface.context.arc(x, y, radius, 0, 2 * Math.PI);
   strokePath(surface, stroke);
 }
 

@@ -8,11 +8,11 @@ export interface Frame {
   readonly drawing: Drawing;
 }
 
-let pen: OffscreenCanvasRenderingContext2D | null = null;
+let context: OffscreenCanvasRenderingContext2D | null = null;
 let request = 0;
 
 self.onmessage = ({ data }: MessageEvent<OffscreenCanvas | Frame>): void => {
   cancelAnimationFrame(request);
-  if (data instanceof OffscreenCanvas) pen = data.getContext("2d");
-  else request = requestAnimationFrame(() => pen && paintPlot(blankSurface(pen, data.look), data.drawing));
+  if (data instanceof OffscreenCanvas) context = data.getContext("2d");
+  else request = requestAnimationFrame(() => context && paintPlot(blankSurface(context, data.look), data.drawing));
 };

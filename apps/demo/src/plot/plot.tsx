@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Toggle } from "../controls/toggle.js";
-import type { Latest } from "../fitting/use-answer.js";
+import type { LatestResult } from "../fitting/use-worker-result.js";
 import { CLASS_NAMES, presetPoints, testSource } from "../scene/scene.js";
 import { taskOf } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
@@ -10,7 +10,13 @@ import { PointCard } from "./point-card.js";
 import { usePlotCanvas } from "./use-canvas.js";
 import { type Tool, useGestures } from "./use-gestures.js";
 
-export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Editor; fit: Latest<"fit"> }): VNode {
+export function Plot({
+  editor,
+  fit: { result, input, isCurrent },
+}: {
+  editor: Editor;
+  fit: LatestResult<"fit">;
+}): VNode {
   const { scene, points } = editor;
   const { preset, size, noise, seed } = scene;
   const task = taskOf(scene);
@@ -24,13 +30,13 @@ export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Ed
     [showsTest, preset, size, noise, seed],
   );
   const { focus, cursor, handlers } = useGestures(editor, tool, setTool);
-  const rowsMatch = asked?.points.length === points.length;
-  const canvas = usePlotCanvas({ points, testPoints, hasClasses, answer, rowsMatch, focus, cursor });
+  const rowsMatch = input?.points.length === points.length;
+  const canvas = usePlotCanvas({ points, testPoints, hasClasses, result, rowsMatch, focus, cursor });
   return (
     <section
       class="card plot"
       aria-label="Plot"
-      data-fit={isCurrent ? answer?.kind : "pending"}
+      data-fit={isCurrent ? result?.kind : "pending"}
       data-points={points.length}
     >
       <div class="toolbar">
@@ -74,7 +80,7 @@ export function Plot({ editor, fit: { answer, asked, isCurrent } }: { editor: Ed
           {focus !== undefined && points[focus] && (
             <PointCard
               point={points[focus]}
-              facts={rowsMatch && answer?.kind === "fitted" ? answer.rows[focus] : undefined}
+              facts={rowsMatch && result?.kind === "fitted" ? result.rows[focus] : undefined}
             />
           )}
         </div>

@@ -1,6 +1,6 @@
 import type { KktState } from "@svm/core";
 import type { VNode } from "preact";
-import { REACH, type RowFacts } from "../fitting/messages.js";
+import { PLOT_EXTENT, type RowFacts } from "../fitting/messages.js";
 import { figure, percent } from "../format.js";
 import type { Point } from "../scene/scene.js";
 
@@ -18,11 +18,11 @@ export function PointCard({ point: { x, y }, facts }: { point: Point; facts: Row
     ["ξ", facts?.slack],
     ["f(x)", facts?.decision],
   ] as const;
-  const across = 50 + (50 * x) / REACH;
+  const across = 50 + (50 * x) / PLOT_EXTENT;
   // Shifting the card by its own share of the width keeps it inside the plot.
   const style = {
     left: `${across}%`,
-    top: `${50 - (50 * y) / REACH}%`,
+    top: `${50 - (50 * y) / PLOT_EXTENT}%`,
     translate: `-${across}% ${y > 0 ? "22px" : "calc(-100% - 22px)"}`,
   };
   return (

@@ -16,14 +16,15 @@ export interface Look {
 
 /** A square to draw on, in CSS pixels. */
 export interface Surface extends Look {
-  readonly pen: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+  readonly context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 }
 
-export function blankSurface(pen: Surface["pen"], look: Look): Surface {
+export function blankSurface(context: Surface["context"], look: Look): Surface {
   const { size, pixels } = look;
-  if (pen.canvas.width !== pixels || pen.canvas.height !== pixels) pen.canvas.width = pen.canvas.height = pixels;
-  pen.setTransform(pixels / size, 0, 0, pixels / size, 0, 0);
-  pen.clearRect(0, 0, size, size);
-  pen.lineJoin = "round";
-  return { pen, ...look };
+  if (context.canvas.width !== pixels || context.canvas.height !== pixels)
+    context.canvas.width = context.canvas.height = pixels;
+  context.setTransform(pixels / size, 0, 0, pixels / size, 0, 0);
+  context.clearRect(0, 0, size, size);
+  context.lineJoin = "round";
+  return { context, ...look };
 }

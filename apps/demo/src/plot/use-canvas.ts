@@ -45,8 +45,8 @@ export function useCanvas(paint: (surface: Surface) => void): CanvasRef {
   const ref = useRef<HTMLCanvasElement>(null);
   const look = useLook(ref);
   useEffect(() => {
-    const pen = ref.current?.getContext("2d");
-    if (pen && look) paint(blankSurface(pen, look));
+    const context = ref.current?.getContext("2d");
+    if (context && look) paint(blankSurface(context, look));
   });
   return ref;
 }

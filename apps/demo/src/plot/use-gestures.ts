@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { REACH, type Spot } from "../fitting/messages.js";
+import { PLOT_EXTENT, type Position } from "../fitting/messages.js";
 import { MAX_POINTS, type Point } from "../scene/scene.js";
 import type { Editor } from "../scene/use-scene.js";
 
@@ -9,7 +9,7 @@ export type Tool = number | "erase";
 export interface Gestures {
   /** The point under the pointer or the keyboard's cursor. */
   readonly focus: number | undefined;
-  readonly cursor: Spot | undefined;
+  readonly cursor: Position | undefined;
   readonly handlers: {
     onPointerDown(event: PointerEvent): void;
     onPointerMove(event: PointerEvent): void;
@@ -21,13 +21,18 @@ export interface Gestures {
   };
 }
 
-const ARROWS: Record<string, Spot> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const ARROWS: Record<string, Position> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 const KEY_STRIDE = 0.04;
 
 /** Thousandths, which is what a link keeps. */
 const snap = (value: number): number => Math.round(1000 * Math.max(-1.22, Math.min(1.22, value))) / 1000;
 
-function nearest(points: readonly Point[], [x, y]: Spot, within: number): number | undefined {
+function nearest(points: readonly Point[], [x, y]: Position, within: number): number | undefined {
   const distances = points.map((point) => Math.hypot(point.x - x, point.y - y));
   const least = Math.min(...distances);
   return least <= within ? distances.indexOf(least) : undefined;
@@ -35,20 +40,20 @@ function nearest(points: readonly Point[], [x, y]: Spot, within: number): number
 
 export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) => void): Gestures {
   const [focus, setFocus] = useState<number | undefined>(undefined);
-  const [cursor, setCursor] = useState<Spot | undefined>(undefined);
+  const [cursor, setCursor] = useState<Position | undefined>(undefined);
   /** The gesture under way, which is one step to undo. It holds a row unless it erases. */
   const held = useRef<{ row?: number } | undefined>(undefined);
   const { points } = editor;
 
   const setPoints = (drawn: readonly Point[]): void => editor.change({ drawn }, held.current);
-  const move = (row: number, [x, y]: Spot): void => {
+  const move = (row: number, [x, y]: Position): void => {
     if (points[row]) setPoints(points.with(row, { ...points[row], x, y }));
   };
   const erase = (row: number | undefined): void => {
     if (row !== undefined) setPoints(points.toSpliced(row, 1));
     setFocus(undefined);
   };
-  const press = ([x, y]: Spot, row: number | undefined, erases: boolean): void => {
+  const press = ([x, y]: Position, row: number | undefined, erases: boolean): void => {
     held.current = { row: erases ? undefined : (row ?? points.length) };
     setFocus(held.current.row);
     if (erases) erase(row);
@@ -57,20 +62,23 @@ export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) =>
   const release = (): void => {
     held.current = undefined;
   };
-  const locate = (event: PointerEvent): [Spot, number | undefined] => {
+  const locate = (event: PointerEvent): [Position, number | undefined] => {
     const { left, top, width } = (event.currentTarget as Element).getBoundingClientRect();
-    const scale = (2 * REACH) / width;
-    const spot: Spot = [snap((event.clientX - left) * scale - REACH), snap(REACH - (event.clientY - top) * scale)];
+    const scale = (2 * PLOT_EXTENT) / width;
+    const spot: Position = [
+      snap((event.clientX - left) * scale - PLOT_EXTENT),
+      snap(PLOT_EXTENT - (event.clientY - top) * scale),
+    ];
     return [spot, nearest(points, spot, scale * (event.pointerType === "touch" ? 16 : 11))];
   };
 
   /** Gives whether the key meant anything here. */
-  function obey({ key, shiftKey }: KeyboardEvent): boolean {
+  function handleKey({ key, shiftKey }: KeyboardEvent): boolean {
     const at = cursor ?? [0, 0];
     const row = nearest(points, at, KEY_STRIDE);
     if (Object.hasOwn(ARROWS, key)) {
       const stride = KEY_STRIDE * (shiftKey ? 4 : 1);
-      const to: Spot = [snap(at[0] + stride * ARROWS[key][0]), snap(at[1] + stride * ARROWS[key][1])];
+      const to: Position = [snap(at[0] + stride * ARROWS[key][0]), snap(at[1] + stride * ARROWS[key][1])];
       setCursor(to);
       if (held.current?.row !== undefined) move(held.current.row, to);
       else setFocus(nearest(points, to, KEY_STRIDE));
@@ -114,7 +122,7 @@ export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) =>
       if (event.pointerType !== "touch") setFocus(undefined);
     },
     onKeyDown(event) {
-      if (!event.ctrlKey && !event.metaKey && !event.altKey && obey(event)) event.preventDefault();
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && handleKey(event)) event.preventDefault();
     },
     onBlur() {
       release();

@@ -6,7 +6,7 @@ import { ESTIMATORS, KERNELS, LOSSES, SOLVERS } from "./settings.js";
 const VIEWS = ["playground", "tour", "your-data"] as const;
 export type View = (typeof VIEWS)[number];
 
-export interface Place {
+export interface Route {
   readonly view: View;
   readonly lesson: number;
   readonly scene: Scene;
@@ -29,7 +29,7 @@ function readPoints(text: string | null): Point[] | null {
   }));
 }
 
-export function writeLink({ view, lesson, scene: { drawn, ...values } }: Place): string {
+export function writeLink({ view, lesson, scene: { drawn, ...values } }: Route): string {
   const fields = new URLSearchParams();
   if (view !== "playground") fields.set("view", view);
   if (view === "tour") fields.set("lesson", String(lesson + 1));
@@ -40,7 +40,7 @@ export function writeLink({ view, lesson, scene: { drawn, ...values } }: Place):
 }
 
 /** A link may be cut short or mistyped, so whatever is not valid keeps its first value. */
-export function readLink(fragment: string): Place {
+export function readLink(fragment: string): Route {
   const fields = new URLSearchParams(fragment.replace(/^#/, ""));
   const found: Record<string, unknown> = { drawn: readPoints(fields.get("points")) };
   for (const [name, choices] of Object.entries(CHOICES))

@@ -20,6 +20,22 @@ export const KERNELS = {
 export const SOLVERS = { auto: "Automatic", smo: "SMO", "active-set": "Active set" } as const;
 export const LOSSES = { hinge: "Hinge", squaredHinge: "Squared hinge" } as const;
 
+/** The label of each control, which messages use too. */
+export const LABELS: Readonly<Record<keyof Settings, string>> = {
+  estimator: "Estimator",
+  kernel: "Kernel",
+  solver: "Solver",
+  loss: "Loss",
+  C: "C",
+  hard: "Hard margin",
+  nu: "ν",
+  epsilon: "ε",
+  gamma: "γ",
+  degree: "Degree",
+  coef0: "coef0",
+  probability: "Probabilities",
+};
+
 export type EstimatorName = keyof typeof ESTIMATORS;
 export type Task = "classes" | "one-class" | "regression";
 

@@ -20,7 +20,7 @@ export interface Lesson {
 
 const tex = String.raw;
 const sets = (label: string, changes: Partial<Scene>): Action => ({ label, changes: () => changes });
-const APART: Partial<Scene> = { preset: "separable", size: 40, noise: 0.05, kernel: "linear" };
+const SEPARABLE: Partial<Scene> = { preset: "separable", size: 40, noise: 0.05, kernel: "linear" };
 
 export const LESSONS: readonly Lesson[] = [
   {
@@ -30,7 +30,7 @@ export const LESSONS: readonly Lesson[] = [
     formulas: [tex`f(x) = w \cdot x + b`, tex`w \leftarrow w + y_i x_i \quad \text{if } y_i f(x_i) \le 0`],
     after:
       "It stops at the first line that works, however close the shave. The faint lines are other perceptrons that met the same points in another order. All are perfect on these points. Which would you trust with the next one?",
-    scene: { ...APART, estimator: "Perceptron" },
+    scene: { ...SEPARABLE, estimator: "Perceptron" },
     actions: [{ label: "Deal new points", changes: ({ seed }) => ({ seed: seed + 2, drawn: null }) }],
   },
   {
@@ -40,7 +40,7 @@ export const LESSONS: readonly Lesson[] = [
     formulas: [tex`\min_{w,\,b}\ \tfrac12 \lVert w \rVert^2`, tex`\text{with } y_i\,(w \cdot x_i + b) \ge 1`],
     after:
       "Only one line wins. Drag a point into the band and watch it narrow. Drag it in among the other class, and the solver shows you why no line is left.",
-    scene: { ...APART, hard: true },
+    scene: { ...SEPARABLE, hard: true },
     actions: [],
   },
   {
@@ -49,7 +49,7 @@ export const LESSONS: readonly Lesson[] = [
       "The band rests on the few ringed points, the support vectors. Each pushes on it with a force α, and every other point has α = 0:",
     formulas: [tex`w = \sum_i \alpha_i y_i x_i`, tex`\alpha_i \,\big(y_i f(x_i) - 1\big) = 0`],
     after: "So the other points could as well not be there. Delete them, and nothing moves.",
-    scene: { ...APART, size: 80, hard: true },
+    scene: { ...SEPARABLE, size: 80, hard: true },
     actions: [
       {
         label: "Delete the rest",
@@ -68,7 +68,7 @@ export const LESSONS: readonly Lesson[] = [
     ],
     after:
       "At a high price the line contorts itself for the outlier. At a low one it pays the fine, drawn as a segment, and keeps a wide band. No point can now push harder than α = C: those that do are bounded, and have dotted rings.",
-    scene: { ...APART, preset: "outlier", noise: 0.02, C: 1000 },
+    scene: { ...SEPARABLE, preset: "outlier", noise: 0.02, C: 1000 },
     actions: [1000, 1, 0.1].map((C) => sets(`C = ${C}`, { C, hard: false })),
   },
   {
@@ -80,7 +80,7 @@ export const LESSONS: readonly Lesson[] = [
     ],
     after:
       "The points appear only in dot products, so this table of them, the Gram matrix, is all that the solver sees. Drag a point, and one row and one column change. SMO climbs the dual two α at a time, until it meets the primal.",
-    scene: { ...APART, preset: "overlap", size: 20, C: 3, solver: "smo" },
+    scene: { ...SEPARABLE, preset: "overlap", size: 20, C: 3, solver: "smo" },
     actions: [{ label: "Take an SMO step", changes: ({ step }) => ({ step: step + 1 }) }],
     figure: "gram",
   },

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Slider } from "../controls/slider.js";
-import type { Answers } from "../fitting/messages.js";
-import { useAnswer } from "../fitting/use-answer.js";
+import type { JobResults } from "../fitting/messages.js";
+import { useWorkerResult } from "../fitting/use-worker-result.js";
 import { drawMark, strokePath } from "../plot/marks.js";
 import type { Surface } from "../plot/surface.js";
 import { useCanvas } from "../plot/use-canvas.js";
@@ -20,11 +20,11 @@ const RISE_MS = 2200;
 function paintLift(
   surface: Surface,
   points: readonly Point[],
-  plane: Answers["lift"] | undefined,
+  plane: JobResults["lift"] | undefined,
   lift: number,
   turn: number,
 ): void {
-  const { pen, size, palette } = surface;
+  const { context, size, palette } = surface;
   // The camera comes down from overhead as the points rise.
   const tilt = 1.4 * lift;
   const [cos, sin] = [Math.cos(turn * lift), Math.sin(turn * lift)];
@@ -33,11 +33,11 @@ function paintLift(
     size * (0.5 + 0.36 * lift - 0.34 * (x * sin + y * cos) * Math.cos(tilt) - 0.62 * z * lift * Math.sin(tilt)),
   ];
   const drawSheet = (heightAt: (x: number, y: number) => number, colour: string): void => {
-    pen.beginPath();
-    for (const [x, y] of CORNERS) pen.lineTo(...project(x, y, heightAt(x, y)));
-    pen.closePath();
-    pen.fillStyle = `${colour}30`;
-    pen.fill();
+    context.beginPath();
+    for (const [x, y] of CORNERS) context.lineTo(...project(x, y, heightAt(x, y)));
+    context.closePath();
+    context.fillStyle = `${colour}30`;
+    context.fill();
     strokePath(surface, { colour, width: 1 });
   };
   const [a, b, c] = plane?.weights ?? [0, 0, 0];
@@ -48,14 +48,14 @@ function paintLift(
   };
   drawSheet(() => 0, palette.rule);
   drawPoints(false);
-  pen.globalAlpha = Math.max(0, 2.5 * lift - 1.5);
+  context.globalAlpha = Math.max(0, 2.5 * lift - 1.5);
   if (c !== 0) drawSheet(planeAt, palette.ink);
-  pen.globalAlpha = 1;
+  context.globalAlpha = 1;
   drawPoints(true);
 }
 
 export function LiftFigure({ editor }: { editor: Editor }): VNode {
-  const { answer } = useAnswer("lift", editor);
+  const { result } = useWorkerResult("lift", editor);
   const [lift, setLift] = useState(1);
   const [turn, setTurn] = useState(200);
   useEffect(() => {
@@ -69,7 +69,7 @@ export function LiftFigure({ editor }: { editor: Editor }): VNode {
     let frame = requestAnimationFrame(rise);
     return () => cancelAnimationFrame(frame);
   }, []);
-  const plane = answer?.kind === "plane" ? answer : undefined;
+  const plane = result?.kind === "plane" ? result : undefined;
   const canvas = useCanvas((surface) => paintLift(surface, editor.points, plane, lift, (turn * Math.PI) / 180));
   return (
     <figure class="lift">

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import temml from "temml";
-import type { Latest } from "../fitting/use-answer.js";
+import type { LatestResult } from "../fitting/use-worker-result.js";
 import { FIRST_SCENE } from "../scene/scene.js";
 import type { Editor } from "../scene/use-scene.js";
 import { GramFigure } from "./gram-figure.js";
@@ -18,7 +18,7 @@ function Formula({ source }: { source: string }): VNode {
 
 interface TourProps {
   readonly editor: Editor;
-  readonly fit: Latest<"fit">;
+  readonly fit: LatestResult<"fit">;
   readonly lesson: number;
   readonly keepsScene: boolean;
   onLesson(lesson: number): void;
@@ -33,7 +33,7 @@ export function Tour({ editor, fit, lesson: wanted, keepsScene, onLesson, onEnd 
   useLayoutEffect(() => {
     if (!keepsScene) change({ ...FIRST_SCENE, ...lesson.scene });
   }, [lesson]);
-  const fitted = fit.answer?.kind === "fitted" && fit.asked?.points.length === points.length ? fit.answer : undefined;
+  const fitted = fit.result?.kind === "fitted" && fit.input?.points.length === points.length ? fit.result : undefined;
   return (
     <article class="card lesson" aria-labelledby="lesson-title">
       <nav class="buttons" aria-label="Lessons">

@@ -1,28 +1,39 @@
-// Holds one file. Fits run on workers of its own, which leaves it free to hear a cancel.
+// Holds one file. Fits run on further workers, so that this one can still receive a cancel.
 
+import { SvmError } from "@svm/core";
 import { messageOf } from "../format.js";
 import type { Reply, Request } from "./messages.js";
-import { type Dataset, readDataset, summarise } from "./read-file.js";
+import { type Dataset, decompress, readDataset, summarise } from "./read-file.js";
+import { withControls } from "./remedies.js";
+import { DEFAULT_MODEL_SETTINGS } from "./settings.js";
 import { train } from "./train.js";
 
-let dataset: Dataset;
-let training = new AbortController();
+let bytes: Promise<Uint8Array> | undefined;
+let dataset: Promise<Dataset>;
+let controller = new AbortController();
 
 const reply = (message: Reply): void => self.postMessage(message);
 
 self.onmessage = async ({ data: request }: MessageEvent<Request>): Promise<void> => {
-  training.abort();
-  training = new AbortController();
-  const { signal } = training;
+  controller.abort();
+  controller = new AbortController();
+  const { signal } = controller;
   try {
     if (request.kind === "read") {
-      dataset = await readDataset(request.file);
-      reply({ kind: "read", summary: summarise(dataset) });
+      bytes ??= request.file.arrayBuffer().then((buffer) => decompress(new Uint8Array(buffer)));
+      dataset = bytes.then((contents) => readDataset(contents, request.settings));
+      reply({ kind: "read", summary: summarise(await dataset) });
     } else if (request.kind === "train") {
-      const outcome = await train(dataset, request.order, signal, (fraction) => reply({ kind: "progress", fraction }));
-      reply({ kind: "trained", outcome });
+      const result = await train(await dataset, request.settings, request.tunes, {
+        signal,
+        onProgress: (progress) => reply({ kind: "progress", progress }),
+      });
+      reply({ kind: "trained", result });
     }
   } catch (error) {
-    reply(signal.aborted ? { kind: "cancelled" } : { kind: "failed", message: messageOf(error) });
+    const settings = request.kind === "train" ? request.settings : DEFAULT_MODEL_SETTINGS;
+    const message = error instanceof SvmError ? withControls(error, settings) : messageOf(error);
+    if (request.kind === "read") reply({ kind: "unreadable", message });
+    else reply(signal.aborted ? { kind: "cancelled" } : { kind: "failed", message });
   }
 };

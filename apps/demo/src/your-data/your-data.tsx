@@ -1,30 +1,35 @@
+import type { TrainingProgress } from "@svm/core";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { FileSummary, Outcome, Reply, Request } from "./messages.js";
-import { OrderForm } from "./order-form.js";
-import { OutcomeCard } from "./outcome-card.js";
+import { FileForm } from "./file-form.js";
+import type { FileSummary, Reply, Request, TrainingResult } from "./messages.js";
+import { ResultCard } from "./result-card.js";
+import { DEFAULT_FILE_SETTINGS, type FileSettings } from "./settings.js";
+import { TrainingForm } from "./training-form.js";
 
 interface State {
-  readonly name?: string;
   readonly summary?: FileSummary;
-  readonly progress?: number;
-  readonly outcome?: Outcome;
+  readonly progress?: TrainingProgress;
+  readonly result?: TrainingResult;
   readonly status?: string;
   readonly failure?: string;
 }
 
-function after({ name, summary }: State, reply: Reply): State {
+/** A result stays through a later fit that fails or is cancelled. It goes when the file is read again. */
+function nextState({ summary, result }: State, reply: Reply): State {
   switch (reply.kind) {
     case "read":
-      return { name, summary: reply.summary };
+      return { summary: reply.summary };
+    case "unreadable":
+      return { failure: reply.message };
     case "progress":
-      return { name, summary, progress: reply.fraction };
+      return { summary, result, progress: reply.progress };
     case "trained":
-      return { name, summary, outcome: reply.outcome, status: "Trained." };
+      return { summary, result: reply.result, status: "Trained." };
     case "cancelled":
-      return { name, summary, status: "Cancelled." };
+      return { summary, result, status: "Cancelled." };
     case "failed":
-      return { name, summary, failure: reply.message };
+      return { summary, result, failure: reply.message };
   }
 }
 
@@ -70,10 +75,12 @@ function Preview({
 
 export function YourData(): VNode {
   const worker = useRef<Worker | undefined>(undefined);
-  const [{ name, summary, progress, outcome, status, failure }, setState] = useState<State>({});
-  const hear = (reply: Reply): void => setState((state) => after(state, reply));
+  const [opened, setOpened] = useState<{ file: File; settings: FileSettings; key: number }>();
+  const [{ summary, progress, result, status, failure }, setState] = useState<State>({});
+  const receive = (reply: Reply): void => setState((state) => nextState(state, reply));
   const send = (request: Request): void => {
-    if (request.kind === "train") hear({ kind: "progress", fraction: 0 });
+    if (request.kind === "train")
+      receive({ kind: "progress", progress: { stage: request.tunes ? "search" : "holdOut", fraction: 0, seconds: 0 } });
     worker.current?.postMessage(request);
   };
   const open = (file: File | undefined): void => {
@@ -81,24 +88,36 @@ export function YourData(): VNode {
     // Ending the last worker frees its file, and stops whatever it was doing.
     worker.current?.terminate();
     worker.current = new Worker(new URL("./file.worker.ts", import.meta.url), { type: "module" });
-    worker.current.onmessage = ({ data }: MessageEvent<Reply>): void => hear(data);
+    worker.current.onmessage = ({ data }: MessageEvent<Reply>): void => receive(data);
     worker.current.onerror = (): void =>
-      hear({ kind: "failed", message: "The worker that reads files failed. Reload the page." });
-    setState({ name: file.name, status: "Reading…" });
-    send({ kind: "read", file });
+      receive({ kind: "failed", message: "The worker that reads files failed. Reload the page." });
+    setOpened({ file, settings: DEFAULT_FILE_SETTINGS, key: (opened?.key ?? 0) + 1 });
+    setState({ status: "Reading…" });
+    send({ kind: "read", file, settings: DEFAULT_FILE_SETTINGS });
   };
+  const change = (changes: Partial<FileSettings>): void => {
+    if (!opened) return;
+    const settings = { ...opened.settings, ...changes };
+    const table = summary?.table && { ...summary.table, target: settings.target || summary.table.target };
+    setOpened({ ...opened, settings });
+    setState({ summary: summary && { ...summary, table }, status: "Reading…" });
+    send({ kind: "read", file: opened.file, settings });
+  };
+  const isTable = summary
+    ? summary.table !== undefined
+    : failure !== undefined || opened?.settings !== DEFAULT_FILE_SETTINGS;
   const onDrop = (event: DragEvent): void => {
     event.preventDefault();
     open(event.dataTransfer?.files[0]);
   };
   const onPick = (input: HTMLInputElement): void => {
     open(input.files?.[0]);
-    // Else the same file, once mended, could not be chosen again.
+    // Otherwise the same file could not be chosen again after it is corrected.
     input.value = "";
   };
   return (
     <section
-      class={summary ? "desk" : "desk empty"}
+      class={summary ? "file-layout" : "file-layout empty"}
       aria-label="Your data"
       onDragOver={(event) => event.preventDefault()}
       onDrop={onDrop}
@@ -111,7 +130,14 @@ export function YourData(): VNode {
           </span>
           <input type="file" onChange={(event) => onPick(event.currentTarget)} />
         </label>
-        {summary && <OrderForm targets={summary.targets} progress={progress} send={send} />}
+        {summary && (
+          <TrainingForm
+            table={summary.table}
+            progress={progress}
+            onTarget={(target) => change({ target })}
+            send={send}
+          />
+        )}
         <p class="note" role="status">
           {status}
         </p>
@@ -120,10 +146,13 @@ export function YourData(): VNode {
             {failure}
           </p>
         )}
+        {opened && isTable && (
+          <FileForm key={opened.key} table={summary?.table} settings={opened.settings} change={change} />
+        )}
       </div>
       <div class="column">
-        {summary && <Preview name={name} summary={summary} />}
-        {outcome && <OutcomeCard outcome={outcome} />}
+        {summary && <Preview name={opened?.file.name} summary={summary} />}
+        {result && <ResultCard result={result} isOutdated={progress !== undefined} />}
       </div>
     </section>
   );

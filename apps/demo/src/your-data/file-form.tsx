@@ -1,0 +1,66 @@
+import type { VNode } from "preact";
+import { Choice } from "../controls/choice.js";
+import { TextField } from "../controls/text-field.js";
+import type { FileSummary } from "./messages.js";
+import { CHOICES, type FileSettings, LABELS } from "./settings.js";
+
+interface FileFormProps {
+  /** Absent while the file cannot be read. */
+  readonly table: FileSummary["table"];
+  readonly settings: FileSettings;
+  change(changes: Partial<FileSettings>): void;
+}
+
+/** These can rename the columns, so a change to one of them clears the choices that name a column. */
+const LAYOUT = ["separator", "header", "skipLines", "encoding"];
+const PLACEHOLDERS = { missing: "unknown, -999", notMissing: "NA", skipLines: "Automatic", encoding: "Automatic" };
+
+export function FileForm({ table, settings, change }: FileFormProps): VNode {
+  const set = (name: keyof FileSettings, value: string): void =>
+    change({ [name]: value, ...(LAYOUT.includes(name) && { target: "", types: new Map() }) });
+  // A column whose type made the file unreadable must stay on show, so that it can be set back.
+  const columns = table?.columns ?? [...settings.types.keys()];
+  return (
+    <>
+      {columns.length > 0 && (
+        <details class="card">
+          <summary>{LABELS.types}</summary>
+          <div class="pair">
+            {columns.map((name) => (
+              <Choice
+                key={name}
+                label={name}
+                choices={CHOICES.types}
+                value={settings.types.get(name) ?? ""}
+                onChange={(type) => change({ types: new Map(settings.types).set(name, type) })}
+              />
+            ))}
+          </div>
+        </details>
+      )}
+      <details class="card">
+        <summary>How the file is read</summary>
+        <div class="pair">
+          {(["separator", "decimal", "dateOrder", "header"] as const).map((name) => (
+            <Choice<string>
+              key={name}
+              label={LABELS[name]}
+              choices={CHOICES[name]}
+              value={settings[name]}
+              onChange={(value) => set(name, value)}
+            />
+          ))}
+          {(["missing", "notMissing", "skipLines", "encoding"] as const).map((name) => (
+            <TextField
+              key={name}
+              label={LABELS[name]}
+              placeholder={PLACEHOLDERS[name]}
+              value={settings[name]}
+              onChange={(value) => set(name, value)}
+            />
+          ))}
+        </div>
+      </details>
+    </>
+  );
+}
