@@ -1,6 +1,6 @@
 // The order of the packages. Biome refuses a cycle among the files of one.
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { MEMBERS } from "../test-support/workspace.js";
@@ -20,6 +20,8 @@ const MAY_USE = {
   bench: [...NUMERICAL, "data"],
 };
 const RUN_IN_BROWSERS = [...NUMERICAL, "data", "demo"];
+/** They show that the public entries are enough to build a product on. */
+const FRONT_ENDS = ["cli", "demo"];
 
 describe.each(MEMBERS)("$name", ({ name, folder, manifest }) => {
   const imports = readdirSync(`${folder}/src`, { recursive: true })
@@ -47,9 +49,25 @@ describe.each(MEMBERS)("$name", ({ name, folder, manifest }) => {
       if (from.startsWith("node:")) return !RUN_IN_BROWSERS.includes(name);
       if (from.startsWith("."))
         return resolve(folder, "src", dirname(file), from).startsWith(folder) || from.endsWith(".json");
-      return declared.includes(packageOf(from)) && !(name === "demo" && from.endsWith("/internal"));
+      return declared.includes(packageOf(from)) && !(FRONT_ENDS.includes(name) && from.endsWith("/internal"));
     };
     expect(imports.length).toBeGreaterThan(0);
     expect(imports.filter((entry) => !isAllowed(entry))).toEqual([]);
+  });
+
+  test.runIf(FRONT_ENDS.includes(name))("has no cycle between its folders, type imports included", () => {
+    // A file directly in src counts as a folder of its own.
+    const folderOf = (path) => path.split(sep)[0].replace(/\.(js|tsx?)$/, "");
+    let edges = imports
+      .filter(({ from }) => from.startsWith("."))
+      .map(({ file, from }) => [folderOf(file), folderOf(join(dirname(file), from))])
+      .filter(([importer, imported]) => importer !== imported);
+    // Drops the imports of folders that import nothing, until only cycles and the ways into them are left.
+    for (let before = Infinity; edges.length < before; ) {
+      before = edges.length;
+      const importers = new Set(edges.map(([importer]) => importer));
+      edges = edges.filter(([, imported]) => importers.has(imported));
+    }
+    expect([...new Set(edges.map((edge) => edge.join(" → ")))]).toEqual([]);
   });
 });
