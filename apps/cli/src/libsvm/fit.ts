@@ -4,9 +4,9 @@ import { type CsrMatrix, type Estimator, fromLibsvmModel, type Matrix, type Mode
 import type { LibsvmData } from "@svm/data";
 import { Random } from "@svm/linalg";
 import { kernelTable, serialNumbers } from "../input/serial-numbers.js";
-import { withFlags } from "../output/flag-names.js";
-import { withProgressBar } from "../output/progress-bar.js";
+import { withFlags } from "../terminal/flag-names.js";
 import { printMessage, rounded } from "../terminal/print.js";
+import { withProgressBar } from "../terminal/progress-bar.js";
 import { estimatorOf, isClassification, isWeighted, type Settings } from "./settings.js";
 
 export interface Fitted {

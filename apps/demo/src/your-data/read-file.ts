@@ -17,13 +17,11 @@ const PREVIEW_ROWS = 5;
 export function decompress(bytes: Uint8Array): Uint8Array {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    // A file that is cut off gives no result and no error.
-    const whole: Uint8Array | undefined = ungzip(bytes);
-    if (whole) return whole;
+    return ungzip(bytes);
   } catch (error) {
     if (error instanceof RangeError) throw new SvmError("TOO_LARGE", "The file is too large to decompress here.");
+    throw new SvmError("INVALID_FILE", "The file is gzip, but it is damaged or cut off. Get a new copy of it.");
   }
-  throw new SvmError("INVALID_FILE", "The file is gzip, but it is damaged or cut off. Get a new copy of it.");
 }
 
 const wordsOf = (text: string): string[] => (text === "" ? [] : text.split(",").map((word) => word.trim()));
