@@ -61,7 +61,7 @@ test.each([
   [binary.replace("gamma 0.5\n", ""), /line 8: .* without a gamma line/],
   [binary.replace("gamma 0.5", "gamma 0x1"), /line 3: gamma must be/],
   [binary.replace("nr_class 2", "nr_class 2000000000"), /line 6: rho has 1 value/],
-  [binary.replace("label 1 -1", "label 1 1"), /line 7: a label is there twice/],
+  [binary.replace("label 1 -1", "label 1 1"), /line 7: a label is repeated/],
   [binary.replace("label 1 -1", "label 1 0.5"), /line 7: label must be a 32-bit whole number/],
   [binary.replace("nr_sv 5 4", "nr_sv 5 5"), /line 8: nr_sv adds up to 10/],
   [binary.replace("SV", "rho 1\nSV"), /line 9: this is a second rho/],
@@ -147,7 +147,7 @@ test.each([
   [new SVC(), y.map((label) => label > 0), /label false/],
   [new SVC(), y.map((label) => label / 2), /label 0.5/],
   [new SVC(), y.map((label) => label * 2 ** 30), /label 2147483648/],
-  [new LinearSVC(), y, /against the rest.*SVC/],
+  [new LinearSVC(), y, /one-vs-rest.*SVC/],
 ])("what the format cannot hold is refused: %#", (estimator, labels, pattern) => {
   expectRefusal(() => toLibsvmModel(estimator.fit(X, labels)), "NOT_AVAILABLE", pattern, /JSON/);
 });

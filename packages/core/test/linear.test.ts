@@ -195,7 +195,7 @@ describe("a stream", () => {
     expectRefusal(
       () => new SGDClassifier().stream({ classes: [0, 1] }),
       "INVALID_OPTION",
-      /lambda, or its number of rows/,
+      /\(lambda\).*number of rows/,
     );
     expectRefusal(() => start().model(), "NOT_AVAILABLE", /update/);
   });

@@ -174,3 +174,14 @@ test.each(["OK", "ｏｋ"])("the label %s beside ok gets a warning", (label) => 
   );
   expect(report.warnings.map(({ code }) => code)).toContain("SIMILAR_CLASSES");
 });
+
+test.each([
+  [["Torg", "Dream", "Torg."], ["SIMILAR_CATEGORIES"]],
+  [["Aa", "AA", "St. Ives"], []],
+])("the categories %j give the warnings %j", (names, codes) => {
+  const { report } = pipeline().fit(
+    times(30, (k) => ({ island: names[k % 3] })),
+    times(30, (k) => k % 3 === 0),
+  );
+  expect(report.warnings.map(({ code }) => code)).toEqual(codes);
+});

@@ -72,7 +72,7 @@ export function toyData(name: ToyName, options: ToyOptions = {}): ToyData {
     seed: WHOLE,
   };
   const { size = 100, noise = 0.05, seed = 0 } = checkOptions("toyData", options, rules);
-  // Noise has a stream of its own, so more of it shakes the same rows and does not deal new ones.
+  // The noise has its own generator, so changing its size leaves the underlying points the same.
   const [places, shakes] = [new Random(seed), new Random(~seed)];
   const blur = (value: number, deviation: number): number => {
     let blurred: number;

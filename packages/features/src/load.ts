@@ -20,7 +20,7 @@ export function readSteps(field: Field, columns: number): Step[] {
   if (bad >= 0)
     throw field
       .items()
-      [bad].refuse(`gives ${steps[bad].outputWidth} columns, but the next stage takes another number.`);
+      [bad].refuse(`gives ${steps[bad].outputWidth} columns, but the next step expects a different number.`);
   return steps;
 }
 

@@ -3,9 +3,9 @@ import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { columnStatistics } from "./column-statistics.js";
 
 const SAMPLE_ROWS = 300;
-/** A column this many times narrower than another has a ten-thousandth of its say in a kernel. */
-const DROWNED = 100;
-/** A column that is nearly always zero, such as a rare word's, is narrow without being in other units. */
+/** A column whose spread is this many times smaller than another's has almost no effect on a kernel. */
+const MAX_SPREAD_RATIO = 100;
+/** A column that is nearly always zero, such as a rare word's, has a small spread even when it needs no scaling. */
 const COMMON_SHARE = 0.1;
 
 function sampleRows(X: Matrix): Matrix {
@@ -35,18 +35,18 @@ export function spreadWarnings(
   const widest = deviation.reduce((best, value, k) => (value > deviation[best] ? k : best), 0);
   const narrowest = common.reduce((best, k) => (deviation[k] < deviation[best] ? k : best));
   const ratio = deviation[widest] / deviation[narrowest];
-  if (ratio <= DROWNED) return [];
+  if (ratio <= MAX_SPREAD_RATIO) return [];
   const found = `Column ${columns[widest]} varies about ${Number(ratio.toPrecision(2))} times as much as column ${columns[narrowest]} (counting from 0)`;
-  return [warning("UNSCALED_FEATURES", `${found}, and so outweighs it.`, SCALE_FEATURES)];
+  return [warning("UNSCALED_FEATURES", `${found}, so it dominates the fit.`, SCALE_FEATURES)];
 }
 
 /** Without a free intercept, a column far from 0 cannot be told from a constant. */
 export function offsetWarnings(X: Matrix): Warning[] {
   const sample = sampleRows(X);
   const { columns, mean, deviation } = columnStatistics(sample, new Float64Array(sample.rows).fill(1));
-  const far = deviation.findIndex((spread, k) => spread > 0 && Math.abs(mean[k]) > DROWNED * spread);
+  const far = deviation.findIndex((spread, k) => spread > 0 && Math.abs(mean[k]) > MAX_SPREAD_RATIO * spread);
   if (far < 0) return [];
-  const found = `Column ${columns[far]} (counting from 0) lies far from 0 for its spread, which only a free intercept can make up for`;
+  const found = `Column ${columns[far]} (counting from 0) has a mean far larger than its spread, which a penalised or missing intercept cannot offset`;
   return [
     warning("UNSCALED_FEATURES", `${found}.`, SCALE_FEATURES, remedy("Leave the intercept free", "fitIntercept")),
   ];

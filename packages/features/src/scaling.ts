@@ -77,9 +77,9 @@ export class Scaling extends Step {
   #scaleSparse(X: CsrMatrix): CsrMatrix {
     const { width, columns, centres, spreads } = this.#state;
     const shifted = this.#shifted;
-    const room = Math.min(X.values.length + X.rows * shifted.length, X.rows * columns.length);
-    const values = allocate(room, `Scaling ${X.rows} rows`);
-    const indices = new Int32Array(room);
+    const capacity = Math.min(X.values.length + X.rows * shifted.length, X.rows * columns.length);
+    const values = allocate(capacity, `Scaling ${X.rows} rows`);
+    const indices = new Int32Array(capacity);
     const indptr = new Int32Array(X.rows + 1);
     let stored = 0;
     const put = (position: number, value: number): void => {

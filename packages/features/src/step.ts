@@ -12,7 +12,7 @@ export interface TransformerFitOptions {
   readonly sampleWeight?: ArrayLike<number>;
 }
 
-/** A pipeline step before the estimator. Only the built-in ones can be saved and sent to a worker, so no other will do. */
+/** A pipeline step before the estimator. Only the built-in ones can be saved and sent to a worker, so no other is accepted. */
 export abstract class Transformer {
   /** It makes any other object of this shape a type error. */
   declare protected readonly isBuiltIn: true;

@@ -7,7 +7,7 @@ import { Triangle } from "./triangle.js";
  */
 export class Cholesky {
   readonly #factor = new Triangle();
-  /** What LLᵀ has too much in its last entry, because L cannot hold a negative pivot. */
+  /** How far the last entry of LLᵀ exceeds that of H, because L cannot hold a negative pivot. */
   #surplus = 0;
 
   get size(): number {

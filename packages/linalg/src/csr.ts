@@ -111,7 +111,7 @@ function checkRowStarts(indptr: Int32Array, stored: number): void {
     throw refuse(`indptr must run from 0 to the ${stored} stored values, but runs from ${indptr[0]} to ${last}.`);
   }
   for (let row = 1; row < indptr.length; row++) {
-    if (indptr[row] < indptr[row - 1]) throw refuse(`indptr must never fall, but does at index ${row}.`);
+    if (indptr[row] < indptr[row - 1]) throw refuse(`indptr must never decrease, but does at index ${row}.`);
   }
 }
 

@@ -62,14 +62,14 @@ export class Field {
     return this.checkedBy(() => toVector("it", this.value, length));
   }
 
-  /** Whole numbers that rise, from 0 and below `bound`. */
+  /** Strictly increasing whole numbers, from 0 and below `bound`. */
   rising(bound: number): Int32Array {
     const values = this.numbers();
     const bad = values.findIndex(
       (value, k) => !Number.isInteger(value) || value >= bound || value <= (values[k - 1] ?? -1),
     );
     if (bad >= 0)
-      throw this.refuse(`must be rising whole numbers below ${bound}, but has ${values[bad]} at index ${bad}.`);
+      throw this.refuse(`must be increasing whole numbers below ${bound}, but has ${values[bad]} at index ${bad}.`);
     return new Int32Array(values);
   }
 
@@ -81,7 +81,7 @@ export class Field {
     return this.checkedBy(() => new CsrMatrix(rows, cols, indptr, indices, values));
   }
 
-  /** Runs a check from elsewhere, and words its refusal as one of this field. */
+  /** Runs a check from elsewhere, and rewords its error to name this field. */
   checkedBy<Value>(check: () => Value): Value {
     try {
       return check();

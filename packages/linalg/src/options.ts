@@ -85,7 +85,7 @@ export function withDefaults<Options extends object, Defaults extends Options>(
   return frozenCopy({ ...defaults, ...checkOptions(owner, given, rules) }) as never;
 }
 
-/** Other libraries' names that are too far from ours for spelling to find. */
+/** Other libraries' option names that are too unlike ours for the edit distance to match. */
 const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ["cost", "C"],
   ["cachesize", "memoryMb"],

@@ -2,7 +2,7 @@ import { addCombination, givens, leadingDot, type Rotation, rotate } from "./rot
 import { Triangle } from "./triangle.js";
 
 /**
- * M = YR for a matrix M with independent columns, whose rows and columns come and go, each in O(rows²).
+ * M = YR for a matrix M with independent columns, whose rows and columns are added and removed, each in O(rows²).
  * [Y Z] is square and orthogonal, so Z spans the null space of Mᵀ. R is upper triangular, and is stored as Rᵀ.
  *
  * Every change adds or removes the last column of Z, so that a factor of ZᵀPZ can follow it. A change that removes

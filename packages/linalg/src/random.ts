@@ -14,7 +14,7 @@ export class Random {
     this.#a = 0x9e3779b9 | 0;
     this.#b = seed | 0;
     this.#c = Math.floor(seed / 2 ** 32) | 0;
-    // Nearby seeds start alike, and have parted after a few rounds.
+    // Nearby seeds start alike, and diverge after a few rounds.
     for (let round = 0; round < 16; round++) this.#bits();
   }
 

@@ -42,7 +42,7 @@ test.each([
   [() => new CsrMatrix(1, 2, [0, 1], [2], [1]), "INVALID_DATA", /column 2, outside/],
   [() => new CsrMatrix(1, 2, [0, 1], [0.5], [1]), "INVALID_DATA", /whole number/],
   [() => new CsrMatrix(1, 2, [0, 2], [1, 1], [1, 1]), "INVALID_DATA", /column 1 twice/],
-  [() => new CsrMatrix(2, 2, [0, 2, 1], [1], [1]), "INVALID_DATA", /never fall/],
+  [() => new CsrMatrix(2, 2, [0, 2, 1], [1], [1]), "INVALID_DATA", /never decrease/],
   [() => new CsrMatrix(1000, 1e9, new Int32Array(1001), [], []).toDense(), "TOO_LARGE", /1000×1000000000/],
 ])("bad input is refused: %#", (call, code, pattern) => {
   expectRefusal(call, code, pattern);

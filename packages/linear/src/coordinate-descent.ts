@@ -1,8 +1,8 @@
-// Runs passes of coordinate steps, and now and then reviews all the rows: it works out the duality gap, stops if that
-// is small enough, and otherwise brings back the rows that were wrongly set aside.
+// Runs passes of coordinate steps, with shrinking. Now and then it computes the duality gap over all the rows. It stops
+// if that is small enough, and otherwise restores the rows that were wrongly shrunk.
 
 import { CoordinateSteps } from "./coordinate-steps.js";
-import { settleIntercept } from "./intercept.js";
+import { finalIntercept } from "./intercept.js";
 import {
   isWithin,
   type LinearLimits,
@@ -12,21 +12,21 @@ import {
   primalAt,
 } from "./problem.js";
 
-/** A review comes each time the gap among the active rows has fallen to this share. */
-const REVIEW = 0.1;
+/** The full gap is checked each time the gap among the active rows has fallen to this share. */
+const CHECK_SHARE = 0.1;
 
 export function descendCoordinates(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): LinearSolution {
   const { design } = problem;
   const solver = new CoordinateSteps(problem, limits.seed, start);
   const decisions = new Float64Array(design.rows);
-  let [reviewAt, reviewBy, bestDual] = [0, 10, -Infinity];
+  let [checkAtGap, checkAtEpoch, bestDual] = [0, 10, -Infinity];
   for (let passes = 1; ; passes++) {
     const gap = solver.pass();
-    if (passes === 1) reviewAt = REVIEW * gap;
+    if (passes === 1) checkAtGap = CHECK_SHARE * gap;
     const epochs = Math.ceil(solver.visits / design.rows);
-    // A pass over a few active rows visits next to nothing, so a hundred of them count as an epoch at least.
+    // A pass over a few active rows visits very few rows, so 100 passes count as at least one epoch.
     const limit = limitReached(Math.max(epochs, passes / 100), limits);
-    if (gap > reviewAt && epochs < reviewBy && passes % 1000 !== 0 && !limit) continue;
+    if (gap > checkAtGap && epochs < checkAtEpoch && passes % 1000 !== 0 && !limit) continue;
 
     const weights = solver.vector.toArray(design.mean);
     const { intercept } = solver;
@@ -35,19 +35,14 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
     limits.onProgress?.({ epoch: epochs, primalObjective, dualObjective });
     const stopReason = isWithin(problem, limits.tol, primalObjective, dualObjective) ? "converged" : limit;
     if (stopReason) {
-      const settled = settleIntercept(
-        problem,
-        { weights, intercept, primalObjective },
-        decisions,
-        2 * solver.violation,
-      );
+      const settled = finalIntercept(problem, { weights, intercept, primalObjective }, decisions, 2 * solver.violation);
       solver.release();
       return { weights, ...settled, dualCoef, dualObjective, epochs, stopReason };
     }
     solver.restore(decisions, dualObjective <= bestDual);
     bestDual = Math.max(bestDual, dualObjective);
     const target = limits.tol * dualObjective;
-    reviewAt = Math.max(REVIEW * gap, gap * Math.min(target / (primalObjective - dualObjective), 0.7));
-    reviewBy = epochs + 10;
+    checkAtGap = Math.max(CHECK_SHARE * gap, gap * Math.min(target / (primalObjective - dualObjective), 0.7));
+    checkAtEpoch = epochs + 10;
   }
 }

@@ -1,6 +1,6 @@
-// Dual coordinate descent (Hsieh and others, 2008). Keeping w = Σ βᵢxᵢ makes the best value of one βᵢ cost one row.
+// Dual coordinate descent (Hsieh and others, 2008). With w = Σ βᵢxᵢ kept up to date, optimising one βᵢ reads only row i.
 //
-// Σβ = 0 would forbid moving one βᵢ alone. So the intercept is tied to its last estimate b₀ by a penalty
+// Σβ = 0 would forbid moving one βᵢ alone. So the intercept gets a proximal term around its last estimate b₀,
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
 import { Random } from "@svm/linalg";
@@ -11,11 +11,11 @@ import { shuffled } from "./order.js";
 import { balance, dualAt, type LinearProblem, rangeOf, vectorOf } from "./problem.js";
 
 /** ρ as a share of a typical row's squared norm. */
-const TIE = 0.003;
-/** How many passes ahead the motion of b is allowed for. */
+const RHO_SHARE = 0.003;
+/** Shrinking allows for b to keep moving at its present rate for this many passes. */
 const DRIFT_PASSES = 10;
-/** A row is set aside when it is pushed against its bound by this share of the last pass's worst violation. */
-const SETTLED = 0.05;
+/** A row is shrunk when its gradient points out of its bound by this share of the last pass's worst violation. */
+const SHRINK_SHARE = 0.05;
 
 /** Up to this many stored values are copied for WebAssembly, which runs at full speed from its first row. */
 const COPIED_VALUES = 2 ** 24;
@@ -30,14 +30,14 @@ export class CoordinateSteps {
   readonly #random: Random;
   readonly #rho: number = Number.NaN;
   #anchor = 0;
-  /** The rows that are not set aside, rising. */
+  /** The rows that are not shrunk, in ascending order. */
   #active: Int32Array;
   readonly #sweeper: Sweeper | undefined;
   readonly #isSettled: Uint8Array;
   #gap = 0;
   #worst = 0;
-  #caution = SETTLED;
-  /** A row that is pushed against its bound harder than this is set aside. */
+  #shrinkShare = SHRINK_SHARE;
+  /** A row whose gradient points out of its bound by more than this is shrunk. */
   #settledAt = Infinity;
   visits = 0;
 
@@ -63,7 +63,8 @@ export class CoordinateSteps {
     this.#random = new Random(seed);
     // Σβ is at most ΣC, so b needs the second term to cross the targets' spread in a few passes.
     const { centre, spread } = targetScale(problem);
-    this.#rho = intercept === "free" ? TIE * design.typicalNorm + spread / sum(costs) : +(intercept === "penalized");
+    this.#rho =
+      intercept === "free" ? RHO_SHARE * design.typicalNorm + spread / sum(costs) : +(intercept === "penalized");
     if (intercept !== "free") return;
     // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its best constant.
     const free = start
@@ -86,7 +87,7 @@ export class CoordinateSteps {
     return this.#anchor + (this.#problem.intercept === "penalized" ? this.vector.total : 0);
   }
 
-  /** One pass over the active rows, in a new order. Returns their share of the gap, as each was met. */
+  /** One pass over the active rows, in a new order. Returns the sum of their terms of the duality gap, each taken before its step. */
   pass(): number {
     const order = shuffled(this.#active, this.#random);
     this.visits += order.length;
@@ -96,8 +97,9 @@ export class CoordinateSteps {
     this.#active = unsettled(this.#active, this.#isSettled);
     const drift = this.#problem.intercept === "free" ? this.#rho * this.vector.total : 0;
     this.#anchor += drift;
-    // While b is on the move, the rows that it is heading for must stay.
-    this.#settledAt = this.#caution > 1000 ? Infinity : this.#caution * this.#worst + DRIFT_PASSES * Math.abs(drift);
+    // While b is still moving, the rows that it will soon affect must stay active.
+    this.#settledAt =
+      this.#shrinkShare > 1000 ? Infinity : this.#shrinkShare * this.#worst + DRIFT_PASSES * Math.abs(drift);
     return this.#gap;
   }
 
@@ -151,13 +153,13 @@ export class CoordinateSteps {
     this.#sweeper?.release();
   }
 
-  /** Brings back every row that is not well clear of its margin, by the `decisions` of a review. */
-  restore(decisions: Float64Array, wasSetBack: boolean): void {
-    // Setting too many rows aside can send the rest round in circles.
-    if (wasSetBack) this.#caution *= 4;
+  /** Restores every row that is not far from its margin. `decisions` are for all the rows. */
+  restore(decisions: Float64Array, madeNoProgress: boolean): void {
+    // Shrinking too many rows can make the solver cycle.
+    if (madeNoProgress) this.#shrinkShare *= 4;
     const { targets, loss } = this.#problem;
     const { beta, lower, upper } = this;
-    const clear = this.#caution > 1000 ? Infinity : loss.epsilon + Math.max(this.#worst, this.#settledAt);
+    const clear = this.#shrinkShare > 1000 ? Infinity : loss.epsilon + Math.max(this.#worst, this.#settledAt);
     for (let row = 0; row < beta.length; row++) {
       const residual = decisions[row] - targets[row];
       this.#isSettled[row] = +(

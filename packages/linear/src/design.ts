@@ -3,12 +3,12 @@
 
 import { ColumnIndex, CsrMatrix, dot, largestMagnitude, type Matrix, range, SvmError, storedValues } from "@svm/linalg";
 
-/** Wider than this and than its stored values, a matrix has its columns in use renumbered. */
-const NARROW = 1 << 16;
+/** If a matrix has more columns than this and than stored values, the columns in use are renumbered. */
+const MAX_PLAIN_WIDTH = 1 << 16;
 /** A column whose mean is this many times its range is shifted in a copy, since centring it on the fly would cancel. */
-const FAR = 100;
-/** A row is wild if its squared norm is this many times that of nine rows in ten. */
-const WILD = 400;
+const FAR_MEAN_RATIO = 100;
+/** A row is an outlier if its squared norm is this many times the 90th percentile. */
+const OUTLIER_NORM_RATIO = 400;
 
 export class Design {
   readonly rows: number;
@@ -22,17 +22,17 @@ export class Design {
   meanNorm = Number.NaN;
   readonly meanDots: Float64Array;
   readonly norms: Float64Array;
-  /** The mean of `norms` over the rows that count, with wild ones held in check. */
+  /** The mean of `norms` over the rows that count, with outliers capped. */
   readonly typicalNorm: number = 0;
   readonly #starts: Int32Array | undefined;
   readonly #indices: Int32Array | undefined;
   #values: Float64Array;
 
-  /** `centre`: true for the rows' own mean, or a given point. Rows of weight 0 have no say in it. */
+  /** `centre`: true for the rows' own mean, or a given point. Rows of weight 0 are left out of the mean. */
   constructor(X: Matrix, centre: boolean | Float64Array, weights?: Float64Array) {
     this.rows = X.rows;
     this.#values = storedValues(X);
-    this.columns = range(X instanceof CsrMatrix && X.cols > NARROW + X.values.length ? 0 : X.cols);
+    this.columns = range(X instanceof CsrMatrix && X.cols > MAX_PLAIN_WIDTH + X.values.length ? 0 : X.cols);
     if (X instanceof CsrMatrix) [this.#starts, this.#indices] = [X.indptr, X.indices];
     if (centre instanceof Float64Array) this.columns = range(centre.length);
     else if (X instanceof CsrMatrix && this.columns.length < X.cols) {
@@ -56,7 +56,7 @@ export class Design {
       if (this.#shiftFarColumns(counted)) this.#average(counted);
     }
     let limit = this.#measure(counted);
-    // A few wild rows would drag the mean away from all the others.
+    // A few outliers would drag the mean away from all the others.
     const tame =
       centre === true && largestMagnitude(this.norms) > limit
         ? counted.filter((row) => this.norms[row] <= limit)
@@ -128,7 +128,7 @@ export class Design {
     for (let k = 0; k < rows.length; k++) this.addTo(rows[k], 1 / rows.length, this.mean);
   }
 
-  /** Fills in the norms, and returns the one beyond which a row is wild. */
+  /** Fills in the norms, and returns the one beyond which a row is an outlier. */
   #measure(counted: Int32Array): number {
     this.meanNorm = dot(this.mean, this.mean);
     for (let row = 0; row < this.rows; row++) {
@@ -142,13 +142,14 @@ export class Design {
     }
     const sample = new Float64Array(Math.min(counted.length, 101));
     const sorted = sample.map((_, k) => this.norms[counted[Math.floor((k * counted.length) / sample.length)]]).sort();
-    return WILD * sorted[Math.floor(0.9 * (sample.length - 1))] || Infinity;
+    return OUTLIER_NORM_RATIO * sorted[Math.floor(0.9 * (sample.length - 1))] || Infinity;
   }
 
   /** Moves the mean of each far column into `offset`, and tells whether there was one. */
   #shiftFarColumns(rows: Int32Array): boolean {
     const { width, mean, offset } = this;
-    const isNear = (value: number, j: number): boolean => FAR * Math.abs(value - mean[j]) < Math.abs(mean[j]);
+    const isNear = (value: number, j: number): boolean =>
+      FAR_MEAN_RATIO * Math.abs(value - mean[j]) < Math.abs(mean[j]);
     const values = new Float64Array(width);
     if (rows.length > 0) this.addTo(rows[0], 1, values);
     // A far column is near its mean in every row, so the first row rules out nearly all the others.

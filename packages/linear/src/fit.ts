@@ -16,7 +16,7 @@ import { descendCoordinates } from "./coordinate-descent.js";
 import { Design } from "./design.js";
 import { byColumn, checkData, limitsOf, RUN_RULES, type RunOptions } from "./input.js";
 import { type LossName, lossOf } from "./losses.js";
-import { correctMistakes, type PerceptronProgress, type PerceptronSolution, perceptronEpochs } from "./perceptron.js";
+import { type PerceptronProgress, type PerceptronSolution, perceptronEpochs, trainPerceptron } from "./perceptron.js";
 import { defaultEpochs, type InterceptMode, type LinearProgress, type LinearSolution } from "./problem.js";
 import { descendStochastically } from "./sgd.js";
 import type { SgdSettings } from "./sgd-learner.js";
@@ -147,7 +147,7 @@ export interface PerceptronOptions extends RunOptions<PerceptronProgress> {
   readonly epochs?: number;
 }
 
-/** Finds some hyperplane that parts the classes, if there is one. `y` is ±1. */
+/** Finds some hyperplane that separates the classes, if there is one. `y` is ±1. */
 export function fitPerceptron(
   X: MatrixLike,
   y: ArrayLike<number>,
@@ -157,5 +157,5 @@ export function fitPerceptron(
   const { matrix, targets, weights } = checkData(X, y, given.sampleWeight, true);
   const design = new Design(matrix, true, weights);
   const limits = { ...limitsOf(given), maxEpochs: given.epochs ?? perceptronEpochs(matrix.rows) };
-  return byColumn(correctMistakes(design, targets, weights, limits), design, matrix.cols);
+  return byColumn(trainPerceptron(design, targets, weights, limits), design, matrix.cols);
 }

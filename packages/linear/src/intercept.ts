@@ -5,7 +5,7 @@ const SAMPLE_ROWS = 1001;
 
 /**
  * About the best constant f, and how far b must move to change the loss's slope by its whole size. The squared loss of
- * a regression grows steeper with the miss, so its spread is 1 in any unit.
+ * a regression grows steeper with the error, so its spread is 1 in any unit.
  */
 export function targetScale({ targets, costs, loss }: LinearProblem): { centre: number; spread: number } {
   if (loss.isSigned) return { centre: 0, spread: 1 };
@@ -25,17 +25,17 @@ export function targetScale({ targets, costs, loss }: LinearProblem): { centre: 
 }
 
 /**
- * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This is the way to the
- * middle of that range, which SMO also takes. The intercept in hand may be `blur` outside it.
+ * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This returns the shift to the
+ * middle of that range, which SMO also chooses. The present intercept may be up to `slack` outside the range.
  */
 function middleShift(
   { targets, costs, loss, intercept }: LinearProblem,
   decisions: Float64Array,
-  blur: number,
+  slack: number,
 ): number {
   if (intercept !== "free" || !loss.isPiecewiseLinear) return 0;
   const total = sum(costs);
-  for (const probe of [-blur, blur]) {
+  for (const probe of [-slack, slack]) {
     let slope = 0;
     for (let row = 0; row < costs.length; row++) slope += costs[row] * loss.slope(decisions[row] + probe, targets[row]);
     if (Math.abs(slope) > 1e-12 * total) continue;
@@ -50,14 +50,14 @@ function middleShift(
 }
 
 /** The intercept to report, for the rows as they were given, with its objective. `decisions` are those at `intercept`. */
-export function settleIntercept(
+export function finalIntercept(
   problem: LinearProblem,
   point: { readonly weights: Float64Array; readonly intercept: number; readonly primalObjective: number },
   decisions: Float64Array,
-  blur: number,
+  slack: number,
 ): { intercept: number; primalObjective: number } {
   const { weights, intercept, primalObjective } = point;
-  const shifted = intercept + middleShift(problem, decisions, blur + 1e-9);
+  const shifted = intercept + middleShift(problem, decisions, slack + 1e-9);
   const atMiddle = shifted === intercept ? Infinity : primalAt(problem, weights, shifted, decisions);
   const isNoWorse = atMiddle <= primalObjective * (1 + 1e-12);
   return {

@@ -1,7 +1,7 @@
 /** A loss that a linear solver can minimise. */
 export type LossName = "hinge" | "squaredHinge" | "log" | "epsilonInsensitive" | "squaredEpsilonInsensitive";
 
-/** The price of a decision f for a target t, and its counterpart in the dual. */
+/** The loss of a decision f for a target t, and its counterpart in the dual. */
 export interface Loss {
   value(f: number, t: number): number;
   /** A subgradient in f. */
@@ -18,8 +18,8 @@ export interface Loss {
   readonly isSigned: boolean;
 }
 
-/** Hinge and ε-insensitive losses: the amount by which f misses, or its square. */
-class MissLoss implements Loss {
+/** Hinge and ε-insensitive losses: the amount by which f violates the margin or the tube, or its square. */
+class MarginLoss implements Loss {
   readonly bound: number;
   readonly softness: number;
   readonly isPiecewiseLinear: boolean;
@@ -70,5 +70,5 @@ const LOG_LOSS: Loss = {
 export function lossOf(name: LossName, epsilon: number = 0): Loss {
   if (name === "log") return LOG_LOSS;
   const isSigned = name === "hinge" || name === "squaredHinge";
-  return new MissLoss(isSigned, name.startsWith("squared"), isSigned ? 0 : epsilon);
+  return new MarginLoss(isSigned, name.startsWith("squared"), isSigned ? 0 : epsilon);
 }

@@ -1,4 +1,4 @@
-// Rosenblatt's perceptron: add each misclassified row to w. If a hyperplane parts the classes it finds one, but it stops
+// Rosenblatt's perceptron: add each misclassified row to w. If a hyperplane separates the classes it finds one, but it stops
 // at the first, however narrow its margin.
 
 import { Random, range } from "@svm/linalg";
@@ -25,13 +25,13 @@ export interface PerceptronLimits extends Pick<LinearLimits, "maxEpochs" | "dead
   readonly onProgress?: (progress: PerceptronProgress) => void;
 }
 
-/** A hundred passes, and more where they cost next to nothing. */
+/** A hundred passes, or more for small data. */
 export function perceptronEpochs(rows: number): number {
   return Math.max(100, Math.ceil(1e6 / (rows + 100)));
 }
 
-/** On data that it cannot part the last w is arbitrary, so it then gives the average over its run. */
-export function correctMistakes(
+/** On data that it cannot separate the last w is arbitrary, so it then gives the average over its run. */
+export function trainPerceptron(
   design: Design,
   targets: Float64Array,
   weights: Float64Array,
@@ -42,7 +42,7 @@ export function correctMistakes(
   // The intercept moves as fast as the rows are long, so their units don't matter.
   const interceptNorm = design.typicalNorm || 1;
   const w = new CentredVector(design.width);
-  // Each change times its moment. The average of the iterates is w less this over the steps.
+  // The sum of each change times its step number. The average of the iterates is w − this / steps.
   const dated = new CentredVector(design.width);
   for (let epochs = 1, steps = 0; ; epochs++) {
     let mistakes = 0;

@@ -126,7 +126,7 @@ export function rangeOf({ targets, costs, loss }: LinearProblem, row: number, si
   return costs[row] === 0 || (loss.isSigned && targets[row] !== side) ? 0 : side * loss.bound * costs[row];
 }
 
-/** The least slope of the dual among the β that can rise, and the largest among those that can fall. At the optimum 0 parts them. */
+/** The least slope of the dual among the β that can rise, and the largest among those that can fall. At the optimum, 0 lies between them. */
 export function slopeExtremes(
   problem: LinearProblem,
   beta: Float64Array,
@@ -145,7 +145,7 @@ export function slopeExtremes(
   return { leastRising, mostFalling };
 }
 
-/** Constant targets have an optimum of 0, which has no share to be within. There an objective of mere rounding counts. */
+/** Constant targets have an optimum of 0, where a relative gap is undefined. An objective as small as rounding then passes. */
 export function isWithin({ targets, costs }: LinearProblem, tol: number, primal: number, dual: number): boolean {
   if (primal - dual <= tol * Math.max(dual, 0)) return true;
   return targets.every((target) => target === targets[0]) && primal <= 1e-12 * Math.abs(dot(targets, costs));
@@ -159,7 +159,7 @@ export function limitReached(
   return performance.now() >= deadline ? "timeLimit" : undefined;
 }
 
-/** A thousand passes, and more where they cost next to nothing. */
+/** A thousand passes, or more for small data. */
 export function defaultEpochs(rows: number): number {
   return Math.max(1000, Math.ceil(1e7 / (rows + 100)));
 }

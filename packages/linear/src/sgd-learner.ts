@@ -1,11 +1,11 @@
 // Stochastic subgradient descent on  ½λ‖w‖² + mean of loss(w·x + b, y).  A step shrinks w and moves it along the rows
-// that pay a loss. To keep its cost in proportion to their stored values, nothing else is touched:
+// whose loss is not zero. To keep its cost in proportion to their stored values, nothing else is touched:
 //
 //     w = scale · v                                     shrinking changes only `scale`
 //     the sum of past w = scaleSum · v − correction     a change δ in v adds scaleSum · δ to `correction`
 //
 // One row's step never goes further than would bring its loss to zero (Polyak's rule), so no step size can diverge.
-// A batch's rows pull together, and its step is divided by how much they do so.
+// A batch's step is divided by how strongly its rows' gradients are aligned.
 
 import { dot, SvmError } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
@@ -39,7 +39,7 @@ export interface SgdState {
   readonly meanWeights: ArrayLike<number>;
   readonly meanIntercept: number;
   readonly mass: number;
-  /** Summed over the batches: the squared length of a batch's pull, and those of its rows' pulls. */
+  /** Summed over the batches: the squared norm of a batch's gradient, and the sum of those of its rows' gradients. */
   readonly together: number;
   readonly apart: number;
 }
@@ -68,7 +68,7 @@ export class SgdLearner {
   #seen = Number.NaN;
   #together = Number.NaN;
   #apart = Number.NaN;
-  #pulls = new Float64Array(1);
+  #gradients = new Float64Array(1);
 
   /** `mean` is that of every design that it will be given. */
   constructor(settings: SgdSettings, mean: Float64Array, state: SgdState) {
@@ -88,17 +88,17 @@ export class SgdLearner {
     this.#direction = new CentredVector(settings.batchSize > 1 ? mean.length : 0);
   }
 
-  /** Learns from `order`'s rows. Each row's −weight × slope is added, times `credit`, to `pulled`. */
+  /** Learns from `order`'s rows. Each row's −weight × slope is added, times `epochWeight`, to `dualSums`. */
   learn(
     rows: SgdRows,
     order: Int32Array,
-    pulled: Float64Array = new Float64Array(rows.design.rows),
-    credit: number = 0,
+    dualSums: Float64Array = new Float64Array(rows.design.rows),
+    epochWeight: number = 0,
   ): void {
     const size = Math.min(this.#settings.batchSize, order.length);
-    if (this.#pulls.length < size) this.#pulls = new Float64Array(size);
+    if (this.#gradients.length < size) this.#gradients = new Float64Array(size);
     for (let start = 0; start < order.length; start += size)
-      this.#step(rows, order, start, Math.min(size, order.length - start), pulled, credit);
+      this.#step(rows, order, start, Math.min(size, order.length - start), dualSums, epochWeight);
   }
 
   #step(
@@ -106,12 +106,12 @@ export class SgdLearner {
     order: Int32Array,
     start: number,
     count: number,
-    pulled: Float64Array,
-    credit: number,
+    dualSums: Float64Array,
+    epochWeight: number,
   ): void {
     const { lambda, batchSize, schedule } = this.#settings;
     const loss = this.#loss;
-    const pulls = this.#pulls;
+    const gradients = this.#gradients;
     const first = 1 / (this.#rowNorm + 2 * lambda);
     let planned = stepSize(schedule, first, lambda, this.#seen);
     // λ gives b no curvature, so its step must not fall as fast as w's.
@@ -120,20 +120,20 @@ export class SgdLearner {
       INTERCEPT_STEP / (planned * Math.sqrt(this.#seen + count)),
     );
     let paid = 0;
-    let pull = 0;
+    let gradientSum = 0;
     let apart = 0;
     for (let k = 0; k < count; k++) {
       const row = order[start + k];
       const f = this.#scale * this.#v.at(design, row) + this.#intercept;
-      pulls[k] = -weights[row] * loss.slope(f, targets[row]);
-      if (pulls[k] === 0) continue;
+      gradients[k] = -weights[row] * loss.slope(f, targets[row]);
+      if (gradients[k] === 0) continue;
       paid += weights[row] * loss.value(f, targets[row]);
-      pull += pulls[k];
-      apart += pulls[k] * pulls[k] * (design.norms[row] + interceptNorm);
+      gradientSum += gradients[k];
+      apart += gradients[k] * gradients[k] * (design.norms[row] + interceptNorm);
     }
 
     if (batchSize > 1) {
-      const together = this.#directionNorm(design, order, start, count) + interceptNorm * pull * pull;
+      const together = this.#directionNorm(design, order, start, count) + interceptNorm * gradientSum * gradientSum;
       this.#together += together;
       this.#apart += apart;
       if (this.#together > this.#apart) planned = Math.min(planned, (first * this.#apart) / this.#together);
@@ -144,14 +144,14 @@ export class SgdLearner {
     if (apart > 0) {
       const step = batchSize > 1 ? planned : Math.min(planned, paid / apart);
       for (let k = 0; k < count; k++) {
-        if (pulls[k] === 0) continue;
+        if (gradients[k] === 0) continue;
         const row = order[start + k];
-        const change = (step * pulls[k]) / this.#scale;
+        const change = (step * gradients[k]) / this.#scale;
         this.#v.add(design, row, change);
         this.#correction.add(design, row, this.#scaleSum * change);
-        pulled[row] += (credit * pulls[k] * step) / planned;
+        dualSums[row] += (epochWeight * gradients[k] * step) / planned;
       }
-      this.#intercept += step * interceptNorm * pull;
+      this.#intercept += step * interceptNorm * gradientSum;
     }
 
     // Later iterates count for more, so the early ones fade from the average.
@@ -210,19 +210,20 @@ export class SgdLearner {
     return vector;
   }
 
-  /** ‖Σ pullₖ(xₖ − mean)‖², leaving the scratch vector at zero. */
+  /** ‖Σ gradientₖ(xₖ − mean)‖², leaving the scratch vector at zero. */
   #directionNorm(design: Design, order: Int32Array, start: number, count: number): number {
     const direction = this.#direction;
-    const pulls = this.#pulls;
+    const gradients = this.#gradients;
     let norm = 0;
-    for (let k = 0; k < count; k++) if (pulls[k] !== 0) direction.add(design, order[start + k], pulls[k]);
-    for (let k = 0; k < count; k++) if (pulls[k] !== 0) norm += pulls[k] * direction.at(design, order[start + k]);
-    for (let k = 0; k < count; k++) if (pulls[k] !== 0) direction.add(design, order[start + k], -pulls[k]);
+    for (let k = 0; k < count; k++) if (gradients[k] !== 0) direction.add(design, order[start + k], gradients[k]);
+    for (let k = 0; k < count; k++)
+      if (gradients[k] !== 0) norm += gradients[k] * direction.at(design, order[start + k]);
+    for (let k = 0; k < count; k++) if (gradients[k] !== 0) direction.add(design, order[start + k], -gradients[k]);
     return Math.max(norm, 0);
   }
 }
 
-export function freshState({ typicalNorm: rowNorm }: Design): SgdState {
+export function initialSgdState({ typicalNorm: rowNorm }: Design): SgdState {
   return {
     seen: 0,
     rowNorm,

@@ -1,8 +1,8 @@
-// SGD on rows in memory. How hard each row has pulled on w, averaged over the epochs, is a point of the dual. So SGD
-// too can tell how far it is from the optimum.
+// SGD on rows in memory. Each row's loss gradient, averaged over the epochs, gives a dual point. So SGD also has a
+// duality gap.
 
 import { Random, range } from "@svm/linalg";
-import { settleIntercept } from "./intercept.js";
+import { finalIntercept } from "./intercept.js";
 import { shuffled } from "./order.js";
 import {
   balance,
@@ -15,7 +15,7 @@ import {
   primalAt,
   vectorOf,
 } from "./problem.js";
-import { freshState, SgdLearner, type SgdSettings } from "./sgd-learner.js";
+import { initialSgdState, SgdLearner, type SgdSettings } from "./sgd-learner.js";
 
 export interface SgdLimits extends LinearLimits {
   /** Whether to run all of `maxEpochs`, even once within `tol`. */
@@ -36,33 +36,33 @@ export function descendStochastically(
   const learner = new SgdLearner(
     { ...settings, lambda: 1 / (meanCost * order.length) },
     design.mean,
-    freshState(design),
+    initialSgdState(design),
   );
   const random = new Random(limits.seed);
-  const pulled = new Float64Array(design.rows);
+  const dualSums = new Float64Array(design.rows);
   const decisions = new Float64Array(design.rows);
-  let credits = 0;
+  let totalWeight = 0;
   for (let epochs = 1, nextCheck = limits.runsAll ? Infinity : 4; ; epochs++) {
-    const credit = epochs ** 3;
-    learner.learn({ design, targets, weights }, shuffled(order, random), pulled, credit);
-    credits += credit;
+    const epochWeight = epochs ** 3;
+    learner.learn({ design, targets, weights }, shuffled(order, random), dualSums, epochWeight);
+    totalWeight += epochWeight;
     const limit = limitReached(epochs, limits);
     const isCheck = epochs >= nextCheck;
     if (!isCheck && !limit && !limits.onProgress) continue;
 
     const estimate = learner.estimate();
     const primalObjective = primalAt(problem, estimate.weights, estimate.intercept, decisions);
-    const dualCoef = pulled.map((pull) => (meanCost * pull) / credits);
+    const dualCoef = dualSums.map((gradientSum) => (meanCost * gradientSum) / totalWeight);
     const vector = vectorOf(design, dualCoef);
     balance(problem, dualCoef, vector);
     // β = 0 is feasible too, and early on it is the better bound.
     const dualObjective = Math.max(dualAt(problem, dualCoef, vector), 0);
     limits.onProgress?.({ epoch: epochs, primalObjective, dualObjective });
-    // Checks thin out, and stopping ignores those made only for `onProgress`, which must not change the model.
+    // Checks get rarer. Those made only for `onProgress` never stop the fit, so that a listener cannot change the model.
     if (isCheck) nextCheck = Math.ceil(1.2 * epochs) + 1;
     const isDone = isWithin(problem, limits.tol, primalObjective, dualObjective);
     if (!limit && !(isCheck && isDone)) continue;
-    const settled = settleIntercept(problem, { ...estimate, primalObjective }, decisions, 0);
+    const settled = finalIntercept(problem, { ...estimate, primalObjective }, decisions, 0);
     return {
       weights: estimate.weights,
       ...settled,

@@ -4,7 +4,7 @@ import { rowsByClass } from "../multiclass/pairs.js";
 import type { FitInput } from "../training/options.js";
 import { applyClassWeight, type ClassWeight } from "./weights.js";
 
-/** Their pairs number two million. Far more often, so many labels are the target of a regression. */
+/** This many classes have two million pairs. More labels than this usually mean a regression. */
 const MAX_CLASSES = 2000;
 
 export interface WeightedClasses<L extends Label> {
@@ -29,7 +29,7 @@ export function checkClassCount(labels: readonly Label[], name: string = "y"): v
   }
 }
 
-/** A row of weight 0 is as good as dropped, and so is a class of them. */
+/** A row of weight 0 is left out, and so is a class whose rows all have weight 0. */
 export function weighClasses<L extends Label>(
   { X, sampleWeights }: FitInput,
   y: ArrayLike<L>,

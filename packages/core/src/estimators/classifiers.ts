@@ -21,7 +21,7 @@ interface ClassifierOptions extends KernelEstimatorOptions {
 
 /** For `SVC`. */
 export interface SVCOptions extends ClassifierOptions {
-  /** The price of each unit of slack. 1 unless given. `Infinity` is a hard margin. */
+  /** The penalty for each unit of slack. 1 unless given. `Infinity` is a hard margin. */
   readonly C?: number;
 }
 

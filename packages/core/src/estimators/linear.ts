@@ -18,7 +18,7 @@ import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
 interface LinearOptions extends InterceptOptions, RunOptions {
-  /** The price of each unit of loss. 1 unless given. */
+  /** The penalty for each unit of loss. 1 unless given. */
   readonly C?: number;
   /** The duality gap at which to stop, as a share of the objective. 1e-3 unless given. */
   readonly tol?: number;
@@ -76,7 +76,7 @@ function byCoordinateDescent(
   };
 }
 
-/** The linear `SVC`'s problem, by a solver whose time grows only with the stored values. Each class stands against the rest. */
+/** The linear `SVC`'s problem, by a solver whose time grows only with the stored values. Multi-class is one-vs-rest. */
 export class LinearSVC extends Estimator {
   readonly name = "LinearSVC";
   readonly kind = "classifier";

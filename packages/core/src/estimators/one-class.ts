@@ -13,7 +13,7 @@ export interface OneClassSVMOptions extends KernelEstimatorOptions {
   readonly nu?: number;
 }
 
-/** Finds a region that holds most of the rows, so that new ones can be told as inliers or outliers. */
+/** Finds a region that holds most of the rows, and classifies new rows as inliers or outliers. */
 export class OneClassSVM extends Estimator {
   readonly name = "OneClassSVM";
   readonly kind = "one-class";

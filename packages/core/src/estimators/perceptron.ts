@@ -1,6 +1,6 @@
 import { COUNT, counted, remedy, warning, withDefaults } from "@svm/linalg";
 import type { PerceptronSolution } from "@svm/linear";
-import { correctMistakes, perceptronEpochs } from "@svm/linear/internal";
+import { perceptronEpochs, trainPerceptron } from "@svm/linear/internal";
 import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
@@ -21,7 +21,7 @@ export interface PerceptronOptions extends RunOptions {
   readonly classWeight?: ClassWeight;
 }
 
-/** The baseline: it finds some hyperplane that parts the classes, and not the widest. */
+/** A baseline: it finds a separating hyperplane, but not the one with the widest margin. */
 export class Perceptron extends Estimator {
   readonly name = "Perceptron";
   readonly kind = "classifier";
@@ -47,7 +47,7 @@ export class Perceptron extends Estimator {
       targetsOf: (index) => restTargets(classRows, index, weights.length),
       solve: ({ design, targets, deadline, onEpoch }) =>
         outcomeOf(
-          correctMistakes(design, targets, weights, {
+          trainPerceptron(design, targets, weights, {
             maxEpochs,
             deadline,
             seed,

@@ -20,7 +20,7 @@ export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
   readonly name: Last["name"];
   readonly kind: Last["kind"];
   readonly options: Last["options"];
-  /** A pipeline given as the last step is written out. */
+  /** A pipeline given as the last step is flattened into these. */
   override readonly steps: readonly [...Transformer[], Estimator];
   /** Takes and returns what the last step's `fit` does. After a `TableEncoder`, rows may lack their target. */
   readonly fit: Last["fit"] & Fits<Missing>[Last["kind"]];

@@ -12,7 +12,7 @@ import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `SVR`. */
 export interface SVROptions extends KernelEstimatorOptions {
-  /** The price of each unit of error outside the tube. 1 unless given. */
+  /** The penalty for each unit of error outside the tube. 1 unless given. */
   readonly C?: number;
   /** The tube's half width, in the target's units. 0.1 unless given. */
   readonly epsilon?: number;

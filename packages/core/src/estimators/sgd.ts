@@ -4,7 +4,7 @@ import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, 
 import { costsOf } from "../formulations/dual.js";
 import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
 import { SgdStream, sigmoidOf } from "../linear/stream.js";
-import { freshWatch } from "../linear/stream-watch.js";
+import { emptyStatistics } from "../linear/stream-statistics.js";
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
@@ -24,7 +24,7 @@ export interface SGDClassifierOptions extends SgdOptions, RunOptions {
 
 /** What `SGDClassifier.stream` must know before the first batch. */
 export interface StreamOptions<L extends Label> {
-  /** Every label that the stream will bring. */
+  /** Every label that the batches will have. */
   readonly classes: ArrayLike<L>;
   /** How many distinct rows there are, which turns `C` into `lambda`. Not needed if `lambda` was given. */
   readonly rows?: number;
@@ -93,7 +93,7 @@ export class SGDClassifier extends Estimator {
       zeroBased,
     } = checkOptions("stream", options, { classes: LIST, rows: COUNT, zeroBased: BOOLEAN });
     if (labels === undefined)
-      throw new SvmError("INVALID_OPTION", "A stream needs classes: every label that it will bring.");
+      throw new SvmError("INVALID_OPTION", "A stream needs classes: every label that its batches will have.");
     const { classes } = encodeLabels(labels, labels.length);
     checkClassCount(classes, "classes");
     if (lambda === undefined && rows === undefined) {
@@ -119,7 +119,7 @@ export class SGDClassifier extends Estimator {
       zeroBased: zeroBased ?? null,
       origin: new Float64Array(0),
       learners: [],
-      watch: freshWatch(classes.length),
+      watch: emptyStatistics(classes.length),
       seconds: 0,
     });
   }

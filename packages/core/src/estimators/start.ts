@@ -46,7 +46,7 @@ export function warmStartsFrom(
   if (classes.length > 2 && isAgainstRest !== isLinear(state)) {
     throw new SvmError(
       "INVALID_OPTION",
-      "warmStart and this fit split the classes differently: in pairs, and against the rest.",
+      "warmStart and this fit split the classes differently: one is one-vs-one, and the other one-vs-rest.",
     );
   }
   const { machines, supportIndices } = checkHasDual(state, "warmStart");

@@ -1,4 +1,4 @@
-// What the linear estimators share: one design, a machine for each class against the rest, and honest reports.
+// What the linear estimators share: one design, a machine for each class against the rest, and the reports.
 
 import { offsetWarnings, scaleWarnings } from "@svm/features/internal";
 import { dot, gather, range, remedy, warning } from "@svm/linalg";
@@ -49,7 +49,7 @@ export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelS
   const listener = trackProgress(task.machines, task.tol, options.onProgress);
   const onEpoch = (epoch: number, objective: number, violation: number): void =>
     listener.onRound({ iterations: epoch, violation }, { epoch, objective });
-  // A class whose turn comes after the time limit claims no row.
+  // A class whose turn comes after the time limit is never predicted.
   const untrained: LinearMachine = {
     weights: new Float64Array(design.width),
     intercept: -1,

@@ -1,11 +1,12 @@
-// A stream has no duality gap to expose a bad fit, so it watches its rows for the two usual causes.
+// A stream has no duality gap to expose a bad fit, so it keeps statistics that reveal the two usual causes: unscaled
+// columns, and rows sorted by class.
 
 import { spreadWarnings } from "@svm/features/internal";
 import { describe, forEachRow, type Matrix, range, sum } from "@svm/linalg";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
 
-export interface Watch {
+export interface StreamStatistics {
   readonly classCounts: Float64Array;
   /** For each column's values that are not zero: their number, and the sums of their offsets from the origin and of those squared. */
   readonly stored: Float64Array;
@@ -17,7 +18,7 @@ export interface Watch {
   readonly lastCode: number;
 }
 
-export function freshWatch(classes: number): Watch {
+export function emptyStatistics(classes: number): StreamStatistics {
   const none = new Float64Array(0);
   return {
     classCounts: new Float64Array(classes),
@@ -37,13 +38,13 @@ export function widened(values: Float64Array, length: number): Float64Array {
 }
 
 /** `counted` are the batch's rows that have weight. */
-export function watchBatch(
-  before: Watch,
+export function addBatch(
+  before: StreamStatistics,
   X: Matrix,
   counted: Int32Array,
   codes: Int32Array,
   origin: Float64Array,
-): Watch {
+): StreamStatistics {
   const classCounts = before.classCounts.slice();
   const [stored, sums, squares] = [before.stored, before.sums, before.squares].map((values) =>
     widened(values, origin.length),
@@ -65,8 +66,8 @@ export function watchBatch(
   return { classCounts, stored, sums, squares, run, longestRun: Math.max(before.longestRun, run), lastCode };
 }
 
-export function watchWarnings(
-  { classCounts, stored, sums, squares, longestRun }: Watch,
+export function streamWarnings(
+  { classCounts, stored, sums, squares, longestRun }: StreamStatistics,
   origin: Float64Array,
   classes: readonly Label[],
 ): Warning[] {
@@ -82,9 +83,11 @@ export function watchWarnings(
   // In a shuffled stream, so long a run of even the commonest class would be a rare chance.
   const isSorted = rows * (Math.max(...classCounts) / rows) ** longestRun < 1e-6;
   if (unseen === undefined && !isSorted) return warnings;
-  const found = isSorted ? `${longestRun} rows in a row had one class` : `No row had the class ${describe(unseen)}`;
+  const found = isSorted
+    ? `${longestRun} consecutive rows had the same class`
+    : `No row had the class ${describe(unseen)}`;
   return [
     ...warnings,
-    { code: "UNSHUFFLED_STREAM", message: `${found}, and SGD leans to what it saw last. Shuffle the rows.` },
+    { code: "UNSHUFFLED_STREAM", message: `${found}, and SGD favours the rows that it saw last. Shuffle the rows.` },
   ];
 }

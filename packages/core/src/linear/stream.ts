@@ -20,7 +20,7 @@ import {
   WHOLE,
 } from "@svm/linalg";
 import { Field } from "@svm/linalg/internal";
-import { Design, freshState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
+import { Design, initialSgdState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
 import { parseJson, readClasses } from "../formats/load.js";
 import { Classifier } from "../models/classifier.js";
 import { toFittedWidth, toTrainingMatrix } from "../models/input.js";
@@ -28,7 +28,7 @@ import type { Report } from "../models/report.js";
 import { checkLabels, codesOf, type Label } from "../multiclass/labels.js";
 import { positiveClass, restCount } from "../multiclass/rest.js";
 import { linearState } from "./assemble.js";
-import { type Watch, watchBatch, watchWarnings, widened } from "./stream-watch.js";
+import { addBatch, type StreamStatistics, streamWarnings, widened } from "./stream-statistics.js";
 
 /** All that a stream knows. */
 export interface StreamState<L extends Label = Label> {
@@ -39,7 +39,7 @@ export interface StreamState<L extends Label = Label> {
   /** The first batch's mean, with a 0 for each column that came later. */
   readonly origin: Float64Array;
   readonly learners: readonly SgdState[];
-  readonly watch: Watch;
+  readonly watch: StreamStatistics;
   readonly seconds: number;
 }
 
@@ -69,11 +69,11 @@ export class SgdStream<L extends Label = Label> {
     const rows = this.#checkRows(X);
     checkLabels(y, rows.rows);
     const codes = codesOf(y, classes);
-    const stranger = codes.indexOf(-1);
-    if (stranger >= 0) {
+    const unknownRow = codes.indexOf(-1);
+    if (unknownRow >= 0) {
       throw new SvmError(
         "INVALID_DATA",
-        `y, row ${stranger}: ${describe(y[stranger])} is not among the stream's classes. Name them all at its start.`,
+        `y, row ${unknownRow}: ${describe(y[unknownRow])} is not among the stream's classes. List every class when you create the stream.`,
       );
     }
     const weights = toSampleWeights(sampleWeight, rows.rows).map(
@@ -87,7 +87,7 @@ export class SgdStream<L extends Label = Label> {
     const origin = seen > 0 ? widened(state.origin, Math.max(state.origin.length, rows.cols)) : centreOf(rows, weights);
     const design = new Design(rows, origin, weights);
     const order = new Random((settings.seed % 2 ** 20) * 2 ** 32 + (seen % 2 ** 32)).shuffle(counted.slice());
-    const fresh = freshState(design);
+    const fresh = initialSgdState(design);
     const learners = Array.from({ length: restCount(classes.length) }, (_, index) => {
       const before = state.learners[index] ?? fresh;
       const rowNorm = (before.rowNorm * seen + fresh.rowNorm * counted.length) / (seen + counted.length);
@@ -98,7 +98,7 @@ export class SgdStream<L extends Label = Label> {
       learner.estimate();
       return learner.state();
     });
-    const watch = watchBatch(state.watch, rows, counted, codes, origin);
+    const watch = addBatch(state.watch, rows, counted, codes, origin);
     this.#state = { ...state, origin, learners, watch, seconds: state.seconds + (performance.now() - started) / 1000 };
     return this;
   }
@@ -126,7 +126,7 @@ export class SgdStream<L extends Label = Label> {
       form: { columns: range(origin.length), loss: settings.loss, intercept: "free" },
       C: 1 / (settings.lambda * this.rows),
       epsilon: 0,
-      warnings: watchWarnings(this.#state.watch, origin, classes),
+      warnings: streamWarnings(this.#state.watch, origin, classes),
     });
     return new Classifier({ ...state, kind: "classifier", classes }, () => undefined);
   }
@@ -165,7 +165,7 @@ export function sigmoidOf(loss: SgdSettings["loss"]): { slope: number; offset: n
   return loss === "log" ? { slope: 1, offset: 0 } : null;
 }
 
-/** Takes up a stream where `JSON.stringify(stream)` left it. It goes on exactly as if it had never stopped. */
+/** Restores a stream from `JSON.stringify(stream)`. It continues exactly as if it had never stopped. */
 export function resumeStream<L extends Label = Label>(saved: string | object): SgdStream<L> {
   const root = new Field(typeof saved === "string" ? parseJson(saved) : saved, "stream");
   root.get("format").as(oneOf(FORMAT));

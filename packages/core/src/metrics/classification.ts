@@ -8,14 +8,14 @@ import { checkLabels, codesOf, compareLabels, type Label } from "../multiclass/l
 export interface ConfusionMatrix<L extends Label = Label> {
   /** Every label on either side, sorted. */
   readonly classes: L[];
-  /** `counts[i][j]` rows of class i were taken for class j. */
+  /** `counts[i][j]` rows of class i were predicted as class j. */
   readonly counts: number[][];
 }
 
 /** How well one class is predicted. */
 export interface ClassReport<L extends Label = Label> {
   readonly label: L;
-  /** The share that is right among the rows taken for this class. `null` if none was. */
+  /** The share that is right among the rows predicted as this class. `null` if none was. */
   readonly precision: number | null;
   /** The share of this class's rows that was found. `null` if it has none. */
   readonly recall: number | null;
@@ -45,7 +45,7 @@ export function accuracy<L extends Label>(actual: ArrayLike<L>, predicted: Array
   return Array.from(actual).filter((label, row) => label === predicted[row]).length / actual.length;
 }
 
-/** How often each class was taken for each other. */
+/** How often each class was predicted as each other class. */
 export function confusionMatrix<L extends Label>(actual: ArrayLike<L>, predicted: ArrayLike<L>): ConfusionMatrix<L> {
   checkPair(actual, predicted);
   const classes = classesOf(actual, predicted);

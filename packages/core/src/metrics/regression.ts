@@ -15,7 +15,7 @@ export function meanSquaredError(actual: ArrayLike<number>, predicted: ArrayLike
   return sum(errorsOf(actual, predicted).map((error) => error * error)) / actual.length;
 }
 
-/** The typical error, which a few wild rows move less than they do the squared one. */
+/** The typical error, which outliers affect less than the squared error. */
 export function meanAbsoluteError(actual: ArrayLike<number>, predicted: ArrayLike<number>): number {
   return sum(errorsOf(actual, predicted).map(Math.abs)) / actual.length;
 }

@@ -87,7 +87,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     if (isLinear(internalsOf(this).state) && this.classes.length > 2) {
       throw new SvmError(
         "NOT_AVAILABLE",
-        "A linear model sets each class against the rest, and has no pairs. Use classScores.",
+        "A linear model is one-vs-rest, so it has no pairwise decisions. Use classScores.",
       );
     }
     return this.#mapRows(X, (decisions) => Array.from(decisions));

@@ -1,4 +1,4 @@
-// Kernels that the user computes: a precomputed table, or a function.
+// Kernels that the user computes: a precomputed matrix, or a function.
 
 import type { Kernel } from "@svm/kernels";
 import { allocate, describe, forEachRow, type Matrix, SvmError, toDense } from "@svm/linalg";
@@ -55,7 +55,7 @@ export function precomputedValues(X: Matrix, trainingRows: number, supportIndice
   return values;
 }
 
-/** A few of the function's values. A saved model keeps them, to know its function again. */
+/** A few of the function's values. A saved model keeps them, to check that it is loaded with the same function. */
 export function fingerprint(evaluate: KernelFunction, vectors: Matrix): Float64Array {
   const few = vectors.selectRows([0, 1, vectors.rows - 1].filter((row) => row >= 0 && row < vectors.rows));
   return functionValues(evaluate, few, few);

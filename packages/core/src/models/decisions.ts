@@ -39,7 +39,7 @@ function expansionOf(state: ModelState): Expansion {
   const weights = coefficientMatrix(machines, supportVectors.rows);
   if (kernel.type === "function")
     return tabulatedExpansion((X) => functionValues(kernel.evaluate, X, supportVectors), weights);
-  // With few pairs or long rows, the sums are no great part of the work.
+  // With few pairs or long rows, the sums are a small part of the work.
   if (machines.length < 3 || machines.length < columns)
     return kernelExpansion(kernel, supportVectors, weights, precision);
   const order = classOrder(machines, supportVectors.rows);

@@ -36,7 +36,10 @@ export function internalsOf<State extends ModelState>(
 
 export function checkKnowsTraining(state: ModelState, member: string): DualState | LinearState {
   if (!isImported(state)) return state;
-  throw new SvmError("NOT_AVAILABLE", `${member} needs more than a LIBSVM model file holds. Fit the model here.`);
+  throw new SvmError(
+    "NOT_AVAILABLE",
+    `${member} needs information that a LIBSVM model file does not hold. Fit the model with this library.`,
+  );
 }
 
 /** For what needs dual coefficients together with the training rows that they belong to. */
@@ -86,7 +89,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     for (const part of [this.libsvm, ...Object.values(this.libsvm ?? {})]) Object.freeze(part);
   }
 
-  /** The rows of the training `X` that are support vectors, rising. */
+  /** The rows of the training `X` that are support vectors, in ascending order. */
   get supportIndices(): readonly number[] {
     const state: ModelState = internalsOf(this).state;
     // A precomputed kernel's rows are known even from a LIBSVM file, by their serial numbers.

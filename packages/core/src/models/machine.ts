@@ -23,7 +23,7 @@ export interface Machine {
 
 /** The dual coefficients that are not zero. */
 export interface DualCoefficients {
-  /** Positions among the model's support vectors, rising. */
+  /** Positions among the model's support vectors, in ascending order. */
   readonly support: Int32Array;
   readonly coef: Float64Array;
 }

@@ -5,7 +5,7 @@ import { checkScorable, type Rows } from "./input.js";
 import { type SavedModel, saveModel } from "./save.js";
 import type { OneClassState, PoolSource } from "./state.js";
 
-/** A decision this small beside the intercept is a row on the boundary, and a sum in another order would flip its sign. */
+/** A decision this small relative to the intercept is a row on the boundary, and a sum in another order would flip its sign. */
 export const ROUNDING = 1e-13;
 
 /** A fitted region that holds most of the training rows. */
@@ -28,7 +28,7 @@ export class OneClassModel extends FittedModel<OneClassState> {
     return Array.from(this.decisionFunction(X), (decision) => ((this.libsvm ? decision > 0 : decision >= 0) ? 1 : -1));
   }
 
-  /** For each row, the chances of an inlier and of an outlier: its decision's rank among a LIBSVM file's density marks. */
+  /** For each row, the probabilities of an inlier and of an outlier: its decision's rank among a LIBSVM file's density marks. */
   predictProba(X: Rows): number[][] {
     const marks = this.libsvm?.probabilityParameters;
     if (!marks) throw new SvmError("NOT_AVAILABLE", "This model has no probabilities. Use decisionFunction.");

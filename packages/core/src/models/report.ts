@@ -17,7 +17,7 @@ export interface Report {
   readonly primalObjective: number | null;
   /** In its maximised form, so at most the primal. */
   readonly dualObjective: number | null;
-  /** Primal less dual: the objective is at most this far from its optimum. */
+  /** Primal minus dual: the objective is at most this far from its optimum. */
   readonly dualityGap: number | null;
   readonly seconds: number;
   readonly warnings: readonly Warning[];
@@ -57,7 +57,7 @@ export function combineReports(reports: readonly Report[], seconds: number): Rep
   };
 }
 
-/** The given warnings take the place of any with the same code. */
+/** The given warnings replace any with the same code. */
 export function withWarnings(report: Report, warnings: readonly Warning[]): Report {
   const others = report.warnings.filter(({ code }) => !warnings.some((warning) => warning.code === code));
   return { ...report, warnings: [...warnings, ...others] };

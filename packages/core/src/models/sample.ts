@@ -12,7 +12,7 @@ export interface Sample {
   readonly weights: Float64Array;
 }
 
-/** `index` is the machine's, and `members` are its training rows, rising. */
+/** `index` is the machine's, and `members` are its training rows, in ascending order. */
 export interface MachineSample extends Sample {
   readonly index: number;
   readonly members: Int32Array;

@@ -78,7 +78,7 @@ interface PrecomputedState extends BaseState<FittedKernelMachine>, TrainingRows,
 
 /** The problem that a linear estimator solved. With over two classes, it has a machine for each against the rest. */
 export interface LinearForm {
-  /** The columns that have a weight, rising. */
+  /** The columns that have a weight, in ascending order. */
   readonly columns: Int32Array;
   readonly loss: LossName | "perceptron";
   readonly intercept: InterceptMode;
@@ -102,7 +102,7 @@ export type SvmType = "c_svc" | "nu_svc" | "one_class" | "epsilon_svr" | "nu_svr
 /** What a LIBSVM model file says beyond its kernel and machines. */
 export interface LibsvmHeader {
   readonly svmType: SvmType;
-  /** A classifier's classes in the file's order, which settles ties. Otherwise empty. */
+  /** A classifier's classes in the file's order, which breaks ties. Otherwise empty. */
   readonly labels: readonly number[];
   /**
    * `null` without probabilities. Else a regression's Laplace scale, a one-class model's ten density marks, or nothing

@@ -4,7 +4,7 @@ import { type Lease, pause, withWorker } from "../parallel/lease.js";
 import { MAX_THREADS } from "../parallel/pool.js";
 import { type FitOutcome, runTask, type SearchData, type SearchTask } from "./task.js";
 
-/** A search as an executor gets it. The data, the tasks and their results are no promise: pass them on unread. */
+/** A search as an executor gets it. The form of the data, tasks and results may change in any release, so pass them on unread. */
 export interface Search {
   readonly data: SearchData;
   readonly tasks: readonly SearchTask[];

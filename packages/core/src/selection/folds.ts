@@ -1,8 +1,8 @@
 import { checkList, counted, describe, Random, remedy, SvmError } from "@svm/linalg";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 
-export interface Dealing {
-  /** The rows to deal, out of `count`. */
+export interface FoldInput {
+  /** The rows to assign, out of `count`. */
   readonly rows: Int32Array;
   readonly count: number;
   /** By row: each fold gets its share of each of these. */
@@ -12,25 +12,25 @@ export interface Dealing {
   readonly seed: number;
 }
 
-function bunch(rows: Iterable<number>, keyOf: (row: number) => Label): number[][] {
-  const bunches = new Map<Label, number[]>();
-  for (const row of rows) if (!bunches.get(keyOf(row))?.push(row)) bunches.set(keyOf(row), [row]);
-  return [...bunches].sort(([a], [b]) => compareLabels(String(a), String(b))).map(([, members]) => members);
+function groupRows(rows: Iterable<number>, keyOf: (row: number) => Label): number[][] {
+  const grouped = new Map<Label, number[]>();
+  for (const row of rows) if (!grouped.get(keyOf(row))?.push(row)) grouped.set(keyOf(row), [row]);
+  return [...grouped].sort(([a], [b]) => compareLabels(String(a), String(b))).map(([, members]) => members);
 }
 
 /** Each row's part, or −1. Part k gets about `shares[k]` of each stratum, and none is left empty. */
-export function deal({ rows, count, strata, groups, seed }: Dealing, shares: readonly number[]): Int32Array {
+export function assignFolds({ rows, count, strata, groups, seed }: FoldInput, shares: readonly number[]): Int32Array {
   const random = new Random(seed);
   const shuffled = random.shuffle(rows.slice());
-  const byStratum = bunch(shuffled, (row) => strata?.[row] ?? 0);
+  const byStratum = groupRows(shuffled, (row) => strata?.[row] ?? 0);
   const partOf = new Int32Array(count).fill(-1);
-  if (groups) return dealGroups(checkGroups(groups, count), shuffled, byStratum, shares, partOf);
+  if (groups) return assignGroups(checkGroups(groups, count), shuffled, byStratum, shares, partOf);
   if (rows.length < shares.length) throw tooFew(counted(rows.length, "row"), shares.length);
   // Each row goes to the part that is furthest behind its share, which spreads every stratum evenly.
   const sizes = shares.map(() => 0);
-  for (const [dealt, row] of byStratum.flat().entries()) {
-    const lagOf = (part: number): number => (dealt + 1) * shares[part] - sizes[part];
-    const isLastChance = rows.length - dealt <= sizes.filter((size) => size === 0).length;
+  for (const [assigned, row] of byStratum.flat().entries()) {
+    const lagOf = (part: number): number => (assigned + 1) * shares[part] - sizes[part];
+    const isLastChance = rows.length - assigned <= sizes.filter((size) => size === 0).length;
     partOf[row] = isLastChance
       ? sizes.indexOf(0)
       : sizes.reduce((best, _, part) => (lagOf(part) > lagOf(best) + 1e-9 ? part : best), 0);
@@ -40,7 +40,7 @@ export function deal({ rows, count, strata, groups, seed }: Dealing, shares: rea
 }
 
 /** Largest first, each group goes where its strata are furthest short of their shares. */
-function dealGroups(
+function assignGroups(
   groups: ArrayLike<Label>,
   shuffled: Int32Array,
   byStratum: readonly number[][],
@@ -51,15 +51,15 @@ function dealGroups(
   for (const [stratum, members] of byStratum.entries()) for (const row of members) stratumOf[row] = stratum;
   const placeOf = new Int32Array(partOf.length);
   for (const [place, row] of shuffled.entries()) placeOf[row] = place;
-  const bunches = bunch(shuffled, (row) => groups[row]).sort(
+  const grouped = groupRows(shuffled, (row) => groups[row]).sort(
     (a, b) => b.length - a.length || placeOf[a[0]] - placeOf[b[0]],
   );
-  if (bunches.length < shares.length) throw tooFew(counted(bunches.length, "group"), shares.length);
+  if (grouped.length < shares.length) throw tooFew(counted(grouped.length, "group"), shares.length);
   const lacks = shares.map((share) => byStratum.map(() => share));
   const empty = new Set(shares.keys());
-  for (const [dealt, members] of bunches.entries()) {
+  for (const [assigned, members] of grouped.entries()) {
     const needs = lacks.map((lack) => members.reduce((need, row) => need + lack[stratumOf[row]], 0));
-    const open = bunches.length - dealt <= empty.size ? [...empty] : [...shares.keys()];
+    const open = grouped.length - assigned <= empty.size ? [...empty] : [...shares.keys()];
     const part = open.reduce((best, other) => (needs[other] > needs[best] + 1e-12 ? other : best));
     empty.delete(part);
     for (const row of members) {

@@ -24,7 +24,7 @@ export interface FailedPoint {
 
 /** What `gridSearch` found. */
 export interface GridSearchResult<Fitted extends Model = Model> {
-  /** The first of the best. Having been chosen for its score, it flatters: score the model on rows held out before. */
+  /** The first point with the best score. That score is optimistic, so also score the model on a separate test set. */
   readonly best: ScoredPoint;
   /** Fitted on all the rows with the best options. */
   readonly model: Fitted;
@@ -90,7 +90,7 @@ export async function gridSearch<E extends Estimator, L extends Label>(
   return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, warnings };
 }
 
-/** A value out of range fails its own points, but a misspelt option is a slip in the whole grid. */
+/** A value out of range fails its own points, but a misspelt option fails the whole search. */
 function refusalOf(recipe: Parameters<typeof build>[0]): SvmError | undefined {
   try {
     build(recipe);

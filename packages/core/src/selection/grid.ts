@@ -53,7 +53,7 @@ export function recipeAt(recipe: Recipe, point: GridPoint): Recipe {
   }));
 }
 
-/** The places of the points, in sets that differ only in C, each by rising C. */
+/** The indices of the points, grouped so that a group differs only in C, in ascending order of C. */
 export function pathsAmong(points: readonly GridPoint[], places: readonly number[]): number[][] {
   const ids = new Map<unknown, number>();
   const idOf = (value: unknown): number => ids.get(value) ?? ids.set(value, ids.size).size - 1;

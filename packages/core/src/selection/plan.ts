@@ -1,4 +1,4 @@
-// What a search and a cross-validation both begin with: checked input, dealt into folds.
+// What a search and a cross-validation both begin with: checked input, split into folds.
 
 import { TableEncoder } from "@svm/features";
 import { type Targets, withoutMissingTargets } from "@svm/features/internal";
@@ -24,7 +24,7 @@ import type { Warning } from "../models/report.js";
 import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
 import { packRows } from "../parallel/packing.js";
 import { type Executor, threadExecutor } from "./executor.js";
-import { deal } from "./folds.js";
+import { assignFolds } from "./folds.js";
 import { type Metric, type Scorer, scorerOf } from "./scoring.js";
 import type { SearchData } from "./task.js";
 
@@ -40,7 +40,7 @@ export interface SearchProgress {
 
 /** For `crossValidate` and `gridSearch`. */
 export interface SearchOptions<L extends Label = Label> {
-  /** 5 unless given. Each gets its share of every class. */
+  /** 5 unless given. Folds are stratified by class. */
   readonly folds?: number;
   /** A name for each row. Rows of one group stay in one fold. */
   readonly groups?: ArrayLike<Label>;
@@ -115,16 +115,16 @@ export function planSearch(
     : { y: given as Label[], weights: all, warnings: [] };
   const { y, weights } = targets;
   (kind === "regressor" ? toTargets : checkLabels)(y, count);
-  const dealt = range(count).filter((row) => weights[row] > 0);
+  const included = range(count).filter((row) => weights[row] > 0);
   const strata = kind === "regressor" ? undefined : y;
-  const foldOf = deal({ rows: dealt, count, strata, groups, seed }, new Array<number>(folds).fill(1 / folds));
-  const rarity = strata ? rareClassWarnings(strata, dealt, folds) : [];
+  const foldOf = assignFolds({ rows: included, count, strata, groups, seed }, new Array<number>(folds).fill(1 / folds));
+  const rarity = strata ? rareClassWarnings(strata, included, folds) : [];
   if (scorer.output === "decisions" && rarity.length > 0)
     throw new SvmError("INVALID_DATA", `${rarity[0].message} ROC AUC needs both classes in each.`, [
       remedy("Use fewer folds", "folds"),
     ]);
   return {
-    recipe: encoder ? [settledTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
+    recipe: encoder ? [withFixedColumnTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
     data: { rows, y: Array.from(y), weights, foldOf },
     executor: executor ?? threadExecutor(estimator.options.threads),
     warnings: [...targets.warnings, ...rarity],
@@ -132,8 +132,8 @@ export function planSearch(
   };
 }
 
-/** What each column is, is settled once, so that every fold uses the same ones. Their figures are learnt in each fold. */
-function settledTypes(
+/** Column types are decided once on all the rows, so that every fold has the same columns. Statistics are fitted per fold. */
+function withFixedColumnTypes(
   encoder: TableEncoder,
   rows: Rows,
   { y, weights }: Targets,
@@ -152,6 +152,6 @@ function rareClassWarnings(y: ArrayLike<Label>, rows: Int32Array, folds: number)
   for (const row of rows) counts.set(y[row], (counts.get(y[row]) ?? 0) + 1);
   const [label, count] = [...counts].reduce((rarest, entry) => (entry[1] < rarest[1] ? entry : rarest));
   if (count >= folds || folds === rows.length) return [];
-  const message = `The class ${describe(label)} has only ${count} of the rows, so some of the ${folds} folds lack it and its score is rough.`;
+  const message = `The class ${describe(label)} has only ${count} of the rows, so some of the ${folds} folds lack it and its score is unreliable.`;
   return [{ code: "RARE_CLASS", message }];
 }

@@ -17,7 +17,7 @@ export interface FoldScores {
   /** The folds' standard deviation. */
   readonly deviation: number;
   readonly scores: readonly number[];
-  /** Whether every fit did. */
+  /** Whether every fit converged. */
   readonly converged: boolean;
   readonly warnings: readonly Warning[];
 }

@@ -13,7 +13,7 @@ import {
 } from "@svm/linalg";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
-import { deal } from "./folds.js";
+import { assignFolds } from "./folds.js";
 
 /** For `trainTestSplit`. */
 export interface SplitOptions {
@@ -59,7 +59,7 @@ export function trainTestSplit<X extends Rows, Y extends Label | null | undefine
   checkList("y", y);
   if (y.length !== count) throw new SvmError("SHAPE_MISMATCH", `X has ${count} rows but y has ${y.length} values.`);
   const strata = (stratify ?? inferTask(y) === "classification") ? Array.from(y, String) : undefined;
-  const partOf = deal({ rows: range(count), count, strata, groups, seed }, [1 - testSize, testSize]);
+  const partOf = assignFolds({ rows: range(count), count, strata, groups, seed }, [1 - testSize, testSize]);
   const [trainIndices, testIndices] = [0, 1].map((part) => [...partOf.keys()].filter((row) => partOf[row] === part));
   return {
     XTrain: selectRows(rows, trainIndices),

@@ -74,7 +74,7 @@ export function runTask(data: SearchData, task: SearchTask, threads: number, onF
   }
 }
 
-/** Whether the data needs scaling is for the final model to say, once. */
+/** Only the final model warns about unscaled data, so that the warning comes once. */
 function isAboutTheFit({ code }: Warning): boolean {
   return code !== "UNSCALED_FEATURES";
 }

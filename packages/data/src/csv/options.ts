@@ -11,7 +11,7 @@ import {
 } from "@svm/linalg";
 import { CELL_FORMATS, looseNameKey } from "@svm/linalg/internal";
 
-/** Column names match in any letter case and spacing; those that match nothing are passed over. */
+/** Column names match in any letter case and spacing; those that match nothing are ignored. */
 export interface CsvOptions {
   /** One character. A space stands for any run of spaces and tabs. */
   readonly separator?: string;

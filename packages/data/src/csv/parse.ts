@@ -23,7 +23,7 @@ export function parseCsv(input: TextOrBytes, options: CsvOptions = {}): CsvData 
   const first = new RowReader(table.layout, table.warnings);
   for (const block of blocks) table.survey(first.read(block));
   first.end();
-  table.settle();
+  table.chooseTypes();
   const second = new RowReader(table.layout, []);
   for (const block of blocks) table.convert(second.read(block));
   const data = table.take();

@@ -6,7 +6,7 @@ import { START_BLOCKS, Table } from "./table.js";
 import { type Block, BlockCutter } from "./text/blocks.js";
 
 /**
- * Reads a table that comes in pieces. The first batch has about four megabytes, which settle the dialect and the
+ * Reads a table that comes in pieces. The first batch has about four megabytes, which decide the dialect and the
  * columns' types, and each later one about a megabyte. The batches don't depend on how the input was cut up.
  */
 export async function* parseCsvStream(chunks: Chunks, options: CsvOptions = {}): AsyncGenerator<CsvData> {
@@ -38,7 +38,7 @@ export async function* parseCsvStream(chunks: Chunks, options: CsvOptions = {}):
     if (isLast && !hasRows) throw table.noRows();
     if (records.length === 0 && !isLast) return;
     table.survey(records);
-    table.settle();
+    table.chooseTypes();
     table.convert(records);
     const data = table.take();
     if (data.rows.length + data.warnings.length > 0) yield data;

@@ -10,10 +10,10 @@ import type { Block } from "./text/blocks.js";
 import { doubtEncoding } from "./text/inspect.js";
 import { filledLength, type TextRecord } from "./text/records.js";
 
-/** The blocks that settle the layout, and in a stream the columns' types too. */
+/** The blocks that decide the layout, and in a stream the columns' types too. */
 export const START_BLOCKS = 4;
 
-/** What both readers do with rows: `survey` them, `settle` the columns, `convert` them and `take` the result. */
+/** The steps that both readers share: `survey` the rows, `chooseTypes` for the columns, `convert` the rows and `take` the result. */
 export class Table {
   readonly layout: Layout;
   readonly warnings: CsvWarning[] = [];
@@ -71,16 +71,16 @@ export class Table {
   }
 
   /** Gives a plan to each column that has none and has shown a value. */
-  settle(): void {
+  chooseTypes(): void {
     const { separator, width } = this.layout;
     const surveys = this.#columns.map(({ survey }) => survey);
     const file = fileEvidence(surveys, separator);
     for (const column of this.#columns) {
       if (column.plan || column.survey.filled + column.survey.dashes === 0) continue;
       const own = { isForced: this.#forced.has(column.name), format: this.#formats.get(column.name) ?? {} };
-      const { plan, doubts } = planColumn(column.survey, file, { ...this.#options, ...own });
+      const { plan, ambiguities } = planColumn(column.survey, file, { ...this.#options, ...own });
       column.plan = plan;
-      for (const doubt of doubts) if (doubt) this.warnings.push(column.warning(doubt));
+      for (const ambiguity of ambiguities) if (ambiguity) this.warnings.push(column.warning(ambiguity));
     }
     if (this.#decimal !== undefined) return;
     const hasCommas = this.#columns.some(({ plan }) => plan?.kind === "number" && plan.decimal === ",");

@@ -1,8 +1,8 @@
 import { BOOLEAN, CsrMatrix, checkOptions, MAX_SIZE, remedy, SvmError } from "@svm/linalg";
 import { lineError } from "../at-line.js";
 import type { TextOrBytes } from "../text.js";
-import { badLabel, badPair, badValue } from "./complaints.js";
-import { countRoom, Scanner } from "./scanner.js";
+import { badLabel, badPair, badValue } from "./messages.js";
+import { countCapacity, Scanner } from "./scanner.js";
 import { toUtf8 } from "./utf8.js";
 
 /** For reading and writing LIBSVM text. */
@@ -43,14 +43,14 @@ export function parseLines(
   declared: boolean | undefined,
   firstLine: number,
 ): { data: LibsvmData; nextLine: number } {
-  const room = countRoom(bytes);
+  const capacity = countCapacity(bytes);
   // A CR LF counts as two.
-  if (room.rows > 2 * MAX_ROWS + 8) throw tooManyRows();
+  if (capacity.rows > 2 * MAX_ROWS + 8) throw tooManyRows();
   const scanner = new Scanner(bytes);
   scanner.line = firstLine;
-  const indptr = new Int32Array(room.rows + 1);
-  const indices = new Int32Array(room.entries);
-  const values = new Float64Array(room.entries);
+  const indptr = new Int32Array(capacity.rows + 1);
+  const indices = new Int32Array(capacity.entries);
+  const values = new Float64Array(capacity.entries);
   const y: number[] = [];
   const groups: number[] = [];
   do {

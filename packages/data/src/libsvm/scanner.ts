@@ -80,7 +80,7 @@ export class Scanner {
 
   /**
    * Reads on while pairs are as programs write them: a space, rising digits, a colon and a short decimal. It stops before
-   * anything else, which the careful methods then read. Returns the position after the pairs that it stored.
+   * anything else, which the slower, general methods then read. Returns the position after the pairs that it stored.
    */
   plainPairs(indices: Int32Array, values: Float64Array, first: number, previous: number): number {
     const bytes = this.#bytes;
@@ -140,7 +140,7 @@ export class Scanner {
 }
 
 /** Upper bounds on the rows and stored values, so that the arrays are allocated once. */
-export function countRoom(bytes: Uint8Array): { rows: number; entries: number } {
+export function countCapacity(bytes: Uint8Array): { rows: number; entries: number } {
   // Four bytes at a time. Subtracting 1 from each byte with its top bit set clears that bit only where the byte was 0.
   const zeroBytes = (word: number): number => ~(((word | 0x80808080) - 0x01010101) | word) & 0x80808080;
   const countOf = (marks: number): number => Math.imul(marks >>> 7, 0x01010101) >>> 24;

@@ -23,6 +23,20 @@ export function wordOf(text: string): string {
   return text.length > 2 || /^no$/i.test(text) ? nameKey(text) : text.normalize("NFKC");
 }
 
+/** The first two of these distinct texts that differ only in letter case, spacing or a final full stop. */
+export function findTwoSpellings(texts: readonly string[]): [string, string] | undefined {
+  const spellings = new Map<string, string>();
+  for (const text of texts) {
+    // "A" and "a" are often two classes, as in letter recognition. "OK" and "ok" seldom are.
+    const bare = text.trim().replace(/(?<=.)\.$/, "");
+    const word = bare.length > 1 ? nameKey(bare) : bare.normalize("NFKC");
+    const other = spellings.get(word);
+    if (other !== undefined) return [other, text];
+    spellings.set(word, text);
+  }
+  return undefined;
+}
+
 export function toTableRows(X: unknown): readonly TableRow[] {
   const bad = Array.isArray(X) ? X.findIndex((row) => !isRecord(row)) : 0;
   if (bad < 0) return X as TableRow[];

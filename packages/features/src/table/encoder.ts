@@ -14,9 +14,9 @@ import { Transformer, type TransformerFitOptions } from "../step.js";
 import type { TableColumn } from "../table-columns.js";
 import { cellsByName, isMissing, type TableRow, textOf, toTableRows } from "./cells.js";
 import { readingOf, TableEncoding } from "./encoding.js";
-import { inferType, uselessness, type ValueType } from "./infer.js";
-import { type Lesson, learnCategories, learnMeasure, type TableScale } from "./learn.js";
-import { inferFormat, lacksValue, measure, type Reading } from "./measure.js";
+import { inferType, reasonToIgnore, type ValueType } from "./infer.js";
+import { learnCategories, learnMeasure, type TableScale, type TrainingColumn } from "./learn.js";
+import { inferFormat, isMissingMeasure, measure, type Reading } from "./measure.js";
 import { TABLE_RULES } from "./options.js";
 import { findMarker, markerWarnings, tableWarnings } from "./warnings.js";
 
@@ -26,11 +26,11 @@ export interface TableEncoderOptions {
   readonly target?: string;
   /** Columns to leave out. */
   readonly ignore?: readonly string[];
-  /** Columns whose key a later row may lack. Those that some training row lacks are such already. */
+  /** Columns whose key a later row may lack. A column that some training row lacks is always optional. */
   readonly optional?: readonly string[];
-  /** Settles what a column is, and keeps it even if it looks useless. */
+  /** Sets a column's type, and keeps the column even if it looks useless. */
   readonly types?: Readonly<Record<string, ValueType>>;
-  /** By column, what stands in for a missing value. Unless given, the median, or a category of its own. */
+  /** By column, the value that replaces a missing one. Unless given, the median, or a category of its own. */
   readonly fill?: Readonly<Record<string, number | string | boolean>>;
   /** More values that mean missing, such as "unknown" or "-999". */
   readonly missing?: readonly string[];
@@ -110,22 +110,24 @@ export class TableEncoder extends Transformer {
       const known = readingOf(spelling, words, name);
       const format = types.get(name) === "category" ? {} : inferFormat(cells, known);
       const reading = { ...known, ...format };
-      const values = lessonOf(name, cells, weights, reading, lacksValue);
+      const values = trainingColumnOf(name, cells, weights, reading, isMissingMeasure);
       const type = types.get(name) ?? (values.cells.length > 0 ? inferType(values) : "category");
       const { missing, ...present } =
-        type === "category" ? lessonOf(name, cells, weights, reading, (cell) => isMissing(cell, words)) : values;
-      const lesson = { ...present, fill: fills.get(name) };
-      const reason = types.has(name) ? undefined : uselessness(lesson, type, missing, name === index);
+        type === "category"
+          ? trainingColumnOf(name, cells, weights, reading, (cell) => isMissing(cell, words))
+          : values;
+      const training = { ...present, fill: fills.get(name) };
+      const reason = types.has(name) ? undefined : reasonToIgnore(training, type, missing, name === index);
       const isKept =
         reason === "constant" ? keepConstant : reason === "identifier" && keepsIdentifiers && type === "number";
       if (reason && !isKept) return { name, type: "ignore", reason };
       const common = { name, missing, optional: optional.has(name) || cells.includes(undefined) };
-      if (type === "category") return { ...common, type, ...learnCategories(lesson) };
+      if (type === "category") return { ...common, type, ...learnCategories(training) };
       if (Object.keys(format).length > 0) formats.set(name, { ...formats.get(name), ...format });
       const marker =
-        type === "number" ? findMarker(lesson.cells.map((cell) => measure(cell, type, reading))) : undefined;
+        type === "number" ? findMarker(training.cells.map((cell) => measure(cell, type, reading))) : undefined;
       if (marker !== undefined) markers.set(describe(name), marker);
-      return { ...common, type, ...learnMeasure(lesson, type, scale) };
+      return { ...common, type, ...learnMeasure(training, type, scale) };
     };
     // With nothing else to learn from, 1, 2, 3 … is the x of a curve.
     for (const keepsIdentifiers of [false, true]) {
@@ -140,7 +142,7 @@ export class TableEncoder extends Transformer {
     );
     throw new SvmError(
       "INVALID_DATA",
-      `No column is left to learn from. ${causes[0]?.finding ?? "Give some beside the target."}`,
+      `No column is left to learn from. ${causes[0]?.finding ?? "Add columns other than the target."}`,
       causes[0],
     );
   }
@@ -179,23 +181,31 @@ function isCopyOf(y: ArrayLike<unknown>, cells: readonly unknown[], weights: Flo
   return cells.every((cell, row) => weights[row] === 0 || agrees(cell, y[row]));
 }
 
-function lessonOf(
+function trainingColumnOf(
   name: string,
   all: readonly unknown[],
   weights: Float64Array,
   reading: Reading,
   isEmpty: (cell: unknown, reading: Reading) => boolean,
-): Omit<Lesson, "fill"> & { readonly missing: number } {
-  const lesson = { name, weights, reading, cells: [] as unknown[], rows: [] as number[], missing: 0, missingWeight: 0 };
+): Omit<TrainingColumn, "fill"> & { readonly missing: number } {
+  const training = {
+    name,
+    weights,
+    reading,
+    cells: [] as unknown[],
+    rows: [] as number[],
+    missing: 0,
+    missingWeight: 0,
+  };
   for (let row = 0; row < all.length; row++) {
     if (weights[row] === 0) continue;
     if (isEmpty(all[row], reading)) {
-      lesson.missing++;
-      lesson.missingWeight += weights[row];
+      training.missing++;
+      training.missingWeight += weights[row];
     } else {
-      lesson.cells.push(all[row]);
-      lesson.rows.push(row);
+      training.cells.push(all[row]);
+      training.rows.push(row);
     }
   }
-  return lesson;
+  return training;
 }

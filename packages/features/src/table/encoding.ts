@@ -4,13 +4,13 @@ import type { Rows } from "../input.js";
 import { Step } from "../step.js";
 import type { CategoryColumn, MeasuredColumn, Spelling, TableColumn } from "../table-columns.js";
 import { badCell, cellsByName, isMissing, textOf, toTableRows } from "./cells.js";
-import { expectation, lacksValue, measure, type Reading } from "./measure.js";
+import { expectation, isMissingMeasure, measure, type Reading } from "./measure.js";
 
 const GIVE_NULL = { advice: "If the value is missing, say so", option: "null" };
 
 type UsedColumn = MeasuredColumn | CategoryColumn;
 
-const TRUTHS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
+const BOOLEAN_WORDS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 
 const widthOf = (column: UsedColumn): number => (column.type === "category" ? column.categories.length : 1);
 
@@ -76,7 +76,7 @@ export class TableEncoding extends Step {
       }
       for (let row = 0, at = k; row < rows.length; row++, at += stride) {
         const isEmpty =
-          column.type === "category" ? isMissing(cells[row], reading.words) : lacksValue(cells[row], reading);
+          column.type === "category" ? isMissing(cells[row], reading.words) : isMissingMeasure(cells[row], reading);
         const cell = isEmpty ? null : cells[row];
         if (column.type === "category") {
           const place = this.#finders[k](textOf(cell)) ?? (cell === null ? 0 : -1);
@@ -112,10 +112,10 @@ export function readingOf({ decimal, dateOrder, formats }: Spelling, words: Miss
   };
 }
 
-/** An exact match, or else one that differs only in letter case or in how a number or a truth is written: "007" and 7, "yes" and true. */
+/** An exact match, or else one that differs only in letter case or in how a number or a boolean is written: "007" and 7, "yes" and true. */
 function categoryFinder(categories: readonly string[]): (text: string) => number | undefined {
   const loosely = (text: string): string | number =>
-    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : (TRUTHS.get(nameKey(text)) ?? nameKey(text));
+    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : (BOOLEAN_WORDS.get(nameKey(text)) ?? nameKey(text));
   const exact = new Map(categories.map((category, place) => [category, place]));
   const loose = new Map([...exact].reverse().map(([category, place]) => [loosely(category), place]));
   // An older model has "39 mm" as a category, where the CSV reader now gives 39.

@@ -8,20 +8,20 @@ import { expectation, measure, type Reading } from "./measure.js";
 export type ValueType = "number" | "date" | "category";
 
 /** A column's values that are not missing, and the rows that they are in. */
-export interface Present {
+export interface ColumnValues {
   readonly name: string;
   readonly cells: readonly unknown[];
   readonly rows: readonly number[];
   readonly reading: Reading;
 }
 
-/** Words in up to this share of a column of numbers are slips. */
+/** A column of numbers may have up to this share of words, which count as typing errors. */
 const STRAY_SHARE = 0.05;
-/** More distinct values than this are measurements or names, and no short list of choices. */
+/** A column with more distinct values than this holds measurements or names, not categories. */
 const MANY = 20;
 
-export function inferType({ name, cells, rows, reading }: Present): ValueType {
-  // A code such as 02134, or a number too long for float64, is no quantity.
+export function inferType({ name, cells, rows, reading }: ColumnValues): ValueType {
+  // A code such as 02134, or a number too long for float64, is not a quantity.
   const isCode = (cell: unknown): boolean => typeof cell === "string" && /^\s*(0\d+|\d{17,})\s*$/.test(cell);
   const strange = cells.findIndex((cell) => !isPlain(cell) && !(cell instanceof Date));
   if (strange >= 0)
@@ -54,9 +54,9 @@ export function inferType({ name, cells, rows, reading }: Present): ValueType {
   return "category";
 }
 
-/** Why a column has nothing to teach, if that is so. */
-export function uselessness(
-  { name, cells, reading }: Present,
+/** Why a column should be left out, or `undefined` if it is useful. */
+export function reasonToIgnore(
+  { name, cells, reading }: ColumnValues,
   type: ValueType,
   missing: number,
   isUnnamed: boolean,
@@ -85,7 +85,7 @@ function isNamedLikeId(name: string): boolean {
   );
 }
 
-/** Distinct whole numbers that rise in small steps, or lie so close that measurements would surely repeat. */
+/** Distinct whole numbers that rise in small steps, or are packed so densely that real measurements would have had repeats. */
 function isCounter(values: readonly number[]): boolean {
   const count = values.length;
   const span = values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));

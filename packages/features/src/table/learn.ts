@@ -1,16 +1,16 @@
-// The figures that encode one column: what fills a gap, its centre and spread, or its categories.
+// The statistics that encode one column: the value for missing cells, its centre and spread, or its categories.
 
 import { DenseMatrix, describe, gather, remedy, SvmError } from "@svm/linalg";
 import { compareCodePoints } from "@svm/linalg/internal";
 import { columnStatistics } from "../column-statistics.js";
 import type { CategoryColumn, MeasuredColumn } from "../table-columns.js";
 import { badCell, textOf, wordOf } from "./cells.js";
-import type { Present } from "./infer.js";
+import type { ColumnValues } from "./infer.js";
 import { expectation, measure } from "./measure.js";
 
 export type TableScale = "standard" | "minmax" | "none";
 
-export interface Lesson extends Present {
+export interface TrainingColumn extends ColumnValues {
   /** By row of the table. */
   readonly weights: Float64Array;
   /** The total weight of the rows that have no value here. */
@@ -24,7 +24,7 @@ export function learnCategories({
   weights,
   missingWeight,
   fill,
-}: Lesson): Pick<CategoryColumn, "categories"> {
+}: TrainingColumn): Pick<CategoryColumn, "categories"> {
   const totals = new Map<string, number>();
   if (fill !== undefined) totals.set(textOf(fill), Infinity);
   else if (missingWeight > 0 || cells.length === 0) totals.set("", missingWeight);
@@ -37,11 +37,11 @@ export function learnCategories({
 }
 
 export function learnMeasure(
-  lesson: Lesson,
+  training: TrainingColumn,
   type: "number" | "date",
   scale: TableScale,
 ): Pick<MeasuredColumn, "fill" | "centre" | "spread" | "range"> {
-  const { name, cells, rows, reading } = lesson;
+  const { name, cells, rows, reading } = training;
   const expected = expectation(type, reading);
   const values = Float64Array.from(cells, (cell) => measure(cell, type, reading));
   const bad = values.findIndex((value) => !Number.isFinite(value));
@@ -54,16 +54,16 @@ export function learnMeasure(
       remedy("Correct it"),
       remedy("If it means no value, list it as missing", "missing"),
     );
-  const weights = gather(lesson.weights, rows);
-  const fill = lesson.fill === undefined ? median(values, weights) : measure(lesson.fill, type, reading);
+  const weights = gather(training.weights, rows);
+  const fill = training.fill === undefined ? median(values, weights) : measure(training.fill, type, reading);
   if (!Number.isFinite(fill)) {
-    const found = `the fill for ${describe(name)} must be ${expected}, got ${describe(lesson.fill)}`;
+    const found = `the fill for ${describe(name)} must be ${expected}, got ${describe(training.fill)}`;
     throw new SvmError("INVALID_OPTION", `TableEncoder: ${found}.`);
   }
   const filled = new DenseMatrix(values.length + 1, 1, [...values, fill]);
   const { least, most, mean, deviation } = columnStatistics(
     filled,
-    Float64Array.from([...weights, lesson.missingWeight]),
+    Float64Array.from([...weights, training.missingWeight]),
   );
   const range = [least[0], most[0]];
   if (scale === "none") return { fill, centre: 0, spread: 1, range };

@@ -15,7 +15,7 @@ export interface Reading extends CellFormat {
 const ISO_DATE = /^(\d{4}-\d\d(?:-(\d\d))?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const DAY_MS = 86_400_000;
 
-export function lacksValue(cell: unknown, reading: Reading): boolean {
+export function isMissingMeasure(cell: unknown, reading: Reading): boolean {
   const { words, isPlainFirst } = reading;
   if (isMissing(cell, words) || (typeof cell === "string" && words.hasAmongValues(cell.trim()))) return true;
   return !isPlainFirst && words.numbers.size > 0 && words.numbers.has(measure(cell, "number", reading));
@@ -66,7 +66,7 @@ export function expectation(type: "number" | "date", { decimal, unit, dateOrder 
 
 /** What a column's own text adds to the format that is known. */
 export function inferFormat(cells: readonly unknown[], known: Reading): CellFormat {
-  const filled = cells.filter((cell) => !lacksValue(cell, known));
+  const filled = cells.filter((cell) => !isMissingMeasure(cell, known));
   const texts = filled.flatMap((cell) => (typeof cell === "string" ? [cell.trim()] : []));
   if (texts.every((text) => !Number.isNaN(Number(text)))) return {};
   const numbers = texts.flatMap((text) => readNumber(text) ?? readMeasure(text) ?? []);

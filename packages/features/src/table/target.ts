@@ -1,27 +1,27 @@
-// A table's target: which rows have one, what it asks for, and its units.
+// A table's target: which rows have one, whether it holds classes or numbers, and its scale.
 
 import { checkList, counted, DenseMatrix, describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
-import { MissingWords, nameKey } from "@svm/linalg/internal";
+import { MissingWords } from "@svm/linalg/internal";
 import { columnStatistics } from "../column-statistics.js";
 import type { Words } from "../table-columns.js";
-import { textOf } from "./cells.js";
+import { findTwoSpellings, textOf } from "./cells.js";
 import { findMarker, markerWarnings } from "./warnings.js";
 
 /** Whole numbers are classes if there are no more than this, and each comes up a few times. */
-const MOST_NUMBERED_CLASSES = 30;
+const MAX_NUMBERED_CLASSES = 30;
 
 function lacksLabel(label: unknown, words: MissingWords): boolean {
   return typeof label === "number" ? Number.isNaN(label) || words.numbers.has(label) : words.has(textOf(label));
 }
 
-/** Whether a target looks like classes or like a quantity. Missing values are passed over. */
+/** Whether a target looks like classes or like a quantity. Missing values are ignored. */
 export function inferTask(y: ArrayLike<unknown>): "classification" | "regression" {
   checkList("y", y);
   const words = new MissingWords();
   const labels = Array.from(y).filter((label) => !lacksLabel(label, words));
   const distinct = new Set(labels).size;
   if (distinct <= 2 || labels.some((label) => typeof label !== "number")) return "classification";
-  const areFew = distinct <= MOST_NUMBERED_CLASSES && 2 * distinct <= labels.length;
+  const areFew = distinct <= MAX_NUMBERED_CLASSES && 2 * distinct <= labels.length;
   return areFew && labels.every(Number.isInteger) ? "classification" : "regression";
 }
 
@@ -33,7 +33,7 @@ export interface Targets {
   readonly warnings: readonly Warning[];
 }
 
-/** A row with no target gets weight 0 and a neighbour's label, so that every row keeps its number. */
+/** A row with no target gets weight 0 and another row's label, so that every row keeps its number. */
 export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, given: Words): Targets {
   checkList("y", y, weights.length);
   const labels = Array.from(y) as Label[];
@@ -41,13 +41,13 @@ export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Arr
   const isLacking = labels.map((label) => lacksLabel(label, words));
   const present = labels.filter((_, row) => !isLacking[row]);
   const marker = findMarker(present.filter((label) => typeof label === "number"));
-  const standIn = labels.find((_, row) => !isLacking[row] && weights[row] > 0);
-  if (standIn === undefined) throw new SvmError("INVALID_DATA", "No row has a target, so there is nothing to fit.");
+  const placeholder = labels.find((_, row) => !isLacking[row] && weights[row] > 0);
+  if (placeholder === undefined) throw new SvmError("INVALID_DATA", "No row has a target, so there is nothing to fit.");
   const count = isLacking.filter(Boolean).length;
   const message = `${counted(count, "row")} with no target ${count === 1 ? "was" : "were"} left out.`;
   const keep = remedy('If "NA" or the like is a class, say so', "notMissing");
   return {
-    y: labels.map((label, row) => (isLacking[row] ? standIn : label)),
+    y: labels.map((label, row) => (isLacking[row] ? placeholder : label)),
     weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),
     warnings: [
       ...(count > 0 ? [warning("MISSING_TARGET", message, keep)] : []),
@@ -59,20 +59,10 @@ export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Arr
 
 /** Labels come back as given, so two spellings stay two classes. */
 function spellingWarnings(labels: readonly Label[]): Warning[] {
-  const spellings = new Map<string, string>();
-  for (const label of new Set(labels)) {
-    if (typeof label !== "string") return [];
-    // "A" and "a" are often two classes, as in letter recognition. "OK" and "ok" seldom are.
-    const bare = label.trim().replace(/\.$/, "");
-    const word = bare.length > 1 ? nameKey(bare) : bare.normalize("NFKC");
-    const other = spellings.get(word);
-    if (other !== undefined) {
-      const message = `The labels ${describe(other)} and ${describe(label)} count as two classes. If they are one, spell them alike.`;
-      return [{ code: "SIMILAR_CLASSES", message }];
-    }
-    spellings.set(word, label);
-  }
-  return [];
+  const pair = findTwoSpellings([...new Set(labels)].filter((label) => typeof label === "string"));
+  if (!pair) return [];
+  const message = `The labels ${pair.map(describe).join(" and ")} count as two classes. If they are one, spell them alike.`;
+  return [{ code: "SIMILAR_CLASSES", message }];
 }
 
 /** target = centre + spread × what the solver sees */

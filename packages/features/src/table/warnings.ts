@@ -1,5 +1,6 @@
 import { counted, describe, remedy, type Warning, warning } from "@svm/linalg";
 import type { TableColumn } from "../table-columns.js";
+import { findTwoSpellings } from "./cells.js";
 
 const REASONS = { identifier: "looks like an identifier", constant: "is constant", empty: "is empty" };
 const LISTED = 12;
@@ -10,7 +11,7 @@ function list(items: readonly string[]): string {
 
 const MARKER = /^-?(99+|99+[078]|888+|777+)(\.9+|\.25)?$|^(-?32767|-32768|65535)$/;
 
-/** A value such as −9999 that lies far from all the others, as a stand-in for no value does. */
+/** A value such as −9999 that lies far from all the others, as a missing-value marker does. */
 export function findMarker(values: readonly number[]): number | undefined {
   const markers = new Set<number>();
   let [least, most] = [Infinity, -Infinity];
@@ -24,7 +25,7 @@ export function findMarker(values: readonly number[]): number | undefined {
   return span > 0 ? [...markers].find(isFar) : undefined;
 }
 
-/** `markers` has each suspect value under the words for its column. */
+/** `markers` maps a description of each column to its suspected marker. */
 export function markerWarnings(markers: ReadonlyMap<string, number>): Warning[] {
   if (markers.size === 0) return [];
   const found = list([...markers].map(([place, value]) => `${value} in ${place}`));
@@ -35,7 +36,7 @@ export function markerWarnings(markers: ReadonlyMap<string, number>): Warning[] 
   ];
 }
 
-/** The decisions that lose or invent data. `model.table` has them all. */
+/** Warns of columns that were left out and values that were filled in. */
 export function tableWarnings(columns: readonly TableColumn[], givenFills: ReadonlyMap<string, unknown>): Warning[] {
   const leftOut = columns.flatMap((column) =>
     column.type === "ignore" && column.reason !== "asked" && column.reason !== "target"
@@ -66,6 +67,17 @@ export function tableWarnings(columns: readonly TableColumn[], givenFills: Reado
     const names = list(measures.map(({ name }) => describe(name)));
     const message = `Numbers with a unit, such as "52 kg", became categories in ${names}. To keep their order, give every cell the same unit.`;
     warnings.push({ code: "MEASURES_AS_CATEGORIES", message });
+  }
+  const similar = columns.flatMap((column) => {
+    // In a code of two letters, case has meaning, so only a full stop makes two spellings.
+    const pair = column.type === "category" ? findTwoSpellings(column.categories) : undefined;
+    return pair?.some((text) => text.endsWith("."))
+      ? `${pair.map(describe).join(" and ")} in ${describe(column.name)}`
+      : [];
+  });
+  if (similar.length > 0) {
+    const message = `These count as two categories: ${list(similar)}. If they are one, spell them alike.`;
+    warnings.push({ code: "SIMILAR_CATEGORIES", message });
   }
   return warnings;
 }

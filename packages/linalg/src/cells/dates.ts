@@ -3,7 +3,7 @@ export type DateOrder = "dmy" | "mdy";
 
 /** A cell as ISO 8601 text under each order of day and month, where that is a real date. */
 export type DateReadings = Readonly<Record<DateOrder, string | undefined>> & {
-  /** Dates with dots are day first wherever they are the custom. */
+  /** Every country that writes dates with dots puts the day first. */
   readonly isDotted: boolean;
   /** A two-digit year that could well be in the other century. */
   readonly hasUnsureCentury: boolean;

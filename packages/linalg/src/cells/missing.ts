@@ -26,7 +26,7 @@ export class MissingWords {
     this.numbers = new Set(more.filter((word) => /^[\d\s.e+-]*\d\s*$/i.test(word) && !isCode(word)).map(Number));
   }
 
-  /** By the plain words and the caller's alone. A saved model lists any others that its categories were read by. */
+  /** Checks only the plain words and the caller's. A saved model lists any other words that its training data used. */
   lists(cell: string): boolean {
     return (PLAIN.has(cell) || this.#more.has(cell.toLowerCase())) && !this.#kept.has(cell);
   }

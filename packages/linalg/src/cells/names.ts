@@ -10,14 +10,14 @@ export function nameKey(name: string): string {
   return name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
 }
 
-/** Also without what parts its words, so that "Unit Price" is unit_price. x1_1 is not x11, and CD4- is not CD4. */
+/** Also without the characters that separate its words, so that "Unit Price" is unit_price. x1_1 is not x11, and CD4- is not CD4. */
 export function looseNameKey(name: string): string {
   return nameKey(name).replace(/(\d[\s_./]+\d)|[\s_./()[\]]|-(?=\p{L})/gu, "$1");
 }
 
 /**
  * Returns a function that maps each wanted name to the given name that stands for it: the same one, else the same in
- * another letter case, else the same words. No given name serves twice, and where several could, none does.
+ * another letter case, else the same words. Each given name matches at most once, and ambiguous names match nothing.
  */
 export function nameMatcher(wanted: readonly string[]): (given: readonly string[]) => Map<string, string> {
   const names = new Set(wanted);

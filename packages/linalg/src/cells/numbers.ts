@@ -62,7 +62,7 @@ export function isMeasureUnit(unit: string): boolean {
   return unit !== "" && readNumber(`1${unit}`) === undefined;
 }
 
-/** Whether a value in `found` belongs in a column of `unit`. Prices and lengths may lack theirs; 12% and 12k may not. */
+/** Whether a value in `found` belongs in a column of `unit`. A price or a length may omit its unit, but 12% and 12k may not. */
 export function fitsUnit(found: string, unit: string): boolean {
   return found === unit || (found === "" && !/^(%|[kKMB]|bn|mn)$/.test(unit));
 }

@@ -36,10 +36,7 @@ export function exportable(state: AnyState): Exportable {
     if (unfit !== undefined)
       throw cannotHold(`the label ${describe(unfit)}`, "Fit with labels that are 32-bit whole numbers");
     if (isLinear(state) && state.classes.length > 2)
-      throw cannotHold(
-        `${state.classes.length} classes that each stand against the rest`,
-        'Fit an SVC with kernel "linear"',
-      );
+      throw cannotHold(`${state.classes.length} one-vs-rest classes`, 'Fit an SVC with kernel "linear"');
   }
   if (isLinear(state)) return asWeights(state);
   return state.type === "kernel" && kernel.type === "linear" && wouldCancel(state.supportVectors, state.machines)

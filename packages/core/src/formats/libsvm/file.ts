@@ -12,7 +12,7 @@ import type { SvmType } from "../../models/state.js";
 export interface LibsvmFile {
   readonly svmType: SvmType;
   readonly kernel: ModelKernel;
-  /** Empty, like `classSizes`, for a model that is no classifier. */
+  /** Empty, like `classSizes`, for a model that is not a classifier. */
   readonly labels: readonly number[];
   readonly classSizes: readonly number[];
   readonly rho: readonly number[];

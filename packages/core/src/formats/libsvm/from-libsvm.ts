@@ -28,7 +28,7 @@ interface Decision {
   readonly sigmoid: Sigmoid | null;
 }
 
-/** A file that was cut inside its last number cannot be told from one that was trimmed. */
+/** A file that was cut inside its last number looks the same as a whole one without its last line end. */
 const MAYBE_CUT_OFF: Warning = {
   code: "MAYBE_CUT_OFF",
   message:

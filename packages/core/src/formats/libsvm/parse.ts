@@ -1,4 +1,4 @@
-// Reads a model file's text. No count in it is trusted with an allocation: each is checked against what is really there.
+// Reads a model file's text. Each count in it is checked against the text before anything is allocated.
 
 import { KERNEL_PARAMETERS } from "@svm/kernels/internal";
 import { CsrMatrix, counted, describe, MAX_SIZE, numberRule, oneOf, type Rule, SvmError, sum } from "@svm/linalg";
@@ -14,7 +14,7 @@ const HEADER_NAMES = [
   ...["probA", "probB", "prob_density_marks", "nr_sv", "SV"],
 ];
 const LABEL: Rule = { expected: "a 32-bit whole number", accepts: isLibsvmLabel };
-const TWO = numberRule("2 in a model that is no classifier", (value) => value === 2);
+const TWO = numberRule("2 in a model that is not a classifier", (value) => value === 2);
 const wholeFrom = (least: number): Rule =>
   numberRule(
     `a whole number from ${least} to ${MAX_SIZE - 1}`,
@@ -39,7 +39,7 @@ export function parseFile(text: string, mayHaveIndexZero: boolean): LibsvmFile &
   const rho = required("rho").numbers(pairs);
 
   const labels = isClassifier ? required("label").numbers(classes, LABEL) : [];
-  if (new Set(labels).size < labels.length) throw required("label").refuse("a label is there twice");
+  if (new Set(labels).size < labels.length) throw required("label").refuse("a label is repeated");
   const [total] = required("total_sv").numbers(1, FROM_ZERO);
   const classSizes = isClassifier ? required("nr_sv").numbers(classes, FROM_ZERO) : [];
   if (isClassifier && sum(classSizes) !== total)
@@ -134,7 +134,10 @@ function readVectors(
       const index = line.number("an index", pair.slice(0, colon), FROM_ZERO);
       if (index <= previous) throw line.refuse(`indices must rise, but ${index} follows ${previous}`);
       if (index === 0 && !mayHaveIndexZero && !isPrecomputed)
-        throw line.refuse("found index 0, but the indices were said to count from 1", "Read the model as zero-based.");
+        throw line.refuse(
+          "found index 0, but the indices were expected to count from 1",
+          "Read the model as zero-based.",
+        );
       const word = pair.slice(colon + 1);
       values.push(isPrecomputed ? line.number("a serial number", word, FROM_ONE) : line.number("a value", word));
       indices.push(index);

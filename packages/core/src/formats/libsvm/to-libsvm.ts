@@ -16,7 +16,7 @@ type Machines = Omit<LibsvmFile, "svmType" | "kernel" | "vectors"> & { readonly 
 
 /**
  * The text of a LIBSVM model file. `header` gives what the model cannot tell: that it is a ν model, the probability
- * parameters of a regression or a one-class model, or an order of labels, which then settles ties in LIBSVM's way.
+ * parameters of a regression or a one-class model, or an order of labels, which then breaks ties in LIBSVM's way.
  */
 export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}): string {
   const { state } = internalsOf<AnyState>(model);

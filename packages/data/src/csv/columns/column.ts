@@ -12,13 +12,13 @@ import {
 } from "@svm/linalg/internal";
 import type { CsvCell, CsvWarning } from "../data.js";
 import type { Plan } from "./plan.js";
-import type { Doubt } from "./spelling.js";
+import type { Ambiguity } from "./spelling.js";
 import { Survey, Tally } from "./survey.js";
 
 const STRAYS_SHOWN = 5;
-const MOST_REMEMBERED = 1000;
+const MAX_CACHED_VALUES = 1000;
 
-/** Converts a column's cells by its plan, and keeps account of those that don't fit. */
+/** Converts a column's cells by its plan, and counts those that don't fit. */
 export class Column {
   readonly name: string;
   readonly survey = new Survey();
@@ -64,11 +64,11 @@ export class Column {
     let text = this.#remembered.get(cell);
     if (text !== undefined || this.#missing.has(cell)) return text;
     text = plan.kind === "date" ? readDate(cell)?.[plan.order] : plainText(cell);
-    if (text !== undefined && this.#remembered.size < MOST_REMEMBERED) this.#remembered.set(cell, text);
+    if (text !== undefined && this.#remembered.size < MAX_CACHED_VALUES) this.#remembered.set(cell, text);
     return text;
   }
 
-  warning({ code, line, cause, remedies = [] }: Doubt): CsvWarning {
+  warning({ code, line, cause, remedies = [] }: Ambiguity): CsvWarning {
     const column = this.name;
     const named = remedies.map((way) =>
       way.option === "text" || way.option === "numbers" ? { ...way, value: [column] } : way,
@@ -78,29 +78,29 @@ export class Column {
 
   /** The warnings about the cells converted since the last call. */
   takeWarnings(): CsvWarning[] {
-    const doubts: Doubt[] = this.#strayCount > 0 ? [this.#strayDoubt()] : [];
+    const ambiguities: Ambiguity[] = this.#strayCount > 0 ? [this.#strayWarning()] : [];
     if (this.#codes.count > 0) {
       const cause = `${describe(this.#codes.cell)} looks like a code, but was read as a number like the rows before it.`;
       const remedies = [remedy("To keep its digits, read the column as text", "text")];
-      doubts.push({ code: "CODE_AS_NUMBER", line: this.#codes.line, cause, remedies });
+      ambiguities.push({ code: "CODE_AS_NUMBER", line: this.#codes.line, cause, remedies });
     }
     if (this.#nones.count > 0) {
       const cause = `${describe(this.#nones.cell)} was read as missing, in ${counted(this.#nones.count, "row")}. If it means zero, write 0.`;
       const remedies = [remedy("If it is a category, read the column as text", "text")];
-      doubts.push({ code: "NONE_AS_MISSING", line: this.#nones.line, cause, remedies });
+      ambiguities.push({ code: "NONE_AS_MISSING", line: this.#nones.line, cause, remedies });
     }
     [this.#strays, this.#strayCount, this.#codes, this.#nones] = [[], 0, new Tally(), new Tally()];
-    return doubts.map((doubt) => this.warning(doubt));
+    return ambiguities.map((ambiguity) => this.warning(ambiguity));
   }
 
-  #strayDoubt(): Doubt {
+  #strayWarning(): Ambiguity {
     const [first, ...rest] = this.#strays;
     const others = rest.map(({ cell, line }) => `${describe(cell)} on line ${line}`);
     if (this.#strayCount > STRAYS_SHOWN) others.push(counted(this.#strayCount - STRAYS_SHOWN, "more value"));
-    const [complaint, ...specific] = this.#complaint(first.cell);
+    const [problem, ...specific] = this.#problem(first.cell);
     const cause =
-      `${describe(first.cell)} ${complaint}, and was read as missing` +
-      `${others.length > 0 ? `; so too ${others.join(", ")}` : ""}. Correct it if it is a mistake.`;
+      `${describe(first.cell)} ${problem}, and was read as missing` +
+      `${others.length > 0 ? `, as were ${others.join(", ")}` : ""}. Correct it if it is a mistake.`;
     const remedies = [
       ...specific,
       remedy("If it means no value, list it as missing", "missing"),
@@ -109,18 +109,18 @@ export class Column {
     return { code: "STRAY_VALUE", line: first.line, cause, remedies };
   }
 
-  #complaint(cell: string): [complaint: string, ...remedies: Remedy[]] {
+  #problem(cell: string): [problem: string, ...remedies: Remedy[]] {
     const { plan } = this;
     if (plan?.kind === "date") {
       return readDate(cell)
-        ? [`is no date in the order "${plan.order}"`, remedy("If the order is wrong, name it", "dateOrder")]
+        ? [`is not a date in the order "${plan.order}"`, remedy("If the order is wrong, name it", "dateOrder")]
         : ["is not a date"];
     }
     if (plan?.kind !== "number") return ["is not a finite number"];
     const readings = readNumber(cell) ?? (plan.unit ? readMeasure(cell) : undefined);
     if (readings === undefined) return ["is not a finite number"];
     return Number.isNaN(readings[plan.decimal])
-      ? [`is no number with the decimal mark "${plan.decimal}"`, remedy("If the mark is wrong, name it", "decimal")]
+      ? [`is not a number with the decimal mark "${plan.decimal}"`, remedy("If the mark is wrong, name it", "decimal")]
       : [`differs from the rest of the column in its currency, percent sign or unit (${plan.unit || "none"})`];
   }
 }

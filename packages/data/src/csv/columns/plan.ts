@@ -1,11 +1,11 @@
 import { type DateOrder, type Decimal, describe, type Remedy, remedy } from "@svm/linalg";
 import { fitsUnit, readDate, readNumber } from "@svm/linalg/internal";
 import {
+  type Ambiguity,
   type ColumnOptions,
   chooseDateOrder,
   chooseDecimal,
   chooseUnit,
-  type Doubt,
   type FileEvidence,
 } from "./spelling.js";
 import type { Survey, Tally } from "./survey.js";
@@ -18,7 +18,7 @@ export type Plan =
 
 interface Decision {
   readonly plan: Plan;
-  readonly doubts: readonly (Doubt | undefined)[];
+  readonly ambiguities: readonly (Ambiguity | undefined)[];
 }
 
 export const TEXT: Plan = { kind: "text" };
@@ -28,7 +28,7 @@ export function planColumn(survey: Survey, file: FileEvidence, options: ColumnOp
   const measured = planMeasures(survey, file, options);
   if (measured) return measured;
   if (options.isForced || survey.numbers > survey.dates) return planNumbers(survey, file, options);
-  return survey.dates > 0 ? planDates(survey, file, options) : { plan: TEXT, doubts: [] };
+  return survey.dates > 0 ? planDates(survey, file, options) : { plan: TEXT, ambiguities: [] };
 }
 
 /** Most cells have one unit of measure, and at most one in twenty has another or is no number. */
@@ -40,17 +40,17 @@ function planMeasures(survey: Survey, file: FileEvidence, options: ColumnOptions
   const count = measures.units.get(unit)?.count ?? 0;
   const misfits = filled - count - (fitsUnit("", unit) ? numbers : 0);
   if (2 * count <= filled || (misfits > filled / 20 && !isForced)) return undefined;
-  const { value: decimal, doubt } = chooseDecimal(measures, file, options);
-  return { plan: { kind: "number", decimal, unit: format.unit || unit, isForced }, doubts: [doubt] };
+  const { value: decimal, ambiguity } = chooseDecimal(measures, file, options);
+  return { plan: { kind: "number", decimal, unit: format.unit || unit, isForced }, ambiguities: [ambiguity] };
 }
 
 function planNumbers(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
   const { isForced, format } = options;
   // Among fractions, 007 is only a padded number.
-  if (!isForced && survey.codes > 0 && survey.wholes.count === survey.numbers) return { plan: TEXT, doubts: [] };
-  const { value: decimal, doubt } = chooseDecimal(survey, file, options);
+  if (!isForced && survey.codes > 0 && survey.wholes.count === survey.numbers) return { plan: TEXT, ambiguities: [] };
+  const { value: decimal, ambiguity } = chooseDecimal(survey, file, options);
   const { unit: found, misfits } = chooseUnit(survey);
-  // Percentages may come again as shares.
+  // A later file may write the percentages as fractions.
   const unit = format.unit && (format.unit !== "%" || found !== "") ? format.unit : found;
   const misspelt = survey.onlyWith[decimal === "." ? "," : "."];
   const strays = [survey.words, misspelt, ...misfits, survey.plainDates, survey.unsureDates];
@@ -59,7 +59,7 @@ function planNumbers(survey: Survey, file: FileEvidence, options: ColumnOptions)
   const share = percent && {
     code: "PERCENT_AS_SHARE",
     line: percent.line,
-    cause: `${describe(percent.cell)} was read as ${readNumber(percent.cell)?.[decimal]}. Give later values as shares too, or with their sign.`,
+    cause: `${describe(percent.cell)} was read as ${readNumber(percent.cell)?.[decimal]}. Write later values as fractions too, or with a percent sign.`,
   };
   const twins = isForced ? undefined : survey.twins;
   const merger = twins && {
@@ -69,7 +69,7 @@ function planNumbers(survey: Survey, file: FileEvidence, options: ColumnOptions)
     remedies: [remedy("If they are two labels, read the column as text", "text")],
   };
   if (isForced || areFew(strays, survey))
-    return { plan: { kind: "number", decimal, unit, isForced }, doubts: [doubt, share, merger] };
+    return { plan: { kind: "number", decimal, unit, isForced }, ambiguities: [ambiguity, share, merger] };
   const remedies =
     misspelt.count > survey.words.count
       ? [remedy("Use one decimal mark throughout"), remedy("Name the mark", "decimal")]
@@ -78,7 +78,7 @@ function planNumbers(survey: Survey, file: FileEvidence, options: ColumnOptions)
 }
 
 function planDates(survey: Survey, file: FileEvidence, options: ColumnOptions): Decision {
-  const { value: order, doubt } = chooseDateOrder(survey, file, options);
+  const { value: order, ambiguity } = chooseDateOrder(survey, file, options);
   const strays = [survey.words, survey.onlyIn[order === "dmy" ? "mdy" : "dmy"], survey.wholes];
   strays.push(...Object.values(survey.onlyWith), ...Object.values(survey.unsureWith));
   if (!areFew(strays, survey)) {
@@ -92,7 +92,7 @@ function planDates(survey: Survey, file: FileEvidence, options: ColumnOptions): 
   const { count, cell, line } = survey.unsureCenturies;
   const cause = `${describe(cell)} has no century, and was read as ${readDate(cell)?.[order]}. Write years in full.`;
   const century = count > 0 ? { code: "AMBIGUOUS_DATE", line, cause } : undefined;
-  return { plan: { kind: "date", order }, doubts: [doubt, century] };
+  return { plan: { kind: "date", order }, ambiguities: [ambiguity, century] };
 }
 
 function total(tallies: readonly Tally[]): number {
@@ -105,10 +105,10 @@ function areFew(strays: readonly Tally[], { filled }: Survey): boolean {
 }
 
 function keptAsText(survey: Survey, kind: "numbers" | "dates", strays: readonly Tally[], remedies: Remedy[]): Decision {
-  if (2 * survey[kind] <= survey.filled) return { plan: TEXT, doubts: [] };
+  if (2 * survey[kind] <= survey.filled) return { plan: TEXT, ambiguities: [] };
   const { cell, line } = strays.reduce((most, tally) => (tally.count > most.count ? tally : most));
   const cause =
     `the column is mostly ${kind}, but was kept as text since ${total(strays)} of its ${survey.filled} values, ` +
     `such as ${describe(cell)}, don't fit.`;
-  return { plan: TEXT, doubts: [{ code: "MIXED_COLUMN", line, cause, remedies }] };
+  return { plan: TEXT, ambiguities: [{ code: "MIXED_COLUMN", line, cause, remedies }] };
 }

@@ -10,7 +10,7 @@ import {
   SHORT_WHOLE,
 } from "@svm/linalg/internal";
 
-/** More different values or units than this are not a short list of choices. */
+/** A column with more distinct values or units than this does not hold categories. */
 const FEW = 40;
 
 /** How many cells are of one kind, and the first of them. */
@@ -24,7 +24,7 @@ export class Tally {
   }
 }
 
-/** The evidence in a column's cells. */
+/** Counts of each kind of cell in a column, from which its type is chosen. */
 export class Survey {
   isBlank = true;
   /** Cells that hold something, but would be missing among numbers. */

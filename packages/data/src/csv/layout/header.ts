@@ -5,14 +5,14 @@ import { type CsvOptions, nameKeys } from "../options.js";
 import { filledLength, type TextRecord } from "../text/records.js";
 import { isComment, isValue, type Sample } from "./sample.js";
 
-export interface Top {
+export interface TableStart {
   /** The place among the sample's records of the header, or of the first row if there is none. */
   readonly at: number;
   readonly hasHeader: boolean;
 }
 
 /** Finds where the table starts, and whether with a header. The sample has at least one record. */
-export function findTop(sample: Sample, options: CsvOptions, warnings: CsvWarning[]): Top {
+export function findTableStart(sample: Sample, options: CsvOptions, warnings: CsvWarning[]): TableStart {
   const records = options.skipLines === undefined ? sample.records : sample.records.slice(0, 1);
   if (options.header !== false) {
     const names = nameKeys(options.names);
@@ -28,8 +28,8 @@ export function findTop(sample: Sample, options: CsvOptions, warnings: CsvWarnin
   const at = labelled >= 0 ? labelled : Math.max(0, untitled);
   if (options.header !== undefined) return { at, hasHeader: options.header };
 
-  const { hasHeader, doubt } = judge(sample, at);
-  // Words right above rows with more cells are their header, and unquoted commas the likely fault: that is refused.
+  const { hasHeader, doubt } = detectHeader(sample, at);
+  // A line of words right above rows with more cells is their header. The likely fault is an unquoted comma, which is refused.
   const above = records[at - 1];
   if (!hasHeader && above?.line === records[at].line - 1 && variety(above) > 1 && !isComment(above)) {
     if (!above.cells.some(isValue)) return { at: at - 1, hasHeader: true };
@@ -72,7 +72,7 @@ function findLabels(records: readonly TextRecord[], sample: Sample): number {
     sample.inValueColumns(record).values > 0 &&
     !isComment(record);
   if (sample.width <= 3) {
-    // Here details such as "Rows,344" pass for rows, but a blank line sets the table off from them.
+    // Lines such as "Rows,344" look like data, but a blank line separates them from the table.
     const afterGap = records.slice(0, 20).findIndex((record, at) => {
       const isSetOff = at > 0 && record.line > records[at - 1].line + 1 && records[at + 1]?.line === record.line + 1;
       const isNew = isSetOff && !records.slice(0, at).some(({ cells }) => cells.join() === record.cells.join());
@@ -89,7 +89,7 @@ function findLabels(records: readonly TextRecord[], sample: Sample): number {
   });
 }
 
-function judge(sample: Sample, at: number): { hasHeader: boolean; doubt?: string } {
+function detectHeader(sample: Sample, at: number): { hasHeader: boolean; doubt?: string } {
   const top = sample.records[at];
   const { cells } = top;
   const below = sample.records.slice(at + 1);

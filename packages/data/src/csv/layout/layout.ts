@@ -7,7 +7,7 @@ import type { CsvOptions } from "../options.js";
 import { afterLines, type Block } from "../text/blocks.js";
 import { refuseOtherFormats } from "../text/inspect.js";
 import { filledLength, type TextRecord } from "../text/records.js";
-import { findTop } from "./header.js";
+import { findTableStart } from "./header.js";
 import { firstLines, isComment, Sample } from "./sample.js";
 import { findSeparator } from "./separator.js";
 
@@ -41,7 +41,7 @@ export function findLayout(start: Block, options: CsvOptions, missing: MissingWo
       skipped ? [remedy("Skip fewer lines", "skipLines")] : [],
     );
   }
-  const { at, hasHeader } = findTop(sample, options, warnings);
+  const { at, hasHeader } = findTableStart(sample, options, warnings);
   const { cells, line } = sample.records[at];
   checkColumns(cells.length, line);
   const titles = sample.records.slice(0, at).filter((record) => !isComment(record));

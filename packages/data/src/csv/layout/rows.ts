@@ -1,7 +1,7 @@
 import { counted, describe, type Remedy, remedy, type SvmError } from "@svm/linalg";
 import { lineError, lineWarning } from "../../at-line.js";
 import type { CsvWarning } from "../data.js";
-import { LONGEST_ROW } from "../limits.js";
+import { MAX_ROW_LENGTH } from "../limits.js";
 import { afterLines, type Block, countOf } from "../text/blocks.js";
 import { filledLength, type Split, splitRecords, type TextRecord } from "../text/records.js";
 import type { Layout } from "./layout.js";
@@ -52,7 +52,7 @@ export class RowReader {
       }
       this.#lastLine = record.line;
     }
-    if (fault && (!fault.isOpen || fault.text.length > LONGEST_ROW)) throw badQuotes(fault);
+    if (fault && (!fault.isOpen || fault.text.length > MAX_ROW_LENGTH)) throw badQuotes(fault);
     this.#open = fault;
     return rows;
   }
@@ -82,7 +82,7 @@ export class RowReader {
       this.#warn(
         "SKIPPED_UNITS",
         record,
-        "was left out as a line of units or a rule, since it has none of the rows' numbers.",
+        "was left out as a line of units or dashes, since it has none of the rows' numbers.",
       );
       return true;
     }

@@ -3,8 +3,8 @@ import { afterLines, type Block } from "../text/blocks.js";
 import { filledLength, splitRecords, type TextRecord } from "../text/records.js";
 
 const SAMPLE_LINES = 200;
-const MOST_FAULTS = 10;
-/** Enough columns to tell a header by. */
+const MAX_FAULTS = 10;
+/** Enough columns to recognise a header. */
 const COLUMNS_EXAMINED = 300;
 
 export function isValue(cell: string): boolean {
@@ -49,7 +49,7 @@ export class Sample {
     this.length = length;
     this.typical = content.filter(({ cells }) => cells.length === length);
     this.width = Math.max(1, ...this.typical.map(({ cells }) => filledLength(cells)));
-    // The later half is clear of titles and headers.
+    // The second half of the sample has no titles or headers.
     const body = this.typical.slice(this.typical.length >> 1).slice(0, 30);
     this.valueColumns = Array.from({ length: Math.min(this.width, COLUMNS_EXAMINED) }, (_, k) => k).filter((k) => {
       const { values, words } = this.#count(body.map(({ cells }) => cells[k]));
@@ -57,7 +57,7 @@ export class Sample {
     });
   }
 
-  /** What a record has in the columns of numbers or dates. A header that is one cell short is set to the right. */
+  /** What a record has in the columns of numbers or dates. A header that is one cell short is aligned to the right. */
   inValueColumns({ cells }: TextRecord): { values: number; words: number } {
     const shift = cells.length === this.width - 1 ? 1 : 0;
     return this.#count(this.valueColumns.map((k) => cells[k - shift] ?? ""));
@@ -92,7 +92,7 @@ export class Sample {
 /** A line with bad quotes may be a title, or the fault of a wrong separator, so it counts as one cell. */
 function tolerantRecords(head: Block, separator: string, quotes: boolean | undefined): TextRecord[] {
   const found: TextRecord[] = [];
-  for (let [rest, faults] = [head, 0]; faults < MOST_FAULTS; faults++) {
+  for (let [rest, faults] = [head, 0]; faults < MAX_FAULTS; faults++) {
     const { records, fault } = splitRecords(rest, separator, quotes);
     for (const record of records) found.push(record);
     if (!fault) break;
@@ -102,7 +102,7 @@ function tolerantRecords(head: Block, separator: string, quotes: boolean | undef
   return found;
 }
 
-/** Lines of one cell above the table, however many, don't outvote it. */
+/** Lines of one cell above the table, however many, don't decide its width. */
 function commonLength(records: readonly TextRecord[]): number {
   const lengths = records.map(({ cells }) => cells.length);
   const first = lengths.findIndex((length) => length > 1);

@@ -56,7 +56,7 @@ function score(sample: Sample, names: ReadonlySet<string>): number {
     const isTable = isNamed || hasLabels || areAllValues || (agreement === 1 && sample.valueColumns.length > 0);
     if (endsCells || !isTable || agreement < 0.5) return 0;
   }
-  // Words split at spaces often pass for a header, so that alone must not beat a real separator.
+  // Words split at spaces often look like a header, so that alone must not beat a real separator.
   const handicap = separator === " " ? 0.1 : 0;
   const values = areAllValues ? 0.2 : sample.valueColumns.length > 0 ? 0.001 : 0;
   return agreement + (isNamed ? 1 : 0) + (hasLabels ? 0.05 : 0) + values - handicap;

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { LONGEST_ROW } from "../limits.js";
+import { MAX_ROW_LENGTH } from "../limits.js";
 
 const BLOCK_LENGTH = 2 ** 20;
 
@@ -43,7 +43,7 @@ export class BlockCutter {
         const end = rest.indexOf("\n", BLOCK_LENGTH - this.#held.length) + 1;
         this.#held += end > 0 ? rest.slice(0, end) : rest;
         rest = end > 0 ? rest.slice(end) : "";
-        if (this.#held.length > BLOCK_LENGTH + LONGEST_ROW) throw this.#tooLong();
+        if (this.#held.length > BLOCK_LENGTH + MAX_ROW_LENGTH) throw this.#tooLong();
         if (end > 0) yield* this.end();
       }
     }
@@ -62,6 +62,6 @@ export class BlockCutter {
 
   #tooLong(): SvmError {
     const line = this.line + countOf("\n", this.#held.slice(0, -1));
-    return new SvmError("TOO_LARGE", `line ${line} is over the limit of ${LONGEST_ROW} characters. Is this CSV?`);
+    return new SvmError("TOO_LARGE", `line ${line} is over the limit of ${MAX_ROW_LENGTH} characters. Is this CSV?`);
   }
 }
