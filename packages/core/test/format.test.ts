@@ -17,8 +17,8 @@ test("a model starts with its format and version, and keeps the index base", () 
 });
 
 // These were saved once and are never rewritten: every later release must open them.
-test.each(JSON.parse(readFileSync(fixturePath("models-v1.json"), "utf8")))(
-  "a version 1 model opens, predicts as it did and is saved as it was: $name",
+test.each([1, 2].flatMap((version) => JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8"))))(
+  "a version $model.version model opens, predicts as it did and is saved as it was: $name",
   ({ model, method, probes, outputs }) => {
     expectClose(loadModel(model)[method](probes), outputs, model.precision === "f32" ? 1e-5 : 1e-12);
     expect(JSON.stringify(loadModel(model))).toBe(JSON.stringify(model));
