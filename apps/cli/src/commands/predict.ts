@@ -1,7 +1,7 @@
 import { SvmError } from "@svm/core";
 import { Command } from "commander";
 import { addDataFlags, type DataFlags } from "../input/data-flags.js";
-import { byLines } from "../input/dataset.js";
+import { withLineNumbers } from "../input/dataset.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
 import { printWarnings } from "../terminal/print.js";
@@ -25,7 +25,7 @@ async function predict(modelPath: string, dataPath: string, flags: DataFlags & {
   if (!flags.proba)
     return printCsv(
       ["prediction"],
-      byLines(data, () => model.predict(data.X)).map((prediction) => [prediction]),
+      withLineNumbers(data, () => model.predict(data.X)).map((prediction) => [prediction]),
     );
   if (model.kind !== "classifier") {
     throw new SvmError(
@@ -34,7 +34,7 @@ async function predict(modelPath: string, dataPath: string, flags: DataFlags & {
     );
   }
   const { classes } = model;
-  const chances = byLines(data, () => model.predictProba(data.X));
+  const chances = withLineNumbers(data, () => model.predictProba(data.X));
   // A LIBSVM file settles ties in its own order.
   const labels = model.libsvm ? model.predict(data.X) : chances.map((row) => classes[row.indexOf(Math.max(...row))]);
   const rows = chances.map((row, k) => [labels[k], ...row]);

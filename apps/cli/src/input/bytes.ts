@@ -1,4 +1,4 @@
-// The bytes of a file or of standard input. Gzip is known by its first bytes, whatever the name.
+// The bytes of a file or of standard input. Gzip is recognised by its first bytes, whatever the name.
 
 import { createReadStream, fstatSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -48,7 +48,7 @@ function open(path: string): Readable {
 
 export async function readWhole(path: string, limit: SizeLimit = DATA_LIMIT): Promise<Uint8Array> {
   checkNotOutput(path);
-  // What is parsed from the bytes needs the other half.
+  // The parsed data needs the other half.
   const halfMemory = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2;
   const [stored, decompressed] = [limit.stored, limit.decompressed].map((most) => Math.min(most, halfMemory));
   const tooLarge = (subject: string, most: number): SvmError => {

@@ -6,7 +6,7 @@ import { nameMatcher } from "@svm/linalg";
 import { flagOf } from "../terminal/flag-names.js";
 import { printWarnings } from "../terminal/print.js";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
-import { about, readBytes } from "./files.js";
+import { readBytes, withFileName } from "./files.js";
 
 export interface Dataset {
   readonly path: string;
@@ -23,7 +23,7 @@ export interface Dataset {
   readonly columns?: readonly string[];
   readonly target?: string;
   readonly lines?: readonly number[];
-  /** The first line among the rows that was passed over. */
+  /** The first line among the rows that was skipped. */
   readonly blankLine?: number;
 }
 
@@ -37,7 +37,7 @@ export interface Source {
 export async function openData(path: string, flags: DataFlags, expectsCsv: boolean): Promise<Source> {
   const bytes = await readBytes(path);
   if (expectsCsv && !flags.format && !bytes.includes(":".charCodeAt(0))) return { path, bytes, format: "csv" };
-  return { path, bytes, format: flags.format ?? about(path, () => detectFormat(bytes)) };
+  return { path, bytes, format: flags.format ?? withFileName(path, () => detectFormat(bytes)) };
 }
 
 export function libsvmDataset({ path, bytes }: Source, flags: DataFlags, trainedZeroBased?: boolean): Dataset {
@@ -45,7 +45,7 @@ export function libsvmDataset({ path, bytes }: Source, flags: DataFlags, trained
     ["target", "ignore", "missing", "separator", "decimal", "header", "skipLines", "dateOrder"] as const
   ).find((name) => flags[name] !== undefined);
   if (csvFlag) throw notForLibsvm(csvFlag);
-  const { X, y, zeroBased, groups } = about(path, () =>
+  const { X, y, zeroBased, groups } = withFileName(path, () =>
     parseLibsvm(bytes, { zeroBased: indexBase(flags) ?? trainedZeroBased }),
   );
   return { path, X, y, zeroBased, groups, rows: X.rows, cols: X.cols };
@@ -77,7 +77,7 @@ export function readCsv(
     notMissing: splitList(flags.notMissing),
     ...hints,
   };
-  return about(path, () => parseCsv(bytes, options));
+  return withFileName(path, () => parseCsv(bytes, options));
 }
 
 /** Skips the warnings about columns that are not used. */
@@ -135,7 +135,7 @@ export function numericRows({ path }: Source, { rows, lines }: CsvData, columns:
 }
 
 /** Runs `work` on all of a data set's rows, and makes an error name the file's line in place of the row. */
-export function byLines<Result>({ path, lines }: Dataset, work: () => Result): Result {
+export function withLineNumbers<Result>({ path, lines }: Dataset, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
@@ -143,7 +143,7 @@ export function byLines<Result>({ path, lines }: Dataset, work: () => Result): R
     const message = error.finding
       .replace(/^[Xy], (?:row|index) (\d+)/, (_, row) => `line ${lines[Number(row)]}`)
       .replace(/^X /, "the file ");
-    return about(path, () => {
+    return withFileName(path, () => {
       throw new SvmError(error.code, message, error);
     });
   }

@@ -38,7 +38,7 @@ export function readError(path: string, error: unknown): unknown {
 }
 
 /** Puts the file's name on an error from `work`. */
-export function about<Result>(path: string, work: () => Result): Result {
+export function withFileName<Result>(path: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
@@ -48,7 +48,7 @@ export function about<Result>(path: string, work: () => Result): Result {
 
 export async function readText(path: string): Promise<string> {
   const bytes = await readBytes(path, TEXT_LIMIT);
-  return about(path, () => decodeText(bytes));
+  return withFileName(path, () => decodeText(bytes));
 }
 
 /** LIBSVM's models start with a header line, and so do LIBLINEAR's, which its reader refuses by name. */
@@ -59,7 +59,7 @@ export function isLibsvmModel(text: string): boolean {
 /** Reads our JSON or a LIBSVM model file. `zeroBased` is for the latter, which need not show its index base. */
 export async function readModel(path: string, threads: number | undefined, zeroBased?: boolean): Promise<Model> {
   const text = await readText(path);
-  return about(path, () =>
+  return withFileName(path, () =>
     isLibsvmModel(text) ? openLibsvmModel(text, { threads, zeroBased }) : loadModel(text, { threads }),
   );
 }
@@ -83,7 +83,7 @@ export async function* readBatches(path: string, zeroBased: boolean): AsyncGener
 export async function readData(path: string, zeroBased: boolean | undefined, mayBeEmpty = false): Promise<LibsvmData> {
   const bytes = await readBytes(path);
   if (mayBeEmpty && bytes.length === 0) return { X: new CsrMatrix(0, 0, [0], [], []), y: [], zeroBased: true };
-  return about(path, () => parseLibsvm(bytes, { zeroBased }));
+  return withFileName(path, () => parseLibsvm(bytes, { zeroBased }));
 }
 
 /** A precomputed kernel from a LIBSVM file takes that format's rows, in which index 0 is a serial number. */
@@ -91,5 +91,9 @@ export async function readLibsvmFor(model: Model, path: string, mayBeEmpty = fal
   if (!model.libsvm || model.kernel.type !== "precomputed")
     return readData(path, model.zeroBased ?? undefined, mayBeEmpty);
   const { X, y } = await readData(path, true, mayBeEmpty);
-  return { X: about(path, () => kernelColumns(X, y.length > 0 ? model.supportIndices : [])), y, zeroBased: false };
+  return {
+    X: withFileName(path, () => kernelColumns(X, y.length > 0 ? model.supportIndices : [])),
+    y,
+    zeroBased: false,
+  };
 }

@@ -56,7 +56,7 @@ export function addEstimatorFlags(command: Command, { takesLists = false }: { ta
   const unlessSearched = (value: string): string => (takesLists ? "" : ` (default: ${value})`);
   return command
     .optionsGroup(GROUPS.model)
-    .option("-C <n>", `the price of slack; inf is a hard margin${unlessSearched("1")}`, listOf(toNumber))
+    .option("-C <n>", `the penalty for errors; inf is a hard margin${unlessSearched("1")}`, listOf(toNumber))
     .option("--nu <share>", `for nu-svc, nu-svr and one-class${unlessSearched("0.5")}`, listOf(toNumber))
     .option(
       "--epsilon <n>",

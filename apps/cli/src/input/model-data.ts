@@ -66,8 +66,8 @@ export async function readDataFor(model: ModelInput, path: string, flags: DataFl
   );
 }
 
-/** The training file's decimal mark and date order settle only what this file leaves open. */
-function readLike(
+/** The training file's decimal mark and date order are used only where this file's own values are ambiguous. */
+function readLikeTraining(
   spelling: ModelInput["spelling"],
   source: Source,
   given: DataFlags,
@@ -112,7 +112,7 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
     ...namesOf("number", "date", "category", "ignore"),
     ...(wanted && !/^\d+$/.test(wanted) ? [wanted] : []),
   ];
-  let csv = readLike(spelling, source, flags, { names, text, numbers, formats: spelling?.formats });
+  let csv = readLikeTraining(spelling, source, flags, { names, text, numbers, formats: spelling?.formats });
   if (table && !csv.dialect.header) {
     const order = namesByPlace(table, trained, csv, source);
     const places = new Map(order.map((name, k) => [name, csv.columns[k]]));
@@ -123,7 +123,7 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
       ),
     );
     const hints = { text: byPlace(text), numbers: byPlace(numbers), formats };
-    csv = renamed(readLike(spelling, source, { ...flags, header: false }, hints), order);
+    csv = renamed(readLikeTraining(spelling, source, { ...flags, header: false }, hints), order);
   }
   const { columns, rows, lines } = csv;
   const found = nameMatcher(table?.map(({ name }) => name) ?? [])(columns);

@@ -5,7 +5,7 @@ import type { CsvData } from "@svm/data";
 import { printWarnings } from "../terminal/print.js";
 
 const DAY_MS = 86_400_000;
-/** Of one kind. A wide table could have thousands. */
+/** The most warnings with one code. A wide table could have thousands. */
 const MOST_WARNINGS = 10;
 
 /** `found` has the file's name for each of the model's columns. */
@@ -50,7 +50,7 @@ export function warnOfNewValues(
         const value = isDate ? Date.parse(`${cell}`.replace(/T[\d:.]+$/, "$&Z")) / DAY_MS : Number(cell);
         return Math.max(least - value, value - most) > share * (most - least);
       });
-    // A few values a little outside are what any new sample has.
+    // Any new sample has a few values just outside the range, so those get no warning.
     const outside = past(0.1);
     if (outside.length === 0 || (4 * outside.length < rows.length && past(1).length === 0)) continue;
     const range = [least, most]

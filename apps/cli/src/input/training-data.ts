@@ -73,7 +73,7 @@ function csvData(source: Source, flags: TableFlags, needs: Requirements): Traini
     throw new SvmError("INVALID_OPTION", `${JSON.stringify(target)} is the target, so --ignore cannot name it.`);
   const group = flags.group === undefined ? undefined : findColumn(columns, flags.group, "--group");
   if (group !== undefined) ignore.push(group);
-  // A column given by its number has a name only now.
+  // The name of a column given by its number is known only after the first read, so read again.
   if ([flags.categorical, flags.numeric].some((given) => splitList(given).some((name) => /^\d+$/.test(name))))
     csv = readCsv(source, flags, hintsFor([...ignore, ...categorical], numeric));
   const labels = [needs.target === "any" && !numeric.includes(target ?? "") ? target : undefined, group];

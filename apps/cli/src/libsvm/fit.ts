@@ -54,7 +54,7 @@ const NO_MARGIN = ["NU_TOO_SMALL", "NOT_SEPARABLE", "MARGIN_TOO_THIN", "INDEFINI
 
 /**
  * Each row's prediction by a model that never saw it. The folds are seeded, and stratified for classes. LIBSVM checks ν
- * against the whole file only and always gives a score, for which its grid.py waits. So no one fold ends the run.
+ * against the whole file only and always gives a score, for which its grid.py waits. So a failed fold does not end the run.
  */
 export async function heldOutPredictions(settings: Settings, data: LibsvmData, folds: number): Promise<number[]> {
   const dealt = new Random(0).shuffle([...data.y.keys()]);

@@ -8,12 +8,12 @@ import {
   toLibsvmModel,
 } from "@svm/core";
 import {
-  about,
   checkOneStandardInput,
   isLibsvmModel,
   openLibsvmModel,
   readLibsvmFor,
   readText,
+  withFileName,
 } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { printMessage } from "../terminal/print.js";
@@ -39,9 +39,9 @@ async function predict(given: Arguments): Promise<void> {
   checkOneStandardInput(dataPath, modelPath);
   checkWritable(output, [dataPath, modelPath]);
   const saved = await readText(modelPath);
-  const text = isLibsvmModel(saved) ? saved : about(modelPath, () => toLibsvmModel(loadModel(saved)));
+  const text = isLibsvmModel(saved) ? saved : withFileName(modelPath, () => toLibsvmModel(loadModel(saved)));
   // To LIBSVM an index is the same feature in every file, and 0 is an index like any other.
-  const model = about(modelPath, () => openLibsvmModel(text, { zeroBased: true, probability }));
+  const model = withFileName(modelPath, () => openLibsvmModel(text, { zeroBased: true, probability }));
   const { probabilityParameters } = model.libsvm as LibsvmHeader;
   if (probability && !probabilityParameters)
     throw new SvmError("NOT_AVAILABLE", `${modelPath} has no probabilities. Train with -b 1, or predict without it.`);
@@ -79,7 +79,7 @@ function withChances(model: Exclude<Model, { kind: "regressor" }>, X: Matrix): O
   const places = isClassifier ? labels.map((label) => model.classes.indexOf(label)) : [0, 1];
   const chances = model.predictProba(X).map((row) => places.map((place) => row[place]));
   const predicted = isClassifier ? chances.map((row) => labels[row.indexOf(Math.max(...row))]) : model.predict(X);
-  // A label is written whole: six digits could turn it into another.
+  // A label is written with all its digits, since rounding to six could turn it into another label.
   const lines = chances.map((row, k) => [predicted[k], ...row.map((chance) => formatGeneral(chance))].join(" "));
   return { predicted, lines: [header, ...lines] };
 }

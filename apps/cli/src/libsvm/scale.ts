@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { formatGeneral, SvmError } from "@svm/core";
 import type { LibsvmData } from "@svm/data";
 import { counted } from "@svm/linalg";
-import { about, checkOneStandardInput, readData, readText } from "../input/files.js";
+import { checkOneStandardInput, readData, readText, withFileName } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { print, printMessage } from "../terminal/print.js";
 import { type Arguments, badUsage, flagNumber, type Program } from "./program.js";
@@ -70,13 +70,13 @@ function checkInterval(flags: string, [lower, upper]: readonly number[]): Interv
 
 async function readRanges(path: string): Promise<Ranges> {
   const text = await readText(path);
-  const ranges = about(path, () => parseRanges(text));
+  const ranges = withFileName(path, () => parseRanges(text));
   if (!/[\r\n]\s*$/.test(text.slice(-80)))
     printMessage(`warning: ${path} has no line end after its last number, so it may be cut off there. [MAYBE_CUT_OFF]`);
   return ranges;
 }
 
-/** The ends go exactly to the ends. */
+/** The least and greatest values map exactly to the ends of the new range. */
 function mapped(value: number, [least, most]: Interval, [lower, upper]: Interval): number {
   if (value === least) return lower;
   if (value === most) return upper;
@@ -95,7 +95,7 @@ async function printScaled({ X, y, groups }: LibsvmData, { target, onto, feature
     const scaled = from ? mapped(value, from, onto) : 0;
     return scaled === 0 ? "" : `${index}:${formatGeneral(scaled)} `;
   };
-  // The features that a row must write even where it leaves them out.
+  // Features whose 0 scales to another value, so that every row must write them.
   const shifted = [...features.keys()].map((index) => ({ index, pair: pairOf(index, 0) })).filter(({ pair }) => pair);
   let written = 0;
   let chunk = "";

@@ -8,7 +8,7 @@ const SVM_TYPES: readonly SvmType[] = ["c_svc", "nu_svc", "one_class", "epsilon_
 const KERNELS = ["linear", "poly", "rbf", "sigmoid", "precomputed"] as const;
 const SHARE = numberRule("a number > 0 and ≤ 1", (value) => value > 0 && value <= 1);
 const WEIGHT = numberRule("a number ≥ 0", (value) => value >= 0);
-/** Stands for an infinite cost where the estimators have no such form. No multiplier of a solvable problem nears it. */
+/** Replaces an infinite cost where an estimator takes none. No multiplier of a solvable problem comes near it. */
 const HUGE_COST = 1e15;
 
 export interface Settings {

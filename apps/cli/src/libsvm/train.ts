@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { formatGeneral, SvmError } from "@svm/core";
 import type { LibsvmData } from "@svm/data";
 import { numberRule } from "@svm/linalg";
-import { about, readData } from "../input/files.js";
+import { readData, withFileName } from "../input/files.js";
 import { serialNumbers } from "../input/serial-numbers.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
@@ -50,10 +50,10 @@ async function train(given: Arguments): Promise<void> {
     checkWritable(output, [path]);
   }
   const data = await readData(path, requested.kernel === "precomputed" ? true : undefined);
-  const serials = requested.kernel === "precomputed" && about(path, () => serialNumbers(data.X));
+  const serials = requested.kernel === "precomputed" && withFileName(path, () => serialNumbers(data.X));
   const largestIndex = data.X.cols - (data.zeroBased ? 1 : 0);
   const settings = { ...requested, gamma: requested.gamma || 1 / Math.max(largestIndex, 1) };
-  const found = isClassification(settings.svmType) ? about(path, () => labelOrder(data.y)) : [];
+  const found = isClassification(settings.svmType) ? withFileName(path, () => labelOrder(data.y)) : [];
   const labels = found.filter((label) => isWeighted(settings, label));
   warnOfLabels(settings, found);
   if (folds > 0) return crossValidate(settings, data, folds);

@@ -1,5 +1,5 @@
 import { type ClassScores, type Evaluation, evaluateModel, type Model } from "@svm/core";
-import { byLines, checkHasTarget, type Dataset } from "../input/dataset.js";
+import { checkHasTarget, type Dataset, withLineNumbers } from "../input/dataset.js";
 import { type Fact, percent, printTable, printWarnings, rounded } from "../terminal/print.js";
 
 export type Scores = Evaluation["scores"];
@@ -10,7 +10,7 @@ const SHOWN_CLASSES = 30;
 /** Scores a model on a file, and prints the warnings other than those whose codes are `known`. */
 export function evaluate(model: Model, data: Dataset, known: readonly string[] = []): Scores {
   checkHasTarget(data);
-  const { scores, warnings } = byLines(data, () => evaluateModel(model, data.X, data.y));
+  const { scores, warnings } = withLineNumbers(data, () => evaluateModel(model, data.X, data.y));
   printWarnings(warnings.filter(({ code }) => !known.includes(code)));
   return scores;
 }

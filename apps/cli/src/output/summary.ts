@@ -41,7 +41,7 @@ export function modelFacts(model: Model): Fact[] {
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
 }
 
-/** A linear estimator keeps only their places, and a model of LIBSVM's only the vectors. */
+/** A linear estimator keeps only the support vectors' indices, and a LIBSVM model only the vectors. */
 export function supportCount(model: Model): number {
   return model.libsvm && model.kernel.type !== "precomputed" ? model.supportVectors.rows : model.supportIndices.length;
 }

@@ -16,7 +16,7 @@ function above(values: ArrayLike<number>, level: number): Layer["rings"] {
   return contours().size([GRID.across, GRID.up]).contour(Array.from(values), level).coordinates.flat();
 }
 
-/** For each class, how far it is ahead of its nearest rival. Its margin lies where that is 1. */
+/** For each class, its score minus the best score of the other classes. Its margin lies where that is 1. */
 function leadsOf(model: Classifier, grid: Matrix): Float64Array[] {
   const count = model.classes.length;
   if (count === 2) return ((f) => [f.map((value) => -value), f])(model.decisionFunction(grid));
@@ -44,7 +44,7 @@ export function classLayers(model: Exclude<Model, Regressor>, grid: Matrix): Lay
   const predicted: Label[] = model.predict(grid);
   const leads = leadsOf(model, grid);
   return model.classes.flatMap((label, k): Layer[] => {
-    // The prediction decides the side, and the lead only where between two points of the grid the line passes.
+    // The prediction decides which side a grid point is on. The score only places the line between two grid points.
     const field = leads[k].map((lead, row) => {
       const rival = leads.reduce((most, other, j) => (j === k ? most : Math.max(most, other[row])), -Infinity);
       return (predicted[row] === label ? 1 : -1) * Math.max(Math.abs(lead - rival), 1e-12);

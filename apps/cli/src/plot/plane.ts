@@ -15,7 +15,7 @@ export interface Plane {
 const MOST_COLUMNS = 1000;
 const ROUNDS = 40;
 
-/** `axes` are of length 1 or 0, and at right angles. All vectors are by place in `index`. */
+/** `axes` are of length 1 or 0, and at right angles. Entry k of each vector belongs to column k of `index`. */
 function planeThrough(width: number, index: ColumnIndex, origin: Float64Array, axes: readonly Float64Array[]): Plane {
   const { columns } = index;
   return {
@@ -69,7 +69,7 @@ export function featurePlane(width: number): Plane {
 }
 
 /**
- * The first two principal components, by power iteration. A linear model's w comes first instead: nothing else moves its
+ * The first two principal components, by power iteration. For a linear model the first axis is w. No other direction changes its
  * decision, so the picture is then exact.
  */
 export function principalPlane(

@@ -2,7 +2,7 @@
 
 import type { Label, Matrix, Model } from "@svm/core";
 import { type Feature, type Features, featuresOf } from "@svm/core";
-import { byLines, type Dataset } from "../input/dataset.js";
+import { type Dataset, withLineNumbers } from "../input/dataset.js";
 import { hasWeightsOnly, kernelText } from "../output/summary.js";
 import { rounded } from "../terminal/print.js";
 import { CLASS_COLOURS, colourAt } from "./colours.js";
@@ -14,7 +14,7 @@ export interface Axis extends Feature {
   readonly most: number;
 }
 
-export interface Look {
+export interface Marker {
   readonly colour: string;
   readonly shape: number;
 }
@@ -24,20 +24,20 @@ export interface Scene {
   readonly notes: readonly string[];
   readonly axes: readonly Axis[];
   readonly layers: readonly Layer[];
-  readonly points: readonly (Look & { readonly at: Point })[];
+  readonly points: readonly (Marker & { readonly at: Point })[];
   readonly supportVectors: readonly Point[];
-  readonly legend: readonly (Look & { readonly name: string })[];
+  readonly legend: readonly (Marker & { readonly name: string })[];
 }
 
 const MOST_POINTS = 5000;
-const UNKNOWN: Look = { colour: "#bbbbbb", shape: 0 };
+const UNKNOWN: Marker = { colour: "#bbbbbb", shape: 0 };
 
 const plainAxis = (name: string): Feature => ({ name, type: "number", centre: 0, spread: 1 });
 
 export function sceneOf(whole: Model, data: Dataset): Scene {
   const features = featuresOf(whole);
   const { model, count } = features;
-  const X = byLines(data, () => features.encode(data.X));
+  const X = withLineNumbers(data, () => features.encode(data.X));
   const notes: string[] = [];
   const { plane, names } = choosePlane(features, X, notes);
   const isCurve = count === 1 && model.kind === "regressor";
@@ -45,7 +45,7 @@ export function sceneOf(whole: Model, data: Dataset): Scene {
   const labels = data.y.map((label, row) => (model.kind === "one-class" ? predicted[row] : (label ?? predicted[row])));
   if (data.y.includes(null) && model.kind !== "one-class") notes.push("Rows with no target are shown as predicted.");
 
-  // With one feature the second axis is the target, or else only spreads the rows out.
+  // With one feature the second axis is the target, or is only there to keep the points from overlapping.
   const places = plane
     .project(X)
     .map(
@@ -74,7 +74,7 @@ export function sceneOf(whole: Model, data: Dataset): Scene {
         : bandLayers(model, grid, least, most);
 
   const classes: readonly Label[] = model.kind === "classifier" ? model.classes : [1, -1];
-  const lookOf = (label: Label): Look => {
+  const markerOf = (label: Label): Marker => {
     if (model.kind === "regressor")
       return { colour: isCurve ? CLASS_COLOURS[0] : colourAt((Number(label) - least) / (most - least || 1)), shape: 0 };
     const k = classes.indexOf(label);
@@ -95,9 +95,9 @@ export function sceneOf(whole: Model, data: Dataset): Scene {
     notes,
     axes,
     layers,
-    points: places.map((at, row) => ({ at, ...lookOf(labels[row]) })).filter((_, row) => row % every === 0),
+    points: places.map((at, row) => ({ at, ...markerOf(labels[row]) })).filter((_, row) => row % every === 0),
     supportVectors: supportPlaces(features, X, plane, places, every),
-    legend: keys.map((label) => ({ name: nameOf(label), ...lookOf(label) })),
+    legend: keys.map((label) => ({ name: nameOf(label), ...markerOf(label) })),
   };
 }
 
@@ -155,7 +155,7 @@ function padded(values: readonly number[]): { least: number; most: number } {
   return { least: least - pad, most: most + pad };
 }
 
-/** The grid's outermost points lie beyond the frame, which hides where outlines close. */
+/** The grid's outermost points lie beyond the frame, so that the edges which close each outline are out of sight. */
 function nodeAt({ least, most }: Axis, node: number, nodes: number): number {
   return least + ((node - 1) / (nodes - 3)) * (most - least);
 }

@@ -2,7 +2,7 @@ import { ticks } from "d3-array";
 import { printable } from "../terminal/print.js";
 import { GRID, type Layer } from "./layers.js";
 import type { Point } from "./plane.js";
-import type { Axis, Look, Scene } from "./scene.js";
+import type { Axis, Marker, Scene } from "./scene.js";
 
 const FRAME = { left: 80, top: 48, width: 680, height: 512 };
 const [WIDTH, INK] = [980, "#222222"];
@@ -18,7 +18,7 @@ const SHAPES = [
 ];
 const STROKES = { boundary: 'stroke-width="1.6"', margin: 'stroke-width="1" stroke-dasharray="5 4"' };
 
-/** A user's text stays text, and what XML forbids is spelt out. */
+/** A user's text stays text, and characters that XML forbids are written as escapes. */
 function escaped(content: string, longest: number): string {
   const characters = [...printable(content).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")];
   const shown = characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : characters.join("");
@@ -37,7 +37,7 @@ function toPixels([across, up]: readonly number[]): Point {
 
 const shareAlong = ({ least, most }: Axis, value: number): number => (value - least) / (most - least);
 
-function mark([x, y]: Point, { colour, shape }: Look): string {
+function mark([x, y]: Point, { colour, shape }: Marker): string {
   return `<path d="${SHAPES[shape % SHAPES.length]}" transform="translate(${pixel(x)} ${pixel(y)})" fill="${colour}"/>`;
 }
 

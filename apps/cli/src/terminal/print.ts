@@ -3,7 +3,7 @@ import type { Warning } from "@svm/core";
 import { ioError } from "../io-error.js";
 import { withFlags } from "./flag-names.js";
 
-/** Control characters from a user's file could move the cursor or retitle the window, and these others reverse a line. */
+/** Control characters from a user's file could move the cursor or retitle the window, and bidirectional controls could reverse a line. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 const hex = (character: string, digits: number): string => character.charCodeAt(0).toString(16).padStart(digits, "0");
@@ -46,7 +46,7 @@ export function printFacts(facts: readonly Fact[]): void {
   print(lines.join(""));
 }
 
-/** The first `leftColumns` are set left and the rest right. `paint` may wrap a padded cell in colour. */
+/** The first `leftColumns` are aligned left and the rest right. `paint` may wrap a padded cell in colour. */
 export function printTable(
   title: string,
   rows: readonly (readonly string[])[],

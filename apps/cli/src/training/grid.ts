@@ -10,7 +10,7 @@ function toValue(text: string): unknown {
   return /^inf(inity)?$/i.test(text) ? Infinity : Number.isNaN(Number(text || NaN)) ? text : Number(text);
 }
 
-/** The lists among the flags, and the options that are left. A list of one value fixes its option. */
+/** Splits the flags into the lists to search and the fixed options. A list of one value fixes its option. */
 export function gridFromFlags(
   given: EstimatorOptions,
   entries: readonly string[] = [],

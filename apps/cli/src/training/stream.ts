@@ -16,7 +16,7 @@ export interface Trained {
 const FILE_EPOCHS = 5;
 const MAX_CLASSES = 2000;
 
-/** A first reading of a file finds what the flags have not said. */
+/** A first pass over the file finds the classes, the number of rows and the index base. */
 async function survey(path: string): Promise<Required<StreamFlags> & { zeroBased: boolean }> {
   const labels = new Set<number>();
   let [rows, zeroBased] = [0, false];
@@ -24,7 +24,7 @@ async function survey(path: string): Promise<Required<StreamFlags> & { zeroBased
     rows += X.rows;
     zeroBased ||= X.indices.includes(0);
     for (const label of y) labels.add(label);
-    // The stream refuses so many, and more would only fill memory.
+    // The stream refuses this many classes, so collecting more would only fill memory.
     if (labels.size > MAX_CLASSES) break;
   }
   return { classes: [...labels], rows, zeroBased };
