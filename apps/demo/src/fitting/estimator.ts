@@ -30,8 +30,8 @@ export function estimatorOf(settings: Settings, extras: object = {}): Estimator 
   return new CONSTRUCTORS[settings.estimator]({ ...optionsOf(settings), ...extras });
 }
 
-export function fitRows(settings: Settings, { X, y }: ToyData, extras: object = {}, warmStart?: Model): Model {
-  return estimatorOf(settings, extras).fit(X, y, { warmStart });
+export function fitRows(settings: Settings, { X, y }: ToyData, extras: object = {}): Model {
+  return estimatorOf(settings, extras).fit(X, y);
 }
 
 /** SGD and the perceptron work on w alone. */

@@ -29,7 +29,7 @@ function sample(field: Field, x: number, y: number): [value: number, dx: number,
   return [below + (v - j) * (above - below), (low + (v - j) * (high - low)) / CELL, (above - below) / CELL];
 }
 
-/** Climbs the field by short Newton steps to where it has the level. Nothing if a lower peak comes first. */
+/** Takes short Newton steps to where the field equals `level`. Gives `undefined` if it meets a lower peak first. */
 export function followGradient(field: Field, [x, y]: Position, level: number): Position | undefined {
   for (let step = 0; step < 40; step++) {
     const [value, dx, dy] = sample(field, x, y);

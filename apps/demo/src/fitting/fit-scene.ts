@@ -2,25 +2,12 @@ import { type Model, SvmError } from "@svm/core";
 import type { ToyData } from "@svm/data";
 import { presetPoints, rowsOf, type Scene, testSource } from "../scene/scene.js";
 import { optionsOf, taskOf } from "../scene/settings.js";
-import { fitRows, hasMultipliers } from "./estimator.js";
+import { fitRows } from "./estimator.js";
 import type { Failure, Fitted, Line, RowFacts, SceneInput } from "./messages.js";
 import { pictureOf, straightBoundary } from "./picture.js";
 import { withControls } from "./remedies.js";
 import { factsOf } from "./row-facts.js";
-import { exactModel, fitToStep, timelineOf } from "./stepping.js";
-
-const TIME_LIMIT = 10;
-
-let last: { readonly family: string; readonly model: Model } | undefined;
-
-/** Starts from the last model where that solved the same kind of problem. */
-function fitWarm(scene: Scene, data: ToyData): Model {
-  const family = JSON.stringify([scene.estimator, scene.kernel, scene.hard, [...new Set(data.y)].length]);
-  const warmStart = hasMultipliers(scene) && last?.family === family ? last.model : undefined;
-  const model = fitRows(scene, data, { timeLimit: TIME_LIMIT }, warmStart);
-  last = { family, model };
-  return model;
-}
+import { exactModel, fitToEnd, limitAt, runOf } from "./stepping.js";
 
 function scoreOf(model: Model, { X, y }: ToyData): number {
   return model.score(X, model.kind === "one-class" ? y.map(() => 1) : y);
@@ -30,7 +17,7 @@ function widthOf(model: Model, scene: Scene): number | undefined {
   if (model.kind === "regressor") return 2 * model.epsilon;
   if (model.kind === "one-class" || model.classes.length > 2 || scene.estimator === "Perceptron") return undefined;
   // An indefinite kernel has no feature space to measure in.
-  return optionsOf(scene).kernel === "sigmoid" ? undefined : 2 * model.margin;
+  return model.report.warnings.some(({ code }) => code === "INDEFINITE_KERNEL") ? undefined : 2 * model.margin;
 }
 
 function otherBoundariesOf(scene: Scene, data: ToyData): Line[] {
@@ -51,21 +38,40 @@ function failureOf(error: unknown, scene: Scene, { X, y }: ToyData): Failure {
   return { kind: "failed", message: withControls(error, scene), proof: { rows, weights, meeting } };
 }
 
+function changesAt(step: number, scene: Scene, data: ToyData, rows: RowFacts[]): Fitted["moved"] {
+  const options = optionsOf(scene);
+  // Most solvers start from α = 0. Where a ν or hard-margin problem starts is not public.
+  if (step === 0 || (step === 1 && (!Number.isFinite(options.C) || "nu" in options))) return undefined;
+  const earlier: RowFacts[] =
+    step === 1
+      ? rows.map((row) => ({ ...row, alpha: 0, state: "inactive", machines: undefined }))
+      : factsOf(fitRows(scene, data, limitAt(scene, step - 1)), scene, data);
+  const alphaOf = ({ alpha = 0, machines }: RowFacts, k: number): number => machines?.[k].alpha ?? alpha;
+  return earlier
+    .map((before, row) => ({ row, before }))
+    .filter(({ row, before }) =>
+      (rows[row].machines ?? [rows[row]]).some((_, k) => Math.abs(alphaOf(before, k) - alphaOf(rows[row], k)) > 1e-9),
+    );
+}
+
+/** Why the points cannot be fitted at all, if that is so. */
+export function checkPoints({ scene, points }: SceneInput): Failure | undefined {
+  if (taskOf(scene) === "classes" && new Set(points.map(({ label }) => label)).size < 2)
+    return { kind: "failed", message: "Add points of at least two classes." };
+  return points.length < 2 ? { kind: "failed", message: "Add at least two points." } : undefined;
+}
+
 export function fitScene({ scene, points }: SceneInput): Fitted | Failure {
   const data = rowsOf(points, scene);
-  if (taskOf(scene) === "classes" && new Set(data.y).size < 2)
-    return { kind: "failed", message: "Add points of at least two classes." };
-  if (points.length < 2) return { kind: "failed", message: "Add at least two points." };
+  const failure = checkPoints({ scene, points });
+  if (failure) return failure;
   try {
-    const timeline = scene.step > 0 ? timelineOf(scene, data) : undefined;
+    const run = scene.step > 0 ? runOf(scene, data) : undefined;
+    const timeline = run?.timeline;
     const step = Math.min(scene.step, timeline?.total ?? 0);
-    const model = timeline ? fitToStep(scene, data, step) : fitWarm(scene, data);
+    const limit = timeline && step < timeline.total ? limitAt(scene, step) : undefined;
+    const model = limit ? fitRows(scene, data, limit) : (run?.model ?? fitToEnd(scene, data));
     const rows = factsOf(model, scene, data);
-    // Most solvers start from α = 0. Where a ν or hard-margin problem starts is not public.
-    const startsAtZero = Number.isFinite(optionsOf(scene).C) && !("nu" in optionsOf(scene));
-    let earlier: RowFacts[] =
-      step === 1 && startsAtZero ? rows.map((row) => ({ ...row, alpha: 0, state: "inactive" as const })) : rows;
-    if (step > 1) earlier = factsOf(fitToStep(scene, data, step - 1), scene, data);
     const test = rowsOf(presetPoints(testSource(scene)), scene);
     return {
       kind: "fitted",
@@ -73,16 +79,15 @@ export function fitScene({ scene, points }: SceneInput): Fitted | Failure {
       otherBoundaries: otherBoundariesOf(scene, data),
       rows,
       report: model.report,
+      limit,
       // A fit that is being stepped has stopped early on purpose.
-      warnings: timeline ? [] : model.report.warnings.map((warning) => withControls(warning, scene)),
+      warnings: limit ? [] : model.report.warnings.map((warning) => withControls(warning, scene)),
       trainScore: scoreOf(model, data),
       testScore: test.X.length > 0 ? scoreOf(model, test) : undefined,
       width: widthOf(model, scene),
       json: JSON.stringify(model),
       timeline,
-      moved: earlier
-        .map((before, row) => ({ row, before }))
-        .filter(({ row, before }) => Math.abs((before.alpha ?? 0) - (rows[row].alpha ?? 0)) > 1e-9),
+      moved: changesAt(step, scene, data, rows),
     };
   } catch (error) {
     return failureOf(error, scene, data);

@@ -2,6 +2,7 @@
 
 import type { KktState, Report } from "@svm/core";
 import type { Point, Scene } from "../scene/scene.js";
+import type { StepLimit } from "../scene/settings.js";
 
 /** The plot shows ±PLOT_EXTENT. Fields go further, so that their contours close out of sight. */
 export const PLOT_EXTENT = 1.25;
@@ -18,10 +19,15 @@ export interface RowFacts {
   /** f(x), where the model has one decision function. */
   readonly decision?: number;
   readonly probability?: number;
+  /**
+   * With three classes, the row in each machine that it takes part in. `state` is then the strongest of their states,
+   * and `slack` is that of the segment in the picture.
+   */
+  readonly machines?: (RowFacts & { readonly name: string })[];
 }
 
 export interface Picture {
-  /** For each cell of the field, row by row from the bottom: its class, and how sure that is from 0 to 1. */
+  /** For each cell of the field, row by row from the bottom: its class, and the strength of its colour from 0 to 1. */
   readonly shade?: { readonly labels: Uint8Array; readonly strengths: Float32Array };
   readonly boundary: Line[];
   readonly margins: Line[];
@@ -38,7 +44,7 @@ export interface ObjectiveSample {
 }
 
 export interface Timeline {
-  readonly solver: "smo" | "active-set" | "epochs";
+  readonly unit: "iterations" | "epochs";
   readonly total: number;
   readonly samples: ObjectiveSample[];
   /** The QP's objective, which descent on the hinge loss should reach. */
@@ -58,15 +64,17 @@ export interface Fitted {
   /** The band's 2/‖w‖, or the tube's 2ε. */
   readonly width?: number;
   readonly json: string;
-  /** While stepping: the whole run, and the rows that this step changed. */
+  /** Present at a step before the last. */
+  readonly limit?: StepLimit;
+  /** While stepping: the whole run, and the rows whose α this step changed, if that is known. */
   readonly timeline?: Timeline;
-  readonly moved: { readonly row: number; readonly before: RowFacts }[];
+  readonly moved?: { readonly row: number; readonly before: RowFacts }[];
 }
 
 export interface Failure {
   readonly kind: "failed";
   readonly message: string;
-  /** Rows of both classes with the same weighted mean, which no hard margin can part. */
+  /** Rows of both classes with the same weighted mean, which no hard margin can separate. */
   readonly proof?: { readonly rows: number[]; readonly weights: number[]; readonly meeting?: Position };
 }
 
@@ -82,7 +90,9 @@ export interface JobResults {
   readonly fit: Fitted;
   /** Cross-validated scores, with γ changing fastest. */
   readonly search: { readonly kind: "scores"; readonly scores: (number | null)[] };
-  /** The plane that parts the points once they are lifted to (x, y, x² + y²). */
+  /** The kernel's value for each pair of points, row by row. */
+  readonly gram: { readonly kind: "matrix"; readonly values: number[] };
+  /** The plane that separates the points once they are lifted to (x, y, x² + y²). */
   readonly lift: { readonly kind: "plane"; readonly weights: number[]; readonly intercept: number };
 }
 

@@ -29,7 +29,7 @@ function fieldsOf(model: Classifier, settings: Settings): { marginFields: Field[
   const first = pairs.map(([a, b]) => Math.min(-a, -b));
   const second = pairs.map(([a, , c]) => Math.min(a, -c));
   const third = pairs.map(([, b, c]) => Math.min(b, c));
-  // A tied vote goes to the first class, which so has all that the others do not win.
+  // A tied vote goes to the first class, so it gets every cell that the others do not win.
   const rest = second.map((value, cell) => -Math.max(value, third[cell]));
   return { marginFields: [first, second, third], leads: [rest, second, third] };
 }

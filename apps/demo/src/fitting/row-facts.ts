@@ -1,5 +1,6 @@
 import type { Classifier, Model } from "@svm/core";
 import type { ToyData } from "@svm/data";
+import { CLASS_NAMES } from "../scene/scene.js";
 import { optionsOf, type Settings } from "../scene/settings.js";
 import { hasMultipliers } from "./estimator.js";
 import type { RowFacts } from "./messages.js";
@@ -12,17 +13,31 @@ function machineFacts(machine: Classifier, settings: Settings, X: number[][], y:
   }));
 }
 
-/** With three classes, a row is described by the machine that leans on it most. */
+/** The classes of a kernel model's machines, in the model's order. */
+const PAIRS = [
+  [0, 1],
+  [0, 2],
+  [1, 2],
+];
+
 function classFacts(model: Classifier, settings: Settings, { X, y }: ToyData): RowFacts[] {
   if (model.classes.length === 2) return machineFacts(model, settings, X, y);
   const isAgainstRest = !optionsOf(settings).kernel;
-  const tables = model.machines.map((machine, k) =>
-    machineFacts(machine, settings, X, isAgainstRest ? y.map((label) => label === model.classes[k]) : y),
-  );
+  const tables = model.machines.map((machine, k) => {
+    const name = isAgainstRest
+      ? `${CLASS_NAMES[k]} against the rest`
+      : PAIRS[k].map((label) => CLASS_NAMES[label]).join(" against ");
+    const labels = isAgainstRest ? y.map((label) => label === model.classes[k]) : y;
+    return machineFacts(machine, settings, X, labels).map((facts) => ({ ...facts, name }));
+  });
   return X.map((_, row) => {
-    const parts = tables.map((table) => table[row]).filter(({ state }) => state !== "excluded");
-    const [{ alpha, slack, state }] = parts.sort((a, b) => (b.alpha ?? 0) - (a.alpha ?? 0) || b.slack - a.slack);
-    return { alpha, slack, state };
+    const machines = tables.map((table) => table[row]).filter(({ state }) => state !== "excluded");
+    const state = (["bounded", "free", "inactive"] as const).find((some) =>
+      machines.some(({ state }) => state === some),
+    );
+    // The picture has one margin for each class: that of its own machine, or the nearest of its two pairs.
+    const slack = isAgainstRest ? machines[y[row]].slack : Math.max(...machines.map(({ slack }) => slack));
+    return { state, slack, machines };
   });
 }
 

@@ -16,7 +16,7 @@ function Thumbnail({ preset }: { preset: Preset }): VNode {
   return <canvas ref={canvas} />;
 }
 
-// Preact passes over an element that it has seen before, so these are not painted again at every move of a point.
+// Preact skips an element that it has seen before, so these are not painted again at every move of a point.
 const TILES = (Object.keys(PRESETS) as Preset[]).map((preset) => ({ preset, picture: <Thumbnail preset={preset} /> }));
 
 export function DataPanel({ editor: { scene, change } }: { editor: Editor }): VNode {
@@ -36,23 +36,31 @@ export function DataPanel({ editor: { scene, change } }: { editor: Editor }): VN
           </button>
         ))}
       </div>
-      {scene.preset !== "blank" && (
+      {scene.preset !== "blank" && scene.drawn && (
+        <>
+          <p class="note">Size and Noise would replace the points that you have edited.</p>
+          <button type="button" onClick={() => change({ drawn: null })}>
+            Discard my edits
+          </button>
+        </>
+      )}
+      {scene.preset !== "blank" && !scene.drawn && (
         <>
           <Slider
             label="Size"
             value={scene.size}
             range={RANGES.size}
             step={10}
-            onChange={(size, gesture) => change({ size, drawn: null }, gesture)}
+            onChange={(size, gesture) => change({ size }, gesture)}
           />
           <Slider
             label="Noise"
             value={scene.noise}
             range={RANGES.noise}
             step={0.01}
-            onChange={(noise, gesture) => change({ noise, drawn: null }, gesture)}
+            onChange={(noise, gesture) => change({ noise }, gesture)}
           />
-          <button type="button" onClick={() => change({ seed: scene.seed + 2, drawn: null })}>
+          <button type="button" onClick={() => change({ seed: scene.seed + 2 })}>
             New sample
           </button>
         </>

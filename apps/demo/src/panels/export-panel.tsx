@@ -6,10 +6,10 @@ import { writeLink } from "../scene/link.js";
 import type { Scene } from "../scene/scene.js";
 import { snippetOf } from "../scene/snippet.js";
 
-export function ExportPanel({ scene, fit: { result } }: { scene: Scene; fit: LatestResult<"fit"> }): VNode {
+export function ExportPanel({ scene, fit: { result, isCurrent } }: { scene: Scene; fit: LatestResult<"fit"> }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [shown, setShown] = useState({ title: "", text: "" });
-  const json = result?.kind === "fitted" ? result.json : undefined;
+  const { json, limit } = isCurrent && result?.kind === "fitted" ? result : { json: undefined, limit: undefined };
   const copy = async (what: string, text: string): Promise<void> => {
     try {
       await navigator.clipboard.writeText(text);
@@ -23,8 +23,8 @@ export function ExportPanel({ scene, fit: { result } }: { scene: Scene; fit: Lat
   const link = (): string => new URL(writeLink({ view: "playground", lesson: 0, scene }), location.href).href;
   return (
     <section class="card" aria-labelledby="export-title">
-      <h2 id="export-title">Take it with you</h2>
-      <button type="button" class="primary" disabled={!json} onClick={() => copy("code", snippetOf(scene))}>
+      <h2 id="export-title">Export</h2>
+      <button type="button" class="primary" disabled={!json} onClick={() => copy("code", snippetOf(scene, limit))}>
         Copy as TypeScript
       </button>
       <div class="buttons fill">

@@ -14,7 +14,7 @@ export function ObjectiveChart({ timeline, step }: { timeline: Timeline; step: n
   const last = samples[samples.length - 1];
   const end = last.primal ?? last.dual ?? 0;
   const low = Math.min(...values);
-  // The first objectives can be vast, and would flatten the rest.
+  // The first objectives can be very large, and would flatten the rest.
   const high = Math.min(Math.max(...values), end + 3 * Math.max(end - low, Math.abs(end)));
   const across = (at: number): number => LEFT + ((RIGHT - LEFT) * Math.log(at)) / Math.log(Math.max(total, 2));
   const up = (value: number): number => BOTTOM - ((BOTTOM - TOP) * (Math.min(value, high) - low)) / (high - low || 1);

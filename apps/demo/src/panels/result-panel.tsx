@@ -3,7 +3,7 @@ import type { Failure, Fitted, SceneInput } from "../fitting/messages.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { figure, percent } from "../format.js";
 import { ClassIcon } from "../plot/class-icon.js";
-import { taskOf } from "../scene/settings.js";
+import { optionsOf, taskOf } from "../scene/settings.js";
 
 function FailureNotice({ failed: { message, proof }, input }: { failed: Failure; input: SceneInput }): VNode {
   if (!proof)
@@ -16,7 +16,7 @@ function FailureNotice({ failed: { message, proof }, input }: { failed: Failure;
     <div class="notice" role="status">
       <strong>No hard margin exists.</strong> The {proof.rows.length} ringed points prove it: under these weights, both
       classes have the same mean
-      {proof.meeting ? "" : " in the kernel's feature space"}, and no boundary can have one spot on both sides.
+      {proof.meeting ? "" : " in the kernel's feature space"}, and no boundary can have that mean on both of its sides.
       <p class="weights">
         {proof.rows.slice(0, 12).map((row, k) => (
           <span key={row}>
@@ -53,7 +53,9 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
           <div>
             <dt>Support vectors</dt>
             <dd data-figure="support">
-              {count("free")} free, {count("bounded")} bounded
+              {optionsOf(scene).loss === "squaredHinge"
+                ? count("free")
+                : `${count("free")} free, ${count("bounded")} bounded`}
             </dd>
           </div>
         )}
@@ -76,6 +78,12 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
           </dd>
         </div>
       </dl>
+      {optionsOf(scene).C === Infinity && /rbf|laplacian|exponential/.test(scene.kernel) && (
+        <p class="note">
+          This kernel can separate any points that do not coincide, so a hard margin exists even where the classes
+          overlap. The boundary then bends around single points, and the test accuracy may fall.
+        </p>
+      )}
       {warnings.map((message) => (
         <p key={message} class="notice">
           {message}
@@ -85,10 +93,12 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
   );
 }
 
-export function ResultPanel({ fit: { result, input } }: { fit: LatestResult<"fit"> }): VNode {
+export function ResultPanel({ fit: { result, input, isCurrent } }: { fit: LatestResult<"fit"> }): VNode {
   return (
-    <section class="card result" aria-labelledby="result-title">
-      <h2 id="result-title">Result</h2>
+    <section class="card result" aria-labelledby="result-title" aria-busy={!isCurrent}>
+      <h2 id="result-title">
+        Result {result && !isCurrent && <span class="pending">of the previous scene. Training…</span>}
+      </h2>
       {!result && <p class="note">Training…</p>}
       {input && result?.kind === "fitted" && <Figures fitted={result} input={input} />}
       {input && result?.kind === "failed" && <FailureNotice failed={result} input={input} />}

@@ -9,19 +9,21 @@ import { ObjectiveChart } from "./objective-chart.js";
 
 const FRAME_MS = 140;
 
-function describeStep({ moved, rows, report, trainScore }: Fitted, { solver, optimum }: Timeline): string {
-  if (solver === "epochs") {
+function describeStep({ moved, rows, report, trainScore }: Fitted, { unit, optimum }: Timeline): string {
+  if (unit === "epochs") {
     if (report.primalObjective === null)
       return `After this pass it gets ${Math.round(rows.length * (1 - trainScore))} points wrong.`;
-    const loss = rows.reduce((sum, { slack }) => sum + slack, 0) / rows.length;
     const aim = optimum === undefined ? "" : ` The QP reaches ${figure(optimum)}, with the grey boundary.`;
-    return `Mean hinge loss ${figure(loss)}, objective ${figure(report.primalObjective)}.${aim}`;
+    return `This pass ends with objective ${figure(report.primalObjective)}.${aim}`;
   }
-  if (solver === "smo") {
+  if (!moved) return "The solver has taken its first step.";
+  if (rows[0].machines)
+    return `Each machine that had not finished took a step, and α changed at ${moved.length} points.`;
+  if (!report.solver.endsWith("active-set")) {
     const changes = moved.map(({ row, before }) => `${figure(before.alpha)} → ${figure(rows[row].alpha)}`);
-    return moved.length === 2
-      ? `SMO moved the ringed pair: α ${changes.join(" and α ")}.`
-      : `SMO changed ${moved.length} multipliers.`;
+    if (moved.length === 2) return `SMO moved the ringed pair: α ${changes.join(" and α ")}.`;
+    if (moved.length === 0) return "This step changed no α by more than 10⁻⁹.";
+    return `This step changed α at ${moved.length === 1 ? "the ringed point" : `the ${moved.length} ringed points`}.`;
   }
   const isFree = (row: number): boolean => rows[row].state === "free";
   const freed = moved.filter(({ row, before }) => isFree(row) && before.state !== "free").length;
@@ -49,7 +51,7 @@ export function SolverPanel({
   const canGoOn = step > 0 && step < total && fitted !== undefined;
   useEffect(() => {
     if (!isPlaying || !isCurrent) return undefined;
-    // Late steps change little, so play quickens as it goes.
+    // Late steps change little, so playing takes larger strides as it goes.
     const next = Math.min(total, step + Math.ceil(step / 25));
     const timer = setTimeout(() => (canGoOn ? showStep(next) : setPlaying(false)), FRAME_MS);
     return () => clearTimeout(timer);
@@ -82,7 +84,7 @@ export function SolverPanel({
       {fitted && timeline && (
         <>
           <Slider
-            label={timeline.solver === "epochs" ? "Epoch" : "Iteration"}
+            label={timeline.unit === "epochs" ? "Epoch" : "Iteration"}
             hint={`of ${total}`}
             value={step}
             range={[1, total]}

@@ -1,6 +1,6 @@
 import type { Surface } from "./surface.js";
 
-/** A circle, a triangle or a square of about the same area, so that no class is told by colour alone. */
+/** A circle, a triangle or a square of about the same area, so that the classes differ in more than colour. */
 export function drawMark({ context, palette }: Surface, x: number, y: number, label: number, radius: number): void {
   context.beginPath();
   if (label === 0) context.arc(x, y, radius, 0, 2 * Math.PI);

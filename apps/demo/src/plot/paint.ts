@@ -18,7 +18,7 @@ export interface Drawing {
   readonly testPoints: readonly Point[];
   readonly hasClasses: boolean;
   readonly result: Fitted | Failure | undefined;
-  /** Whether the result's rows are these points, which they are not just after one is added or erased. */
+  /** Whether the result has a row for each of these points. It does not just after one is added or erased. */
   readonly rowsMatch: boolean;
   readonly focus: number | undefined;
   readonly cursor: Position | undefined;
@@ -132,8 +132,7 @@ export function paintPlot(surface: Surface, drawing: Drawing): void {
       drawRing(surface, ...pixels[row], 1.9 * radius, { colour: palette.ink, width: 1.2, dash: [2, 2.5] });
   }
   context.globalAlpha = 1;
-  const marked =
-    proof?.rows ?? (fitted?.timeline?.solver === "epochs" ? [] : fitted?.moved.map(({ row }) => row)) ?? [];
+  const marked = proof?.rows ?? (fitted?.timeline?.unit === "epochs" ? [] : fitted?.moved?.map(({ row }) => row)) ?? [];
   for (const row of marked) drawRing(surface, ...pixels[row], 3 * radius, { colour: palette.alert, width: 2.5 });
   if (fitted && marked.length === 2)
     drawLines(surface, [marked.map((row) => [points[row].x, points[row].y])], {

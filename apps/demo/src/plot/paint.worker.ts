@@ -1,10 +1,10 @@
 // Gets the plot's canvas once, and then frames, of which it paints the newest.
 
 import { type Drawing, paintPlot } from "./paint.js";
-import { blankSurface, type Look } from "./surface.js";
+import { type Appearance, blankSurface } from "./surface.js";
 
 export interface Frame {
-  readonly look: Look;
+  readonly appearance: Appearance;
   readonly drawing: Drawing;
 }
 
@@ -14,5 +14,6 @@ let request = 0;
 self.onmessage = ({ data }: MessageEvent<OffscreenCanvas | Frame>): void => {
   cancelAnimationFrame(request);
   if (data instanceof OffscreenCanvas) context = data.getContext("2d");
-  else request = requestAnimationFrame(() => context && paintPlot(blankSurface(context, data.look), data.drawing));
+  else
+    request = requestAnimationFrame(() => context && paintPlot(blankSurface(context, data.appearance), data.drawing));
 };

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Toggle } from "../controls/toggle.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { CLASS_NAMES, presetPoints, testSource } from "../scene/scene.js";
-import { taskOf } from "../scene/settings.js";
+import { optionsOf, taskOf } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
 import { ClassIcon } from "./class-icon.js";
 import { PointCard } from "./point-card.js";
@@ -80,6 +80,7 @@ export function Plot({
           {focus !== undefined && points[focus] && (
             <PointCard
               point={points[focus]}
+              isSquaredHinge={input !== undefined && optionsOf(input.scene).loss === "squaredHinge"}
               facts={rowsMatch && result?.kind === "fitted" ? result.rows[focus] : undefined}
             />
           )}

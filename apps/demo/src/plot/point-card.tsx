@@ -5,19 +5,38 @@ import { figure, percent } from "../format.js";
 import type { Point } from "../scene/scene.js";
 
 const STATES: Record<KktState, [name: string, condition: string]> = {
-  inactive: ["Not a support vector", "α = 0, so at the optimum it clears its margin"],
+  inactive: ["Not a support vector", "α = 0, so at the optimum it has no slack"],
   free: ["Free support vector", "α is between its bounds, so at the optimum it is on its margin"],
-  bounded: ["Bounded support vector", "α is at its bound, so it may fall short of its margin"],
+  bounded: ["Bounded support vector", "α is at its upper bound, so it may have slack"],
   excluded: ["Left out", "It took no part in the fit"],
 };
+const SQUARED_HINGE = ["Support vector", "The squared hinge puts no upper bound on α. At the optimum, α = 2Cξ"];
 
-export function PointCard({ point: { x, y }, facts }: { point: Point; facts: RowFacts | undefined }): VNode {
-  const [name, condition] = facts?.state ? STATES[facts.state] : ["Point", ""];
+interface PointCardProps {
+  readonly point: Point;
+  readonly facts: RowFacts | undefined;
+  readonly isSquaredHinge: boolean;
+}
+
+function Figures({ alpha, slack, decision }: RowFacts): VNode {
   const figures = [
-    ["α", facts?.alpha],
-    ["ξ", facts?.slack],
-    ["f(x)", facts?.decision],
+    ["α", alpha],
+    ["ξ", slack],
+    ["f(x)", decision],
   ] as const;
+  return (
+    <p class="point-figures">
+      {figures.map(
+        ([symbol, value]) => value !== undefined && <span key={symbol}>{`${symbol} = ${figure(value)} `}</span>,
+      )}
+    </p>
+  );
+}
+
+export function PointCard({ point: { x, y }, facts, isSquaredHinge }: PointCardProps): VNode {
+  const describe = (state: KktState | undefined): string[] =>
+    state === undefined ? ["Point", ""] : state === "free" && isSquaredHinge ? SQUARED_HINGE : STATES[state];
+  const [name, condition] = describe(facts?.machines ? undefined : facts?.state);
   const across = 50 + (50 * x) / PLOT_EXTENT;
   // Shifting the card by its own share of the width keeps it inside the plot.
   const style = {
@@ -31,11 +50,16 @@ export function PointCard({ point: { x, y }, facts }: { point: Point; facts: Row
       <small>
         ({figure(x)}, {figure(y)})
       </small>
-      <p class="point-figures">
-        {figures.map(
-          ([symbol, value]) => value !== undefined && <span key={symbol}>{`${symbol} = ${figure(value)} `}</span>,
-        )}
-      </p>
+      {facts && !facts.machines && <Figures {...facts} />}
+      {facts?.machines?.map((machine) => (
+        <div key={machine.name}>
+          <small>
+            {machine.name}
+            {machine.state && `: ${describe(machine.state)[0].toLowerCase()}`}
+          </small>
+          <Figures {...machine} />
+        </div>
+      ))}
       {facts?.probability !== undefined && <p>Probability of its class: {percent(facts.probability)}</p>}
       <small>{condition}</small>
     </div>

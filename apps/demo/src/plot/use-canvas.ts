@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Drawing } from "./paint.js";
 import type { Frame } from "./paint.worker.js";
-import { blankSurface, type Look, type Palette, type Surface } from "./surface.js";
+import { type Appearance, blankSurface, type Palette, type Surface } from "./surface.js";
 
 type CanvasRef = RefObject<HTMLCanvasElement | null>;
 
@@ -19,14 +19,14 @@ function paletteOf(element: Element): Palette {
 }
 
 /** Follows the canvas's size and the theme. `undefined` while the canvas takes no room. */
-function useLook(ref: CanvasRef): Look | undefined {
-  const [look, setLook] = useState<Look | undefined>(undefined);
+function useAppearance(ref: CanvasRef): Appearance | undefined {
+  const [appearance, setAppearance] = useState<Appearance | undefined>(undefined);
   useEffect(() => {
     const canvas = ref.current as HTMLCanvasElement;
     const measure = (): void => {
       const size = canvas.clientWidth;
       const pixels = Math.round(size * Math.min(devicePixelRatio, 2));
-      setLook(size > 0 ? { size, pixels, palette: paletteOf(canvas) } : undefined);
+      setAppearance(size > 0 ? { size, pixels, palette: paletteOf(canvas) } : undefined);
     };
     const observer = new ResizeObserver(measure);
     const theme = matchMedia("(prefers-color-scheme: dark)");
@@ -37,24 +37,24 @@ function useLook(ref: CanvasRef): Look | undefined {
       theme.removeEventListener("change", measure);
     };
   }, []);
-  return look;
+  return appearance;
 }
 
-/** Paints a square canvas after each render, and again when its look changes. */
+/** Paints a square canvas after each render, and again when its appearance changes. */
 export function useCanvas(paint: (surface: Surface) => void): CanvasRef {
   const ref = useRef<HTMLCanvasElement>(null);
-  const look = useLook(ref);
+  const appearance = useAppearance(ref);
   useEffect(() => {
     const context = ref.current?.getContext("2d");
-    if (context && look) paint(blankSurface(context, look));
+    if (context && appearance) paint(blankSurface(context, appearance));
   });
   return ref;
 }
 
-/** The plot is painted by a worker: without a GPU, one frame of 500 points would hold the page for tens of milliseconds. */
+/** The plot is painted by a worker: without a GPU, one frame of 500 points would block the page for tens of milliseconds. */
 export function usePlotCanvas(drawing: Drawing): CanvasRef {
   const ref = useRef<HTMLCanvasElement>(null);
-  const look = useLook(ref);
+  const appearance = useAppearance(ref);
   const painter = useRef<Worker | undefined>(undefined);
   useEffect(() => {
     const worker = new Worker(new URL("./paint.worker.ts", import.meta.url), { type: "module" });
@@ -64,7 +64,7 @@ export function usePlotCanvas(drawing: Drawing): CanvasRef {
     return () => worker.terminate();
   }, []);
   useEffect(() => {
-    if (look) painter.current?.postMessage({ look, drawing } satisfies Frame);
+    if (appearance) painter.current?.postMessage({ appearance, drawing } satisfies Frame);
   });
   return ref;
 }

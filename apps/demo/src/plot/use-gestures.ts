@@ -13,7 +13,8 @@ export interface Gestures {
   readonly handlers: {
     onPointerDown(event: PointerEvent): void;
     onPointerMove(event: PointerEvent): void;
-    onPointerUp(): void;
+    onTouchStart(event: TouchEvent): void;
+    onPointerUp(event: PointerEvent): void;
     onPointerCancel(): void;
     onPointerLeave(event: PointerEvent): void;
     onKeyDown(event: KeyboardEvent): void;
@@ -28,8 +29,10 @@ const ARROWS: Record<string, Position> = {
   ArrowDown: [0, -1],
 };
 const KEY_STRIDE = 0.04;
+/** In pixels. A pointer that has moved less than this since it went down has not begun to drag. */
+const DRAG_THRESHOLD = { touch: 8, other: 3 };
 
-/** Thousandths, which is what a link keeps. */
+/** Rounds to thousandths, the precision of a link. */
 const snap = (value: number): number => Math.round(1000 * Math.max(-1.22, Math.min(1.22, value))) / 1000;
 
 function nearest(points: readonly Point[], [x, y]: Position, within: number): number | undefined {
@@ -43,6 +46,8 @@ export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) =>
   const [cursor, setCursor] = useState<Position | undefined>(undefined);
   /** The gesture under way, which is one step to undo. It holds a row unless it erases. */
   const held = useRef<{ row?: number } | undefined>(undefined);
+  /** Where the pointer went down, until it begins to drag. */
+  const origin = useRef<Position | undefined>(undefined);
   const { points } = editor;
 
   const setPoints = (drawn: readonly Point[]): void => editor.change({ drawn }, held.current);
@@ -61,6 +66,7 @@ export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) =>
   };
   const release = (): void => {
     held.current = undefined;
+    origin.current = undefined;
   };
   const locate = (event: PointerEvent): [Position, number | undefined] => {
     const { left, top, width } = (event.currentTarget as Element).getBoundingClientRect();
@@ -72,7 +78,7 @@ export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) =>
     return [spot, nearest(points, spot, scale * (event.pointerType === "touch" ? 16 : 11))];
   };
 
-  /** Gives whether the key meant anything here. */
+  /** Returns whether the key does anything here. */
   function handleKey({ key, shiftKey }: KeyboardEvent): boolean {
     const at = cursor ?? [0, 0];
     const row = nearest(points, at, KEY_STRIDE);
@@ -103,19 +109,38 @@ export function useGestures(editor: Editor, tool: Tool, setTool: (tool: Tool) =>
 
   const handlers: Gestures["handlers"] = {
     onPointerDown(event) {
+      // A second finger makes it a pinch.
+      if (!event.isPrimary) release();
       if (event.button !== 0 || !event.isPrimary) return;
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
       setCursor(undefined);
-      press(...locate(event), tool === "erase" || event.altKey);
+      release();
+      origin.current = [event.clientX, event.clientY];
+      const [position, row] = locate(event);
+      // A finger on empty space may be starting to scroll, so it adds a point only when it lifts.
+      if (event.pointerType !== "touch" || row !== undefined) press(position, row, tool === "erase" || event.altKey);
+    },
+    onTouchStart(event) {
+      // A finger on a point drags it, so the page must not scroll.
+      if (held.current && event.cancelable) event.preventDefault();
     },
     onPointerMove(event) {
       if (!event.isPrimary) return;
-      const [spot, row] = locate(event);
-      if (!held.current || event.buttons === 0) setFocus(row);
+      const isTouch = event.pointerType === "touch";
+      if (origin.current) {
+        const distance = Math.hypot(event.clientX - origin.current[0], event.clientY - origin.current[1]);
+        if (distance < DRAG_THRESHOLD[isTouch ? "touch" : "other"]) return;
+        origin.current = undefined;
+      }
+      const [position, row] = locate(event);
+      if (!held.current || event.buttons === 0) setFocus(isTouch ? undefined : row);
       else if (held.current.row === undefined) erase(row);
-      else move(held.current.row, spot);
+      else move(held.current.row, position);
     },
-    onPointerUp: release,
+    onPointerUp(event) {
+      if (event.isPrimary && origin.current && !held.current) press(...locate(event), tool === "erase");
+      release();
+    },
     onPointerCancel: release,
     onPointerLeave(event) {
       // A finger cannot hover, so a tapped point keeps its card.

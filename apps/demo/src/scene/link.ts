@@ -39,22 +39,27 @@ export function writeLink({ view, lesson, scene: { drawn, ...values } }: Route):
   return `#${fields}`;
 }
 
-/** A link may be cut short or mistyped, so whatever is not valid keeps its first value. */
-export function readLink(fragment: string): Route {
+/** A link may be cut short or mistyped, so a field that is not valid keeps its default, and is listed in `invalid`. */
+export function readLink(fragment: string): Route & { readonly invalid: string[] } {
   const fields = new URLSearchParams(fragment.replace(/^#/, ""));
   const found: Record<string, unknown> = { drawn: readPoints(fields.get("points")) };
   for (const [name, choices] of Object.entries(CHOICES))
     if (Object.hasOwn(choices, fields.get(name) ?? "")) found[name] = fields.get(name);
   for (const [name, [least, most]] of Object.entries(RANGES)) {
-    const value = Number.parseFloat(fields.get(name) ?? "");
+    const value = Number(fields.get(name) || NaN);
     if (value >= least && value <= most) found[name] = WHOLE_NUMBERS.includes(name) ? Math.round(value) : value;
   }
-  for (const name of ["hard", "probability"]) found[name] = fields.get(name) === "true";
+  for (const name of ["hard", "probability"])
+    if (/^(true|false)$/.test(fields.get(name) ?? "")) found[name] = fields.get(name) === "true";
   const scene: Scene = { ...FIRST_SCENE, ...found };
   if (scene.preset === "curve" && !found.estimator) Object.assign(scene, { estimator: "SVR" });
+  const view = VIEWS.find((name) => name === fields.get("view"));
+  const lesson = /^[1-9]\d*$/.test(fields.get("lesson") ?? "") ? Number(fields.get("lesson")) - 1 : undefined;
+  const read = new Map(Object.entries({ ...found, view, lesson, points: found.drawn ?? undefined }));
   return {
-    view: VIEWS.find((view) => view === fields.get("view")) ?? "playground",
-    lesson: Math.max(0, (Number.parseInt(fields.get("lesson") ?? "", 10) || 1) - 1),
+    view: view ?? "playground",
+    lesson: lesson ?? 0,
+    invalid: [...fields.keys()].filter((name) => read.get(name) === undefined),
     scene: { ...scene, ...chooseEstimator(scene, scene.estimator) },
   };
 }

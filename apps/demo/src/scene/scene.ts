@@ -99,7 +99,9 @@ export function choosePreset({ estimator }: Scene, preset: Preset): Partial<Scen
   return { preset, drawn: null, estimator: preset === "curve" ? "SVR" : "SVC" };
 }
 
-export function chooseEstimator({ preset }: Scene, estimator: EstimatorName): Partial<Scene> {
+export function chooseEstimator({ preset, drawn }: Scene, estimator: EstimatorName): Partial<Scene> {
   if (suits(preset, estimator)) return { estimator };
-  return { estimator, drawn: null, preset: preset === "curve" ? "moons" : "curve" };
+  // Points that someone has drawn stay, but the preset's test points no longer apply.
+  if (drawn) return { estimator, preset: "blank" };
+  return { estimator, preset: preset === "curve" ? "moons" : "curve" };
 }

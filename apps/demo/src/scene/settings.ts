@@ -57,6 +57,9 @@ export interface Settings {
 
 export type Options = Partial<Omit<Settings, "estimator" | "hard">>;
 
+/** The option that stops a fit at the step on show. */
+export type StepLimit = { readonly maxIterations: number } | { readonly epochs: number };
+
 const OPTION_NAMES: Record<EstimatorName, (keyof Options)[]> = {
   SVC: ["C", "kernel", "solver", "probability"],
   NuSVC: ["nu", "kernel", "solver", "probability"],

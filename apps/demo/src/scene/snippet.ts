@@ -1,5 +1,5 @@
 import { rowsOf, type Scene } from "./scene.js";
-import { optionsOf, taskOf } from "./settings.js";
+import { optionsOf, type StepLimit, taskOf } from "./settings.js";
 
 function literal(fields: object): string {
   const parts = Object.entries(fields)
@@ -27,8 +27,8 @@ function dataLines(scene: Scene): string[] {
   return ["", `const X = ${list(rows, 4)};`, ...(needsY ? [`const y = ${list(y.map(String), 12)};`] : [])];
 }
 
-/** A program that fits the scene's finished model. */
-export function snippetOf(scene: Scene): string {
+/** A program that fits the model on show. */
+export function snippetOf(scene: Scene, limit?: StepLimit): string {
   const task = taskOf(scene);
   const score =
     task === "one-class"
@@ -37,7 +37,7 @@ export function snippetOf(scene: Scene): string {
   return [
     `import { ${scene.estimator} } from "@svm/core";`,
     ...dataLines(scene),
-    `const model = new ${scene.estimator}(${literal(optionsOf(scene))}).fit(${task === "one-class" ? "X" : "X, y"});`,
+    `const model = new ${scene.estimator}(${literal({ ...optionsOf(scene), ...limit })}).fit(${task === "one-class" ? "X" : "X, y"});`,
     "",
     `console.log(${score});`,
     `console.log("prediction", model.predict([${task === "regression" ? "[0.5]" : "[0.5, 0.5]"}]));`,

@@ -6,9 +6,11 @@ export interface Editor {
   readonly points: readonly Point[];
   readonly canUndo: boolean;
   readonly canRedo: boolean;
-  /** Changes in a row that name the same `gesture` are undone as one. */
+  /** Consecutive changes that name the same `gesture` are undone as one. */
   change(changes: Partial<Scene>, gesture?: unknown): void;
-  /** Shows a solver step, which is no edit. */
+  /** Replaces the scene, and empties the undo history. */
+  reset(scene: Scene): void;
+  /** Shows a solver step, which does not count as an edit. */
   showStep(step: number): void;
   undo(): void;
   redo(): void;
@@ -44,6 +46,7 @@ export function useScene(first: Scene): Editor {
         future: [],
       }));
     },
+    reset: (to) => setHistory({ past: [], scene: to, future: [] }),
     showStep: (step) => setHistory((now) => ({ ...now, scene: { ...now.scene, step } })),
     undo(): void {
       lastGesture.current = undefined;

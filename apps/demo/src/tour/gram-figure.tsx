@@ -1,20 +1,26 @@
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { useWorkerResult } from "../fitting/use-worker-result.js";
 import { cellImage, drawMark } from "../plot/marks.js";
 import { useCanvas } from "../plot/use-canvas.js";
-import type { Point } from "../scene/scene.js";
+import { KERNELS, optionsOf } from "../scene/settings.js";
+import type { Editor } from "../scene/use-scene.js";
 
 const MOST_ROWS = 40;
 const EDGE = 12;
 
-export function GramFigure({ points }: { points: readonly Point[] }): VNode {
-  const shown = points.slice(0, MOST_ROWS).sort((a, b) => a.label - b.label);
+export function GramFigure({ editor: { scene, points } }: { editor: Editor }): VNode {
+  const sorted = useMemo(() => points.slice(0, MOST_ROWS).sort((a, b) => a.label - b.label), [points]);
+  const { result, input } = useWorkerResult("gram", { scene, points: sorted });
+  const { kernel: type = "linear" } = optionsOf(input?.scene ?? scene);
   const canvas = useCanvas((surface) => {
     const { context, size, palette } = surface;
-    if (shown.length === 0) return;
-    const products = shown.flatMap((a) => shown.map((b) => a.x * b.x + a.y * b.y));
+    if (result?.kind !== "matrix" || !input) return;
+    const [{ values }, shown] = [result, input.points];
+    const largest = Math.max(...values.map(Math.abs)) || 1;
     const image = cellImage(shown.length, [palette.ink, palette.classes[1]], (cell) => [
-      Number(products[cell] < 0),
-      Math.tanh(1.5 * Math.abs(products[cell])),
+      Number(values[cell] < 0),
+      Math.abs(values[cell]) / largest,
     ]);
     context.imageSmoothingEnabled = false;
     context.drawImage(image, EDGE, EDGE, size - EDGE, size - EDGE);
@@ -30,8 +36,9 @@ export function GramFigure({ points }: { points: readonly Point[] }): VNode {
         <canvas ref={canvas} />
       </div>
       <figcaption class="note">
-        Each cell is one dot product. Grey is positive: the two points lie the same way from the centre. Orange is
-        negative.
+        Each cell is {type === "linear" ? "the dot product" : `the ${KERNELS[type]} kernel's value`} of two points. Grey
+        is positive, and orange is negative.{" "}
+        {points.length > MOST_ROWS && `Only the first ${MOST_ROWS} points are shown.`}
       </figcaption>
     </figure>
   );

@@ -73,7 +73,7 @@ export function LiftFigure({ editor }: { editor: Editor }): VNode {
   const canvas = useCanvas((surface) => paintLift(surface, editor.points, plane, lift, (turn * Math.PI) / 180));
   return (
     <figure class="lift">
-      <div role="img" aria-label={`The points lifted onto a bowl${plane ? ", and the plane that parts them" : ""}`}>
+      <div role="img" aria-label={`The points lifted onto a bowl${plane ? ", and the plane that separates them" : ""}`}>
         <canvas ref={canvas} />
       </div>
       <div>

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import temml from "temml";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { FIRST_SCENE } from "../scene/scene.js";
-import type { Editor } from "../scene/use-scene.js";
+import type { Router } from "../scene/use-route.js";
 import { GramFigure } from "./gram-figure.js";
 import { LESSONS } from "./lessons.js";
 import { LiftFigure } from "./lift-figure.js";
@@ -16,23 +16,15 @@ function Formula({ source }: { source: string }): VNode {
   return <div ref={holder} />;
 }
 
-interface TourProps {
-  readonly editor: Editor;
-  readonly fit: LatestResult<"fit">;
-  readonly lesson: number;
-  readonly keepsScene: boolean;
-  onLesson(lesson: number): void;
-  onEnd(): void;
-}
-
-export function Tour({ editor, fit, lesson: wanted, keepsScene, onLesson, onEnd }: TourProps): VNode {
+export function Tour({ router, fit }: { router: Router; fit: LatestResult<"fit"> }): VNode {
+  const { editor, lesson: wanted, isLessonLoaded, loadLesson, go } = router;
   const at = Math.min(wanted, LESSONS.length - 1);
   const isLast = at === LESSONS.length - 1;
   const lesson = LESSONS[at];
   const { scene, points, change } = editor;
   useLayoutEffect(() => {
-    if (!keepsScene) change({ ...FIRST_SCENE, ...lesson.scene });
-  }, [lesson]);
+    if (!isLessonLoaded) loadLesson({ ...FIRST_SCENE, ...lesson.scene });
+  }, [lesson, isLessonLoaded]);
   const fitted = fit.result?.kind === "fitted" && fit.input?.points.length === points.length ? fit.result : undefined;
   return (
     <article class="card lesson" aria-labelledby="lesson-title">
@@ -43,7 +35,7 @@ export function Tour({ editor, fit, lesson: wanted, keepsScene, onLesson, onEnd 
             type="button"
             aria-label={`${k + 1}. ${title}`}
             aria-pressed={k === at}
-            onClick={() => onLesson(k)}
+            onClick={() => go("tour", k)}
           >
             {k + 1}
           </button>
@@ -58,7 +50,7 @@ export function Tour({ editor, fit, lesson: wanted, keepsScene, onLesson, onEnd 
           <Formula key={source} source={source} />
         ))}
       </div>
-      {lesson.figure === "gram" && <GramFigure points={points} />}
+      {lesson.figure === "gram" && <GramFigure editor={editor} />}
       {lesson.figure === "lift" && <LiftFigure editor={editor} />}
       {lesson.figure === "loss" && <LossFigure points={points} rows={fitted?.rows ?? []} />}
       <p>{lesson.after}</p>
@@ -70,10 +62,10 @@ export function Tour({ editor, fit, lesson: wanted, keepsScene, onLesson, onEnd 
         ))}
       </div>
       <div class="toolbar">
-        <button type="button" disabled={at === 0} onClick={() => onLesson(at - 1)}>
+        <button type="button" disabled={at === 0} onClick={() => go("tour", at - 1)}>
           Previous
         </button>
-        <button type="button" class="primary" onClick={() => (isLast ? onEnd() : onLesson(at + 1))}>
+        <button type="button" class="primary" onClick={() => (isLast ? go("playground") : go("tour", at + 1))}>
           {isLast ? "To the playground" : "Next"}
         </button>
       </div>
