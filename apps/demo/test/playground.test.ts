@@ -32,14 +32,14 @@ const countOf = async (page: Page): Promise<number> => Number(await page.getAttr
 describe.skipIf(lacksBrowser)("the playground", () => {
   const open = useSite();
 
-  test("loads under 220 kB gzipped, workers included", async () => {
+  test("loads under 200 kB gzipped, workers included", async () => {
     const page = await open();
     await figureOf(page, "train");
     const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
     const addresses = [...fetched, ...page.workers().map((worker) => worker.url())];
     const files = [...new Set(["index.html", ...addresses.map((url) => url.split("/where/")[1])])];
     expect(files.join()).toMatch(/fit\.worker/);
-    expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, file))).length, 0)).toBeLessThan(220_000);
+    expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, file))).length, 0)).toBeLessThan(200_000);
   });
 
   test("draws, drags, explains, erases and undoes, and a link brings it all back", async () => {
@@ -111,8 +111,10 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     await press(page, "Play");
     await page.getByRole("button", { name: "Pause" }).waitFor({ state: "detached" });
     expect(Number((await figureOf(page, "gap")).replace("−", "-"))).toBeLessThan(gap / 100);
+    const threadProgram = page.context().waitForEvent("response", (response) => /thread-/.test(response.url()));
     await page.click("summary");
     await page.waitForSelector('.heat[aria-busy="false"]');
+    expect((await threadProgram).ok()).toBe(true);
     expect(await seriousFindings(page)).toEqual([]);
     await page.getByRole("button", { name: /^C 10, γ 1: \d+$/ }).click();
     await page.waitForURL(/C=10&gamma=1$/);

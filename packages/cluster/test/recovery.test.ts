@@ -72,7 +72,7 @@ describe.skipIf(lacksRedis)("recovery", () => {
     expect(await worker.stop("SIGTERM")).toMatchObject({ status: 0, stderr: "" });
     expect(worker.log()).toMatch(/handed back/);
     expect(await redis.llen(`${KEYS}:tasks:active`)).toBe(0);
-    expect(await failing).toMatchObject({ code: "WORKER_FAILED", message: expect.stringMatching(/svm worker/) });
+    expect(await failing).toMatchObject({ code: "WORKER_FAILED", message: expect.stringMatching(/runWorker/) });
   });
 
   test("a task that kills its workers ends as a failure", async () => {

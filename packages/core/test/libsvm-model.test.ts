@@ -6,6 +6,7 @@ import { fixturePath, readCases } from "../../../test-support/data.js";
 import { randomClasses } from "../../../test-support/samples.js";
 import {
   certify,
+  formatGeneral,
   fromLibsvmModel,
   LinearSVC,
   loadModel,
@@ -14,7 +15,6 @@ import {
   SVC,
   toLibsvmModel,
 } from "../src/index.js";
-import { formatGeneral } from "../src/internal.js";
 import { loadModel as loadAlone } from "../src/predict.js";
 
 const read = (name) => readFileSync(fixturePath(`files/${name}`), "utf8");
