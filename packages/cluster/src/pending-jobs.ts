@@ -27,7 +27,10 @@ export class PendingJobs extends Map<string, PendingJob> {
       const task = { ...given, recipe };
       const data = { dataId, dataHash, dataParts: parts.length, task: toBytes(task).toString("base64"), keepMs };
       const id = hashOf([dataId, task]);
-      const [fits, heldOut] = [task.path?.length ?? 1, foldSizes.get(task.fold) ?? 0];
+      const [fits, heldOut] = [
+        task.path?.length ?? 1,
+        search.data.listed?.[task.fold].test.length ?? foldSizes.get(task.fold) ?? 0,
+      ];
       if (!this.has(id)) this.set(id, { id, data, indices: [], fits, heldOut, fitsReported: 0 });
       this.get(id)?.indices.push(index);
     }

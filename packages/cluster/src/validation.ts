@@ -33,7 +33,7 @@ export function readTask(id: string | undefined, job: JobData): SearchTask {
     Number.isSafeInteger(fold) &&
     (fold as number) >= 0 &&
     (path === null || isListOf(path, (C) => typeof C === "number")) &&
-    (output === "predictions" || output === "decisions");
+    ["predictions", "decisions", "probabilities"].includes(output as string);
   if (!isTask) throw new Error("the task is malformed");
   return task as SearchTask;
 }
@@ -52,13 +52,15 @@ function share(fields: object): object {
 /** A search's data. Throws the reason if it is invalid. */
 export function readData(bytes: Buffer): SearchData {
   const data = fieldsOf(tryDeserialize(bytes));
-  const { rows, y, weights, foldOf } = data;
+  const { rows, y, weights, foldOf, listed } = data;
   const count = Array.isArray(rows) ? rows.length : fieldsOf(share(fieldsOf(rows))).rows;
   const isData =
     Array.isArray(y) &&
     types.isFloat64Array(weights) &&
     types.isInt32Array(foldOf) &&
-    [y, weights, foldOf].every(({ length }) => length === count);
+    [y, weights, foldOf].every(({ length }) => length === count) &&
+    (listed === undefined ||
+      isListOf(listed, (fold) => [fieldsOf(fold).train, fieldsOf(fold).test].every(types.isInt32Array)));
   if (!isData) throw new Error("the data is malformed");
   return share(data) as SearchData;
 }

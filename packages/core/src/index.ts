@@ -42,6 +42,7 @@ export { toLibsvmModel } from "./formats/libsvm/to-libsvm.js";
 export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
 export type { Certificate } from "./formulations/assess.js";
 export { resumeStream, type SgdStream } from "./linear/stream.js";
+export { type ChosenThreshold, chooseThreshold, type ThresholdOptions } from "./metrics/choose-threshold.js";
 export {
   accuracy,
   balancedAccuracy,
@@ -52,6 +53,14 @@ export {
   macroF1,
   rocAuc,
 } from "./metrics/classification.js";
+export { brierScore, logLoss } from "./metrics/probability.js";
+export {
+  averagePrecision,
+  type PrecisionRecallCurve,
+  precisionRecallCurve,
+  type RocCurve,
+  rocCurve,
+} from "./metrics/ranking.js";
 export { meanAbsoluteError, meanSquaredError, r2Score } from "./metrics/regression.js";
 export type { Classifier } from "./models/classifier.js";
 export type { KernelFunction } from "./models/custom-kernel.js";
@@ -60,6 +69,7 @@ export { type Feature, type Features, featuresOf, spellingOf } from "./models/fe
 export type { Rows } from "./models/input.js";
 export type { Model } from "./models/model.js";
 export type { OneClassModel } from "./models/one-class.js";
+export { predictWithScores, type ScoredPredictions } from "./models/predict-with-scores.js";
 export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
 export type { LibsvmHeader, SvmType } from "./models/state.js";
@@ -68,13 +78,20 @@ export { type CrossValidation, crossValidate } from "./selection/cross-validate.
 export type { Executor } from "./selection/executor.js";
 export type { Grid } from "./selection/grid.js";
 export { type GridSearchResult, gridSearch } from "./selection/grid-search.js";
+export type { Fold } from "./selection/listed-folds.js";
 export type { SearchOptions, SearchProgress } from "./selection/plan.js";
 export type { Metric } from "./selection/scoring.js";
 export { type Split, type SplitOptions, trainTestSplit } from "./selection/split.js";
 export type { FitOptions, KernelEstimatorOptions } from "./training/options.js";
 export type { Progress } from "./training/progress.js";
 export { type ClassScores, type Evaluation, evaluateModel, type RegressionScores } from "./workflow/evaluate.js";
+export {
+  type Importance,
+  type ImportanceOptions,
+  importanceMetric,
+  permutationImportance,
+} from "./workflow/importance.js";
 export type { LabelledRows, Table, TrainingProgress, TrainOptions, Tuning, TuningOptions } from "./workflow/options.js";
 export { planTraining, type TrainingPlan } from "./workflow/plan.js";
-export { defaultTarget, matchClass, needsTextLabels } from "./workflow/target.js";
+export { defaultTarget, findPositive, matchClass, needsTextLabels } from "./workflow/target.js";
 export { type TrainedModel, trainModel } from "./workflow/train-model.js";

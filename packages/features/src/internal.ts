@@ -2,5 +2,6 @@
 export { toFittedWidth, toTrainingMatrix } from "./input.js";
 export { readSteps } from "./load.js";
 export { offsetWarnings, scaleWarnings, spreadWarnings } from "./scale-warnings.js";
-export { isPlain, toTableRows, wordOf } from "./table/cells.js";
+export { cellsByName, isPlain, toTableRows, wordOf } from "./table/cells.js";
+export { holdsDates, measureColumn } from "./table/measure-column.js";
 export { type Targets, type Units, unitsOf, withoutMissingTargets } from "./table/target.js";

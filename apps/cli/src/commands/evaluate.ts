@@ -1,23 +1,61 @@
+import type { Model } from "@svm/core";
 import { Command } from "commander";
 import { addDataFlags, type DataFlags } from "../input/data-flags.js";
+import type { Dataset } from "../input/dataset.js";
 import { readModelAndData } from "../input/model-data.js";
-import { detailFacts, evaluate, evaluationFacts, printClassTables } from "../output/evaluation.js";
-import { printFacts, printJson } from "../terminal/print.js";
+import { detailFacts, evaluate, printClassTables, scoreFacts, scoreLines } from "../output/evaluation.js";
+import { checkWritable, writeOutput } from "../output/files.js";
+import { importancesOf, printImportances } from "../output/importance.js";
+import { printFacts, printJson, printMessage } from "../terminal/print.js";
+
+interface EvaluateFlags extends DataFlags {
+  readonly json?: boolean;
+  readonly positive?: string;
+  readonly importance?: boolean;
+  readonly report?: string;
+}
+
+/** With more columns, importances take long, so a report has them only if they are asked for. */
+const REPORTED_COLUMNS = 100;
 
 export function evaluateCommand(): Command {
   const command = new Command("evaluate")
-    .description("score a model on labelled data")
+    .description("score a model on labelled data, beside the best constant answer")
     .argument("<model>", "a saved model")
     .argument("<data>", "CSV or LIBSVM text; - is standard input")
     .option("--json", "print the scores as JSON")
-    .addHelpText("after", "\nExample:\n  svm evaluate model.json test.csv");
-  return addDataFlags(command).action(
-    async (modelPath: string, dataPath: string, flags: DataFlags & { json?: boolean }) => {
-      const [model, data] = await readModelAndData(modelPath, dataPath, flags);
-      const evaluation = evaluate(model, data);
-      if (flags.json) return printJson(evaluation);
-      printFacts([...evaluationFacts(evaluation), ...detailFacts(evaluation)]);
-      if ("accuracy" in evaluation) printClassTables(evaluation);
-    },
-  );
+    .option("--positive <label>", "the one of two classes that average precision looks for")
+    .option("--importance", "measure how much the score drops when each column is shuffled")
+    .option("--report <file>", "also write one HTML page with the scores, charts and worst mistakes")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  svm evaluate model.json test.csv\n  svm evaluate model.json test.csv --report report.html",
+    );
+  return addDataFlags(command).action(evaluateFile);
+}
+
+async function evaluateFile(modelPath: string, dataPath: string, flags: EvaluateFlags): Promise<void> {
+  const { report, positive } = flags;
+  if (report !== undefined) checkWritable(report, [modelPath, dataPath]);
+  const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+  const evaluation = evaluate(model, data, positive);
+  const { scores } = evaluation;
+  const measures = flags.importance || (report !== undefined && hasFewColumns(model, data));
+  const importances = measures ? await importancesOf(model, data, positive) : undefined;
+  if (report !== undefined) {
+    // The charting library takes longer to load than most commands take to run.
+    const { reportPage } = await import("../report/page.js");
+    writeOutput(report, reportPage({ modelPath, model, data, evaluation, importances }));
+    printMessage(`note: the report is in ${report}.`);
+  }
+  const shown = flags.importance ? importances : undefined;
+  if (flags.json) return printJson({ ...scores, importance: shown?.columns });
+  printFacts([...scoreFacts(scoreLines(scores)), ...detailFacts(scores)]);
+  if ("accuracy" in scores) printClassTables(scores);
+  if (shown) printImportances(shown);
+}
+
+function hasFewColumns({ table, kernel }: Model, { cols }: Dataset): boolean {
+  const count = table?.filter(({ type }) => type !== "ignore").length ?? cols;
+  return kernel.type !== "precomputed" && count <= REPORTED_COLUMNS;
 }

@@ -1,42 +1,109 @@
-import { SvmError } from "@svm/core";
+import { findPositive, type Label, type Model, predictWithScores, type ScoredPredictions, SvmError } from "@svm/core";
 import { Command } from "commander";
-import { addDataFlags, type DataFlags } from "../input/data-flags.js";
-import { withLineNumbers } from "../input/dataset.js";
+import { addDataFlags, type DataFlags, toList } from "../input/data-flags.js";
+import { type Dataset, findColumns, notForLibsvm, withLineNumbers } from "../input/dataset.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
-import { printWarnings } from "../terminal/print.js";
+import { printMessage, printWarnings } from "../terminal/print.js";
+
+interface PredictFlags extends DataFlags {
+  readonly proba?: boolean;
+  readonly scores?: boolean;
+  readonly keep?: readonly string[];
+  readonly rank?: boolean;
+  readonly positive?: string;
+}
+
+/** Some columns of the output. */
+interface Columns {
+  readonly names: readonly string[];
+  at(row: number): ArrayLike<Label>;
+}
 
 export function predictCommand(): Command {
   const command = new Command("predict")
     .description("print a prediction for each row, as CSV")
     .argument("<model>", "a saved model")
     .argument("<data>", "CSV or LIBSVM text, whose labels are ignored; - is standard input")
+    .option("--keep <columns>", "copy these columns of the data, such as an id, as A,B", toList)
+    .option("--scores", "add the decision as score, or a score for each of several classes")
     .option("--proba", "add a column with the probability of each class")
-    .addHelpText("after", "\nExample:\n  svm predict model.json new.csv > predictions.csv");
+    .option("--rank", "sort the rows: the likeliest positives, the worst outliers or the highest values first")
+    .option("--positive <label>", "with --rank: the one of two classes that comes first")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  svm predict model.json new.csv > predictions.csv\n" +
+        "  svm predict model.json customers.csv --keep id --scores --rank > calls.csv",
+    );
   return addDataFlags(command).action(predict);
 }
 
-async function predict(modelPath: string, dataPath: string, flags: DataFlags & { proba?: boolean }): Promise<void> {
+async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
+  if (flags.positive !== undefined && !flags.rank) throw new SvmError("INVALID_OPTION", "--positive is for --rank.");
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
-  if (data.blankLine !== undefined) {
+  const kept = keptColumns(data, flags.keep);
+  if (data.blankLine !== undefined && !flags.keep) {
     const message = `Lines that hold no row, the first being line ${data.blankLine}, get no prediction, so later ones do not line up with the file.`;
     printWarnings([{ code: "SKIPPED_LINES", message }]);
   }
-  if (!flags.proba)
-    return printCsv(
-      ["prediction"],
-      withLineNumbers(data, () => model.predict(data.X)).map((prediction) => [prediction]),
+  const outputs = withLineNumbers(data, () => predictWithScores(model, data.X));
+  const added: Columns[] = [
+    { names: ["prediction"], at: (row) => [outputs.predictions[row]] },
+    ...(flags.scores ? [scoreColumns(model, data, outputs)] : []),
+    ...(flags.proba ? [probabilityColumns(model, data, outputs)] : []),
+  ];
+  const order = flags.rank ? rankedRows(model, outputs, flags.positive) : [...outputs.predictions.keys()];
+  const names = added.flatMap(({ names }) => names);
+  printCsv(
+    [...kept.names.map((name) => (names.includes(name) ? `${name} (input)` : name)), ...names],
+    order.map((row) => [kept, ...added].flatMap(({ at }) => Array.from(at(row)))),
+  );
+}
+
+function keptColumns({ columns, cellsAsWritten }: Dataset, given: readonly string[] | undefined): Columns {
+  if (!given) return { names: [], at: () => [] };
+  if (!columns || !cellsAsWritten) throw notForLibsvm("keep");
+  const names = [...new Set(findColumns(columns, given, "--keep"))];
+  const cells = cellsAsWritten(names);
+  return { names, at: (row) => cells[row] };
+}
+
+function scoreColumns(model: Model, { X }: Dataset, { decisions, probabilities }: ScoredPredictions): Columns {
+  if (decisions) return { names: ["score"], at: (row) => [decisions[row]] };
+  if (model.kind !== "classifier")
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "--scores is for classes and outliers. A regression's prediction is its score.",
     );
-  if (model.kind !== "classifier") {
+  const scores = probabilities ?? model.classScores(X);
+  return { names: model.classes.map((label) => `score(${label})`), at: (row) => scores[row] };
+}
+
+function probabilityColumns(model: Model, { X }: Dataset, { probabilities }: ScoredPredictions): Columns {
+  if (model.kind !== "classifier")
     throw new SvmError(
       "NOT_AVAILABLE",
       `--proba needs a classifier trained with --probability, and this is a ${model.kind} model.`,
     );
-  }
-  const { classes } = model;
-  const chances = withLineNumbers(data, () => model.predictProba(data.X));
-  // A LIBSVM file settles ties in its own order.
-  const labels = model.libsvm ? model.predict(data.X) : chances.map((row) => classes[row.indexOf(Math.max(...row))]);
-  const rows = chances.map((row, k) => [labels[k], ...row]);
-  printCsv(["prediction", ...classes.map((label) => `p(${label})`)], rows);
+  // A model without probabilities says how to get them.
+  const chances = probabilities ?? model.predictProba(X);
+  return { names: model.classes.map((label) => `p(${label})`), at: (row) => chances[row] };
+}
+
+/** Rows that tie keep their order. */
+function rankedRows(model: Model, { predictions, decisions }: ScoredPredictions, given: string | undefined): number[] {
+  const rows = [...predictions.keys()];
+  if (model.kind === "regressor" && given === undefined)
+    return rows.sort((a, b) => Number(predictions[b]) - Number(predictions[a]));
+  if (!decisions)
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "Only a model of two classes, or of outliers, can rank one class first. Sort by a column of --scores.",
+    );
+  const classes = model.kind === "classifier" ? model.classes : [-1, 1];
+  const positive = given === undefined ? (model.kind === "classifier" ? classes[1] : -1) : findPositive(given, classes);
+  if (given === undefined && model.kind === "classifier")
+    printMessage(`note: the rows most like ${JSON.stringify(positive)} come first. To change that, use --positive.`);
+  const sign = positive === classes[1] ? 1 : -1;
+  return rows.sort((a, b) => sign * (decisions[b] - decisions[a]));
 }

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { indexBase } from "../input/data-flags.js";
 import { addEstimatorFlags, estimatorOptions, toNumber, toNumbers } from "../input/flags.js";
 import { readDataFor } from "../input/model-data.js";
+import { flagOf } from "../terminal/flag-names.js";
 import { printWarnings } from "../terminal/print.js";
 import { withProgressBar } from "../terminal/progress-bar.js";
 import { addJobFlags, checkPaths, type EstimatorOptions, type JobFlags, namingFile, openJob } from "../training/job.js";
@@ -39,17 +40,19 @@ export function trainCommand(): Command {
 async function train(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
   const job = await openJob(path, flags, options);
   const onWarning = (warning: Warning): void => printWarnings([warning]);
-  const { model } = await withProgressBar((onProgress) =>
+  const { model, positive } = await withProgressBar((onProgress) =>
     namingFile(path, () => trainModel(job.input, { ...job.options, holdOut: 0, onProgress, onWarning })),
   );
-  return { ...job, model };
+  return { ...job, model, positive };
 }
 
 async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
+  const unusable = (["weight", "time"] as const).find((name) => flags[name] !== undefined);
+  if (unusable) throw new SvmError("INVALID_OPTION", `${flagOf(unusable)} does not apply to --stream.`);
   checkPaths(path, flags);
   const { model, ...data } = await withProgressBar((onProgress) =>
     trainOnStream(path, options, { ...flags, zeroBased: indexBase(flags) }, onProgress),
   );
   const testData = flags.test === undefined ? undefined : await readDataFor(model, flags.test, flags);
-  return { model, data, testData };
+  return { model, data, testData, positive: flags.positive };
 }

@@ -27,11 +27,14 @@ const FEW_ROWS = 20;
 export function tuneCommand(): Command {
   const command = new Command("tune")
     .description("search for the best options, score them on held-out rows, and save the model")
-    .option("--json", "print { best, metric, results, report, test } as JSON")
+    .option("--json", "print { best, metric, baseline, results, report, test } as JSON")
     .option("--grid <option=values>", "search this option too, as kernel=rbf,linear", toList)
     .option("--folds <n>", "the number of cross-validation folds", toNumber, 5)
     .option("--group <column>", "keep rows that agree in this column together, in folds and held out")
-    .option("--metric <name>", "accuracy (default), balancedAccuracy, macroF1, rocAuc; r2 (default), rmse, mse, mae")
+    .option(
+      "--metric <name>",
+      "accuracy (default), balancedAccuracy, macroF1, averagePrecision, rocAuc, brierScore, logLoss; r2 (default), rmse, mse, mae",
+    )
     .addOption(
       new Option("--hold-out <share>", "the share of rows kept out of the search, to score its result; 0 is none")
         .argParser(toNumber)
@@ -99,26 +102,26 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
       ),
     ),
   );
-  const { model, heldOut, warnings } = trained;
-  const { best, results, metric: used } = trained.search as Tuning;
+  const { model, heldOut, positive, warnings } = trained;
+  const { best, results, metric: used, baseline } = trained.search as Tuning;
   const search = {
-    json: { best: { options: best.options, score: best.score }, metric: used, results },
-    facts: searchFacts(trained, folds),
+    json: { best: { options: best.options, score: best.score }, metric: used, baseline, results },
+    facts: searchFacts(trained, flags),
     heldOut: heldOut?.scores,
     missesClass: warnings.some(({ code }) => code === "NEVER_PREDICTED"),
   };
-  saveAndReport({ model, data, testData, search }, flags);
+  saveAndReport({ model, data, testData, positive, search }, flags);
 }
 
-function searchFacts({ search, heldOut }: TrainedModel, folds: number): Fact[] {
-  const { best, results, metric, rows, isSample } = search as Tuning;
+function searchFacts({ search, heldOut }: TrainedModel, { folds, time }: TuneFlags): Fact[] {
+  const { best, results, metric, baseline, rows, isSample } = search as Tuning;
   const sample = isSample ? `a sample of ${rows} rows (see --search-rows)` : `${rows} rows`;
-  const score = `${metric} ${rounded(best.score)} ± ${rounded(best.deviation, 2)} over the folds`;
+  const score = `${metric} ${rounded(best.score)} ± ${rounded(best.deviation, 2)} over the folds, baseline ${rounded(baseline as number)}`;
   const facts: Fact[] = [
-    ["Search", `${results.length} points, ${folds} folds, on ${sample}`],
+    ["Search", `${results.length} points, ${folds} folds${time === undefined ? "" : " forward in time"}, on ${sample}`],
     ["Best", `${pointText(best.options)}: ${score}`],
   ];
   if (!heldOut) return facts;
   const note = "rows, unseen by the search and by the fit scored below; the final model is fitted on them too";
-  return [...facts, ["Held out", `${heldOut.scores.rows} ${note}`]];
+  return [...facts, ["Held out", `${time === undefined ? "" : "the latest "}${heldOut.scores.rows} ${note}`]];
 }

@@ -23,6 +23,10 @@ export interface Dataset {
   readonly columns?: readonly string[];
   readonly target?: string;
   readonly lines?: readonly number[];
+  /** Of CSV for a model that takes bare numbers: the columns that `X` holds. */
+  readonly featureColumns?: readonly string[];
+  /** Of CSV: for each row, its cells in these columns as the file has them. */
+  cellsAsWritten?(columns: readonly string[]): string[][];
   /** The first line among the rows that was skipped. */
   readonly blankLine?: number;
 }
@@ -62,7 +66,7 @@ export function notForLibsvm(option: string): SvmError {
 export function readCsv(
   { path, bytes }: Source,
   flags: DataFlags,
-  hints: Pick<CsvOptions, "text" | "numbers" | "names" | "formats">,
+  hints: Pick<CsvOptions, "text" | "numbers" | "names" | "formats" | "verbatim">,
 ): CsvData {
   const { separator, quotes, decimal, header, skipLines, dateOrder, encoding } = flags;
   const options = {

@@ -144,8 +144,15 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
   const blankLine = firstGap(csv);
   const labels = rows.map((row) => (target === undefined ? null : row[target]));
   const y = classes ? labels.map((label) => (label === null ? null : matchClass(label, classes))) : labels;
+  const cellsAsWritten = (chosen: readonly string[]): string[][] => {
+    const written = readCsv(source, flags, { names, text, numbers, verbatim: true });
+    const keys = chosen.map((name) => written.columns[columns.indexOf(name)]);
+    return written.rows.map((row) => keys.map((key) => String(row[key] ?? "")));
+  };
   return {
     path: source.path,
+    featureColumns: table ? undefined : [...used],
+    cellsAsWritten,
     X: table ? rows : numericRows(source, csv, [...used]),
     y,
     rows: rows.length,

@@ -1,5 +1,6 @@
 import { defaultTarget, needsTextLabels, SvmError, type Table, type TrainOptions } from "@svm/core";
 import type { CsvData } from "@svm/data";
+import { nameMatcher } from "@svm/linalg";
 import { printMessage } from "../terminal/print.js";
 import { type DataFlags, splitList } from "./data-flags.js";
 import {
@@ -23,6 +24,8 @@ export interface TableFlags extends DataFlags {
   readonly fill?: readonly string[];
   readonly scaleTarget?: boolean;
   readonly group?: string;
+  readonly weight?: string;
+  readonly time?: string;
 }
 
 export interface TrainingData extends Dataset {
@@ -40,7 +43,9 @@ export interface Requirements {
 export async function readTrainingData(path: string, flags: TableFlags, needs: Requirements): Promise<TrainingData> {
   const source = await openData(path, flags, flags.target !== undefined);
   if (source.format === "csv") return csvData(source, flags, needs);
-  const csvFlag = (["categorical", "numeric", "fill", "group"] as const).find((name) => flags[name] !== undefined);
+  const csvFlag = (["categorical", "numeric", "fill", "group", "weight", "time"] as const).find(
+    (name) => flags[name] !== undefined,
+  );
   if (csvFlag) throw notForLibsvm(csvFlag);
   return libsvmDataset(source, flags);
 }
@@ -61,7 +66,13 @@ function chooseTarget(csv: CsvData, given: string | undefined, needs: Requiremen
 function csvData(source: Source, flags: TableFlags, needs: Requirements): TrainingData {
   const names = flags.target === undefined || /^\d+$/.test(flags.target) ? undefined : [flags.target];
   const bothWays = (given: readonly string[] = []): string[] => [...given, ...splitList(given)];
-  const hintsFor = (text: string[], numbers: string[]): Parameters<typeof readCsv>[2] => ({ names, text, numbers });
+  // A column of times is read as dates or numbers, even if the model is not to learn from it.
+  const isTime = (name: string): boolean => flags.time !== undefined && nameMatcher([flags.time])([name]).size > 0;
+  const hintsFor = (text: string[], numbers: string[]): Parameters<typeof readCsv>[2] => ({
+    names,
+    text: text.filter((name) => !isTime(name)),
+    numbers,
+  });
   const asked = hintsFor([...bothWays(flags.ignore), ...bothWays(flags.categorical)], bothWays(flags.numeric));
   let csv = readCsv(source, flags, asked);
   const { columns } = csv;
@@ -71,7 +82,11 @@ function csvData(source: Source, flags: TableFlags, needs: Requirements): Traini
   );
   if (target !== undefined && ignore.includes(target))
     throw new SvmError("INVALID_OPTION", `${JSON.stringify(target)} is the target, so --ignore cannot name it.`);
-  const group = flags.group === undefined ? undefined : findColumn(columns, flags.group, "--group");
+  const [group, weight, orderBy] = (["group", "weight", "time"] as const).map((flag) =>
+    flags[flag] === undefined ? undefined : findColumn(columns, flags[flag], `--${flag}`),
+  );
+  if (needs.isKernel && (weight ?? orderBy) !== undefined)
+    throw new SvmError("INVALID_OPTION", "A precomputed kernel has no column for --weight or --time.");
   if (group !== undefined) ignore.push(group);
   // The name of a column given by its number is known only after the first read, so read again.
   if ([flags.categorical, flags.numeric].some((given) => splitList(given).some((name) => /^\d+$/.test(name))))
@@ -115,6 +130,8 @@ function csvData(source: Source, flags: TableFlags, needs: Requirements): Traini
   const tableOptions = {
     target,
     group,
+    weight,
+    orderBy,
     ignore,
     types,
     fill: fillsOf(columns, flags.fill),

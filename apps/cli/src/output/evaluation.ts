@@ -1,59 +1,106 @@
-import { type ClassScores, type Evaluation, evaluateModel, type Model } from "@svm/core";
+import { type ClassScores, type Evaluation, evaluateModel, type Label, type Model } from "@svm/core";
 import { checkHasTarget, type Dataset, withLineNumbers } from "../input/dataset.js";
 import { type Fact, percent, printTable, printWarnings, rounded } from "../terminal/print.js";
 
 export type Scores = Evaluation["scores"];
 
-/** Past this, a confusion matrix is too wide for a terminal. */
-const SHOWN_CLASSES = 30;
+/** A score and that of the best constant answer, as text. */
+export interface ScoreLine {
+  /** In lower case, or an abbreviation. */
+  readonly name: string;
+  readonly value: string;
+  readonly baseline: string;
+  readonly meaning: string;
+  /** Whether `train` and `tune` print it too. */
+  readonly isMain: boolean;
+}
+
+/** Past this, a confusion matrix is too wide to show. */
+export const SHOWN_CLASSES = 30;
+
+export const share = (value: number | null): string => (value === null ? "-" : value.toFixed(3));
 
 /** Scores a model on a file, and prints the warnings other than those whose codes are `known`. */
-export function evaluate(model: Model, data: Dataset, known: readonly string[] = []): Scores {
+export function evaluate(
+  model: Model,
+  data: Dataset,
+  positive: Label | undefined,
+  known: readonly string[] = [],
+): Evaluation {
   checkHasTarget(data);
-  const { scores, warnings } = withLineNumbers(data, () => evaluateModel(model, data.X, data.y));
-  printWarnings(warnings.filter(({ code }) => !known.includes(code)));
-  return scores;
+  const evaluation = withLineNumbers(data, () => evaluateModel(model, data.X, data.y, { positive }));
+  printWarnings(evaluation.warnings.filter(({ code }) => !known.includes(code)));
+  return evaluation;
 }
 
-/** The main scores. Each name is lower case, or an abbreviation. */
-export function evaluationFacts(evaluation: Scores): Fact[] {
-  if ("accuracy" in evaluation)
-    return [["accuracy", `${percent(evaluation.accuracy)} (${evaluation.correct}/${evaluation.rows})`]];
+/** Each score that can be printed: its key, its name, how it is written and what it means. */
+const SCORES = [
+  ["accuracy", "accuracy", percent, "The share of rows predicted right"],
+  ["balancedAccuracy", "balanced accuracy", percent, "The same, with every class counting equally"],
+  ["macroF1", "macro F1", share, "Precision and recall together, averaged over the classes"],
+  [
+    "averagePrecision",
+    "average precision",
+    share,
+    "How well the top of the ranking is filled with the class looked for",
+  ],
+  ["rocAuc", "ROC AUC", share, "The chance that a row of that class is ranked above one of the other"],
+  ["brierScore", "Brier score", rounded, "The squared error of the probabilities. Lower is better"],
+  ["logLoss", "log loss", rounded, "Like the Brier score, but harder on confident mistakes. Lower is better"],
+  ["rmse", "RMSE", rounded, "The root of the mean squared error. Lower is better"],
+  ["mae", "MAE", rounded, "The mean size of an error. Lower is better"],
+  ["r2", "R²", rounded, "The share of the variance that is explained"],
+] as const;
+
+export function scoreLines(scores: Scores): ScoreLine[] {
+  type Figures = Partial<Record<(typeof SCORES)[number][0], number | null>>;
+  const [figures, baselines]: Figures[] = [scores, scores.baselines];
+  const notes: Partial<Record<keyof Figures, string>> =
+    "accuracy" in scores
+      ? {
+          accuracy: ` (${scores.correct}/${scores.rows})`,
+          averagePrecision: ` for class ${JSON.stringify(scores.positive)}`,
+        }
+      : {};
+  return SCORES.flatMap(([key, name, write, meaning]) => {
+    const [value, baseline] = [figures[key], baselines[key]];
+    if (typeof value !== "number" || typeof baseline !== "number") return [];
+    const isMain = key !== "balancedAccuracy" && key !== "macroF1";
+    return { name, value: write(value) + (notes[key] ?? ""), baseline: write(baseline), meaning, isMain };
+  });
+}
+
+export function scoreFacts(lines: readonly ScoreLine[]): Fact[] {
+  return lines.map(({ name, value, baseline }) => [name, `${value}, baseline ${baseline}`]);
+}
+
+/** What has no baseline. */
+export function detailFacts(scores: Scores): Fact[] {
+  if ("accuracy" in scores) return [];
   return [
-    ["RMSE", rounded(evaluation.rmse)],
-    ["MAE", rounded(evaluation.mae)],
-    ["R²", rounded(evaluation.r2)],
+    ["Median error", rounded(scores.medianError)],
+    ["Largest error", rounded(scores.maxError)],
+    ["Bias", `${rounded(scores.meanError)} (predicted minus true, over ${scores.rows} rows)`],
   ];
 }
 
-export function detailFacts(evaluation: Scores): Fact[] {
-  if ("accuracy" in evaluation) {
-    return [
-      ["Balanced accuracy", percent(evaluation.balancedAccuracy)],
-      ["Macro F1", evaluation.macroF1.toFixed(3)],
-    ];
-  }
+export function perClassRows({ perClass }: ClassScores): string[][] {
   return [
-    ["Median error", rounded(evaluation.medianError)],
-    ["Largest error", rounded(evaluation.maxError)],
-    ["Bias", `${rounded(evaluation.meanError)} (predicted minus true, over ${evaluation.rows} rows)`],
-  ];
-}
-
-export function printClassTables({ classes, confusion, perClass }: ClassScores): void {
-  const names = classes.map(String);
-  if (classes.length <= SHOWN_CLASSES)
-    printTable("Confusion matrix", [
-      ["true \\ predicted", ...names],
-      ...confusion.map((counts, k) => [names[k], ...counts.map(String)]),
-    ]);
-  const share = (value: number | null): string => (value === null ? "-" : value.toFixed(3));
-  printTable("By class", [
     ["class", "precision", "recall", "F1", "rows"],
-    ...perClass.map(({ precision, recall, f1, support }, k) => [
-      names[k],
+    ...perClass.map(({ label, precision, recall, f1, support }) => [
+      String(label),
       ...[precision, recall, f1].map(share),
       String(support),
     ]),
-  ]);
+  ];
+}
+
+export function printClassTables(scores: ClassScores): void {
+  const names = scores.classes.map(String);
+  if (names.length <= SHOWN_CLASSES)
+    printTable("Confusion matrix", [
+      ["true \\ predicted", ...names],
+      ...scores.confusion.map((counts, k) => [names[k], ...counts.map(String)]),
+    ]);
+  printTable("By class", perClassRows(scores));
 }

@@ -6,7 +6,7 @@ import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
 const SAME_NAME = new Set(
   [
     "classWeight epochs epsilon gamma kernel lambda maxIterations memoryMb nu precision probability solver timeLimit tol",
-    "folds metric rows target ignore fill missing notMissing",
+    "folds metric minPrecision minRecall positive rows target ignore fill missing notMissing",
     "dateOrder decimal encoding header quotes separator skipLines zeroBased",
   ].flatMap((names) => names.split(" ")),
 );
@@ -19,6 +19,7 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   null: "leave its cell empty",
   numbers: "--numeric",
   OneClassSVM: "--type one-class",
+  orderBy: "--time",
   parseLibsvm: "--format libsvm",
   parseLibsvmStream: "--type sgd --stream",
   runWorker: "svm worker --redis URL",

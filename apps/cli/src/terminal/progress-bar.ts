@@ -24,6 +24,7 @@ function duration(seconds: number): string {
 /** Runs `work` with a bar on standard error, if that is a terminal. `clear` erases the bar, to print a message. */
 export async function withProgressBar<Result>(
   work: (onProgress: ((progress: Progress) => void) | undefined, clear: () => void) => Promise<Result>,
+  unit: string = "fits",
 ): Promise<Result> {
   if (!process.stderr.isTTY || process.env.TERM === "dumb") return work(undefined, () => {});
   let drawnAt = 0;
@@ -47,7 +48,7 @@ export async function withProgressBar<Result>(
       const detail =
         total === undefined
           ? `${iterations} steps  ${seconds.toFixed(1)} s`
-          : `${done}/${total} fits  about ${duration((seconds * (1 - fraction)) / fraction)} left`;
+          : `${done}/${total} ${unit}  about ${duration((seconds * (1 - fraction)) / fraction)} left`;
       const line = `${bar} ${Math.floor(100 * fraction)}%  ${detail}`;
       draw(line.slice(0, (process.stderr.columns || 80) - 1));
     }, clear);

@@ -45,6 +45,7 @@ export interface JobFlags extends TableFlags {
   readonly test?: string;
   readonly output?: string;
   readonly json?: boolean;
+  readonly positive?: string;
 }
 
 export type EstimatorOptions = Readonly<Record<string, unknown>>;
@@ -72,6 +73,10 @@ export function addJobFlags(command: Command): Command {
         "of each column; minmax maps to [-1, 1] (default: standard for CSV, else none)",
       ).choices(["standard", "minmax", "none"]),
     );
+  command
+    .option("--weight <column>", "how much each row counts in the fit; the column is not learned from")
+    .option("--time <column>", "dates or numbers; score only on rows later than those trained on")
+    .option("--positive <label>", "the one of two classes that is looked for");
   return addDataFlags(command)
     .option("--categorical <columns>", "keep these as categories, even if they hold numbers", toList)
     .option("--numeric <columns>", "keep these as numbers, even if they look like identifiers", toList)
@@ -94,7 +99,7 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
   // A kernel in CSV reaches the library as bare rows, where whole numbers would always be classes.
   const isKernelRegression = isKernel && data.columns !== undefined && inferTask(data.y) === "regression";
   const estimator: EstimatorName | undefined = chosen?.name ?? (isKernelRegression ? "SVR" : undefined);
-  const options = { ...data.tableOptions, estimator, options: fixed, scale: flags.scale };
+  const options = { ...data.tableOptions, estimator, options: fixed, scale: flags.scale, positive: flags.positive };
   const { X, y, zeroBased, groups } = data;
   const input = data.table ?? { X, y, zeroBased, groups };
   if (flags.test === undefined) return { data, testData: undefined, input, options };

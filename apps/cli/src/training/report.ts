@@ -1,8 +1,8 @@
 // The last step of `train` and `tune`: save the model, score it on the test file, and print the results.
 
-import type { Model } from "@svm/core";
+import type { Label, Model } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
-import { evaluate, evaluationFacts, type Scores } from "../output/evaluation.js";
+import { evaluate, type Scores, scoreFacts, scoreLines } from "../output/evaluation.js";
 import { serialise, writeOutput } from "../output/files.js";
 import { columnFacts, engineText, fitFacts, modelFacts } from "../output/summary.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
@@ -13,6 +13,7 @@ export interface TrainingResult {
   readonly data: Pick<Dataset, "rows" | "cols" | "target">;
   /** Scored once the model is saved, so that a fault in the test file cannot lose a long fit. */
   readonly testData: Dataset | undefined;
+  readonly positive: Label | undefined;
   /** What a search adds. */
   readonly search?: {
     readonly json: object;
@@ -26,13 +27,13 @@ export interface TrainingResult {
 const TASKS = { classifier: "classification", regressor: "regression", "one-class": "outlier detection" };
 
 export function saveAndReport(
-  { model, data, testData, search }: TrainingResult,
+  { model, data, testData, positive, search }: TrainingResult,
   { output, json, threads, type }: JobFlags & { readonly threads?: number },
 ): void {
   printWarnings(model.report.warnings);
   if (output !== undefined) writeOutput(output, serialise(model));
   const evaluation = testData
-    ? evaluate(model, testData, search?.missesClass ? ["NEVER_PREDICTED"] : [])
+    ? evaluate(model, testData, positive, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores
     : search?.heldOut;
   const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
@@ -42,7 +43,7 @@ export function saveAndReport(
     printJson({ ...search?.json, report: model.report, test: evaluation ?? null });
     return;
   }
-  const scores = evaluation ? evaluationFacts(evaluation) : [];
+  const scores = evaluation ? scoreFacts(scoreLines(evaluation).filter(({ isMain }) => isMain)) : [];
   printFacts([
     ["Data", `${data.rows} rows, ${data.cols} columns`],
     ["Task", task],

@@ -2,15 +2,20 @@ import { SvmError } from "@svm/linalg";
 import type { Estimator } from "../estimators/estimator.js";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
-import { planSearch, type SearchOptions } from "./plan.js";
+import { type Plan, planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, onePoint, runPaths } from "./run.js";
 
 /** What `crossValidate` found. */
 export interface CrossValidation<L extends Label = Label> extends FoldScores {
   readonly metric: string;
-  /** For each row, what the fit that had not seen it gave: a decision for "rocAuc". `null` if it took no part. */
+  /** The score of the best constant answer for each fold. `null` for a metric of your own. */
+  readonly baseline: number | null;
+  /**
+   * For each row, what the fit that had not seen it gave, or `null` if no fold held it out. For "rocAuc" and
+   * "averagePrecision" that is a decision, and for "brierScore" and "logLoss" an array of probabilities.
+   */
   readonly predictions: (L | null)[];
-  /** For each row, the fold that held it out, or −1. */
+  /** For each row, the last fold that held it out, or −1. */
   readonly folds: number[];
 }
 
@@ -21,12 +26,28 @@ export async function crossValidate<L extends Label>(
   y: ArrayLike<L | null | undefined>,
   options: SearchOptions<L> = {},
 ): Promise<CrossValidation<L>> {
+  return runFolds(planSearch("crossValidate", estimator, X, y, options));
+}
+
+/** A decision or a prediction for each row, from the fit that had not seen it. No score is computed, so any fold will do. */
+export async function outOfFold(
+  estimator: Estimator,
+  X: Rows,
+  y: ArrayLike<Label | null>,
+  options: SearchOptions,
+): Promise<Pick<CrossValidation<number>, "predictions" | "warnings">> {
   const plan = planSearch("crossValidate", estimator, X, y, options);
-  const predictions = new Array<L | null>(y.length).fill(null);
-  const [[result]] = await runPaths(plan, [onePoint(plan.recipe)], (rows, values) => {
-    for (const [k, row] of rows.entries()) predictions[row] = values[k] as L;
+  return runFolds({ ...plan, scorer: { ...plan.scorer, output: "decisions", score: () => 0 } });
+}
+
+async function runFolds<L extends Label>(plan: Plan): Promise<CrossValidation<L>> {
+  const { scorer, baseline } = plan;
+  const folds = Array.from(plan.data.foldOf);
+  const predictions = new Array<L | null>(folds.length).fill(null);
+  const [[result]] = await runPaths(plan, [onePoint(plan.recipe)], (fold, rows, values) => {
+    for (const [k, row] of rows.entries()) if (folds[row] === fold) predictions[row] = values[k] as L;
   });
   if (result instanceof SvmError) throw result;
   const warnings = [...plan.warnings, ...result.warnings];
-  return { ...result, metric: plan.scorer.name, predictions, folds: Array.from(plan.data.foldOf), warnings };
+  return { ...result, metric: scorer.name, baseline, predictions, folds, warnings };
 }

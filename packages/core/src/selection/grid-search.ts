@@ -31,6 +31,8 @@ export interface GridSearchResult<Fitted extends Model = Model> {
   /** In the grid's order, with the last option changing fastest. */
   readonly results: readonly (ScoredPoint | FailedPoint)[];
   readonly metric: string;
+  /** The score of the best constant answer for each fold. `null` for a metric of your own. */
+  readonly baseline: number | null;
   readonly warnings: readonly Warning[];
 }
 
@@ -87,7 +89,7 @@ export async function gridSearch<E extends Estimator, L extends Label>(
   });
   const missed = best.warnings.filter(({ code }) => code === "NEVER_PREDICTED");
   const warnings = [...plan.warnings, ...failureWarnings(failed), ...missed];
-  return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, warnings };
+  return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, baseline: plan.baseline, warnings };
 }
 
 /** A value out of range fails its own points, but a misspelt option fails the whole search. */

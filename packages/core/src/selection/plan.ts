@@ -5,28 +5,35 @@ import { type Targets, withoutMissingTargets } from "@svm/features/internal";
 import {
   checkOptions,
   describe,
+  either,
   FUNCTION,
   isRecord,
   LIST,
   type Matrix,
   numberRule,
+  type Rule,
   range,
   remedy,
   SvmError,
+  sum,
   toSampleWeights,
   WHOLE,
 } from "@svm/linalg";
 import { Estimator } from "../estimators/estimator.js";
 import { SIGNAL } from "../estimators/options.js";
 import { type Recipe, recipeOf } from "../estimators/recipe.js";
+import { LABEL } from "../metrics/positive-class.js";
 import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
 import { packRows } from "../parallel/packing.js";
 import { type Executor, threadExecutor } from "./executor.js";
 import { assignFolds } from "./folds.js";
+import { type Fold, type Folds, forwardFolds, ownFolds, testRowsOf } from "./listed-folds.js";
 import { type Metric, type Scorer, scorerOf } from "./scoring.js";
-import type { SearchData } from "./task.js";
+import { checkOneSplit } from "./split.js";
+import { classesOf, type SearchData } from "./task.js";
+import { ORDER_BY, type OrderBy, sortedDateWarnings, toTimes } from "./times.js";
 
 /** What `onProgress` is told during a search. */
 export interface SearchProgress {
@@ -40,12 +47,16 @@ export interface SearchProgress {
 
 /** For `crossValidate` and `gridSearch`. */
 export interface SearchOptions<L extends Label = Label> {
-  /** 5 unless given. Folds are stratified by class. */
-  readonly folds?: number;
+  /** A number of folds, 5 unless given, which are shuffled and stratified by class. Or your own folds. */
+  readonly folds?: number | readonly Fold[];
+  /** With the rows' times, each fold is tested on rows later than all that it was trained on. */
+  readonly orderBy?: OrderBy;
   /** A name for each row. Rows of one group stay in one fold. */
   readonly groups?: ArrayLike<Label>;
   /** "accuracy" unless given, or "r2" for a regression. */
   readonly metric?: Metric<L>;
+  /** The class that "averagePrecision" looks for. Unless given, the later one, or a one-class model's outliers. */
+  readonly positive?: Label;
   /** For the fits. Scores count each row once, and a row of weight 0 not at all. */
   readonly sampleWeight?: ArrayLike<number>;
   /** For the folds. 0 unless given. */
@@ -61,11 +72,21 @@ export interface Plan extends Pick<SearchOptions, "signal" | "onProgress"> {
   readonly kind: Estimator["kind"];
   readonly recipe: Recipe;
   readonly data: SearchData;
-  readonly folds: number;
   readonly scorer: Scorer;
+  readonly baseline: number | null;
   readonly executor: Executor;
   readonly warnings: readonly Warning[];
 }
+
+export const METRIC: Rule = {
+  expected: "a name or a function",
+  accepts: (value) => ["string", "function"].includes(typeof value),
+};
+
+export const FOLDS: Rule = either(
+  numberRule("a whole number ≥ 2", (count) => Number.isSafeInteger(count) && count >= 2),
+  { expected: "an array of { train, test }", accepts: (value) => Array.isArray(value) && value.length > 0 },
+);
 
 export function planSearch(
   owner: string,
@@ -82,16 +103,20 @@ export function planSearch(
   const {
     folds = 5,
     groups,
+    orderBy,
     metric,
+    positive,
     sampleWeight,
     seed = 0,
     executor,
     signal,
     onProgress,
   } = checkOptions(owner, options, {
-    folds: numberRule("a whole number ≥ 2", (count) => Number.isSafeInteger(count) && count >= 2),
+    folds: FOLDS,
     groups: LIST,
-    metric: { expected: "a name or a function", accepts: (value) => ["string", "function"].includes(typeof value) },
+    orderBy: ORDER_BY,
+    metric: METRIC,
+    positive: LABEL,
     sampleWeight: LIST,
     seed: WHOLE,
     executor: { expected: "an executor", accepts: (value) => isRecord(value) && typeof value.run === "function" },
@@ -100,11 +125,11 @@ export function planSearch(
   });
   signal?.throwIfAborted();
   const { kind } = estimator;
-  const scorer = scorerOf(kind, metric);
+  checkOneSplit({ folds, groups, orderBy });
   const recipe = recipeOf(estimator);
   const rows = packRows(recipe, X);
   const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
-  if (folds > count)
+  if (typeof folds === "number" && folds > count)
     throw new SvmError("INVALID_DATA", `${count} rows cannot be split into ${folds} folds.`, [
       remedy("Use fewer", "folds"),
     ]);
@@ -117,19 +142,48 @@ export function planSearch(
   (kind === "regressor" ? toTargets : checkLabels)(y, count);
   const included = range(count).filter((row) => weights[row] > 0);
   const strata = kind === "regressor" ? undefined : y;
-  const foldOf = assignFolds({ rows: included, count, strata, groups, seed }, new Array<number>(folds).fill(1 / folds));
-  const rarity = strata ? rareClassWarnings(strata, included, folds) : [];
-  if (scorer.output === "decisions" && rarity.length > 0)
-    throw new SvmError("INVALID_DATA", `${rarity[0].message} ROC AUC needs both classes in each.`, [
-      remedy("Use fewer folds", "folds"),
-    ]);
+  const labels = Array.from(y);
+  const scorer = scorerOf(kind, metric, strata ? classesOf({ y: labels, weights }) : [], positive);
+  const times =
+    orderBy === undefined ? undefined : toTimes(orderBy, rows, count, (row) => weights[row] > 0, encoder?.options);
+  const split: Folds =
+    typeof folds !== "number"
+      ? ownFolds(folds, weights)
+      : times
+        ? forwardFolds(included, times, folds)
+        : {
+            foldOf: assignFolds(
+              { rows: included, count, strata, groups, seed },
+              new Array<number>(folds).fill(1 / folds),
+            ),
+          };
+  const tests = testRowsOf(split).map((test) => test.map((row) => y[row]));
+  const rarity = strata ? rareClassWarnings(strata, included, tests.length) : [];
+  if (scorer.output === "decisions") checkBothClasses(tests, scorer, rarity);
+  const baselines = tests.map((actual) => scorer.baseline(actual));
   return {
     recipe: encoder ? [withFixedColumnTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
-    data: { rows, y: Array.from(y), weights, foldOf },
+    data: { rows, y: labels, weights, ...split },
+    baseline: baselines.includes(null) ? null : sum(baselines as number[]) / tests.length,
     executor: executor ?? threadExecutor(estimator.options.threads),
-    warnings: [...targets.warnings, ...rarity],
-    ...{ kind, folds, scorer, signal, onProgress },
+    warnings: [
+      ...targets.warnings,
+      ...rarity,
+      ...(encoder && !split.listed ? sortedDateWarnings(rows, encoder.options) : []),
+    ],
+    ...{ kind, scorer, signal, onProgress },
   };
+}
+
+function checkBothClasses(tests: readonly Label[][], { name }: Scorer, rarity: readonly Warning[]): void {
+  const fold = tests.findIndex((actual) => new Set(actual).size < 2);
+  if (fold < 0) return;
+  const found =
+    rarity[0]?.message ?? `Every row that fold ${fold + 1} is tested on is of the class ${describe(tests[fold][0])}.`;
+  const metric = name === "averagePrecision" ? "Average precision" : "ROC AUC";
+  throw new SvmError("INVALID_DATA", `${found} ${metric} needs both classes in each.`, [
+    remedy("Use fewer folds", "folds"),
+  ]);
 }
 
 /** Column types are decided once on all the rows, so that every fold has the same columns. Statistics are fitted per fold. */

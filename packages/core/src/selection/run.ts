@@ -5,6 +5,8 @@ import type { Recipe } from "../estimators/recipe.js";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
 import { unpackError } from "../parallel/packing.js";
+import { testRowsOf } from "./listed-folds.js";
+import type { OutputValue } from "./outputs.js";
 import type { Plan } from "./plan.js";
 import type { FitOutcome, SearchTask } from "./task.js";
 
@@ -22,7 +24,8 @@ export interface FoldScores {
   readonly warnings: readonly Warning[];
 }
 
-type Scored = { score: number; converged: boolean; warnings: readonly Warning[]; predicted: Set<Label> } | SvmError;
+type Scored =
+  { score: number; converged: boolean; warnings: readonly Warning[]; predicted: Set<OutputValue> } | SvmError;
 
 export function onePoint(recipe: Recipe): Path {
   return { recipe, path: null };
@@ -32,12 +35,11 @@ export function onePoint(recipe: Recipe): Path {
 export async function runPaths(
   plan: Plan,
   paths: readonly Path[],
-  onValues?: (rows: readonly number[], values: readonly Label[]) => void,
+  onValues?: (fold: number, rows: readonly number[], values: readonly OutputValue[]) => void,
 ): Promise<(FoldScores | SvmError)[][]> {
-  const { data, folds, scorer, onProgress } = plan;
+  const { data, scorer, onProgress } = plan;
   const started = performance.now();
-  const heldOut = Array.from({ length: folds }, (): number[] => []);
-  for (const [row, fold] of data.foldOf.entries()) heldOut[fold]?.push(row);
+  const heldOut = testRowsOf(data);
   const classSizes = new Map<Label, number>();
   if (plan.kind === "classifier" && scorer.output === "predictions")
     for (const row of heldOut.flat()) classSizes.set(data.y[row], (classSizes.get(data.y[row]) ?? 0) + 1);
@@ -66,10 +68,11 @@ export async function runPaths(
     done += step;
     onProgress?.({ fraction: done / total, done, total, seconds: (performance.now() - started) / 1000 });
   };
-  const score = (rows: readonly number[], outcome: FitOutcome): Scored => {
+  const score = (fold: number, outcome: FitOutcome): Scored => {
     if ("error" in outcome) return unpackError(outcome.error);
     const { values, converged, warnings } = outcome;
-    onValues?.(rows, values);
+    const rows = heldOut[fold];
+    onValues?.(fold, rows, values);
     return {
       score: scorer.score(
         rows.map((row) => data.y[row]),
@@ -88,7 +91,7 @@ export async function runPaths(
       onFit: (index) => guarded(() => advance(index, 1)),
       onResult: (index, outcomes) =>
         guarded(() => {
-          scored[index] = outcomes.map((outcome) => score(heldOut[tasks[index].fold], outcome));
+          scored[index] = outcomes.map((outcome) => score(tasks[index].fold, outcome));
           advance(index, Infinity);
         }),
     });

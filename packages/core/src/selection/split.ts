@@ -14,6 +14,8 @@ import {
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { assignFolds } from "./folds.js";
+import { periodsOf } from "./listed-folds.js";
+import { ORDER_BY, type OrderBy, toTimes } from "./times.js";
 
 /** For `trainTestSplit`. */
 export interface SplitOptions {
@@ -23,6 +25,8 @@ export interface SplitOptions {
   readonly stratify?: boolean;
   /** A name for each row. Rows of one group stay together. */
   readonly groups?: ArrayLike<Label>;
+  /** With the rows' times, the latest rows are held out, and none is chosen at random. */
+  readonly orderBy?: OrderBy;
   /** 0 unless given. */
   readonly seed?: number;
 }
@@ -41,7 +45,19 @@ export function selectRows<X extends Rows>(rows: X, chosen: ArrayLike<number>): 
   return (Array.isArray(rows) ? Array.from(chosen, (row) => rows[row]) : (rows as Matrix).selectRows(chosen)) as X;
 }
 
-/** Sets some rows aside at random, to score a model on data that it has not seen. */
+/** Each of these decides alone which rows are scored. */
+export function checkOneSplit({
+  folds,
+  groups,
+  orderBy,
+}: Partial<Record<"folds" | "groups" | "orderBy", unknown>>): void {
+  const ways = { "listed folds": Array.isArray(folds), groups: groups !== undefined, time: orderBy !== undefined };
+  const given = Object.entries(ways).flatMap(([way, isGiven]) => (isGiven ? [way] : []));
+  if (given.length > 1)
+    throw new SvmError("INVALID_OPTION", `Rows cannot be split both by ${given[0]} and by ${given[1]}. Choose one.`);
+}
+
+/** Sets some rows aside, to score a model on data that it has not seen. */
 export function trainTestSplit<X extends Rows, Y extends Label | null | undefined>(
   X: X,
   y: ArrayLike<Y>,
@@ -51,16 +67,25 @@ export function trainTestSplit<X extends Rows, Y extends Label | null | undefine
     testSize: numberRule("a share above 0 and below 1", (share) => share > 0 && share < 1),
     stratify: BOOLEAN,
     groups: LIST,
+    orderBy: ORDER_BY,
     seed: WHOLE,
   };
-  const { testSize = 0.25, stratify, groups, seed = 0 } = checkOptions("trainTestSplit", options, rules);
+  const { testSize = 0.25, stratify, groups, orderBy, seed = 0 } = checkOptions("trainTestSplit", options, rules);
+  checkOneSplit({ groups, orderBy });
   const rows = (Array.isArray(X) ? X : toMatrix(X as Matrix)) as X;
   const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
   checkList("y", y);
   if (y.length !== count) throw new SvmError("SHAPE_MISMATCH", `X has ${count} rows but y has ${y.length} values.`);
   const strata = (stratify ?? inferTask(y) === "classification") ? Array.from(y, String) : undefined;
-  const partOf = assignFolds({ rows: range(count), count, strata, groups, seed }, [1 - testSize, testSize]);
-  const [trainIndices, testIndices] = [0, 1].map((part) => [...partOf.keys()].filter((row) => partOf[row] === part));
+  const shares = [1 - testSize, testSize];
+  const atRandom = (): number[][] => {
+    const partOf = assignFolds({ rows: range(count), count, strata, groups, seed }, shares);
+    return [0, 1].map((part) => [...partOf.keys()].filter((row) => partOf[row] === part));
+  };
+  const times = orderBy === undefined ? undefined : toTimes(orderBy, rows, count, () => true);
+  const [trainIndices, testIndices] = times
+    ? periodsOf(range(count), times, shares).map((period) => [...period])
+    : atRandom();
   return {
     XTrain: selectRows(rows, trainIndices),
     XTest: selectRows(rows, testIndices),

@@ -8,18 +8,18 @@ import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Warning } from "../models/report.js";
-import type { Label } from "../multiclass/labels.js";
+import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { type PackedError, packError } from "../parallel/packing.js";
 import { KernelShelf, SHELF } from "../training/shelf.js";
+import { type Folds, rowsOfFold } from "./listed-folds.js";
+import { type Output, type OutputValue, outputOf } from "./outputs.js";
 import { selectRows } from "./split.js";
 
 /** What all the tasks of a search share. */
-export interface SearchData {
+export interface SearchData extends Folds {
   readonly rows: Rows;
   readonly y: readonly Label[];
   readonly weights: Float64Array;
-  /** The fold that holds each row out, or −1 for a row that takes no part. */
-  readonly foldOf: Int32Array;
 }
 
 export interface SearchTask {
@@ -27,12 +27,12 @@ export interface SearchTask {
   readonly fold: number;
   /** Rising, so that each fit starts from the last. `null` is one fit with the recipe as it is. */
   readonly path: readonly number[] | null;
-  readonly output: "predictions" | "decisions";
+  readonly output: Output;
 }
 
 /** One fit of a task: its output for the held-out rows, or why there is none. */
 export type FitOutcome =
-  | { readonly values: readonly Label[]; readonly converged: boolean; readonly warnings: readonly Warning[] }
+  | { readonly values: readonly OutputValue[]; readonly converged: boolean; readonly warnings: readonly Warning[] }
   | { readonly error: PackedError };
 
 export function runTask(data: SearchData, task: SearchTask, threads: number, onFit: () => void): FitOutcome[] {
@@ -53,10 +53,7 @@ export function runTask(data: SearchData, task: SearchTask, threads: number, onF
     const fitted = estimator.fit(rows, y, options);
     if (estimator.name !== "SGDClassifier") warmStart = fitted;
     const model = joinSteps(fold.staged, fitted);
-    const values =
-      task.output === "decisions" && model.kind !== "regressor"
-        ? Array.from(model.decisionFunction(fold.heldOut))
-        : model.predict(fold.heldOut);
+    const values = outputOf(model, fold.heldOut, task.output, () => classesOf(data));
     return { values, converged: model.report.converged, warnings: fitted.report.warnings.filter(isAboutTheFit) };
   };
   try {
@@ -79,23 +76,28 @@ function isAboutTheFit({ code }: Warning): boolean {
   return code !== "UNSCALED_FEATURES";
 }
 
+/** The sorted classes of the rows that take part. */
+export function classesOf({ y, weights }: Pick<SearchData, "y" | "weights">): Label[] {
+  const labels = y.filter((_, row) => weights[row] > 0);
+  return encodeLabels(labels, labels.length).classes;
+}
+
 function splitFold(
-  { rows: sent, y, weights, foldOf }: SearchData,
+  { rows: sent, y, weights, ...folds }: SearchData,
   { recipe, fold }: SearchTask,
 ): { training: Pick<Staged, "rows" | "y" | "sampleWeight">; heldOut: Rows } {
   const rows = Array.isArray(sent) ? sent : toMatrix(sent as Exclude<Rows, readonly object[]>);
   const all = range(y.length);
-  const heldOut = selectRows(
-    rows,
-    all.filter((row) => foldOf[row] === fold),
-  );
+  const { train, test } = rowsOfFold(folds, fold);
+  const trained = new Set(train);
+  const isTraining = (row: number): boolean => trained.has(row);
+  const heldOut = selectRows(rows, test);
   // The columns of a kernel table are the training rows too, so the held-out ones stay in place with weight 0.
   if (recipe.at(-1)?.options.kernel === "precomputed")
     return {
-      training: { rows, y, sampleWeight: weights.map((weight, row) => (foldOf[row] === fold ? 0 : weight)) },
+      training: { rows, y, sampleWeight: weights.map((weight, row) => (isTraining(row) ? weight : 0)) },
       heldOut,
     };
-  const isTraining = (row: number): boolean => foldOf[row] !== fold && foldOf[row] >= 0;
   // classWeight may name a class that these rows lack, so such a class's rows stay, with weight 0.
   const present = recipe.at(-1)?.options.classWeight ? new Set(y.filter((_, row) => isTraining(row))) : undefined;
   const kept = all.filter((row) => isTraining(row) || present?.has(y[row]) === false);

@@ -1,5 +1,11 @@
 import type { Rows } from "@svm/features";
-import { checkList, remedy, SvmError, sum, type Warning, warning } from "@svm/linalg";
+import { checkList, checkOptions, remedy, SvmError, sum, type Warning, warning } from "@svm/linalg";
+import {
+  type ClassBaselines,
+  classBaselines,
+  type RegressionBaselines,
+  regressionBaselines,
+} from "../metrics/baselines.js";
 import {
   accuracy,
   balancedAccuracy,
@@ -7,12 +13,18 @@ import {
   classificationReport,
   confusionMatrix,
   macroF1,
+  rocAuc,
 } from "../metrics/classification.js";
+import { defaultPositive, LABEL } from "../metrics/positive-class.js";
+import { brierScore, logLoss } from "../metrics/probability.js";
+import { averagePrecision } from "../metrics/ranking.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import { internalsOf } from "../models/fitted-model.js";
 import type { Model } from "../models/model.js";
+import { predictWithScores } from "../models/predict-with-scores.js";
 import type { AnyState } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
+import { findPositive } from "./target.js";
 
 /** The scores of a classifier or a one-class model. */
 export interface ClassScores {
@@ -21,6 +33,17 @@ export interface ClassScores {
   readonly correct: number;
   readonly balancedAccuracy: number;
   readonly macroF1: number;
+  /** Of two classes: the one looked for, and how well the decision ranks its rows. `null` unless the rows have both. */
+  readonly positive?: Label;
+  readonly rocAuc?: number | null;
+  readonly averagePrecision?: number;
+  /** Of a model with probabilities. `null` if some rows have a label that it lacks. */
+  readonly brierScore?: number | null;
+  readonly logLoss?: number | null;
+  /** The accuracy of always answering the commonest class. */
+  readonly baseline: number;
+  /** For each of the scores above, that of the best constant answer. */
+  readonly baselines: Partial<ClassBaselines>;
   readonly classes: readonly Label[];
   /** A row for each true class, and a column for each predicted one. */
   readonly confusion: readonly (readonly number[])[];
@@ -28,41 +51,116 @@ export interface ClassScores {
 }
 
 /** The scores of a regression. `meanError` is of the prediction minus the true value; the other errors are absolute. */
-export type RegressionScores = Readonly<
-  Record<"rows" | "rmse" | "mse" | "mae" | "r2" | "meanError" | "medianError" | "maxError", number>
->;
+export interface RegressionScores
+  extends Readonly<Record<"rows" | "rmse" | "mse" | "mae" | "r2" | "meanError" | "medianError" | "maxError", number>> {
+  /** The RMSE of always answering the mean. */
+  readonly baseline: number;
+  /** For each of these scores, that of the best constant answer. */
+  readonly baselines: RegressionBaselines;
+}
 
 /** What `evaluateModel` found. */
 export interface Evaluation {
   readonly scores: ClassScores | RegressionScores;
-  /** For each row that has a target. */
+  /** The rows of `X` that have a target. The other lists have an entry for each. */
+  readonly indices: readonly number[];
   readonly actual: readonly Label[];
   readonly predicted: readonly Label[];
+  /** Of two classes: the decision, negated if need be so that it is higher for `scores.positive`. */
+  readonly positiveScores?: readonly number[];
+  /** As from `predictProba`, if the model has them. */
+  readonly probabilities?: readonly (readonly number[])[];
   readonly warnings: readonly Warning[];
+}
+
+/** For `evaluateModel`. */
+export interface EvaluationOptions {
+  /**
+   * The class that average precision looks for. Unless given, that of the model's threshold, a one-class model's outliers,
+   * or the later of two classes. The first is chosen if it has under a third of the rows and is not 0, −1 or false.
+   */
+  readonly positive?: Label;
 }
 
 /** Fewer rows of a class may all be missed by chance. */
 const LEAST_CLASS_ROWS = 5;
 
 /** Scores a model on rows with known targets. A row whose target is `null` is left out. */
-export function evaluateModel(model: Model, X: Rows, y: ArrayLike<Label | null>): Evaluation {
+export function evaluateModel(
+  model: Model,
+  X: Rows,
+  y: ArrayLike<Label | null>,
+  options: EvaluationOptions = {},
+): Evaluation {
   internalsOf<AnyState>(model);
-  const predictions: Label[] = model.predict(X);
-  checkList("y", y, predictions.length);
-  const actual = Array.from(y).filter((label) => label !== null);
-  const predicted = predictions.filter((_, row) => y[row] !== null);
+  const given = checkOptions("evaluateModel", options, { positive: LABEL }).positive;
+  const outputs = predictWithScores(model, X);
+  checkList("y", y, outputs.predictions.length);
+  const indices = [...outputs.predictions.keys()].filter((row) => y[row] !== null);
+  const pick = <Value>(values: ArrayLike<Value>): Value[] => indices.map((row) => values[row]);
+  const [actual, predicted] = [pick(y) as Label[], pick(outputs.predictions)];
   const lacking = y.length - actual.length;
   const warnings: Warning[] =
     lacking > 0
       ? [warning("MISSING_TARGET", `${lacking} of the rows to score have no target, and were left out.`)]
       : [];
+  const positive = positiveOf(model, actual, given);
+  const common = { indices, actual, predicted, warnings };
   if (model.kind === "regressor")
-    return { scores: regressionScores(actual as number[], predicted as number[]), actual, predicted, warnings };
+    return { scores: regressionScores(actual as number[], predicted as number[]), ...common };
+
   if (model.kind === "one-class") checkOutlierLabels(actual);
-  const scores = classScores(actual, predicted);
-  if (model.kind === "classifier")
-    warnings.push(...unseenClasses(actual, model.classes), ...neverPredicted(scores, model.classes));
-  return { scores, actual, predicted, warnings };
+  const classes = classesOf(model);
+  const sign = positive === classes[1] ? 1 : -1;
+  const positiveScores = outputs.decisions && pick(outputs.decisions).map((decision) => sign * decision);
+  const probabilities = outputs.probabilities && pick(outputs.probabilities);
+  const found = {
+    ...labelScores(actual, predicted),
+    ...(positiveScores && rankingScores(actual, positiveScores, positive as Label)),
+    ...(probabilities && probabilityScores(actual, probabilities, classes)),
+  };
+  const baselines = classBaselines(actual, positive, classes.length);
+  const scores: ClassScores = {
+    ...found,
+    baseline: baselines.accuracy,
+    baselines: Object.fromEntries(Object.entries(baselines).filter(([name]) => name in found)),
+  };
+  if (model.kind === "classifier") warnings.push(...unseenClasses(actual, classes), ...neverPredicted(scores, classes));
+  return { scores, ...common, ...(positiveScores && { positiveScores }), ...(probabilities && { probabilities }) };
+}
+
+function classesOf(model: Model): readonly Label[] {
+  return model.kind === "classifier" ? model.classes : model.kind === "one-class" ? [-1, 1] : [];
+}
+
+/** The class to look for, if the model has two. */
+export function positiveOf(model: Model, y: readonly (Label | null)[], given: Label | undefined): Label | undefined {
+  const classes = classesOf(model);
+  if (given !== undefined) return findPositive(given, classes);
+  if (model.kind === "one-class") return -1;
+  return classes.length === 2 ? defaultPositive(classes, y) : undefined;
+}
+
+function rankingScores(actual: Label[], scores: number[], positive: Label): Partial<ClassScores> {
+  const isPositive = actual.map((label) => label === positive);
+  return {
+    positive,
+    rocAuc: new Set(isPositive).size === 2 ? rocAuc(isPositive, scores) : null,
+    averagePrecision: averagePrecision(isPositive, scores),
+  };
+}
+
+function probabilityScores(
+  actual: Label[],
+  probabilities: number[][],
+  classes: readonly Label[],
+): Partial<ClassScores> {
+  const known = new Set(classes);
+  if (actual.some((label) => !known.has(label))) return { brierScore: null, logLoss: null };
+  return {
+    brierScore: brierScore(actual, probabilities, { classes }),
+    logLoss: logLoss(actual, probabilities, { classes }),
+  };
 }
 
 export function checkOutlierLabels(y: readonly (Label | null)[]): void {
@@ -72,7 +170,7 @@ export function checkOutlierLabels(y: readonly (Label | null)[]): void {
   throw new SvmError("INVALID_DATA", `${expected}, got ${JSON.stringify(bad)}.`);
 }
 
-function classScores(actual: Label[], predicted: Label[]): ClassScores {
+function labelScores(actual: Label[], predicted: Label[]): Omit<ClassScores, "baseline" | "baselines"> {
   const { classes, counts } = confusionMatrix(actual, predicted);
   return {
     rows: actual.length,
@@ -91,6 +189,7 @@ function regressionScores(actual: number[], predicted: number[]): RegressionScor
   const errors = Float64Array.from(predicted, (value, row) => value - actual[row]);
   const sizes = errors.map(Math.abs).sort();
   const rows = actual.length;
+  const baselines = regressionBaselines(actual);
   return {
     rows,
     rmse: Math.sqrt(mse),
@@ -100,6 +199,8 @@ function regressionScores(actual: number[], predicted: number[]): RegressionScor
     meanError: sum(errors) / rows,
     medianError: (sizes[(rows - 1) >> 1] + sizes[rows >> 1]) / 2,
     maxError: sizes[rows - 1],
+    baseline: baselines.rmse,
+    baselines,
   };
 }
 

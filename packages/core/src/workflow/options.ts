@@ -5,10 +5,12 @@ import type { Warning } from "@svm/linalg";
 import { checkOptions, FUNCTION, numberRule, OBJECT, oneOf, type Rule, WHOLE } from "@svm/linalg";
 import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
 import { SIGNAL } from "../estimators/options.js";
+import { LABEL } from "../metrics/positive-class.js";
 import type { Label } from "../multiclass/labels.js";
 import type { Grid } from "../selection/grid.js";
 import type { GridSearchResult } from "../selection/grid-search.js";
-import type { SearchOptions } from "../selection/plan.js";
+import { FOLDS, type SearchOptions } from "../selection/plan.js";
+import { ORDER_BY, type OrderBy } from "../selection/times.js";
 
 /** Rows of named cells, one of which is the target. The result of `parseCsv` is one. */
 export interface Table {
@@ -28,6 +30,8 @@ export interface LabelledRows {
   readonly zeroBased?: boolean;
   /** Rows of one group stay together, in folds and when held out. */
   readonly groups?: ArrayLike<Label>;
+  /** How much each row counts in the fits. A row of weight 0 is left out. */
+  readonly sampleWeight?: ArrayLike<number>;
 }
 
 /** How `trainModel` searches for the estimator's options. */
@@ -57,6 +61,12 @@ export interface TrainOptions extends Omit<TableEncoderOptions, "target" | "dial
   readonly target?: string;
   /** A column that is not learned from. Rows that agree in it stay together, in folds and when held out. */
   readonly group?: string;
+  /** A column that is not learned from, and says how much each row counts in the fits. A row of weight 0 is left out. */
+  readonly weight?: string;
+  /** With the rows' times, the latest rows are held out, and the folds run forward. */
+  readonly orderBy?: OrderBy;
+  /** The one of two classes that is looked for. Unless given, as for `evaluateModel`. */
+  readonly positive?: Label;
   /** Unless given, "SVC", or "SVR" for a target of quantities. */
   readonly estimator?: EstimatorName;
   /** The estimator's options, such as `C`. A search leaves them as they are. */
@@ -94,6 +104,9 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
   const options = checkOptions<TrainOptions>(owner, given, {
     target: COLUMN,
     group: COLUMN,
+    weight: COLUMN,
+    orderBy: ORDER_BY,
+    positive: LABEL,
     estimator: oneOf(...Object.keys(ESTIMATORS)),
     options: OBJECT,
     scale: oneOf("standard", "minmax", "none"),
@@ -115,7 +128,7 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
   checkOptions<TuningOptions>(`${owner}'s search`, options.search ?? {}, {
     grid: OBJECT,
     maxRows: numberRule("a number ≥ 10", (count) => count >= 10),
-    folds: PASSED_ON,
+    folds: FOLDS,
     metric: PASSED_ON,
     executor: PASSED_ON,
   });

@@ -1,7 +1,7 @@
 // Every choice that `trainModel` makes before it fits: the target, the estimator and the steps in front of it.
 
 import { inferTask, MinMaxScaler, StandardScaler, type TableColumn, TableEncoder } from "@svm/features";
-import { toTableRows, withoutMissingTargets } from "@svm/features/internal";
+import { measureColumn, toTableRows, withoutMissingTargets } from "@svm/features/internal";
 import {
   checkList,
   describe,
@@ -16,10 +16,13 @@ import {
 import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
 import { Pipeline } from "../estimators/pipeline.js";
-import type { Label } from "../multiclass/labels.js";
+import { defaultPositive } from "../metrics/positive-class.js";
+import { compareLabels, type Label } from "../multiclass/labels.js";
+import { checkOneSplit } from "../selection/split.js";
+import { toTimes } from "../selection/times.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions } from "./options.js";
 import { located, type Subset, subsetOf } from "./subset.js";
-import { columnsOf, defaultTarget } from "./target.js";
+import { columnsOf, defaultTarget, findPositive } from "./target.js";
 
 /** What `trainModel` will fit. */
 export interface TrainingPlan {
@@ -45,7 +48,17 @@ export interface Problem {
 
 type Input = Pick<Problem, "all" | "target" | "zeroBased" | "encoder">;
 
-const TABLE_OPTIONS = ["target", "group", "ignore", "optional", "types", "fill", "missing", "notMissing"] as const;
+const TABLE_OPTIONS = [
+  "target",
+  "group",
+  "weight",
+  "ignore",
+  "optional",
+  "types",
+  "fill",
+  "missing",
+  "notMissing",
+] as const;
 /** With more classes than this, and fewer than two rows for each, the target is probably a quantity or an identifier. */
 const MANY_CLASSES = 30;
 
@@ -70,14 +83,56 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
       new ESTIMATORS[name]({ ...options.options, ...more }),
     ]);
   const warnings = estimator().kind === "classifier" ? checkClassCount(all.y, target) : [];
-  return { ...input, estimator, warnings };
+  return { ...input, all: withTimes(input, options), estimator, warnings };
 }
 
-function fromRows({ X, y, zeroBased, groups }: LabelledRows, options: TrainOptions): Input {
+function withTimes({ all, encoder }: Input, { orderBy, search }: TrainOptions): Subset {
+  checkOneSplit({ folds: search?.folds, groups: all.groups, orderBy });
+  if (orderBy === undefined) return all;
+  if (typeof orderBy === "string" && !encoder)
+    throw new SvmError(
+      "INVALID_OPTION",
+      "orderBy names a column, and the data is { X, y }. Give it a time for each row.",
+    );
+  try {
+    const isUsed = (row: number): boolean => all.y[row] !== null && all.weights?.[row] !== 0;
+    return { ...all, times: Array.from(toTimes(orderBy, all.X, all.y.length, isUsed, encoder?.options)) };
+  } catch (error) {
+    throw located(all, error);
+  }
+}
+
+/** A row with no target needs no weight. */
+function weightsIn(name: string, rows: Table["rows"], all: Subset, { options }: TableEncoder): number[] {
+  const { values, refuse } = measureColumn(
+    name,
+    rows.map((row) => row[name]),
+    "number",
+    options,
+  );
+  const isUsed = (row: number): boolean => all.y[row] !== null || options.target === undefined;
+  const bad = values.findIndex((weight, row) => isUsed(row) && !(weight >= 0 && weight < Infinity));
+  if (bad < 0) return Array.from(values, (weight, row) => (isUsed(row) ? weight : 1));
+  const negative = `X, row ${bad}, column ${describe(name)}: a weight cannot be negative, got ${values[bad]}.`;
+  throw located(all, values[bad] < 0 ? new SvmError("INVALID_DATA", negative, { column: name }) : refuse(bad));
+}
+
+/** The class to look for, if there are two. */
+export function positiveIn(problem: Problem, given: Label | undefined): Label | undefined {
+  const { kind } = problem.estimator();
+  if (kind === "one-class") return given === undefined ? -1 : findPositive(given, [-1, 1]);
+  const y = kind === "classifier" ? (labelledRows(problem).y as Label[]) : [];
+  const classes = [...new Set(y)].sort(compareLabels);
+  if (given !== undefined) return findPositive(given, classes);
+  return classes.length === 2 ? defaultPositive(classes, y) : undefined;
+}
+
+function fromRows({ X, y, zeroBased, groups, sampleWeight }: LabelledRows, options: TrainOptions): Input {
   const unusable = TABLE_OPTIONS.find((name) => options[name] !== undefined);
   if (unusable) throw new SvmError("INVALID_OPTION", `${unusable} is for a table, and the data is { X, y }.`);
   checkList("y", y);
-  const all = { X, y: Array.from(y), groups: groups && Array.from(groups) };
+  const weights = sampleWeight && Array.from(toSampleWeights(sampleWeight, y.length));
+  const all = { X, y: Array.from(y), groups: groups && Array.from(groups), weights };
   return { all, target: undefined, zeroBased, encoder: undefined };
 }
 
@@ -99,16 +154,20 @@ function fromTable(table: Table, options: TrainOptions): Input {
     throw new SvmError("INVALID_OPTION", `No column is clearly the one to predict. ${listed}`, [
       remedy("Name it", "target"),
     ]);
-  const group = options.group === undefined ? undefined : find(options.group);
+  const [group, weight] = [options.group, options.weight].map((name) => (name === undefined ? undefined : find(name)));
+  if (weight !== undefined && weight === target)
+    throw new SvmError("INVALID_OPTION", `${describe(target)} is the target, so it cannot be the weight too.`);
   const encoder = new TableEncoder({
     ...{ target, optional, types, fill, missing, notMissing, dialect, scale, scaleTarget },
-    ignore: group === undefined ? ignore : [...ignore, group],
+    ignore: [...ignore, ...[group, weight].filter((name) => name !== undefined)],
   });
   const y = rows.map((row) => (target === undefined ? null : ((row[target] ?? null) as Label | null)));
   // A row with no value is a group of its own.
   const groups =
     group === undefined ? undefined : rows.map((row, k) => ((row[group] ?? null) === null ? k : `${row[group]}`));
-  return { all: { X: rows, y, groups, lines }, target, zeroBased: undefined, encoder };
+  const all = { X: rows, y, groups, lines };
+  const weights = weight === undefined ? undefined : weightsIn(weight, rows, all, encoder);
+  return { all: { ...all, weights }, target, zeroBased: undefined, encoder };
 }
 
 /** LIBSVM text often numbers hundreds of classes, so outside a table only fractions mean a regression. */
@@ -135,10 +194,11 @@ export function encodeColumns({ all, encoder, estimator }: Problem): readonly Ta
   }
 }
 
-/** The rows that have a target. In a table, words such as "NA" mean that there is none. */
+/** The rows that have a target and a weight. In a table, words such as "NA" mean that there is none. */
 export function labelledRows({ all, encoder }: Problem): Subset {
   const { y } = all;
-  const weights = encoder && withoutMissingTargets(y, toSampleWeights(undefined, y.length), encoder.options).weights;
-  const labelled = [...y.keys()].filter((row) => !weights || weights[row] > 0);
+  const given = toSampleWeights(all.weights, y.length);
+  const weights = encoder ? withoutMissingTargets(y, given, encoder.options).weights : given;
+  const labelled = [...y.keys()].filter((row) => weights[row] > 0);
   return labelled.length === y.length ? all : subsetOf(all, labelled);
 }

@@ -2,7 +2,8 @@
 
 import { inferTask } from "@svm/features";
 import { wordOf } from "@svm/features/internal";
-import type { Warning } from "@svm/linalg";
+import { SvmError, type Warning } from "@svm/linalg";
+import { checkPositive } from "../metrics/positive-class.js";
 import type { Label } from "../multiclass/labels.js";
 import type { Table } from "./options.js";
 
@@ -36,4 +37,14 @@ export function matchClass(label: Label, classes: readonly Label[]): Label {
   if (classes.includes(label)) return label;
   const alike = classes.filter((known) => wordOf(String(known)) === wordOf(String(label)));
   return alike.length === 1 ? alike[0] : typeof classes[0] === "string" ? String(label) : label;
+}
+
+/** The one of two classes that the user means, perhaps written as text. */
+export function findPositive(given: Label, classes: readonly Label[]): Label {
+  if (classes.length !== 2) {
+    const found = classes.length === 0 ? "this is a regression" : `there are ${classes.length}`;
+    throw new SvmError("INVALID_OPTION", `A positive class or a threshold needs exactly 2 classes, and ${found}.`);
+  }
+  const isNumber = typeof classes[0] === "number" && typeof given === "string" && Number.isFinite(Number(given || NaN));
+  return checkPositive(matchClass(isNumber ? Number(given) : given, classes), classes);
 }

@@ -1,14 +1,16 @@
-import { remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import { describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { EstimatorName } from "../estimators/build.js";
 import type { Model } from "../models/model.js";
+import type { Label } from "../multiclass/labels.js";
 import { gridSearch } from "../selection/grid-search.js";
 import { trainTestSplit } from "../selection/split.js";
+import { sortedDateWarnings } from "../selection/times.js";
 import type { Progress } from "../training/progress.js";
 import { completeGrid, edgeWarnings } from "./default-grid.js";
 import { checkOutlierLabels, type Evaluation, evaluateModel } from "./evaluate.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, type Tuning } from "./options.js";
-import { encodeColumns, labelledRows, type Problem, problemOf } from "./plan.js";
-import { located, type Subset, subsetOf } from "./subset.js";
+import { encodeColumns, labelledRows, type Problem, positiveIn, problemOf } from "./plan.js";
+import { foldOptionsFor, located, type Subset, subsetOf } from "./subset.js";
 
 /** What `trainModel` made. */
 export interface TrainedModel {
@@ -20,11 +22,15 @@ export interface TrainedModel {
   /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`. */
   readonly heldOut: Evaluation | undefined;
   readonly search: Tuning | undefined;
+  /** The class that the scores look for, if there are two. */
+  readonly positive: Label | undefined;
   /** About the data, the search and the score. Those of the fit are in `model.report.warnings`. */
   readonly warnings: readonly Warning[];
 }
 
 const FEW_ROWS = 20;
+/** A class is rare if another is this many times as large. */
+const RARE_RATIO = 5;
 
 /**
  * Takes a table or labelled rows to a fitted, scored model. It holds some rows out, searches on the rest if asked,
@@ -46,8 +52,15 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
   warn(problem.warnings);
 
   const scored = holdOut > 0 || options.search ? rowsToScore(problem, options) : all;
-  const [training, heldOutRows] = holdOut > 0 ? split(problem, scored, holdOut, options) : [scored];
-  const { search, model: searchedModel } = options.search ? await tune(problem, training, options) : NO_SEARCH;
+  const positive = positiveIn(problem, options.positive);
+  const [training, heldOutRows] =
+    holdOut > 0 ? split(problem, scored, holdOut, { ...options, orderBy: scored.times }) : [scored];
+  if (heldOutRows && problem.encoder && !all.times) warn(sortedDateWarnings(all.X, problem.encoder.options));
+  if (options.search && options.search.metric === undefined && problem.estimator().kind !== "regressor")
+    warn(imbalanceWarnings(scored.y as Label[]));
+  const { search, model: searchedModel } = options.search
+    ? await tune(problem, training, { ...options, positive })
+    : NO_SEARCH;
   if (search) {
     warn([...search.warnings, ...edgeWarnings(search)]);
     options.onSearch?.(search);
@@ -58,6 +71,7 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
     withLocation(rows, () => {
       const fitOptions = {
         zeroBased,
+        sampleWeight: rows.weights,
         onProgress: onProgress && ((progress: Progress) => onProgress({ ...progress, stage })),
       };
       return signal
@@ -68,7 +82,10 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
   if (heldOutRows) {
     const { X, y } = heldOutRows;
     const model = searchedModel ?? (await fit(training, "holdOut"));
-    heldOut = await withLocation(heldOutRows, () => evaluateModel(model, X, y));
+    heldOut = await withLocation(heldOutRows, () =>
+      evaluateModel(model, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined }),
+    );
+    heldOut = { ...heldOut, indices: heldOutRows.indices as number[] };
     const finding = `With ${y.length} of the rows held out, their score is very rough.`;
     warn([
       ...(y.length < FEW_ROWS ? [warning("FEW_HELD_OUT", finding, remedy("Get more data"))] : []),
@@ -76,7 +93,32 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
     ]);
   }
   const model = await fit(all, "final");
-  return { model, estimator: estimator.name as EstimatorName, target, heldOut, search, warnings };
+  return { model, estimator: estimator.name as EstimatorName, target, heldOut, search, positive, warnings };
+}
+
+/** A class may have all its rows in the held-out period. */
+function isAmongClasses(label: Label | undefined, model: Model): boolean {
+  return model.kind !== "classifier" || model.classes.includes(label as Label);
+}
+
+/** Accuracy is decided by the common classes. */
+function imbalanceWarnings(y: readonly Label[]): Warning[] {
+  const counts = new Map<Label, number>();
+  for (const label of y) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const bySize = [...counts].sort(([, a], [, b]) => a - b);
+  const [[label, fewest], [, most]] = [bySize[0], bySize[bySize.length - 1]];
+  if (RARE_RATIO * fewest > most) return [];
+  const [share, baseline] = [fewest, most].map((count) => `${((100 * count) / y.length).toFixed(2)}%`);
+  return [
+    warning(
+      "IMBALANCED_CLASSES",
+      `Only ${share} of the rows are of the class ${describe(label)}, so accuracy says little about it: always answering the majority class scores ${baseline}.`,
+      ...(counts.size === 2
+        ? [remedy("To rank its rows first, search by average precision", "metric", "averagePrecision")]
+        : []),
+      remedy("To count the classes equally, search by balanced accuracy", "metric", "balancedAccuracy"),
+    ),
+  ];
 }
 
 const NO_SEARCH = { search: undefined, model: undefined };
@@ -105,10 +147,10 @@ function rowsToScore(problem: Problem, { options }: TrainOptions): Subset {
   return labelledRows(problem);
 }
 
-/** The second part has about `share` of the rows. */
-function split({ estimator }: Problem, rows: Subset, share: number, { seed }: TrainOptions): [Subset, Subset] {
+/** The second part has about `share` of the rows: the latest, if they have times. */
+function split({ estimator }: Problem, rows: Subset, share: number, { seed, orderBy }: TrainOptions): [Subset, Subset] {
   const stratify = estimator().kind !== "regressor";
-  const parts = trainTestSplit(rows.X, rows.y, { testSize: share, stratify, groups: rows.groups, seed });
+  const parts = trainTestSplit(rows.X, rows.y, { testSize: share, stratify, groups: rows.groups, orderBy, seed });
   return [subsetOf(rows, parts.trainIndices), subsetOf(rows, parts.testIndices)];
 }
 
@@ -118,17 +160,18 @@ async function tune(
   training: Subset,
   options: TrainOptions,
 ): Promise<{ search: Tuning; model: Model | undefined }> {
-  const { seed, signal, onProgress } = options;
+  const { seed, signal, positive, onProgress } = options;
   const { maxRows = 5000, grid: given = {}, ...searchOptions } = options.search ?? {};
   const count = training.y.length;
-  const rows = count > maxRows ? split(problem, training, maxRows / count, options)[1] : training;
+  const rows = count > maxRows ? split(problem, training, maxRows / count, { seed })[1] : training;
   return withLocation(rows, async () => {
     const grid = completeGrid(problem, options.options ?? {}, given, rows);
     const { model, ...result } = await gridSearch(problem.estimator(), grid, rows.X, rows.y, {
       ...searchOptions,
       seed,
       signal,
-      groups: rows.groups,
+      positive,
+      ...foldOptionsFor(rows, problem.all, searchOptions.folds),
       onProgress: onProgress && ((progress) => onProgress({ ...progress, stage: "search" })),
     });
     const isSample = rows !== training;

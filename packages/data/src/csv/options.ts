@@ -32,6 +32,8 @@ export interface CsvOptions {
   readonly notMissing?: readonly string[];
   /** Columns to keep as text. */
   readonly text?: readonly string[];
+  /** Gives every cell as the text that the file has, with `null` only for an empty one. */
+  readonly verbatim?: boolean;
   /** Columns to read as numbers, however many words they hold. */
   readonly numbers?: readonly string[];
   /** Column names that the caller expects. A line that holds some of them is the header. */
@@ -58,6 +60,7 @@ const RULES: Rules<CsvOptions> = {
   missing: WORDS,
   notMissing: WORDS,
   text: WORDS,
+  verbatim: BOOLEAN,
   numbers: WORDS,
   names: WORDS,
 };

@@ -95,7 +95,8 @@ export class Table {
     for (const { cells, line } of records) {
       if (cells.length > columns.length && filledLength(cells) > columns.length) throw lateColumn(cells, line);
       const row = { ...blank };
-      for (let k = 0; k < columns.length; k++) row[columns[k].name] = columns[k].convert(cells[k] ?? "", line);
+      for (let k = 0; k < columns.length; k++)
+        row[columns[k].name] = this.#options.verbatim ? cells[k] || null : columns[k].convert(cells[k] ?? "", line);
       this.#rows.push(row);
       this.#lines.push(line);
     }

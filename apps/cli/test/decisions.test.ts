@@ -1,0 +1,164 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { loadModel } from "@svm/core";
+import { Random } from "@svm/linalg";
+import { beforeAll, describe, expect, test } from "vitest";
+import { lacksBrowser, launchBrowser } from "../../../test-support/browser.js";
+import { lacksSharedData, sharedPath } from "../../../test-support/data.js";
+import { scratchFolder } from "./run.js";
+
+const { cwd, svm, json, read, write } = scratchFolder();
+const csv = (...args) => {
+  const { status, stdout, stderr } = svm(["predict", ...args]);
+  expect(status, stderr).toBe(0);
+  return stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(","));
+};
+
+const MARKUP = "<img src=x onerror=alert(1)></svg></title>";
+const random = new Random(0);
+const rows = Array.from({ length: 300 }, (_, k) => {
+  const load = random.normal();
+  return { id: `c${k}`, load, [MARKUP]: random.normal(), state: load + 0.5 * random.normal() > 1.3 ? "<b>fail" : "ok" };
+});
+
+beforeAll(() => {
+  write("rows.csv", [Object.keys(rows[0]), ...rows.map(Object.values)].join("\n"));
+  json("train", "rows.csv", "--target", "state", "--probability", "-o", "model.json");
+});
+
+describe("predict", () => {
+  test("--keep copies cells as the file has them, and a formula stays text", () => {
+    const cells = ["007", "NA", "=1+1", "1.50", "03/04/2024", "-2", "@SUM(A1)", "12345678901234567890"];
+    write("new.csv", [`Score;load;${MARKUP};score`, ...cells.map((cell) => `${cell};1.0;0;x`)].join("\n"));
+    const [header, ...lines] = csv("model.json", "new.csv", "--keep", "Score,LOAD", "--keep", "score", "--scores");
+    expect(header).toEqual(["Score", "load", "score (input)", "prediction", "score"]);
+    expect(lines.map(([cell]) => cell)).toEqual(cells.map((cell) => (/^[=@]/.test(cell) ? `'${cell}` : cell)));
+    expect(lines[0].slice(1, 3)).toEqual(["1.0", "x"]);
+    expect(svm(["predict", "model.json", "new.csv", "--keep", "name"]).stderr).toMatch(
+      /--keep: there is no column "name"/,
+    );
+  });
+
+  test("--scores is the decision, and --rank sorts by it with each id beside its own row", () => {
+    const decisions = loadModel(read("model.json")).decisionFunction(rows);
+    const expected = rows.map(({ id }, k) => [id, decisions[k]]).sort(([, a], [, b]) => a - b);
+    const lines = csv("model.json", "rows.csv", "--keep", "id", "--scores", "--rank", "--positive", "<b>fail");
+    expect(lines.slice(1).map(([id, , score]) => [id, Number(score)])).toEqual(expected);
+  });
+
+  test("outliers are ranked worst first, and several classes have a score each", () => {
+    write("far.csv", `id,load,${MARKUP}\nnear,0,0\nfar,9,9\nedge,2,0\n`);
+    json("train", "rows.csv", "--type", "one-class", "--ignore", "state", "-o", "one.json");
+    expect(csv("one.json", "far.csv", "--keep", "id", "--scores", "--rank").map(([id]) => id)).toEqual([
+      "id",
+      "far",
+      "edge",
+      "near",
+    ]);
+    write("three.svm", "1 1:1\n2 2:1\n3 3:1\n");
+    json("train", "three.svm", "-o", "three.json");
+    const [header, first] = csv("three.json", "three.svm", "--scores");
+    expect([header, first.slice(0, 2)]).toEqual([
+      ["prediction", "score(1)", "score(2)", "score(3)"],
+      ["1", "2"],
+    ]);
+  });
+});
+
+test("--weight counts a row as often as its weight, and names the line of a bad one", () => {
+  write("weights.csv", "x,n,y\n0.5,1,a\n0.5,5,b\n1.5,5,a\n1.5,1,b\n");
+  json("train", "weights.csv", "--weight", "n", "-o", "weights.json");
+  expect(csv("weights.json", "weights.csv").flat()).toEqual(["prediction", "b", "b", "a", "a"]);
+  write("weights.csv", "x,n,y\n0.5,1,a\n0.5,,b\n1.5,5,a\n");
+  expect(svm(["train", "weights.csv", "--weight", "n"]).stderr).toMatch(/weights.csv: line 3, column "n"/);
+});
+
+test("every score stands beside its baseline, and tune names the metric for a rare class", () => {
+  const { stdout } = svm(["evaluate", "model.json", "rows.csv"]);
+  expect(stdout.match(/^\w.*, baseline [\d.]+%?$/gm)).toHaveLength(7);
+  const tune = ["tune", "rows.csv", "--target", "state", "-C", "1", "--gamma", "0.5"];
+  expect(svm(tune).stderr).toMatch(/--metric averagePrecision.*IMBALANCED_CLASSES/);
+  const tuned = svm([...tune, "--metric", "averagePrecision"]);
+  expect(tuned.stderr).not.toMatch(/IMBALANCED_CLASSES/);
+  expect(tuned.stdout).toMatch(/averagePrecision 0\.[5-9].*baseline 0\.1/);
+});
+
+describe("--report", () => {
+  test("never replaces its input", () => {
+    expect(svm(["evaluate", "model.json", "rows.csv", "--report", "rows.csv"]).stderr).toMatch(/also an input/);
+    expect(svm(["evaluate", "model.json", "absent.csv", "--report", "none.html"]).status).toBe(1);
+    expect(existsSync(join(cwd, "none.html"))).toBe(false);
+  });
+
+  test.skipIf(lacksBrowser)("is one page, in which the data's text stays text", async () => {
+    json("evaluate", "model.json", "rows.csv", "--report", "classes.html");
+    json("train", "rows.csv", "--target", MARKUP, "-o", "numbers.json");
+    json("evaluate", "numbers.json", "rows.csv", "--report", "numbers.html");
+    const browser = await launchBrowser();
+    try {
+      const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
+      const requests = [];
+      page.on("request", (request) => requests.push(request.url()));
+      const charts = {
+        "classes.html": ["Precision and recall", "ROC curve", "Reliability", "Permutation importance"],
+        "numbers.html": ["By prediction", "By size", "Permutation importance"],
+      };
+      for (const [name, titles] of Object.entries(charts)) {
+        await page.goto(pathToFileURL(join(cwd, name)).href);
+        expect(await page.locator("figure:has(svg) h3").allTextContents()).toEqual(titles);
+        expect(await page.locator("img, b, script").count()).toBe(0);
+        expect(await page.locator("main").textContent()).toContain(MARKUP);
+        expect(await page.getByLabel("Worst mistakes").locator("tbody tr").count()).toBeGreaterThan(5);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+      }
+      expect(requests).toHaveLength(2);
+    } finally {
+      await browser.close();
+    }
+  });
+});
+
+/** Every fifth row is a test row. */
+function splitShared(file, name) {
+  const bytes = readFileSync(sharedPath(`data/${file}`));
+  const [header, ...lines] = String(file.endsWith(".gz") ? gunzipSync(bytes) : bytes)
+    .trimEnd()
+    .split(/\r?\n/);
+  write(`${name}.train.csv`, [header, ...lines.filter((_, k) => k % 5 !== 4)].join("\n"));
+  write(`${name}.test.csv`, [header, ...lines.filter((_, k) => k % 5 === 4)].join("\n"));
+}
+
+describe.skipIf(lacksSharedData)("real data", () => {
+  const machines = [
+    "machines.train.csv",
+    "--target",
+    "Machine failure",
+    "-C",
+    "10",
+    "--gamma",
+    "0.1",
+    "--class-weight",
+    "balanced",
+  ];
+  beforeAll(() => splitShared("machines.csv.gz", "machines"));
+
+  test("torque decides which machines fail", () => {
+    json("train", ...machines, "-o", "machines.json");
+    const scores = json("evaluate", "machines.json", "machines.test.csv", "--importance");
+    expect(scores.averagePrecision).toBeGreaterThan(0.7);
+    expect(scores.baseline).toBe(0.9575);
+    expect(scores.importance[0].column).toBe("Torque [Nm]");
+  });
+
+  test("the S&P 500 cannot be predicted from its past", () => {
+    const tune = ["tune", sharedPath("data/sp500.csv.gz"), "--target", "close", "-C", "8", "--gamma", "0.5,8"];
+    expect(svm(tune).stderr).toMatch(/--time date.*SHUFFLED_TIME/);
+    const { best, test } = json(...tune, "--time", "date");
+    expect(Math.max(best.score, test.r2)).toBeLessThan(0);
+  });
+});

@@ -1,0 +1,60 @@
+// Which of two classes is the one being looked for.
+
+import { checkList, describe, type Rule, remedy, SvmError } from "@svm/linalg";
+import { checkScorable } from "../models/input.js";
+import { checkLabels, compareLabels, isLabel, type Label } from "../multiclass/labels.js";
+
+/** For the metrics of two classes. */
+export interface PositiveOption {
+  /** The class that a higher score stands for. Unless given, the later one in sorted order, as for `decisionFunction`. */
+  readonly positive?: Label;
+}
+
+export const LABEL: Rule = { expected: "a number, a string or a boolean", accepts: isLabel };
+
+/** The sorted classes of checked labels. */
+export function classesIn(actual: ArrayLike<Label>): Label[] {
+  checkList("The true labels", actual);
+  checkLabels(actual, checkScorable(actual.length));
+  return [...new Set(Array.from(actual))].sort(compareLabels);
+}
+
+/** 0 and 1, −1 and 1, and false and true say by themselves which is positive. */
+function areIndicators(classes: readonly Label[]): boolean {
+  const isNegative = (label: Label): boolean => label === 0 || label === -1 || label === false;
+  const isPositive = (label: Label): boolean => label === 1 || label === true;
+  return classes.length === 1
+    ? isNegative(classes[0]) || isPositive(classes[0])
+    : isNegative(classes[0]) && isPositive(classes[1]);
+}
+
+/** 1 for each row of the positive class, and 0 for the others. */
+export function positiveRows(owner: string, actual: ArrayLike<Label>, given: Label | undefined): Uint8Array {
+  const classes = classesIn(actual);
+  if (classes.length > 2 && given === undefined)
+    throw new SvmError("INVALID_DATA", `${owner} is for 2 classes, got ${classes.length}.`, [
+      remedy("To score one class against the rest, name it", "positive"),
+    ]);
+  if (classes.length === 1 && given === undefined && !areIndicators(classes))
+    throw new SvmError("INVALID_DATA", `Every label is ${describe(classes[0])}, which may or may not be positive.`, [
+      remedy("Name the positive class", "positive"),
+    ]);
+  if (given !== undefined && (classes.length > 1 || typeof given !== typeof classes[0])) checkPositive(given, classes);
+  const positive = given ?? classes[1] ?? (typeof classes[0] === "boolean" ? true : 1);
+  return Uint8Array.from(actual, (label) => Number(label === positive));
+}
+
+export function checkPositive<L extends Label>(positive: Label, classes: readonly L[]): L {
+  if (classes.includes(positive as L)) return positive as L;
+  const known = classes.slice(0, 12).map(describe).join(", ") + (classes.length > 12 ? ", …" : "");
+  throw new SvmError(
+    "INVALID_OPTION",
+    `The positive class, ${describe(positive)}, is not among the classes: ${known}.`,
+  );
+}
+
+/** Of two sorted classes the later, unless the first has under a third of the rows and is not 0, −1 or false. */
+export function defaultPositive(classes: readonly Label[], y: readonly (Label | null)[]): Label {
+  const [first, later] = classes.map((label) => y.filter((other) => other === label).length);
+  return 2 * first < later && !areIndicators(classes) ? classes[0] : classes[1];
+}

@@ -1,0 +1,44 @@
+import { couple } from "../calibration/coupling.js";
+import { probabilityAt } from "../calibration/sigmoid.js";
+import type { Label } from "../multiclass/labels.js";
+import { firstLargest } from "../multiclass/pairs.js";
+import { internalsOf } from "./fitted-model.js";
+import type { Rows } from "./input.js";
+import type { Model } from "./model.js";
+import type { AnyState } from "./state.js";
+
+/** An entry for each row. */
+export interface ScoredPredictions {
+  readonly predictions: readonly Label[];
+  /** As from `decisionFunction`, for two classes or one. */
+  readonly decisions?: Float64Array;
+  /** As from `predictProba`, for a classifier that has them. */
+  readonly probabilities?: number[][];
+}
+
+/** A model's predictions with its decisions and probabilities, for the cost of one of them. */
+export function predictWithScores(model: Model, X: Rows): ScoredPredictions {
+  const { machines } = internalsOf<AnyState>(model).state;
+  if (model.kind === "regressor") return { predictions: model.predict(X) };
+  const decisions = machines.length === 1 ? model.decisionFunction(X) : undefined;
+  const sigmoid = machines[0]?.sigmoid;
+  // A LIBSVM file has its own rules for ties and for probabilities.
+  if (model.libsvm)
+    return {
+      predictions: model.predict(X),
+      decisions,
+      probabilities: sigmoid ? model.predictProba(X) : undefined,
+    };
+  if (model.kind === "one-class")
+    return { predictions: Array.from(decisions ?? [], (f) => (f >= 0 ? 1 : -1)), decisions };
+  const { classes } = model;
+  if (!sigmoid)
+    return {
+      predictions: decisions ? Array.from(decisions, (f) => classes[Number(f > 0)]) : model.predict(X),
+      decisions,
+    };
+  const probabilities = decisions
+    ? Array.from(decisions, (f) => couple([probabilityAt(sigmoid, f)], 2))
+    : model.predictProba(X);
+  return { predictions: probabilities.map((row) => classes[firstLargest(row)]), decisions, probabilities };
+}
