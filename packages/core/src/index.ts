@@ -1,8 +1,9 @@
-export type { Spelling } from "@svm/features";
+export type { Feature, Spelling } from "@svm/features";
 export {
   inferTask,
   MinMaxScaler,
   type MinMaxScalerOptions,
+  Normalizer,
   Nystroem,
   type NystroemOptions,
   RandomFourierFeatures,
@@ -11,6 +12,8 @@ export {
   type TableColumn,
   TableEncoder,
   type TableEncoderOptions,
+  TextVectorizer,
+  type TextVectorizerOptions,
 } from "@svm/features";
 export type { KernelSpec } from "@svm/kernels";
 export {
@@ -65,7 +68,7 @@ export { meanAbsoluteError, meanSquaredError, r2Score } from "./metrics/regressi
 export type { Classifier } from "./models/classifier.js";
 export type { KernelFunction } from "./models/custom-kernel.js";
 export type { KktState, RowExplanation } from "./models/explain.js";
-export { type Feature, type Features, featuresOf, spellingOf } from "./models/features.js";
+export { type Features, featuresOf, spellingOf } from "./models/features.js";
 export type { Rows } from "./models/input.js";
 export type { Model } from "./models/model.js";
 export type { OneClassModel } from "./models/one-class.js";
@@ -73,6 +76,8 @@ export { predictWithScores, type ScoredPredictions } from "./models/predict-with
 export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
 export type { LibsvmHeader, SvmType } from "./models/state.js";
+export type { RankedLabel } from "./models/top-labels.js";
+export { withStep } from "./models/with-step.js";
 export type { Label } from "./multiclass/labels.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
 export type { Executor } from "./selection/executor.js";

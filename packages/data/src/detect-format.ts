@@ -4,12 +4,30 @@ const HEAD_LENGTH = 2 ** 16;
 const LABEL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** A value may be malformed, a decimal comma included, so that the LIBSVM reader gets to say what is wrong. */
 const PAIR = /^([+-]?\d+|qid):[^:;|,"]*(,\d*)?$/;
+/** Several labels with blanks after their commas, and then a pair. */
+const LABEL_LIST = /^[+-]?\d+(?:, *[+-]?\d+)+(?= +\d+:[^,]*$)/;
 const TIME = /^\d\d?:[0-5]\d(,|$)/;
 
 /** "times" is a line such as `1 12:30`, which both formats could hold. */
 type LineKind = "pairs" | "times" | "label" | "other";
 
-/** Tells the formats apart by the first lines. Damaged LIBSVM text counts as LIBSVM, and all else as CSV. */
+/** A format of data files. Parquet is read by the command line alone. */
+export type DataFormat = "csv" | "libsvm" | "jsonl" | "arff" | "npy" | "parquet";
+
+/** Tells all the formats apart by their first bytes or lines. */
+export function identifyFormat(input: TextOrBytes): DataFormat {
+  const magic = typeof input === "string" ? "" : String.fromCharCode(...toBytes(input).subarray(0, 6));
+  if (magic === "\x93NUMPY") return "npy";
+  const ending = typeof input === "string" ? "" : String.fromCharCode(...toBytes(input).subarray(-4));
+  if (magic.startsWith("PAR1") && (magic[4] === "\x15" || ending === "PAR1")) return "parquet";
+  const head = headOf(input).trimStart();
+  if (/^(\{\s*["}]|\[\s*[{\]])/.test(head.replace(/^\{\s*'(?=[^']*'\s*:)/, '{"'))) return "jsonl";
+  const content = head.split(/[\r\n]+/).find((line) => !/^\s*(%|$)/.test(line));
+  const isArff = content === undefined ? head.startsWith("%") : /^\s*@(relation|attribute)\s/i.test(content);
+  return isArff ? "arff" : detectFormat(input);
+}
+
+/** Tells CSV from LIBSVM text by the first lines. Damaged LIBSVM text counts as LIBSVM, and all else as CSV. */
 export function detectFormat(input: TextOrBytes): "csv" | "libsvm" {
   const lines = headOf(input)
     .split(/[\r\n]+/)
@@ -35,6 +53,7 @@ function kindOf(line: string): LineKind {
   const [first, ...rest] = line
     .split("#", 1)[0]
     .trim()
+    .replace(LABEL_LIST, (labels) => labels.replace(/\s/g, ""))
     .replace(/(\s\d+:)\s+(?=[+-]?[\d.])/g, "$1+")
     .split(/\s+/);
   if (rest.length === 0 && LABEL.test(first)) return "label";

@@ -1,11 +1,15 @@
 export { CsrMatrix, SvmError } from "@svm/linalg";
+export { type ArffData, parseArff } from "./arff/parse.js";
 export type { CsvCell, CsvData, CsvDialect, CsvWarning } from "./csv/data.js";
 export type { CsvOptions } from "./csv/options.js";
 export { parseCsv } from "./csv/parse.js";
 export { parseCsvStream } from "./csv/stream.js";
-export { detectFormat } from "./detect-format.js";
+export { type DataFormat, detectFormat, identifyFormat } from "./detect-format.js";
 export { formatLibsvm } from "./libsvm/format.js";
-export { type LibsvmData, type LibsvmOptions, parseLibsvm } from "./libsvm/parse.js";
+export { type LibsvmData, type LibsvmOptions, type MultiLabelData, parseLibsvm } from "./libsvm/parse.js";
 export { parseLibsvmStream } from "./libsvm/stream.js";
+export { type NpyData, parseNpy } from "./npy/parse.js";
+export { parseJsonl } from "./objects/jsonl.js";
+export { type Cell, type TableData, type TableOptions, tableFromObjects } from "./objects/table.js";
 export { decodeText, type TextOrBytes } from "./text.js";
 export { type ToyData, type ToyName, type ToyOptions, toyData } from "./toy.js";

@@ -15,9 +15,13 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ["\x1f\x8b", `compressed with gzip. ${COMPRESSED}`],
   ["BZh", `compressed with bzip2. ${COMPRESSED}`],
   ["\xfd7zXZ", `compressed with xz. ${COMPRESSED}`],
-  ["PK\x03\x04", "a zip archive, such as an .xlsx or .ods workbook. Unzip it, or save the table as CSV"],
+  [
+    "PK\x03\x04",
+    "a zip archive, such as an .xlsx or .ods workbook or an .npz file. Unzip it, or save the table as CSV",
+  ],
   ["\xd0\xcf\x11\xe0", `an Office file, such as an .xls workbook, ${NOT_TEXT}`],
-  ["PAR1\x15", `a Parquet file, ${NOT_TEXT}`],
+  ["PAR1\x15", "a Parquet file, not text"],
+  ["\x93NUMPY", "a NumPy array, not text"],
   ["%PDF-", `a PDF file, ${NOT_TEXT}`],
   ["SQLite format 3\0", `an SQLite database, ${NOT_TEXT}`],
 ];

@@ -5,9 +5,11 @@ export {
   RandomFourierFeatures,
   type RandomFourierFeaturesOptions,
 } from "./approximations.js";
+export type { Feature } from "./feature.js";
 export { FeatureMap } from "./feature-map.js";
 export type { Rows } from "./input.js";
 export { loadStep } from "./load.js";
+export { Normalizer } from "./normalizer.js";
 export { MinMaxScaler, type MinMaxScalerOptions, StandardScaler } from "./scalers.js";
 export { Scaling } from "./scaling.js";
 export type { Step, Transformer, TransformerFitOptions } from "./step.js";
@@ -15,3 +17,7 @@ export { TableEncoder, type TableEncoderOptions } from "./table/encoder.js";
 export { TableEncoding } from "./table/encoding.js";
 export { inferTask } from "./table/target.js";
 export type { Spelling, TableColumn } from "./table-columns.js";
+export { TextEncoding } from "./text/encoding.js";
+export type { TextVectorizerOptions } from "./text/options.js";
+export { TextVectorizer } from "./text/vectorizer.js";
+export { UnitScaling } from "./unit-scaling.js";

@@ -1,9 +1,22 @@
-import { counted, DenseMatrix, isRecord, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
+import {
+  counted,
+  DenseMatrix,
+  describe,
+  isRecord,
+  type Matrix,
+  type MatrixLike,
+  SvmError,
+  toMatrix,
+} from "@svm/linalg";
 
-/** Numbers, or plain objects where the first step of a pipeline is a `TableEncoder`. */
-export type Rows = MatrixLike | readonly object[];
+/** Numbers. In a pipeline, plain objects if it starts with a `TableEncoder`, or strings if with a `TextVectorizer`. */
+export type Rows = MatrixLike | readonly object[] | readonly string[];
 
 function toNumeric(X: Rows): Matrix {
+  if (Array.isArray(X) && typeof X[0] === "string") {
+    const remedy = "For text, fit new Pipeline([new TextVectorizer(), estimator]).";
+    throw new SvmError("INVALID_DATA", `X, row 0: expected an array of numbers, got ${describe(X[0])}. ${remedy}`);
+  }
   if (!(Array.isArray(X) && isRecord(X[0]))) return toMatrix(X as MatrixLike);
   const remedy = "For objects, fit new Pipeline([new TableEncoder(), estimator]).";
   throw new SvmError("INVALID_DATA", `X, row 0: expected an array of numbers, got an object. ${remedy}`);

@@ -2,6 +2,10 @@
 export { toFittedWidth, toTrainingMatrix } from "./input.js";
 export { readSteps } from "./load.js";
 export { offsetWarnings, scaleWarnings, spreadWarnings } from "./scale-warnings.js";
-export { cellsByName, isPlain, toTableRows, wordOf } from "./table/cells.js";
+export { Step } from "./step.js";
+export { cellsByName, isPlain, isWordList, toTableRows, wordOf } from "./table/cells.js";
 export { holdsDates, measureColumn } from "./table/measure-column.js";
+export { isProse } from "./table/prose.js";
 export { type Targets, type Units, unitsOf, withoutMissingTargets } from "./table/target.js";
+export { isVector } from "./table/vectors.js";
+export { toDocuments } from "./text/encoding.js";

@@ -7,6 +7,9 @@ import { Scaling } from "./scaling.js";
 import type { Step } from "./step.js";
 import { TableEncoding } from "./table/encoding.js";
 import type { Spelling, TableColumn } from "./table-columns.js";
+import type { TextEncoding } from "./text/encoding.js";
+import { readTextEncoding } from "./text/load.js";
+import { UnitScaling } from "./unit-scaling.js";
 
 /** Checks and opens a fitted step from `JSON.parse(JSON.stringify(step))`, or from `step.toJSON()`. */
 export function loadStep(saved: object): Step {
@@ -41,10 +44,17 @@ function readSpelling(field: Field): Spelling {
 
 function readColumn(field: Field): TableColumn {
   const name = field.get("name").text();
-  const type = field.get("type").as<TableColumn["type"]>(oneOf("number", "date", "category", "ignore"));
+  const type = field
+    .get("type")
+    .as<TableColumn["type"]>(oneOf("number", "date", "time", "category", "text", "vector", "ignore"));
   if (type === "ignore")
     return { name, type, reason: field.get("reason").as(oneOf("asked", "target", "identifier", "constant", "empty")) };
   const common = { name, missing: field.get("missing").size(), optional: field.get("optional").as<boolean>(BOOLEAN) };
+  if (type === "text") return { ...common, type, features: field.get("features").size() };
+  if (type === "vector") {
+    const fill = Array.from(field.get("fill").numbers());
+    return { ...common, type, fill, unitLength: field.get("unitLength").as<boolean>(BOOLEAN) };
+  }
   if (type !== "category") {
     const [fill, centre] = [field.get("fill").number(), field.get("centre").number()];
     const range = field.get("range").value === undefined ? {} : { range: Array.from(field.get("range").numbers(2)) };
@@ -55,13 +65,27 @@ function readColumn(field: Field): TableColumn {
   return { ...common, type, categories };
 }
 
+function readTable(field: Field): TableEncoding {
+  const columns = field.get("columns").items().map(readColumn);
+  if (columns.every(({ type }) => type === "ignore")) throw field.get("columns").refuse("has none in use.");
+  const written = columns.filter((column) => column.type === "text");
+  const saved = written.length > 0 ? field.get("texts").items(written.length) : [];
+  const texts = written.map(({ name, features }, k): [string, TextEncoding] => {
+    const encoding = readTextEncoding(saved[k]);
+    if (encoding.outputWidth !== features) throw saved[k].refuse(`must give ${features} columns.`);
+    return [name, encoding];
+  });
+  return new TableEncoding(columns, readSpelling(field.get("spelling")), [], new Map(texts));
+}
+
+const STEP_TYPES = ["table", "text", "scaling", "unit", "nystroem", "fourier"] as const;
+
 function readStep(field: Field): Step {
-  const type = field
-    .get("type")
-    .as<"table" | "scaling" | "nystroem" | "fourier">(oneOf("table", "scaling", "nystroem", "fourier"));
-  if (type === "table")
-    return new TableEncoding(field.get("columns").items().map(readColumn), readSpelling(field.get("spelling")), []);
+  const type = field.get("type").as<(typeof STEP_TYPES)[number]>(oneOf(...STEP_TYPES));
+  if (type === "table") return readTable(field);
+  if (type === "text") return readTextEncoding(field);
   const width = field.get("width").size();
+  if (type === "unit") return new UnitScaling(width);
   if (type === "scaling") {
     const columns = field.get("columns").rising(width);
     const [centres, spreads] = ["centres", "spreads"].map((name) => field.get(name).numbers(columns.length));

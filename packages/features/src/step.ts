@@ -1,5 +1,6 @@
 import type { Matrix, Warning } from "@svm/linalg";
 import type { ThreadPool } from "@svm/linalg/internal";
+import type { Feature } from "./feature.js";
 import type { Rows } from "./input.js";
 import type { TableColumn } from "./table-columns.js";
 
@@ -19,6 +20,8 @@ export abstract class Transformer {
   abstract readonly name: string;
   abstract readonly options: object;
   abstract fit(X: Rows, options?: TransformerFitOptions): Step;
+  /** `fit`, and then `transform` of the same rows. Only a transformer that does both faster together has it. */
+  fitTransform?(X: Rows, options?: TransformerFitOptions): { step: Step; rows: Matrix };
 }
 
 /** A fitted transformer. */
@@ -28,6 +31,8 @@ export abstract class Step {
   abstract readonly warnings: readonly Warning[];
   abstract readonly inputWidth: number;
   abstract readonly outputWidth: number;
+  /** What an output column stands for. Only a step that takes objects or text has it. */
+  featureAt?(column: number): Feature;
   /** The lowest version of the model format that can hold it. */
   get version(): number {
     return 1;

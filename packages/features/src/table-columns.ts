@@ -11,9 +11,9 @@ interface Used extends Named {
   readonly optional: boolean;
 }
 
-/** Becomes one feature, (x − centre) / spread, with `fill` for a missing x. A date counts in days since 1970. */
+/** Becomes one feature, (x − centre) / spread, with `fill` for a missing x. A date counts in days since 1970, and a time in seconds. */
 export interface MeasuredColumn extends Used {
-  readonly type: "number" | "date";
+  readonly type: "number" | "date" | "time";
   readonly fill: number;
   readonly centre: number;
   readonly spread: number;
@@ -26,6 +26,21 @@ export interface CategoryColumn extends Used {
   readonly type: "category";
   /** The most frequent first. "" stands for a missing value, if training had any. Otherwise the first fills in. */
   readonly categories: readonly string[];
+}
+
+/** Becomes a feature for each term, as a `TextVectorizer` gives them. A missing value has none. */
+export interface TextColumn extends Used {
+  readonly type: "text";
+  readonly features: number;
+}
+
+/** Becomes a feature for each entry. The entries are not standardised. */
+export interface VectorColumn extends Used {
+  readonly type: "vector";
+  /** The mean of the training vectors, which stands in for a missing one. */
+  readonly fill: readonly number[];
+  /** Whether each vector is scaled to length 1. */
+  readonly unitLength: boolean;
 }
 
 export interface IgnoredColumn extends Named {
@@ -48,4 +63,4 @@ export interface Spelling extends Words {
 }
 
 /** What a `TableEncoder` made of one column. */
-export type TableColumn = MeasuredColumn | CategoryColumn | IgnoredColumn;
+export type TableColumn = MeasuredColumn | CategoryColumn | TextColumn | VectorColumn | IgnoredColumn;

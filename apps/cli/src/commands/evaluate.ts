@@ -1,6 +1,6 @@
 import type { Model } from "@svm/core";
 import { Command } from "commander";
-import { addDataFlags, type DataFlags } from "../input/data-flags.js";
+import { addDataFlags, DATA_FILE, type DataFlags } from "../input/data-flags.js";
 import type { Dataset } from "../input/dataset.js";
 import { readModelAndData } from "../input/model-data.js";
 import { detailFacts, evaluate, printClassTables, scoreFacts, scoreLines } from "../output/evaluation.js";
@@ -22,7 +22,7 @@ export function evaluateCommand(): Command {
   const command = new Command("evaluate")
     .description("score a model on labelled data, beside the best constant answer")
     .argument("<model>", "a saved model")
-    .argument("<data>", "CSV or LIBSVM text; - is standard input")
+    .argument("<data>", `${DATA_FILE}; - is standard input`)
     .option("--json", "print the scores as JSON")
     .option("--positive <label>", "the one of two classes that average precision looks for")
     .option("--importance", "measure how much the score drops when each column is shuffled")
@@ -36,7 +36,7 @@ export function evaluateCommand(): Command {
 
 async function evaluateFile(modelPath: string, dataPath: string, flags: EvaluateFlags): Promise<void> {
   const { report, positive } = flags;
-  if (report !== undefined) checkWritable(report, [modelPath, dataPath]);
+  if (report !== undefined) checkWritable(report, [modelPath, dataPath, flags.labels]);
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
   const evaluation = evaluate(model, data, positive);
   const { scores } = evaluation;

@@ -3,6 +3,7 @@ import { featuresOf } from "@svm/core";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
 import { fitFacts, hasWeightsOnly, modelFacts, REASONS, supportCount } from "../output/summary.js";
+import { heaviestWords, isTerm, MAX_SUMMED_MACHINES } from "../output/words.js";
 import { withFlags } from "../terminal/flag-names.js";
 import { type Fact, printFacts, printJson, printTable, rounded } from "../terminal/print.js";
 
@@ -31,11 +32,25 @@ function inspect(model: Model, json: boolean | undefined): void {
   const steps = fitted.map(({ type }) => type);
   const isImported = model.libsvm !== null;
   const known = isImported ? { trainingRows: null, C: null } : { trainingRows, C: machines[0].C };
+  const words = heaviestWords(model);
   const weights = kernel.type === "linear" && machines.length === 1 ? largestWeights(model) : [];
+  const usedFeatures = kernel.type === "linear" ? countUsedFeatures(model, machines.length) : undefined;
   if (json) {
     const supportVectors = hasWeightsOnly(model) ? null : supportCount(model);
     const classes = kind === "classifier" ? model.classes : null;
-    printJson({ kind, classes, kernel, ...known, features: columns, supportVectors, steps, table, report });
+    printJson({
+      kind,
+      classes,
+      kernel,
+      ...known,
+      features: columns,
+      usedFeatures,
+      supportVectors,
+      steps,
+      table,
+      words,
+      report,
+    });
     return;
   }
   const sameC =
@@ -46,6 +61,7 @@ function inspect(model: Model, json: boolean | undefined): void {
     ["Steps", steps.join(", ") || "none"],
     ...modelFacts(model),
   ];
+  if (usedFeatures !== undefined) facts.push(["Features with a weight", String(usedFeatures)]);
   if (sameC) facts.push(["C", rounded(Number(known.C))]);
   if (machines.length === 1) facts.push(["Intercept", rounded(model.intercept)]);
   const warnings = report.warnings.map((warning): Fact => ["Warning", `${withFlags(warning)} [${warning.code}]`]);
@@ -57,6 +73,18 @@ function inspect(model: Model, json: boolean | undefined): void {
       { leftColumns: 3 },
     );
   if (weights.length > 0) printTable("Largest weights, after scaling", weights);
+  if (words) {
+    const rows = words.map(({ label, terms }) => [String(label), terms.map(({ name }) => name).join(", ")]);
+    printTable("Words that weigh most", rows, { leftColumns: 2 });
+  }
+}
+
+function countUsedFeatures(model: Model, machines: number): number | undefined {
+  if (machines > MAX_SUMMED_MACHINES) return undefined;
+  const { weights } = featuresOf(model);
+  const used = new Set<number>();
+  for (let k = 0; k < machines; k++) for (const [column, weight] of weights(k)) if (weight !== 0) used.add(column);
+  return used.size;
 }
 
 function columnText(column: TableColumn): [string, string] {
@@ -68,6 +96,10 @@ function columnText(column: TableColumn): [string, string] {
       shown.join(", ") + (column.categories.length > 8 ? ` and ${column.categories.length - 8} more` : ""),
     ];
   }
+  if (column.type === "text") return [column.type, `${column.features} terms`];
+  if (column.type === "vector")
+    return [column.type, `${column.fill.length} entries${column.unitLength ? ", scaled to length 1" : ""}`];
+  if (column.type === "time") return [column.type, `${rounded(column.fill)} seconds if missing`];
   const fill =
     column.type === "date" ? new Date(column.fill * 86_400_000).toJSON()?.slice(0, 10) : rounded(column.fill);
   return [column.type, `${fill} if missing`];
@@ -77,7 +109,7 @@ function largestWeights(model: Model): string[][] {
   const features = featuresOf(model);
   if (features.hasFeatureMap) return [];
   return [...features.weights()]
-    .filter(([, weight]) => weight !== 0)
+    .filter(([column, weight]) => weight !== 0 && !isTerm(features.at(column)))
     .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a))
     .slice(0, SHOWN_WEIGHTS)
     .map(([column, weight]) => [features.at(column).name, rounded(weight)]);

@@ -1,6 +1,6 @@
 import { SvmError } from "@svm/core";
 import { Command } from "commander";
-import { addDataFlags, type DataFlags } from "../input/data-flags.js";
+import { addDataFlags, DATA_FILE, type DataFlags } from "../input/data-flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { sceneOf } from "../plot/scene.js";
@@ -11,12 +11,12 @@ export function plotCommand(): Command {
   const command = new Command("plot")
     .description("draw a model's boundary, margins and support vectors over the data")
     .argument("<model>", "a saved model")
-    .argument("<data>", "CSV or LIBSVM text; - is standard input")
+    .argument("<data>", `${DATA_FILE}; - is standard input`)
     .requiredOption("-o, --output <file>", "write the picture here, as SVG")
     .addHelpText("after", "\nExample:\n  svm plot model.json penguins.csv -o boundary.svg");
   return addDataFlags(command).action(
     async (modelPath: string, dataPath: string, flags: DataFlags & { output: string }) => {
-      checkWritable(flags.output, [modelPath, dataPath]);
+      checkWritable(flags.output, [modelPath, dataPath, flags.labels]);
       const [model, data] = await readModelAndData(modelPath, dataPath, flags);
       if (model.kernel.type === "precomputed")
         throw new SvmError(

@@ -1,7 +1,8 @@
 import { findPositive, type Label, type Model, predictWithScores, type ScoredPredictions, SvmError } from "@svm/core";
 import { Command } from "commander";
-import { addDataFlags, type DataFlags, toList } from "../input/data-flags.js";
-import { type Dataset, findColumns, notForLibsvm, withLineNumbers } from "../input/dataset.js";
+import { addDataFlags, DATA_FILE, type DataFlags, toList } from "../input/data-flags.js";
+import { type Dataset, findColumns, withLineNumbers } from "../input/dataset.js";
+import { toNumber } from "../input/flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
@@ -10,6 +11,7 @@ interface PredictFlags extends DataFlags {
   readonly proba?: boolean;
   readonly scores?: boolean;
   readonly keep?: readonly string[];
+  readonly top?: number;
   readonly rank?: boolean;
   readonly positive?: string;
 }
@@ -24,10 +26,11 @@ export function predictCommand(): Command {
   const command = new Command("predict")
     .description("print a prediction for each row, as CSV")
     .argument("<model>", "a saved model")
-    .argument("<data>", "CSV or LIBSVM text, whose labels are ignored; - is standard input")
+    .argument("<data>", `${DATA_FILE}, whose labels are ignored; - is standard input`)
     .option("--keep <columns>", "copy these columns of the data, such as an id, as A,B", toList)
     .option("--scores", "add the decision as score, or a score for each of several classes")
     .option("--proba", "add a column with the probability of each class")
+    .option("--top <k>", "give the k best classes, each with its score", toNumber)
     .option("--rank", "sort the rows: the likeliest positives, the worst outliers or the highest values first")
     .option("--positive <label>", "with --rank: the one of two classes that comes first")
     .addHelpText(
@@ -40,6 +43,8 @@ export function predictCommand(): Command {
 
 async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
   if (flags.positive !== undefined && !flags.rank) throw new SvmError("INVALID_OPTION", "--positive is for --rank.");
+  if (flags.top !== undefined && !(Number.isInteger(flags.top) && flags.top >= 1))
+    throw new SvmError("INVALID_OPTION", `--top must be a whole number ≥ 1, got ${flags.top}.`);
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
   const kept = keptColumns(data, flags.keep);
   if (data.blankLine !== undefined && !flags.keep) {
@@ -48,7 +53,9 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
   }
   const outputs = withLineNumbers(data, () => predictWithScores(model, data.X));
   const added: Columns[] = [
-    { names: ["prediction"], at: (row) => [outputs.predictions[row]] },
+    flags.top === undefined
+      ? { names: ["prediction"], at: (row) => [outputs.predictions[row]] }
+      : topColumns(model, data, flags.top),
     ...(flags.scores ? [scoreColumns(model, data, outputs)] : []),
     ...(flags.proba ? [probabilityColumns(model, data, outputs)] : []),
   ];
@@ -62,10 +69,22 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
 
 function keptColumns({ columns, cellsAsWritten }: Dataset, given: readonly string[] | undefined): Columns {
   if (!given) return { names: [], at: () => [] };
-  if (!columns || !cellsAsWritten) throw notForLibsvm("keep");
+  if (!columns || !cellsAsWritten)
+    throw new SvmError("INVALID_OPTION", "--keep is for CSV and other tables, and this data has no named columns.");
   const names = [...new Set(findColumns(columns, given, "--keep"))];
   const cells = cellsAsWritten(names);
   return { names, at: (row) => cells[row] };
+}
+
+function topColumns(model: Model, { X }: Dataset, k: number): Columns {
+  if (!("predictTop" in model))
+    throw new SvmError("NOT_AVAILABLE", `--top needs classes, and this is a ${model.kind} model.`);
+  const best = model.predictTop(X, k);
+  const places = Array.from({ length: Math.min(k, model.classes.length) }, (_, place) => place + 1);
+  return {
+    names: places.flatMap((place) => [place === 1 ? "prediction" : `prediction${place}`, `score${place}`]),
+    at: (row) => best[row].flatMap(({ label, score }) => [label, score]),
+  };
 }
 
 function scoreColumns(model: Model, { X }: Dataset, { decisions, probabilities }: ScoredPredictions): Columns {

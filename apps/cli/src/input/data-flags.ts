@@ -1,11 +1,13 @@
-import type { CsvOptions } from "@svm/data";
+import type { CsvOptions, DataFormat } from "@svm/data";
 import { type Command, Option } from "commander";
 import { toNumber } from "./flags.js";
 
 /** How to read a data file. */
 export interface DataFlags
   extends Pick<CsvOptions, "separator" | "quotes" | "decimal" | "header" | "skipLines" | "dateOrder" | "encoding"> {
-  readonly format?: "csv" | "libsvm";
+  readonly format?: DataFormat;
+  /** The file that has the targets of an .npy file. */
+  readonly labels?: string;
   readonly zeroBased?: boolean;
   readonly oneBased?: boolean;
   /** Each list holds its flag's arguments as typed. */
@@ -14,6 +16,9 @@ export interface DataFlags
   readonly ignore?: readonly string[];
   readonly target?: string;
 }
+
+/** What a command's argument for a data file may be. */
+export const DATA_FILE = "CSV, JSON Lines, ARFF, Parquet, .npy or LIBSVM text";
 
 export function toList(text: string, before: readonly string[] = []): string[] {
   return [...before, text];
@@ -33,11 +38,14 @@ export function addDataFlags(command: Command): Command {
   return command
     .option("--threads <n>", "threads to use (default: the cores available)", toNumber)
     .optionsGroup("Reading the data (each is worked out unless given):")
-    .option("--target <column>", "the CSV column to predict, by name or by number from 1")
-    .option("--ignore <columns>", "CSV columns to leave out, as A,B", toList)
+    .option("--target <column>", "the column to predict, by name or by number from 1")
+    .option("--ignore <columns>", "columns to leave out, as A,B", toList)
     .option("--missing <words>", "more values that mean missing, as unknown,-999", toList)
     .option("--not-missing <words>", "values that only look missing, as NA for Namibia", toList)
-    .addOption(new Option("--format <name>", "of the data").choices(["csv", "libsvm"]))
+    .addOption(
+      new Option("--format <name>", "of the data").choices(["csv", "libsvm", "jsonl", "arff", "npy", "parquet"]),
+    )
+    .option("--labels <file>", "the targets of an .npy file: another .npy file, or text with one on each line")
     .option("--separator <character>", "between CSV cells; tab and space may be spelt out", toSeparator)
     .option("--no-quotes", "a quote is a character like any other")
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))

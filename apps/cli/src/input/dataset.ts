@@ -1,12 +1,12 @@
-// A data file of either format, as rows and targets.
+// A data file of any format, as rows and targets.
 
 import { type Label, type Rows, SvmError } from "@svm/core";
-import { type CsvData, type CsvOptions, detectFormat, parseCsv, parseLibsvm } from "@svm/data";
+import { parseLibsvm } from "@svm/data";
 import { nameMatcher } from "@svm/linalg";
-import { flagOf } from "../terminal/flag-names.js";
-import { printWarnings } from "../terminal/print.js";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
-import { readBytes, withFileName } from "./files.js";
+import { withFileName } from "./files.js";
+import { refuseFlags, type Source } from "./source.js";
+import { type FileTable, placeOf } from "./tables.js";
 
 export interface Dataset {
   readonly path: string;
@@ -15,84 +15,40 @@ export interface Dataset {
   readonly cols: number;
   /** `null` where a row has no target. */
   readonly y: readonly (Label | null)[];
+  /** Of an .npy file that came without `--labels`. */
+  readonly lacksLabels?: boolean;
   /** Of LIBSVM text. */
   readonly zeroBased?: boolean;
   /** Rows of one group stay together in a search. */
   readonly groups?: readonly Label[];
-  /** Of CSV: the columns' names, the target's if there is one, and each row's line. */
+  /** Of a table: the columns' names, the target's if there is one, and each row's line. */
   readonly columns?: readonly string[];
   readonly target?: string;
   readonly lines?: readonly number[];
-  /** Of CSV for a model that takes bare numbers: the columns that `X` holds. */
+  /** Of a table for a model that takes bare numbers: the columns that `X` holds. */
   readonly featureColumns?: readonly string[];
-  /** Of CSV: for each row, its cells in these columns as the file has them. */
+  /** Of a table: for each row, its cells in these columns as the file has them. */
   cellsAsWritten?(columns: readonly string[]): string[][];
   /** The first line among the rows that was skipped. */
   readonly blankLine?: number;
 }
 
-export interface Source {
-  readonly path: string;
-  readonly bytes: Uint8Array;
-  readonly format: "csv" | "libsvm";
-}
-
-/** A column of bare numbers, or nothing at all, could be either format. It is CSV where that is expected. */
-export async function openData(path: string, flags: DataFlags, expectsCsv: boolean): Promise<Source> {
-  const bytes = await readBytes(path);
-  if (expectsCsv && !flags.format && !bytes.includes(":".charCodeAt(0))) return { path, bytes, format: "csv" };
-  return { path, bytes, format: flags.format ?? withFileName(path, () => detectFormat(bytes)) };
-}
-
-export function libsvmDataset({ path, bytes }: Source, flags: DataFlags, trainedZeroBased?: boolean): Dataset {
-  const csvFlag = (
-    ["target", "ignore", "missing", "separator", "decimal", "header", "skipLines", "dateOrder"] as const
-  ).find((name) => flags[name] !== undefined);
-  if (csvFlag) throw notForLibsvm(csvFlag);
+export function libsvmDataset(source: Source, flags: DataFlags, trainedZeroBased?: boolean): Dataset {
+  const { path, bytes } = source;
+  refuseFlags(source, flags, [
+    "target",
+    "ignore",
+    "missing",
+    "separator",
+    "decimal",
+    "header",
+    "skipLines",
+    "dateOrder",
+  ]);
   const { X, y, zeroBased, groups } = withFileName(path, () =>
     parseLibsvm(bytes, { zeroBased: indexBase(flags) ?? trainedZeroBased }),
   );
   return { path, X, y, zeroBased, groups, rows: X.rows, cols: X.cols };
-}
-
-export function notForLibsvm(option: string): SvmError {
-  return new SvmError(
-    "INVALID_OPTION",
-    `${flagOf(option)} is for CSV, and the data is LIBSVM text. Leave it out, or add --format csv.`,
-  );
-}
-
-/** `hints` say what the command already knows of the columns. */
-export function readCsv(
-  { path, bytes }: Source,
-  flags: DataFlags,
-  hints: Pick<CsvOptions, "text" | "numbers" | "names" | "formats" | "verbatim">,
-): CsvData {
-  const { separator, quotes, decimal, header, skipLines, dateOrder, encoding } = flags;
-  const options = {
-    separator,
-    quotes,
-    decimal,
-    header,
-    skipLines,
-    dateOrder,
-    encoding,
-    missing: splitList(flags.missing),
-    notMissing: splitList(flags.notMissing),
-    ...hints,
-  };
-  return withFileName(path, () => parseCsv(bytes, options));
-}
-
-/** Skips the warnings about columns that are not used. */
-export function printCsvWarnings({ path }: Source, { warnings }: CsvData, isUsed: (column: string) => boolean): void {
-  const relevant = warnings.filter(({ column }) => column === undefined || isUsed(column));
-  printWarnings(
-    relevant.map((warning) => ({
-      ...warning,
-      finding: `${path === "-" ? "standard input" : path}: ${warning.finding ?? warning.message}`,
-    })),
-  );
 }
 
 /** By name, or else by number from 1. */
@@ -123,13 +79,14 @@ export function listColumns(columns: readonly string[]): string {
     .join(", ")}${columns.length > 40 ? ", …" : ""}.`;
 }
 
-/** For a model on bare numbers, which knows its columns by their order alone. */
-export function numericRows({ path }: Source, { rows, lines }: CsvData, columns: readonly string[]): number[][] {
+/** For a model on bare numbers, which knows its columns by their order alone. A vector gives all its entries. */
+export function numericRows({ path }: Source, { rows, lines }: FileTable, columns: readonly string[]): number[][] {
   return rows.map((row, k) =>
-    columns.map((name) => {
-      const cell = row[name];
+    columns.flatMap((name) => {
+      const cell = row[name] ?? null;
       if (typeof cell === "number") return cell;
-      const found = `line ${lines[k]}, column ${JSON.stringify(name)}: expected a number, got ${cell === null ? "none" : JSON.stringify(cell)}`;
+      if (Array.isArray(cell) && cell.every(Number.isFinite)) return cell as number[];
+      const found = `${placeOf(lines, k)}, column ${JSON.stringify(name)}: expected a number, got ${cell === null ? "none" : JSON.stringify(cell)}`;
       throw new SvmError(
         "INVALID_DATA",
         `${path}: ${found}. This model takes numbers only; leave other columns out with --ignore.`,
@@ -153,7 +110,12 @@ export function withLineNumbers<Result>({ path, lines }: Dataset, work: () => Re
   }
 }
 
-export function checkHasTarget({ path, columns, target }: Dataset, expected?: string): void {
+export function checkHasTarget({ path, columns, target, lacksLabels }: Dataset, expected?: string): void {
+  if (lacksLabels)
+    throw new SvmError(
+      "INVALID_OPTION",
+      `${path} has no targets. Give them with --labels, or for --test with --test-labels.`,
+    );
   if (!columns || target !== undefined) return;
   throw new SvmError(
     "INVALID_DATA",

@@ -1,30 +1,35 @@
 // Data for a model that exists: read the way its training file was.
 
-import { type Label, type Model, matchClass, type Spelling, SvmError, spellingOf, type TableColumn } from "@svm/core";
-import type { CsvData } from "@svm/data";
+import {
+  featuresOf,
+  type Label,
+  type Matrix,
+  type Model,
+  matchClass,
+  type Spelling,
+  SvmError,
+  spellingOf,
+  type TableColumn,
+} from "@svm/core";
 import { nameMatcher } from "@svm/linalg";
 import { printMessage } from "../terminal/print.js";
+import { npyDataset, sparseArffDataset } from "./arrays.js";
 import { type DataFlags, indexBase } from "./data-flags.js";
-import {
-  type Dataset,
-  findColumn,
-  findColumns,
-  libsvmDataset,
-  listColumns,
-  numericRows,
-  openData,
-  printCsvWarnings,
-  readCsv,
-  type Source,
-} from "./dataset.js";
+import { type Dataset, findColumn, findColumns, libsvmDataset, listColumns, numericRows } from "./dataset.js";
 import { checkOneStandardInput, readLibsvmFor, readModel } from "./files.js";
 import { withoutSerials } from "./kernel-data.js";
 import { warnOfNewValues } from "./new-values.js";
+import { openData, type Source } from "./source.js";
+import { asNumbers, cellsOf, type FileTable, type Hints, printFileWarnings, readTable } from "./tables.js";
+
+const USED = ["number", "date", "time", "category", "text", "vector"] as const;
 
 /** What a model, or an encoder that has seen the training file, knows of its input. */
 export type ModelInput = Pick<Model, "table" | "zeroBased"> & {
   readonly classes?: readonly Label[];
   readonly isKernel?: boolean;
+  /** Whether its rows are bare strings. */
+  readonly takesText?: boolean;
   readonly spelling?: Partial<Spelling>;
 };
 
@@ -33,6 +38,7 @@ function inputOf(model: Model): ModelInput {
   return {
     table,
     zeroBased,
+    takesText: !table && featuresOf(model).at(0).type !== "number",
     isKernel: model.kernel.type === "precomputed",
     classes: model.kind === "classifier" ? model.classes : undefined,
     spelling: spellingOf(model),
@@ -53,10 +59,12 @@ export async function readModelAndData(
   return [model, await readDataFor(inputOf(model), dataPath, flags)];
 }
 
-/** Where a CSV file lacks the target, the data set has no `target` and every `y` is `null`. */
+/** Where a table lacks the target, the data set has no `target` and every `y` is `null`. */
 export async function readDataFor(model: ModelInput, path: string, flags: DataFlags): Promise<Dataset> {
-  const source = await openData(path, flags, model.table !== null);
-  if (source.format === "csv") return csvFor(model, source, flags);
+  const source = await openData(path, flags, model.table !== null || model.takesText === true);
+  if (source.format === "npy") return arrayFor(model, await npyDataset(source, flags));
+  if (source.format !== "libsvm")
+    return (!model.table && sparseArffDataset(source, flags)) || tableFor(model, source, flags);
   if (model.isKernel && (indexBase(flags) ?? model.zeroBased) === false)
     return withoutSerials(libsvmDataset(source, { ...flags, oneBased: false }, true));
   if (!model.table) return libsvmDataset(source, flags, model.zeroBased ?? undefined);
@@ -66,36 +74,64 @@ export async function readDataFor(model: ModelInput, path: string, flags: DataFl
   );
 }
 
+/** A model of a table takes an array's rows as its one vector, or as its numbers in their order. */
+function arrayFor({ table, classes }: ModelInput, data: Dataset): Dataset {
+  const y = matchClasses(data.y, classes);
+  if (!table) return { ...data, y };
+  const used = table.filter(({ type }) => type !== "ignore");
+  const rows = (data.X as Matrix).toRows();
+  if (used.length === 1 && used[0].type === "vector")
+    return { ...data, y, X: rows.map((row) => ({ [used[0].name]: row })) };
+  // An object lists keys such as "2024" first, so their place in the training file is not known.
+  const areOrdered = used.every(({ name }, k) => !/^\d+$/.test(name) || name === String(k));
+  if (used.length === data.cols && areOrdered && used.every(({ type }) => type === "number"))
+    return { ...data, y, X: rows.map((row) => Object.fromEntries(used.map(({ name }, k) => [name, row[k]]))) };
+  const names = listColumns(used.map(({ name }) => name));
+  throw new SvmError(
+    "SHAPE_MISMATCH",
+    `${data.path} has ${data.cols} numbers in a row, but the model takes named columns. ${names}`,
+  );
+}
+
+function matchClasses(labels: Dataset["y"], classes: readonly Label[] | undefined): Dataset["y"] {
+  return classes ? labels.map((label) => (label === null ? null : matchClass(label, classes))) : labels;
+}
+
+/** For a model that starts with a `TextVectorizer`. */
+function textRows({ path }: Source, file: FileTable, columns: readonly string[]): string[] {
+  if (columns.length === 1) return cellsOf(file, columns[0]).map((cell) => String(cell ?? ""));
+  throw new SvmError(
+    "INVALID_FILE",
+    `The model takes one column of text. Name the others of ${path} with --target and --ignore. ${listColumns(columns)}`,
+  );
+}
+
 /** The training file's decimal mark and date order are used only where this file's own values are ambiguous. */
-function readLikeTraining(
-  spelling: ModelInput["spelling"],
-  source: Source,
-  given: DataFlags,
-  hints: Parameters<typeof readCsv>[2],
-): CsvData {
+function readLikeTraining(spelling: ModelInput["spelling"], source: Source, given: DataFlags, hints: Hints): FileTable {
   const [missing, notMissing] = (["missing", "notMissing"] as const).map((name) => [
     ...(spelling?.[name] ?? []),
     ...(given[name] ?? []),
   ]);
   const flags = { ...given, missing, notMissing };
-  const csv = readCsv(source, flags, hints);
-  const hasWarning = (code: string): boolean => csv.warnings.some((warning) => warning.code === code);
+  const file = readTable(source, flags, hints);
+  if (!file.dialect) return file;
+  const hasWarning = (code: string): boolean => file.warnings.some((warning) => warning.code === code);
   // Where commas do not separate the cells, 1.200 raises no warning, though the training file may have written 1200 so.
   const mayBeGrouped =
     spelling?.decimal === "," &&
     !given.decimal &&
-    csv.dialect.decimal === "." &&
-    (csv.dialect.separator !== "," || csv.columns.length === 1);
+    file.dialect.decimal === "." &&
+    (file.dialect.separator !== "," || file.columns.length === 1);
   const fitsCommas = (): boolean =>
-    readCsv(source, { ...flags, decimal: "," }, hints).warnings.every(({ code }) => code !== "STRAY_VALUE");
+    readTable(source, { ...flags, decimal: "," }, hints).warnings.every(({ code }) => code !== "STRAY_VALUE");
   const decimal = (hasWarning("AMBIGUOUS_NUMBER") || (mayBeGrouped && fitsCommas())) && spelling?.decimal;
   const dateOrder = hasWarning("AMBIGUOUS_DATE") && spelling?.dateOrder;
   return decimal || dateOrder
-    ? readCsv(source, { ...flags, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) }, hints)
-    : csv;
+    ? readTable(source, { ...flags, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) }, hints)
+    : file;
 }
 
-function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags: DataFlags): Dataset {
+function tableFor({ table, classes, spelling, takesText }: ModelInput, source: Source, flags: DataFlags): Dataset {
   const trained = table?.find((column) => column.type === "ignore" && column.reason === "target")?.name;
   const wanted = flags.target ?? trained;
   const hasTextTarget = classes !== undefined && typeof classes[0] !== "number";
@@ -105,17 +141,14 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
   // A column that was left out may have a name like that of one in use.
   const alike = new Set(nameMatcher(numbers)(namesOf("ignore")).values());
   const text = [
-    ...namesOf("category", "ignore").filter((name) => !alike.has(name)),
+    ...namesOf("category", "text", "time", "vector", "ignore").filter((name) => !alike.has(name)),
     ...(hasTextTarget && wanted ? [wanted] : []),
   ];
-  const names = [
-    ...namesOf("number", "date", "category", "ignore"),
-    ...(wanted && !/^\d+$/.test(wanted) ? [wanted] : []),
-  ];
-  let csv = readLikeTraining(spelling, source, flags, { names, text, numbers, formats: spelling?.formats });
-  if (table && !csv.dialect.header) {
-    const order = namesByPlace(table, trained, csv, source);
-    const places = new Map(order.map((name, k) => [name, csv.columns[k]]));
+  const names = [...namesOf(...USED, "ignore"), ...(wanted && !/^\d+$/.test(wanted) ? [wanted] : [])];
+  let file = readLikeTraining(spelling, source, flags, { names, text, numbers, formats: spelling?.formats });
+  if (table && file.dialect?.header === false) {
+    const order = namesByPlace(table, trained, file, source);
+    const places = new Map(order.map((name, k) => [name, file.columns[k]]));
     const byPlace = (chosen: string[]): string[] => chosen.flatMap((name) => places.get(name) ?? []);
     const formats = Object.fromEntries(
       Object.entries(spelling?.formats ?? {}).flatMap(([name, format]) =>
@@ -123,9 +156,9 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
       ),
     );
     const hints = { text: byPlace(text), numbers: byPlace(numbers), formats };
-    csv = renamed(readLikeTraining(spelling, source, { ...flags, header: false }, hints), order);
+    file = renamed(readLikeTraining(spelling, source, { ...flags, header: false }, hints), order);
   }
-  const { columns, rows, lines } = csv;
+  const { columns, rows, lines } = file;
   const found = nameMatcher(table?.map(({ name }) => name) ?? [])(columns);
   const target =
     flags.target === undefined
@@ -136,24 +169,26 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
   const ignore = new Set(findColumns(columns, flags.ignore, "--ignore"));
   const used = new Set(
     table
-      ? namesOf("number", "date", "category").flatMap((name) => found.get(name) ?? [])
+      ? namesOf(...USED).flatMap((name) => found.get(name) ?? [])
       : columns.filter((name) => name !== target && !ignore.has(name)),
   );
-  printCsvWarnings(source, csv, (column) => column === target || used.has(column));
-  if (table) warnOfNewValues(table, spelling, csv, found);
-  const blankLine = firstGap(csv);
-  const labels = rows.map((row) => (target === undefined ? null : row[target]));
-  const y = classes ? labels.map((label) => (label === null ? null : matchClass(label, classes))) : labels;
+  printFileWarnings(source, file, (column) => column === target || used.has(column));
+  if (table) warnOfNewValues(table, spelling, file, found);
+  const blankLine = firstGap(file);
+  const cells = target === undefined ? rows.map(() => null) : cellsOf(file, target);
+  const y = matchClasses((file.dialect || hasTextTarget ? cells : asNumbers(cells)) as Dataset["y"], classes);
   const cellsAsWritten = (chosen: readonly string[]): string[][] => {
-    const written = readCsv(source, flags, { names, text, numbers, verbatim: true });
+    const written = readTable(source, flags, { names, text, numbers, verbatim: true });
     const keys = chosen.map((name) => written.columns[columns.indexOf(name)]);
-    return written.rows.map((row) => keys.map((key) => String(row[key] ?? "")));
+    return written.rows.map((row) =>
+      keys.map((key) => (Array.isArray(row[key]) ? JSON.stringify(row[key]) : String(row[key] ?? ""))),
+    );
   };
   return {
     path: source.path,
     featureColumns: table ? undefined : [...used],
     cellsAsWritten,
-    X: table ? rows : numericRows(source, csv, [...used]),
+    X: table ? rows : (takesText ? textRows : numericRows)(source, file, [...used]),
     y,
     rows: rows.length,
     cols: columns.length,
@@ -165,7 +200,8 @@ function csvFor({ table, classes, spelling }: ModelInput, source: Source, flags:
 }
 
 /** The first line between two rows that holds none. */
-function firstGap({ rows, lines }: CsvData): number | undefined {
+function firstGap({ rows, lines, dialect }: FileTable): number | undefined {
+  if (!dialect || !lines) return undefined;
   const endOf = (k: number): number => lines[k] + Object.values(rows[k]).join().split("\n").length;
   const before = lines.findIndex((line, k) => lines[k + 1] > line + 1 && lines[k + 1] > endOf(k));
   return before < 0 ? undefined : endOf(before);
@@ -175,7 +211,7 @@ function firstGap({ rows, lines }: CsvData): number | undefined {
 function namesByPlace(
   table: readonly TableColumn[],
   target: string | undefined,
-  { columns }: CsvData,
+  { columns }: FileTable,
   { path }: Source,
 ): string[] {
   const all = table.map(({ name }) => name);
@@ -191,12 +227,12 @@ function namesByPlace(
   return order;
 }
 
-function renamed(csv: CsvData, names: string[]): CsvData {
-  const rows = csv.rows.map((row) => Object.fromEntries(names.map((name, k) => [name, row[csv.columns[k]]])));
-  const nameOf = new Map(csv.columns.map((column, k) => [column, names[k]]));
-  const warnings = csv.warnings.map((warning) => ({ ...warning, column: nameOf.get(warning.column ?? "") }));
+function renamed(file: FileTable, names: string[]): FileTable {
+  const rows = file.rows.map((row) => Object.fromEntries(names.map((name, k) => [name, row[file.columns[k]]])));
+  const nameOf = new Map(file.columns.map((column, k) => [column, names[k]]));
+  const warnings = file.warnings.map((warning) => ({ ...warning, column: nameOf.get(warning.column ?? "") }));
   const formats = Object.fromEntries(
-    Object.entries(csv.dialect.formats ?? {}).map(([column, format]) => [nameOf.get(column), format]),
+    Object.entries(file.dialect?.formats ?? {}).map(([column, format]) => [nameOf.get(column), format]),
   );
-  return { ...csv, columns: names, rows, warnings, dialect: { ...csv.dialect, formats } };
+  return { ...file, columns: names, rows, warnings, dialect: file.dialect && { ...file.dialect, formats } };
 }

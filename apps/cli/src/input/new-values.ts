@@ -1,8 +1,8 @@
 // Warnings about the values in a later file that are unlike those in the training file.
 
-import type { TableColumn } from "@svm/core";
-import type { CsvData } from "@svm/data";
+import type { Spelling, TableColumn } from "@svm/core";
 import { printWarnings } from "../terminal/print.js";
+import { type FileTable, placeOf } from "./tables.js";
 
 const DAY_MS = 86_400_000;
 /** The most warnings with one code. A wide table could have thousands. */
@@ -11,23 +11,23 @@ const MOST_WARNINGS = 10;
 /** `found` has the file's name for each of the model's columns. */
 export function warnOfNewValues(
   table: readonly TableColumn[],
-  spelling: Pick<CsvData["dialect"], "formats"> | undefined,
-  { rows, lines, dialect }: CsvData,
+  spelling: Pick<Spelling, "formats"> | undefined,
+  { rows, lines, dialect }: FileTable,
   found: ReadonlyMap<string, string>,
 ): void {
   const counts = new Map<string, number>();
   for (const column of table) {
     const name = found.get(column.name);
-    if (column.type === "ignore" || name === undefined) continue;
+    if (!("range" in column || column.type === "category") || column.type === "time" || name === undefined) continue;
     const warn = (code: string, cause: string): void => {
       counts.set(code, (counts.get(code) ?? 0) + 1);
       if ((counts.get(code) ?? 0) <= MOST_WARNINGS)
         printWarnings([{ code, message: `${JSON.stringify(name)} ${cause}` }]);
     };
-    const rowsWhere = (test: (cell: string | number) => boolean): number[] =>
-      [...rows.keys()].filter((k) => rows[k][name] !== null && test(rows[k][name]));
+    const rowsWhere = (test: (cell: unknown) => boolean): number[] =>
+      [...rows.keys()].filter((k) => (rows[k][name] ?? null) !== null && test(rows[k][name]));
     const some = (chosen: number[]): string =>
-      `in ${chosen.length} of the rows, such as ${JSON.stringify(rows[chosen[0]][name])} on line ${lines[chosen[0]]}`;
+      `in ${chosen.length} of the rows, such as ${JSON.stringify(rows[chosen[0]][name])} on ${placeOf(lines, chosen[0])}`;
 
     if (column.type === "category") {
       const known = new Set(column.categories.flatMap((text) => [text.toLowerCase(), Number(text || NaN) || text]));
@@ -39,7 +39,7 @@ export function warnOfNewValues(
         );
       continue;
     }
-    const unit = dialect.formats?.[name]?.unit ?? "";
+    const unit = dialect?.formats?.[name]?.unit ?? "";
     if (/^[\p{L}°℃℉][^$]*$/u.test(unit) && !spelling?.formats?.[column.name]?.unit)
       warn("UNSEEN_UNIT", `is in ${unit}, and the training file named no unit. Check that it is the same.`);
 

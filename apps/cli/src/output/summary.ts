@@ -19,13 +19,23 @@ export function hasWeightsOnly({ report }: Model): boolean {
 }
 
 export function columnFacts({ table }: Model): Fact[] {
-  const headings = { number: "Numbers", date: "Dates", category: "Categories", ignore: "Left out" };
+  const headings = {
+    number: "Numbers",
+    date: "Dates",
+    time: "Times",
+    category: "Categories",
+    text: "Text",
+    vector: "Vectors",
+    ignore: "Left out",
+  };
   return Object.entries(headings).flatMap(([type, heading]): Fact[] => {
     const names = (table ?? [])
       .filter((column) => column.type === type)
       .flatMap((column) => {
         if (column.type === "ignore")
           return column.reason === "target" ? [] : `${column.name} (${REASONS[column.reason]})`;
+        if (column.type === "text") return `${column.name} (${column.features} terms)`;
+        if (column.type === "vector") return `${column.name} (${column.fill.length})`;
         return column.type === "category" ? `${column.name} (${column.categories.length})` : column.name;
       });
     const more = names.length > LISTED_COLUMNS ? ` and ${names.length - LISTED_COLUMNS} more` : "";

@@ -7,6 +7,7 @@ const SAME_NAME = new Set(
   [
     "classWeight epochs epsilon gamma kernel lambda maxIterations memoryMb nu precision probability solver timeLimit tol",
     "folds metric minPrecision minRecall positive rows target ignore fill missing notMissing",
+    "analyzer hashing minCount",
     "dateOrder decimal encoding header quotes separator skipLines zeroBased",
   ].flatMap((names) => names.split(" ")),
 );
@@ -20,6 +21,8 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   numbers: "--numeric",
   OneClassSVM: "--type one-class",
   orderBy: "--time",
+  parseArff: "--format arff",
+  parseJsonl: "--format jsonl",
   parseLibsvm: "--format libsvm",
   parseLibsvmStream: "--type sgd --stream",
   runWorker: "svm worker --redis URL",
@@ -27,7 +30,7 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   StandardScaler: "--scale standard",
   SVC: "--type svc",
   text: "--categorical",
-  types: "--numeric or --categorical",
+  types: "--numeric or --categorical, or --text for its words",
 };
 
 /** `svm libsvm` has LIBSVM's flags, and no others. */

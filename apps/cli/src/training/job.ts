@@ -19,11 +19,12 @@ import {
   type TrainOptions,
 } from "@svm/core";
 import { type Command, Option } from "commander";
-import { addDataFlags, toList } from "../input/data-flags.js";
+import { addDataFlags, DATA_FILE, toList } from "../input/data-flags.js";
 import { checkHasTarget, type Dataset } from "../input/dataset.js";
 import { checkOneStandardInput, readError } from "../input/files.js";
 import { trainingKernel } from "../input/kernel-data.js";
 import { readDataFor } from "../input/model-data.js";
+import { addTextFlags } from "../input/text-flags.js";
 import { readTrainingData, type TableFlags, type TrainingData } from "../input/training-data.js";
 import { checkWritable } from "../output/files.js";
 
@@ -41,8 +42,9 @@ const ESTIMATORS = {
 
 export interface JobFlags extends TableFlags {
   readonly type?: keyof typeof ESTIMATORS;
-  readonly scale?: "standard" | "minmax" | "none";
+  readonly scale?: "standard" | "minmax" | "none" | "unit";
   readonly test?: string;
+  readonly testLabels?: string;
   readonly output?: string;
   readonly json?: boolean;
   readonly positive?: string;
@@ -59,34 +61,39 @@ export interface Job {
 
 export function addJobFlags(command: Command): Command {
   command
-    .argument("<data>", "CSV or LIBSVM text, plain or gzipped; - is standard input")
+    .argument("<data>", `${DATA_FILE}, plain or gzipped; - is standard input`)
     .option("-o, --output <file>", "save the model here, as JSON")
     .option("--test <file>", "score the model on this file")
+    .option("--test-labels <file>", "the targets of a test file that is .npy")
     .addOption(
-      new Option("--type <name>", "the estimator (default: svc, or svr for a target of quantities)").choices(
-        Object.keys(ESTIMATORS),
-      ),
+      new Option(
+        "--type <name>",
+        "the estimator (default: svc, or svr for quantities; for text, their linear forms)",
+      ).choices(Object.keys(ESTIMATORS)),
     )
     .addOption(
       new Option(
         "--scale <how>",
-        "of each column; minmax maps to [-1, 1] (default: standard for CSV, else none)",
-      ).choices(["standard", "minmax", "none"]),
+        "of each column; minmax maps to [-1, 1]; unit scales rows or vectors to length 1 (default: standard; none for sparse data)",
+      ).choices(["standard", "minmax", "unit", "none"]),
     );
   command
     .option("--weight <column>", "how much each row counts in the fit; the column is not learned from")
     .option("--time <column>", "dates or numbers; score only on rows later than those trained on")
     .option("--positive <label>", "the one of two classes that is looked for");
-  return addDataFlags(command)
+  addDataFlags(command)
     .option("--categorical <columns>", "keep these as categories, even if they hold numbers", toList)
     .option("--numeric <columns>", "keep these as numbers, even if they look like identifiers", toList)
     .option("--fill <column=value>", "what stands in for a missing value", toList)
     .option("--no-scale-target", "take C and epsilon in the target's own units");
+  return addTextFlags(command);
 }
 
-export function checkPaths(path: string, { test, output }: JobFlags): void {
-  checkOneStandardInput(path, test);
-  if (output !== undefined) checkWritable(output, [path, test]);
+export function checkPaths(path: string, { test, labels, testLabels, output }: JobFlags): void {
+  if (testLabels !== undefined && test === undefined)
+    throw new SvmError("INVALID_OPTION", "--test-labels needs --test.");
+  checkOneStandardInput(path, test, labels, testLabels);
+  if (output !== undefined) checkWritable(output, [path, test, labels, testLabels]);
 }
 
 export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOptions): Promise<Job> {
@@ -99,17 +106,19 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
   // A kernel in CSV reaches the library as bare rows, where whole numbers would always be classes.
   const isKernelRegression = isKernel && data.columns !== undefined && inferTask(data.y) === "regression";
   const estimator: EstimatorName | undefined = chosen?.name ?? (isKernelRegression ? "SVR" : undefined);
-  const options = { ...data.tableOptions, estimator, options: fixed, scale: flags.scale, positive: flags.positive };
+  const scale = flags.scale ?? data.tableOptions?.scale;
+  const options = { ...data.tableOptions, estimator, options: fixed, scale, positive: flags.positive };
   const { X, y, zeroBased, groups } = data;
   const input = data.table ?? { X, y, zeroBased, groups };
   if (flags.test === undefined) return { data, testData: undefined, input, options };
 
-  const { table, classes } = await namingFile(path, async () => planTraining(input, options));
+  const plan = await namingFile(path, async () => planTraining(input, options));
+  const { table, classes } = plan;
   const expected = { table, classes, isKernel, zeroBased: zeroBased ?? null, spelling: data.table?.dialect };
   const testFlags = table ? { ...flags, ignore: undefined, target: undefined } : flags;
-  const testData = await readDataFor(expected, flags.test, testFlags);
+  const testData = await readDataFor(expected, flags.test, { ...testFlags, labels: flags.testLabels });
   checkHasTarget(testData, data.target);
-  return { data, testData, input, options };
+  return { data, testData, input, options: { ...options, estimator: plan.estimator.name as EstimatorName } };
 }
 
 /** Adds the file's name to an error about one of its lines. */

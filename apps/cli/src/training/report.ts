@@ -2,6 +2,7 @@
 
 import type { Label, Model } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
+import { textOptions } from "../input/text-flags.js";
 import { evaluate, type Scores, scoreFacts, scoreLines } from "../output/evaluation.js";
 import { serialise, writeOutput } from "../output/files.js";
 import { columnFacts, engineText, fitFacts, modelFacts } from "../output/summary.js";
@@ -28,8 +29,16 @@ const TASKS = { classifier: "classification", regressor: "regression", "one-clas
 
 export function saveAndReport(
   { model, data, testData, positive, search }: TrainingResult,
-  { output, json, threads, type }: JobFlags & { readonly threads?: number },
+  flags: JobFlags & { readonly threads?: number },
 ): void {
+  const { output, json, threads, type } = flags;
+  const hasText = model.table?.some((column) => column.type === "text");
+  if (hasText && type === undefined && model.kernel.type === "linear" && !("kernel" in flags))
+    printMessage("note: text gives most of the features, so the model is linear. To change that, use --type.");
+  if (!hasText && textOptions(flags)) {
+    const message = "No column was read as text, so the flags for text changed nothing. Name one with --text.";
+    printWarnings([{ code: "NO_TEXT", message }]);
+  }
   printWarnings(model.report.warnings);
   if (output !== undefined) writeOutput(output, serialise(model));
   const evaluation = testData

@@ -66,7 +66,8 @@ function checkSteps(steps: unknown): [...Transformer[], Estimator] {
     throw refuse(
       `step ${bad} must be a transformer: ${Object.keys(TRANSFORMERS).join(", ")}. Apply a step of your own to X first`,
     );
-  if (steps.slice(1).some((step) => step instanceof TRANSFORMERS.TableEncoder))
-    throw refuse("a TableEncoder must come first");
+  const { TableEncoder, TextVectorizer } = TRANSFORMERS;
+  const late = steps.slice(1).find((step) => step instanceof TableEncoder || step instanceof TextVectorizer);
+  if (late) throw refuse(`a ${late.name} must come first`);
   return [...steps] as [...Transformer[], Estimator];
 }

@@ -36,6 +36,12 @@ export function fitSteps(
   const steps: Step[] = [];
   let { rows } = given;
   for (const transformer of transformers) {
+    const together = transformer.fitTransform?.(rows, { sampleWeight });
+    if (together) {
+      steps.push(together.step);
+      rows = together.rows;
+      continue;
+    }
     const forTable = estimator.kind === "one-class" ? { keepConstant: true } : { y: given.y };
     const step = transformer.fit(rows, { sampleWeight, ...(transformer instanceof TableEncoder && forTable) });
     steps.push(step);

@@ -1,4 +1,20 @@
-import { MinMaxScaler, Nystroem, RandomFourierFeatures, StandardScaler, TableEncoder } from "@svm/features";
+import {
+  MinMaxScaler,
+  Normalizer,
+  Nystroem,
+  RandomFourierFeatures,
+  StandardScaler,
+  TableEncoder,
+  TextVectorizer,
+} from "@svm/features";
 
 /** Every transformer, by its `name`. */
-export const TRANSFORMERS = { TableEncoder, StandardScaler, MinMaxScaler, Nystroem, RandomFourierFeatures };
+export const TRANSFORMERS = {
+  TableEncoder,
+  TextVectorizer,
+  StandardScaler,
+  MinMaxScaler,
+  Normalizer,
+  Nystroem,
+  RandomFourierFeatures,
+};

@@ -57,7 +57,7 @@ function checkHeader(given: unknown): unknown {
       : "Give what JSON.stringify(model) wrote.";
     throw new SvmError("INVALID_MODEL", `This is not a saved model: it lacks "format": "${FORMAT}". ${remedy}`);
   }
-  if (given.version !== 1 && given.version !== VERSION) {
+  if (!Number.isInteger(given.version) || Number(given.version) < 1 || Number(given.version) > VERSION) {
     const found = `The model has format version ${describe(given.version)}, and this release reads up to version ${VERSION}`;
     throw new SvmError("INVALID_MODEL", `${found}. Upgrade @svm/core.`);
   }

@@ -9,6 +9,7 @@ import { checkScorable, type Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
 import { type ClassifierState, isImported, isLinear, type PoolSource } from "./state.js";
+import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */
 const BATCH_DECISIONS = 2 ** 23;
@@ -31,6 +32,12 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
 
   predict(X: Rows): L[] {
     return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions), this.#order)]);
+  }
+
+  /** For each row, the `k` best classes, or all if there are fewer. The first is what `predict` gives, and the scores are those of `classScores`. */
+  predictTop(X: Rows, k: number): RankedLabel<L>[][] {
+    checkTopCount(k);
+    return this.#mapRows(X, (decisions) => topLabels(this.classes, this.#scores(decisions), k, this.#order));
   }
 
   /** The share of rows predicted right. */

@@ -1,18 +1,11 @@
-import { FeatureMap, Scaling, type Spelling, TableEncoding } from "@svm/features";
+import { type Feature, FeatureMap, Scaling, type Spelling, TableEncoding } from "@svm/features";
 import type { Matrix } from "@svm/linalg";
+import { encodedFeature } from "./feature-names.js";
 import { internalsOf, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
-import { weightsOf } from "./linear.js";
+import { type LinearWeights, weightsOf } from "./linear.js";
 import { createModel, type Model } from "./model.js";
 import type { AnyState } from "./state.js";
-
-/** A column after encoding and scaling. The user's value is centre + spread × this one. */
-export interface Feature {
-  readonly name: string;
-  readonly type: "number" | "date" | "category";
-  readonly centre: number;
-  readonly spread: number;
-}
 
 /** A model cut after the steps that only encode and scale, for drawing it and naming its weights. */
 export interface Features {
@@ -23,8 +16,8 @@ export interface Features {
   /** Whether a kernel approximation follows. If not, the weights and support vectors are in these features. */
   readonly hasFeatureMap: boolean;
   at(column: number): Feature;
-  /** A linear model's w, for the columns in use only. */
-  weights(): Map<number, number>;
+  /** A linear model's w, for the columns in use only. The first machine's, unless another is given. */
+  weights(machine?: number): Map<number, number>;
 }
 
 /** How a table model's training rows were written, so that later files can be read the same way. */
@@ -46,31 +39,19 @@ export function featuresOf(model: Model): Features {
   const steps = map < 0 ? state.steps : state.steps.slice(0, map);
   const count = state.steps[map]?.inputWidth ?? state.columns;
   const scalings = steps.filter((step) => step instanceof Scaling).map(unitsIn);
-  const named = model.table?.flatMap((column): Feature[] => {
-    if (column.type !== "category") return column.type === "ignore" ? [] : [column];
-    return column.categories.map((category) => ({
-      name: `${column.name} = ${category || "(missing)"}`,
-      type: "category",
-      centre: 0,
-      spread: 1,
-    }));
-  });
+  let linear: LinearWeights | undefined;
   return {
     encode: (X) => prepareInput({ ...state, steps, columns: count }, X, pool),
     model: createModel({ ...state, steps: state.steps.slice(steps.length) }, pool),
     count,
     hasFeatureMap: map >= 0,
-    weights(): Map<number, number> {
-      const { columns, weights } = weightsOf(state);
-      return new Map(Array.from(columns.columns, (column, position) => [column, weights[0][position]]));
+    weights(machine = 0): Map<number, number> {
+      linear ??= weightsOf(state);
+      const { columns, weights } = linear;
+      return new Map(Array.from(columns.columns, (column, position) => [column, weights[machine][position]]));
     },
     at(column): Feature {
-      const raw: Feature = named?.[column] ?? {
-        name: `feature ${column + (state.zeroBased ? 0 : 1)}`,
-        type: "number",
-        centre: 0,
-        spread: 1,
-      };
+      const raw = encodedFeature(state, column);
       return scalings.reduce((feature, unitsOf) => {
         const { centre, spread } = unitsOf(column);
         return {

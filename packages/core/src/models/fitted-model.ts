@@ -2,6 +2,7 @@ import type { TableColumn } from "@svm/features";
 import { allocate, type Matrix, SvmError } from "@svm/linalg";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
+import { featureNamesOf } from "./feature-names.js";
 import { type Rows, toFittedWidth } from "./input.js";
 import { lazyCopy } from "./lazy-copy.js";
 import { type LinearWeights, weightsOf } from "./linear.js";
@@ -78,6 +79,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   #decider: Decider | undefined;
   #supportIndices: readonly number[] | undefined;
   #weights: LinearWeights | undefined;
+  #featureNames: readonly string[] | undefined;
 
   constructor(state: State, pool: PoolSource) {
     internals.set(this, { state, pool });
@@ -132,6 +134,12 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     if (columns.length === weights.length) weights.set(used);
     else for (let position = 0; position < columns.length; position++) weights[columns[position]] = used[position];
     return weights;
+  }
+
+  /** A name for each entry of `weights`: a table's column, a category, a term of a text, or a number. */
+  get featureNames(): readonly string[] {
+    this.#featureNames ??= Object.freeze(featureNamesOf(internalsOf(this).state));
+    return this.#featureNames;
   }
 
   protected onlyMachine(member: string): Machine {

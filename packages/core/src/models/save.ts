@@ -8,7 +8,7 @@ import { type AnyState, isImported, isLinear } from "./state.js";
 
 export const FORMAT = "svm-model";
 /** The newest. A model is written in the lowest that can hold it. */
-export const VERSION = 2;
+export const VERSION = 3;
 
 /** Plain JSON. Only `loadModel` needs to know the rest of its fields. */
 export interface SavedModel {

@@ -1,8 +1,8 @@
 // Models, errors and rows as they cross between threads, where classes are lost.
 
 import { loadStep } from "@svm/features";
-import { isPlain, toTableRows } from "@svm/features/internal";
-import { type Diagnostic, SvmError, type SvmErrorCode, toMatrix } from "@svm/linalg";
+import { isPlain, toDocuments, toTableRows } from "@svm/features/internal";
+import { type Diagnostic, isList, SvmError, type SvmErrorCode, toMatrix } from "@svm/linalg";
 import type { Recipe } from "../estimators/recipe.js";
 import { internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
@@ -42,14 +42,17 @@ export function unpackError(packed: PackedError): SvmError {
   return new SvmError(packed.code, packed.finding ?? packed.message, packed);
 }
 
-/** Checked rows, as one matrix or as objects of plain values, without a framework's proxies and methods. */
+/** Checked rows, as one matrix, strings or objects of plain values, without a framework's proxies and methods. */
 export function packRows(recipe: Recipe, X: Rows): Rows {
+  if (recipe[0].name === "TextVectorizer") return [...toDocuments(X)];
   if (recipe[0].name !== "TableEncoder") return toTrainingMatrix(X);
   const isSendable = (cell: unknown): boolean =>
     cell === null || cell === undefined || isPlain(cell) || cell instanceof Date;
+  const sendable = (cell: unknown): unknown => (isSendable(cell) ? cell : {});
+  const packCell = (cell: unknown): unknown => (isList(cell) ? Array.from(cell, sendable) : sendable(cell));
   return toTableRows(X).map((row) =>
     Object.values(row).every(isSendable)
       ? { ...row }
-      : Object.fromEntries(Object.entries(row).map(([name, cell]) => [name, isSendable(cell) ? cell : {}])),
+      : Object.fromEntries(Object.entries(row).map(([name, cell]) => [name, packCell(cell)])),
   );
 }

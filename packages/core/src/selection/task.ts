@@ -1,7 +1,7 @@
 // The unit of a search: one fold, and a path of C with every other option fixed. It is plain data, and its result is the
 // same on any thread or machine.
 
-import { range, toMatrix } from "@svm/linalg";
+import { type Matrix, range, toMatrix } from "@svm/linalg";
 import { buildParts } from "../estimators/build.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
@@ -86,7 +86,7 @@ function splitFold(
   { rows: sent, y, weights, ...folds }: SearchData,
   { recipe, fold }: SearchTask,
 ): { training: Pick<Staged, "rows" | "y" | "sampleWeight">; heldOut: Rows } {
-  const rows = Array.isArray(sent) ? sent : toMatrix(sent as Exclude<Rows, readonly object[]>);
+  const rows = Array.isArray(sent) ? sent : toMatrix(sent as Matrix);
   const all = range(y.length);
   const { train, test } = rowsOfFold(folds, fold);
   const trained = new Set(train);

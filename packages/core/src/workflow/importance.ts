@@ -1,5 +1,6 @@
 // Permutation importance: how much worse a model scores once the values of one column are shuffled among the rows.
 
+import { TextEncoding } from "@svm/features";
 import { cellsByName, toTableRows } from "@svm/features/internal";
 import {
   COUNT,
@@ -100,6 +101,11 @@ export function permutationImportance(
   });
   if (state.kernel.type === "precomputed")
     throw new SvmError("NOT_AVAILABLE", "A precomputed kernel has no columns of its own to shuffle.");
+  if (state.steps[0] instanceof TextEncoding)
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "A model of bare strings has no columns to shuffle. See its weights and featureNames.",
+    );
   const all = model.table ? toTableRows(X) : toMatrix(X as MatrixLike);
   checkList("y", y, "rows" in all ? all.rows : all.length);
   const random = new Random(seed);

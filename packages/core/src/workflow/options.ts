@@ -19,6 +19,8 @@ export interface Table {
   readonly columns?: readonly string[];
   /** Each row's line in its file, which errors then name. */
   readonly lines?: readonly number[];
+  /** The values of columns that hold categories, even where they are numbers, as `parseArff` gives them. */
+  readonly categories?: ReadonlyMap<string, readonly Label[]>;
   readonly dialect?: TableEncoderOptions["dialect"] & { readonly header?: boolean };
 }
 
@@ -55,7 +57,7 @@ export interface TrainingProgress {
   readonly total?: number;
 }
 
-/** For `trainModel` and `planTraining`. The options of a `TableEncoder` apply to a table only. */
+/** For `trainModel` and `planTraining`. The options of a `TableEncoder` apply to a table only, except `scaleTarget`. */
 export interface TrainOptions extends Omit<TableEncoderOptions, "target" | "dialect" | "scale"> {
   /** The column to predict. Unless given, `defaultTarget`. */
   readonly target?: string;
@@ -67,12 +69,15 @@ export interface TrainOptions extends Omit<TableEncoderOptions, "target" | "dial
   readonly orderBy?: OrderBy;
   /** The one of two classes that is looked for. Unless given, as for `evaluateModel`. */
   readonly positive?: Label;
-  /** Unless given, "SVC", or "SVR" for a target of quantities. */
+  /** Unless given, "SVC", or "SVR" for a target of quantities. Where text gives most of the features, their linear forms. */
   readonly estimator?: EstimatorName;
   /** The estimator's options, such as `C`. A search leaves them as they are. */
   readonly options?: Readonly<Record<string, unknown>>;
-  /** Unless given, "standard" for a table and "none" for labelled rows. "minmax" maps onto [−1, 1]. */
-  readonly scale?: "standard" | "minmax" | "none";
+  /**
+   * Unless given, "standard" for a table and "none" for labelled rows. "minmax" maps onto [−1, 1].
+   * "unit" scales each row to length 1, or in a table with vector or text columns each vector.
+   */
+  readonly scale?: "standard" | "minmax" | "none" | "unit";
   /** The share of rows that is held out for the score. 0.2 unless given, and 0 gives no score. */
   readonly holdOut?: number;
   /** Given, even as `{}`, the estimator's options are chosen by cross-validation. */
@@ -109,7 +114,7 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
     positive: LABEL,
     estimator: oneOf(...Object.keys(ESTIMATORS)),
     options: OBJECT,
-    scale: oneOf("standard", "minmax", "none"),
+    scale: oneOf("standard", "minmax", "none", "unit"),
     holdOut: numberRule("a share of at least 0 and below 1", (share) => share >= 0 && share < 1),
     search: OBJECT,
     seed: WHOLE,
@@ -124,6 +129,7 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
     missing: PASSED_ON,
     notMissing: PASSED_ON,
     scaleTarget: PASSED_ON,
+    text: PASSED_ON,
   });
   checkOptions<TuningOptions>(`${owner}'s search`, options.search ?? {}, {
     grid: OBJECT,

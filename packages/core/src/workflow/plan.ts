@@ -1,7 +1,7 @@
 // Every choice that `trainModel` makes before it fits: the target, the estimator and the steps in front of it.
 
-import { inferTask, MinMaxScaler, StandardScaler, type TableColumn, TableEncoder } from "@svm/features";
-import { measureColumn, toTableRows, withoutMissingTargets } from "@svm/features/internal";
+import { MinMaxScaler, Normalizer, StandardScaler, type TableColumn, TableEncoder } from "@svm/features";
+import { measureColumn, toTableRows, unitsOf, withoutMissingTargets } from "@svm/features/internal";
 import {
   checkList,
   describe,
@@ -13,13 +13,14 @@ import {
   type Warning,
   warning,
 } from "@svm/linalg";
-import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
+import { ESTIMATORS } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
 import { Pipeline } from "../estimators/pipeline.js";
 import { defaultPositive } from "../metrics/positive-class.js";
-import { compareLabels, type Label } from "../multiclass/labels.js";
+import { compareLabels, type Label, toTargets } from "../multiclass/labels.js";
 import { checkOneSplit } from "../selection/split.js";
 import { toTimes } from "../selection/times.js";
+import { defaultEstimator, hasWideColumn, isRegression } from "./default-estimator.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions } from "./options.js";
 import { located, type Subset, subsetOf } from "./subset.js";
 import { columnsOf, defaultTarget, findPositive } from "./target.js";
@@ -46,7 +47,12 @@ export interface Problem {
   estimator(more?: Readonly<Record<string, unknown>>): Estimator;
 }
 
-type Input = Pick<Problem, "all" | "target" | "zeroBased" | "encoder">;
+interface Input extends Pick<Problem, "all" | "target" | "zeroBased" | "encoder"> {
+  /** Whether a table has text or vectors. */
+  readonly isWide?: boolean;
+  /** Whether the table declares that its target holds categories. */
+  readonly hasClasses?: boolean;
+}
 
 const TABLE_OPTIONS = [
   "target",
@@ -58,6 +64,7 @@ const TABLE_OPTIONS = [
   "fill",
   "missing",
   "notMissing",
+  "text",
 ] as const;
 /** With more classes than this, and fewer than two rows for each, the target is probably a quantity or an identifier. */
 const MANY_CLASSES = 30;
@@ -75,15 +82,36 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
     throw new SvmError("INVALID_DATA", `The data must be { rows } or { X, y }, got ${describe(data)}.`);
   const input = "X" in data ? fromRows(data as LabelledRows, options) : fromTable(data as Table, options);
   const { all, encoder, target } = input;
-  const name = options.estimator ?? defaultEstimator(input);
-  const scalers = { standard: [new StandardScaler()], minmax: [new MinMaxScaler()], none: [] }[options.scale ?? "none"];
+  const isQuantity = (): boolean => !input.hasClasses && isRegression(all.y, encoder, options);
+  const name =
+    options.estimator ??
+    defaultEstimator(isQuantity(), options, () => (input.isWide && fitColumns(input, false)) || []);
+  const scalers = {
+    standard: [new StandardScaler()],
+    minmax: [new MinMaxScaler()],
+    unit: [new Normalizer()],
+    none: [],
+  };
+  const steps = encoder
+    ? [encoder, ...(options.scale === "unit" && !input.isWide ? scalers.unit : [])]
+    : scalers[options.scale ?? "none"];
+  const given = new ESTIMATORS[name](options.options ?? {});
+  const fixed = { ...options.options, ...(!encoder && options.scaleTarget && inTargetUnits(given, all.y)) };
   const estimator: Problem["estimator"] = (more) =>
-    new Pipeline<Estimator>([
-      ...(encoder ? [encoder] : scalers),
-      new ESTIMATORS[name]({ ...options.options, ...more }),
-    ]);
+    new Pipeline<Estimator>([...steps, new ESTIMATORS[name]({ ...fixed, ...more })]);
   const warnings = estimator().kind === "classifier" ? checkClassCount(all.y, target) : [];
   return { ...input, all: withTimes(input, options), estimator, warnings };
+}
+
+/** The C and ε that give the fit which a `TableEncoder` gets by standardising the target. */
+function inTargetUnits({ kind, options }: Estimator, y: Subset["y"]): Record<string, number> {
+  if (kind !== "regressor") return {};
+  const { spread } = unitsOf(toTargets(y, y.length), toSampleWeights(undefined, y.length), true);
+  const { C, epsilon, loss } = options as { C: number; epsilon?: number; loss?: string };
+  return {
+    C: loss === "squaredEpsilonInsensitive" ? C : C * spread,
+    ...(epsilon !== undefined && { epsilon: epsilon * spread }),
+  };
 }
 
 function withTimes({ all, encoder }: Input, { orderBy, search }: TrainOptions): Subset {
@@ -137,8 +165,8 @@ function fromRows({ X, y, zeroBased, groups, sampleWeight }: LabelledRows, optio
 }
 
 function fromTable(table: Table, options: TrainOptions): Input {
-  const { ignore = [], optional, types, fill, missing, notMissing, scale, scaleTarget } = options;
-  const { dialect, lines } = table;
+  const { ignore = [], optional, fill, missing, notMissing, scaleTarget, text } = options;
+  const { dialect, lines, categories } = table;
   const rows = toTableRows(table.rows);
   const columns = columnsOf(table);
   const listed = `The columns are ${columns.slice(0, 40).map(describe).join(", ")}${columns.length > 40 ? ", …" : ""}.`;
@@ -148,7 +176,11 @@ function fromTable(table: Table, options: TrainOptions): Input {
     throw new SvmError("INVALID_OPTION", `There is no column ${describe(wanted)}. ${listed}`);
   };
   const needsTarget = options.estimator !== "OneClassSVM";
-  const fallback = needsTarget || dialect?.header !== false ? defaultTarget(table) : undefined;
+  const fallback = needsTarget
+    ? defaultTarget(table)
+    : dialect?.header === false
+      ? undefined
+      : defaultTarget({ rows, columns });
   const target = options.target === undefined ? fallback : find(options.target);
   if (target === undefined && needsTarget)
     throw new SvmError("INVALID_OPTION", `No column is clearly the one to predict. ${listed}`, [
@@ -157,9 +189,21 @@ function fromTable(table: Table, options: TrainOptions): Input {
   const [group, weight] = [options.group, options.weight].map((name) => (name === undefined ? undefined : find(name)));
   if (weight !== undefined && weight === target)
     throw new SvmError("INVALID_OPTION", `${describe(target)} is the target, so it cannot be the weight too.`);
+  const leftOut = [...ignore, ...[group, weight].filter((name) => name !== undefined)];
+  const unused = new Set([target, ...leftOut]);
+  const used = columns.filter((name) => !unused.has(name));
+  const isWide = hasWideColumn(rows, used, options.types);
+  // Two numbers give the same model as two categories, in half the features.
+  const numbered = [...(categories ?? [])].filter(([, values]) => values.length > 2 && typeof values[0] === "number");
+  const types =
+    numbered.length === 0
+      ? options.types
+      : { ...Object.fromEntries(numbered.map(([name]) => [name, "category" as const])), ...options.types };
+  // A row of plain numbers is one vector, which a `Normalizer` scales.
+  const scale = options.scale === "unit" && !isWide ? "none" : options.scale;
   const encoder = new TableEncoder({
-    ...{ target, optional, types, fill, missing, notMissing, dialect, scale, scaleTarget },
-    ignore: [...ignore, ...[group, weight].filter((name) => name !== undefined)],
+    ...{ target, optional, types, fill, missing, notMissing, dialect, scale, scaleTarget, text },
+    ignore: leftOut,
   });
   const y = rows.map((row) => (target === undefined ? null : ((row[target] ?? null) as Label | null)));
   // A row with no value is a group of its own.
@@ -167,12 +211,8 @@ function fromTable(table: Table, options: TrainOptions): Input {
     group === undefined ? undefined : rows.map((row, k) => ((row[group] ?? null) === null ? k : `${row[group]}`));
   const all = { X: rows, y, groups, lines };
   const weights = weight === undefined ? undefined : weightsIn(weight, rows, all, encoder);
-  return { all: { ...all, weights }, target, zeroBased: undefined, encoder };
-}
-
-/** LIBSVM text often numbers hundreds of classes, so outside a table only fractions mean a regression. */
-function defaultEstimator({ all: { y }, encoder }: Input): EstimatorName {
-  return inferTask(y) === "regression" && (encoder || !y.every(Number.isInteger)) ? "SVR" : "SVC";
+  const hasClasses = target !== undefined && categories?.has(target);
+  return { all: { ...all, weights }, target, zeroBased: undefined, encoder, isWide, hasClasses };
 }
 
 function checkClassCount(y: Subset["y"], target: string | undefined): Warning[] {
@@ -186,9 +226,13 @@ function checkClassCount(y: Subset["y"], target: string | undefined): Warning[] 
 }
 
 /** Fits the encoder on all the rows, which refuses a bad cell wherever it is. */
-export function encodeColumns({ all, encoder, estimator }: Problem): readonly TableColumn[] | null {
+export function encodeColumns(problem: Problem): readonly TableColumn[] | null {
+  return fitColumns(problem, problem.estimator().kind === "one-class");
+}
+
+function fitColumns({ all, encoder }: Input, keepConstant: boolean): readonly TableColumn[] | null {
   try {
-    return encoder?.fit(all.X, { keepConstant: estimator().kind === "one-class" }).table ?? null;
+    return encoder?.fit(all.X, { keepConstant }).table ?? null;
   } catch (error) {
     throw located(all, error);
   }

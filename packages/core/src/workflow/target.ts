@@ -14,12 +14,12 @@ export function columnsOf({ columns, rows }: Table): readonly string[] {
   return [...names];
 }
 
-/** The only column called target, label, class or y, or the last one of a file with no header. Else `undefined`. */
+/** The only column called target, label, class or y, or the last one of an ARFF file or a file with no header. Else `undefined`. */
 export function defaultTarget(table: Table): string | undefined {
   const columns = columnsOf(table);
   if (table.dialect?.header === false) return columns.at(-1);
   const likely = columns.filter((name) => /^(target|label|class|y)$/i.test(name));
-  return likely.length === 1 ? likely[0] : undefined;
+  return likely.length === 1 ? likely[0] : table.categories && columns.at(-1);
 }
 
 /**

@@ -6,10 +6,10 @@ import {
   type Decimal,
   numberRule,
   oneOf,
-  type Rule,
   type Rules,
 } from "@svm/linalg";
 import { CELL_FORMATS, looseNameKey } from "@svm/linalg/internal";
+import { WORDS } from "../words-rule.js";
 
 /** Column names match in any letter case and spacing; those that match nothing are ignored. */
 export interface CsvOptions {
@@ -39,11 +39,6 @@ export interface CsvOptions {
   /** Column names that the caller expects. A line that holds some of them is the header. */
   readonly names?: readonly string[];
 }
-
-const WORDS: Rule = {
-  expected: "an array of strings",
-  accepts: (value) => Array.isArray(value) && Array.from(value).every((word) => typeof word === "string"),
-};
 
 const RULES: Rules<CsvOptions> = {
   separator: {

@@ -1,7 +1,7 @@
+import { checkMemory } from "../limits.js";
 import { decodePieces, decoderFor, type TextOrBytes, toBytes } from "../text.js";
 import type { CsvData } from "./data.js";
 import { RowReader } from "./layout/rows.js";
-import { checkMemory } from "./limits.js";
 import { type CsvOptions, checkCsvOptions } from "./options.js";
 import { Table } from "./table.js";
 import { type Block, BlockCutter } from "./text/blocks.js";

@@ -11,9 +11,6 @@ export function badLabel(word: string, hasPairs: boolean): string {
   if (word.includes("\0")) return "this is binary data, not text. Save it as UTF-8.";
   if (/^\d+:/.test(word)) return `missing label before ${found}. Put one first; for prediction any number will do.`;
   if (NON_FINITE.test(word)) return `the label ${found} is non-finite. Correct or drop the row.`;
-  if (hasPairs && /^[+-]?\d+(,[+-]?\d+)+$/.test(word)) {
-    return `${found} lists several labels, and multi-label data is not supported. A decimal label needs a point, not a comma.`;
-  }
   if (!hasPairs && /[,;]/.test(word)) return `${found} looks like CSV, not LIBSVM text. ${FORM}`;
   return `the label ${found} is not a number. ${FORM}`;
 }

@@ -1,4 +1,4 @@
-import { BOOLEAN, CsrMatrix, checkOptions, MAX_SIZE, remedy, SvmError } from "@svm/linalg";
+import { BOOLEAN, CsrMatrix, checkOptions, describe, MAX_SIZE, remedy, SvmError } from "@svm/linalg";
 import { lineError } from "../at-line.js";
 import type { TextOrBytes } from "../text.js";
 import { badLabel, badPair, badValue } from "./messages.js";
@@ -21,14 +21,26 @@ export interface LibsvmData {
   readonly groups?: number[];
 }
 
+/** Rows with any number of labels each, from lines such as `1,4 3:0.5`. */
+export interface MultiLabelData extends Omit<LibsvmData, "y"> {
+  readonly y: number[][];
+}
+
 /** A list of many more labels would end the process. */
 const MAX_ROWS = 100_000_000;
 const QID = new TextEncoder().encode("qid:");
 
 /** Reads `label index:value …` lines. Unless told, it takes the indices to count from 1 if there is no index 0. */
-export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions = {}): LibsvmData {
-  const declared = checkOptions("parseLibsvm", options, { zeroBased: BOOLEAN }).zeroBased;
-  const { data } = parseLines(toUtf8(input), declared, 1);
+export function parseLibsvm(input: TextOrBytes, options?: LibsvmOptions & { readonly multiLabel?: false }): LibsvmData;
+/** With `multiLabel`, a line starts with any number of labels, parted by commas. */
+export function parseLibsvm(input: TextOrBytes, options: LibsvmOptions & { readonly multiLabel: true }): MultiLabelData;
+export function parseLibsvm(
+  input: TextOrBytes,
+  options: LibsvmOptions & { readonly multiLabel?: boolean } = {},
+): LibsvmData | MultiLabelData {
+  const { zeroBased, multiLabel } = checkOptions("parseLibsvm", options, { zeroBased: BOOLEAN, multiLabel: BOOLEAN });
+  const bytes = toUtf8(input);
+  const { data } = multiLabel ? readLines(bytes, zeroBased, 1, readLabels) : parseLines(bytes, zeroBased, 1);
   if (data.y.length === 0) throw noRows();
   return data;
 }
@@ -43,6 +55,15 @@ export function parseLines(
   declared: boolean | undefined,
   firstLine: number,
 ): { data: LibsvmData; nextLine: number } {
+  return readLines(bytes, declared, firstLine, readLabel);
+}
+
+function readLines<Target>(
+  bytes: Uint8Array,
+  declared: boolean | undefined,
+  firstLine: number,
+  readTarget: (scanner: Scanner) => Target,
+): { data: Omit<LibsvmData, "y"> & { readonly y: Target[] }; nextLine: number } {
   const capacity = countCapacity(bytes);
   // A CR LF counts as two.
   if (capacity.rows > 2 * MAX_ROWS + 8) throw tooManyRows();
@@ -51,11 +72,11 @@ export function parseLines(
   const indptr = new Int32Array(capacity.rows + 1);
   const indices = new Int32Array(capacity.entries);
   const values = new Float64Array(capacity.entries);
-  const y: number[] = [];
+  const y: Target[] = [];
   const groups: number[] = [];
   do {
     if (!scanner.hasWord()) continue;
-    if (y.push(readLabel(scanner)) > MAX_ROWS) throw tooManyRows();
+    if (y.push(readTarget(scanner)) > MAX_ROWS) throw tooManyRows();
     if (scanner.hasWord() && scanner.skips(QID)) groups.push(readGroup(scanner));
     if (groups.length > 0 && groups.length < y.length)
       throw lineError(scanner.line, "some rows have a qid and others have none. Give one to every row, or to none.");
@@ -85,7 +106,21 @@ function readLabel(scanner: Scanner): number {
   const label = scanner.number();
   // Adding 0 turns −0 into 0, so that the two are one class.
   if (Number.isFinite(label)) return label + 0;
-  throw lineError(scanner.line, badLabel(scanner.wordAt(start), scanner.hasWord() && scanner.index() >= 0));
+  const word = scanner.wordAt(start);
+  scanner.at = start;
+  const isList = /^[+-]?\d+(, ?[+-]?\d+)+$/.test(scanner.wordsBeforePairs());
+  const hasPairs = scanner.hasWord() && scanner.index() >= 0;
+  if (!isList || !hasPairs) throw lineError(scanner.line, badLabel(word, hasPairs));
+  const cause = `${describe(word)} lists several labels, and multi-label data is not supported unless it is asked for. A decimal label needs a point, not a comma.`;
+  throw lineError(scanner.line, cause, remedy("If rows have several labels, say so", "multiLabel", true));
+}
+
+function readLabels(scanner: Scanner): number[] {
+  const text = scanner.wordsBeforePairs();
+  const words = text === "" ? [] : text.replace(/,$/, "").split(/ ?, ?/);
+  if (words.every((word) => /^[+-]?\d{1,15}(\.0*)?$/.test(word)))
+    return [...new Set(words.map((word) => Number(word) + 0))];
+  throw lineError(scanner.line, `${describe(text)} is not a list of whole numbers. A line looks like "1,4 3:0.5 7:2".`);
 }
 
 function readGroup(scanner: Scanner): number {

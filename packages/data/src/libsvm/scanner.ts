@@ -112,6 +112,16 @@ export class Scanner {
     return stored;
   }
 
+  /** Reads the words up to the first with a colon, and joins them with spaces. */
+  wordsBeforePairs(): string {
+    const words: string[] = [];
+    while (this.hasWord() && !this.wordAt(this.at).includes(":")) {
+      words.push(this.wordAt(this.at));
+      this.at = this.#endOfWord(this.at);
+    }
+    return words.join(" ");
+  }
+
   /** The word that starts at `start`. */
   wordAt(start: number): string {
     return this.#decoder.decode(this.#bytes.subarray(start, this.#endOfWord(start)));

@@ -1,6 +1,6 @@
 // What one value of a plain object means. Training and prediction read it the same way.
 
-import { describe, isRecord, type Remedy, SvmError } from "@svm/linalg";
+import { describe, isList, isRecord, type Remedy, SvmError } from "@svm/linalg";
 import { type MissingWords, nameKey, nameMatcher } from "@svm/linalg/internal";
 
 export type TableRow = Readonly<Record<string, unknown>>;
@@ -11,11 +11,25 @@ export function textOf(cell: unknown): string {
 }
 
 export function isMissing(cell: unknown, words: MissingWords): boolean {
+  if (isList(cell)) return false;
   return typeof cell === "number" && !words.hasNumbers ? Number.isNaN(cell) : words.lists(textOf(cell));
 }
 
 export function isPlain(cell: unknown): boolean {
   return ["number", "string", "boolean", "bigint"].includes(typeof cell);
+}
+
+/** A list of tags or tokens. */
+export function isWordList(cell: unknown): cell is string[] {
+  return Array.isArray(cell) && cell.every((entry) => typeof entry === "string");
+}
+
+/** A cell as a document. */
+export function documentOf(cell: unknown, words: MissingWords, row: number, name: string): string {
+  if (isWordList(cell)) return cell.join(" ");
+  if (isMissing(cell, words)) return "";
+  if (isPlain(cell) || cell instanceof Date) return textOf(cell);
+  throw badCell(row, name, cell, "text");
 }
 
 /** "Male" and "MALE" are one word. In a short code, such as the genotypes "Aa" and "AA", case is meaning. */

@@ -12,13 +12,17 @@ import { looseNameKey, MISSING_MARKERS, MissingWords, nameMatcher } from "@svm/l
 import type { Rows } from "../input.js";
 import { Transformer, type TransformerFitOptions } from "../step.js";
 import type { TableColumn } from "../table-columns.js";
-import { cellsByName, isMissing, type TableRow, textOf, toTableRows } from "./cells.js";
+import type { TextEncoding } from "../text/encoding.js";
+import type { TextVectorizerOptions } from "../text/options.js";
+import { learnText, TextVectorizer } from "../text/vectorizer.js";
+import { cellsByName, documentOf, isMissing, type TableRow, textOf, toTableRows } from "./cells.js";
 import { readingOf, TableEncoding } from "./encoding.js";
 import { inferType, reasonToIgnore, type ValueType } from "./infer.js";
-import { learnCategories, learnMeasure, type TableScale, type TrainingColumn } from "./learn.js";
+import { learnCategories, learnMeasure, learnVector, type TableScale, type TrainingColumn } from "./learn.js";
 import { inferFormat, isMissingMeasure, measure, type Reading } from "./measure.js";
 import { TABLE_RULES } from "./options.js";
-import { findMarker, markerWarnings, tableWarnings } from "./warnings.js";
+import { inferPairUnit } from "./times.js";
+import { findMarker, markerWarnings, tableWarnings, timeWarnings } from "./warnings.js";
 
 /** For `TableEncoder`. Column names are matched without regard to letter case and spacing. */
 export interface TableEncoderOptions {
@@ -38,8 +42,13 @@ export interface TableEncoderOptions {
   readonly notMissing?: readonly string[];
   /** The `dialect` that `parseCsv` found. The model keeps it, and reads text as the file's columns were read. */
   readonly dialect?: Omit<CellFormat, "unit"> & { readonly formats?: Readonly<Record<string, CellFormat>> };
-  /** Of numbers and dates. "standard" unless given; "minmax" maps onto [−1, 1]. */
+  /**
+   * Of numbers, dates and times. "standard" unless given; "minmax" maps onto [−1, 1]. "unit" is "standard", and also
+   * scales each vector to length 1.
+   */
   readonly scale?: TableScale;
+  /** For the text columns. */
+  readonly text?: TextVectorizerOptions;
   /** Whether a regression sees its target standardised, so that C and epsilon suit any units. True unless given. */
   readonly scaleTarget?: boolean;
 }
@@ -57,11 +66,14 @@ const DEFAULTS = {
 /** The first step of a pipeline on plain objects. `model.table` says what it made of each column. */
 export class TableEncoder extends Transformer {
   readonly name = "TableEncoder";
-  readonly options: TableEncoderOptions & Required<Omit<TableEncoderOptions, "target" | "optional" | "dialect">>;
+  readonly options: TableEncoderOptions &
+    Required<Omit<TableEncoderOptions, "target" | "optional" | "dialect" | "text">>;
+  readonly #vectorizer: TextVectorizer;
 
   constructor(options: TableEncoderOptions = {}) {
     super();
     this.options = withDefaults(this.name, options, TABLE_RULES, DEFAULTS);
+    this.#vectorizer = new TextVectorizer(this.options.text);
     Object.freeze(this);
   }
 
@@ -89,6 +101,8 @@ export class TableEncoder extends Transformer {
     const words = new MissingWords(spelling.missing, notMissing);
     const formats = new Map(Object.entries(spelling.formats));
     const markers = new Map<string, number>();
+    const texts = new Map<string, TextEncoding>();
+    const unsureTimes: string[] = [];
     // The CSV reader's name for the index that pandas and R write with no header.
     const unnamed = names.filter((name) => /^column\d+$/i.test(name));
     const index =
@@ -108,21 +122,37 @@ export class TableEncoder extends Transformer {
       const isTarget = target === undefined && y !== undefined && names.length > 1 && isCopyOf(y, cells, weights);
       if (isTarget && !types.has(name)) return { name, type: "ignore", reason: "target" };
       const known = readingOf(spelling, words, name);
-      const format = types.get(name) === "category" ? {} : inferFormat(cells, known);
+      let format = ["category", "text", "vector"].includes(types.get(name) ?? "") ? {} : inferFormat(cells, known);
       const reading = { ...known, ...format };
       const values = trainingColumnOf(name, cells, weights, reading, isMissingMeasure);
       const type = types.get(name) ?? (values.cells.length > 0 ? inferType(values) : "category");
       const { missing, ...present } =
-        type === "category"
+        type === "category" || type === "text"
           ? trainingColumnOf(name, cells, weights, reading, (cell) => isMissing(cell, words))
           : values;
-      const training = { ...present, fill: fills.get(name) };
+      if (type === "time") {
+        const { pairs, isGuess } = known.pairs
+          ? { ...known, isGuess: false }
+          : inferPairUnit(present.cells.map(textOf));
+        if (isGuess) unsureTimes.push(name);
+        format = { pairs };
+      }
+      const training = { ...present, reading: { ...known, ...format }, fill: fills.get(name) };
       const reason = types.has(name) ? undefined : reasonToIgnore(training, type, missing, name === index);
       const isKept =
         reason === "constant" ? keepConstant : reason === "identifier" && keepsIdentifiers && type === "number";
       if (reason && !isKept) return { name, type: "ignore", reason };
       const common = { name, missing, optional: optional.has(name) || cells.includes(undefined) };
       if (type === "category") return { ...common, type, ...learnCategories(training) };
+      if ((type === "text" || type === "vector") && fills.has(name))
+        throw new SvmError("INVALID_OPTION", `${describe(name)} is a ${type} column, which takes no fill.`);
+      if (type === "vector") return { ...common, type, ...learnVector(training), unitLength: scale === "unit" };
+      if (type === "text") {
+        const documents = cells.map((cell, row) => (weights[row] > 0 ? documentOf(cell, words, row, name) : ""));
+        const { step } = learnText(documents, weights, this.#vectorizer.options, `The column ${describe(name)}`);
+        texts.set(name, step);
+        return { ...common, type, features: step.outputWidth };
+      }
       if (Object.keys(format).length > 0) formats.set(name, { ...formats.get(name), ...format });
       const marker =
         type === "number" ? findMarker(training.cells.map((cell) => measure(cell, type, reading))) : undefined;
@@ -133,8 +163,8 @@ export class TableEncoder extends Transformer {
     for (const keepsIdentifiers of [false, true]) {
       const columns = names.map((name) => decide(name, keepsIdentifiers));
       if (columns.every(({ type }) => type === "ignore")) continue;
-      const warnings = [...tableWarnings(columns, fills), ...markerWarnings(markers)];
-      return new TableEncoding(columns, { ...spelling, formats: Object.fromEntries(formats) }, warnings);
+      const warnings = [...tableWarnings(columns, fills), ...markerWarnings(markers), ...timeWarnings(unsureTimes)];
+      return new TableEncoding(columns, { ...spelling, formats: Object.fromEntries(formats) }, warnings, texts);
     }
     const causes = tableWarnings(
       names.map((name) => decide(name, true)),

@@ -1,11 +1,13 @@
 // What a column is, judged from its name and the values that it has.
 
 import { remedy } from "@svm/linalg";
-import type { IgnoredColumn } from "../table-columns.js";
-import { badCell, isPlain, textOf, wordOf } from "./cells.js";
+import type { IgnoredColumn, TableColumn } from "../table-columns.js";
+import { badCell, isPlain, isWordList, textOf, wordOf } from "./cells.js";
 import { expectation, measure, type Reading } from "./measure.js";
+import { isProse } from "./prose.js";
+import { isVector } from "./vectors.js";
 
-export type ValueType = "number" | "date" | "category";
+export type ValueType = Exclude<TableColumn["type"], "ignore">;
 
 /** A column's values that are not missing, and the rows that they are in. */
 export interface ColumnValues {
@@ -21,6 +23,8 @@ const STRAY_SHARE = 0.05;
 const MANY = 20;
 
 export function inferType({ name, cells, rows, reading }: ColumnValues): ValueType {
+  if (2 * cells.filter(isVector).length > cells.length) return "vector";
+  if (cells.every(isWordList)) return "text";
   // A code such as 02134, or a number too long for float64, is not a quantity.
   const isCode = (cell: unknown): boolean => typeof cell === "string" && /^\s*(0\d+|\d{17,})\s*$/.test(cell);
   const strange = cells.findIndex((cell) => !isPlain(cell) && !(cell instanceof Date));
@@ -29,12 +33,17 @@ export function inferType({ name, cells, rows, reading }: ColumnValues): ValueTy
       rows[strange],
       name,
       cells[strange],
-      "a number, text or a date",
+      "a number, text, a date or an array of numbers",
       remedy("Flatten it"),
       remedy("Leave the column out", "ignore", [name]),
     );
-  if (cells.some(isCode) || cells.every((cell) => typeof cell === "boolean")) return "category";
-  for (const type of ["number", "date"] as const) {
+  if (cells.every((cell) => typeof cell === "boolean")) return "category";
+  // Alone, 500m is as likely to be metres as minutes.
+  const mayBeTimes = cells.some(
+    (cell) => typeof cell === "string" && /\d:\d|\d ?([dhs]|min|[ap]\.?m)|^\s*P/i.test(cell),
+  );
+  for (const type of cells.some(isCode) ? [] : (["number", "date", "time"] as const)) {
+    if (type === "time" && !mayBeTimes) break;
     const isStray = (cell: unknown): boolean => !Number.isFinite(measure(cell, type, reading));
     const strays = cells.filter(isStray);
     if (strays.length === 0) return type;
@@ -51,7 +60,7 @@ export function inferType({ name, cells, rows, reading }: ColumnValues): ValueTy
       remedy("To keep it, make the column categories", "types"),
     );
   }
-  return "category";
+  return isProse(name, cells) ? "text" : "category";
 }
 
 /** Why a column should be left out, or `undefined` if it is useful. */
@@ -62,11 +71,13 @@ export function reasonToIgnore(
   isUnnamed: boolean,
 ): IgnoredColumn["reason"] | undefined {
   if (cells.length === 0) return "empty";
+  if (type === "vector") return undefined;
+  if (type === "text") return cells.some((cell) => textOf(cell) !== "") ? undefined : "empty";
   const values = cells.map((cell) => (type === "category" ? wordOf(textOf(cell)) : measure(cell, type, reading)));
   const distinct = new Set(values).size;
   // A column of "x" or nothing is a tick box.
   if (distinct === 1) return type === "category" && missing > 0 ? undefined : "constant";
-  if (type === "date" || (type === "number" && !values.every(Number.isInteger))) return undefined;
+  if (type === "date" || type === "time" || (type === "number" && !values.every(Number.isInteger))) return undefined;
   const count = cells.length;
   const isUnique = distinct === count;
   if ((isUnnamed || isNamedLikeId(name)) && ((isUnique && count > 3) || distinct > Math.max(MANY, count / 3)))
@@ -80,7 +91,7 @@ export function reasonToIgnore(
 
 function isNamedLikeId(name: string): boolean {
   const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
-  return /(^|[^\p{L}])(id|uuid|key|no|nr|number)\.?$|^(row.?)?(index|idx|id)?$|^(level_0|_c0|\.\.\.1)$|^(id|unnamed)($|[^\p{L}])|^#$/u.test(
+  return /(^|[^\p{L}])(id|uuid|key|no|nr|number)\.?$|^(row.?)?(index|idx|id)?$|^(level_0|__index_level_0__|_c0|\.\.\.1)$|^(id|unnamed)($|[^\p{L}])|^#$/u.test(
     words,
   );
 }

@@ -1,14 +1,15 @@
 // The statistics that encode one column: the value for missing cells, its centre and spread, or its categories.
 
-import { DenseMatrix, describe, gather, remedy, SvmError } from "@svm/linalg";
+import { DenseMatrix, describe, gather, remedy, SvmError, sum } from "@svm/linalg";
 import { compareCodePoints } from "@svm/linalg/internal";
 import { columnStatistics } from "../column-statistics.js";
-import type { CategoryColumn, MeasuredColumn } from "../table-columns.js";
+import type { CategoryColumn, MeasuredColumn, VectorColumn } from "../table-columns.js";
 import { badCell, textOf, wordOf } from "./cells.js";
 import type { ColumnValues } from "./infer.js";
 import { expectation, measure } from "./measure.js";
+import { entriesOf, readVector } from "./vectors.js";
 
-export type TableScale = "standard" | "minmax" | "none";
+export type TableScale = "standard" | "minmax" | "none" | "unit";
 
 export interface TrainingColumn extends ColumnValues {
   /** By row of the table. */
@@ -38,7 +39,7 @@ export function learnCategories({
 
 export function learnMeasure(
   training: TrainingColumn,
-  type: "number" | "date",
+  type: MeasuredColumn["type"],
   scale: TableScale,
 ): Pick<MeasuredColumn, "fill" | "centre" | "spread" | "range"> {
   const { name, cells, rows, reading } = training;
@@ -68,8 +69,23 @@ export function learnMeasure(
   const range = [least[0], most[0]];
   if (scale === "none") return { fill, centre: 0, spread: 1, range };
   if (!(deviation[0] > 0) || least[0] === most[0]) return { fill, centre: fill, spread: 1, range };
-  if (scale === "standard") return { fill, centre: mean[0], spread: deviation[0], range };
+  if (scale !== "minmax") return { fill, centre: mean[0], spread: deviation[0], range };
   return { fill, centre: least[0] / 2 + most[0] / 2, spread: most[0] / 2 - least[0] / 2, range };
+}
+
+/** The vectors' mean. Their length is the commonest among the first, so that an error names the odd one. */
+export function learnVector({ name, cells, rows, weights }: TrainingColumn): Pick<VectorColumn, "fill"> {
+  const lengths = cells.slice(0, 25).map((cell) => entriesOf(cell)?.length ?? 0);
+  const countOf = (length: number): number => lengths.filter((other) => other === length && other > 0).length;
+  const length = lengths.reduce((best, other) => (countOf(other) > countOf(best) ? other : best), 0);
+  if (length === 0) throw badCell(rows[0] ?? 0, name, cells[0], "a vector, such as [0.1, 0.2]");
+  const [vector, mean] = [new Float64Array(length), new Float64Array(length)];
+  const total = sum(gather(weights, rows));
+  for (const [k, row] of rows.entries()) {
+    readVector(cells[k], vector, row, name);
+    for (let entry = 0; entry < length; entry++) mean[entry] += (weights[row] / total) * vector[entry];
+  }
+  return { fill: Array.from(mean) };
 }
 
 /** The least value with half the weight at or below it. */

@@ -1,8 +1,10 @@
-// A cell as a number or a date, read by the CSV reader's own code in the format of its column.
+// A cell as a number, a date or a time, read by the CSV reader's own code in the format of its column.
 
 import type { CellFormat } from "@svm/linalg";
 import { fitsUnit, isMeasureUnit, type MissingWords, readDate, readMeasure, readNumber } from "@svm/linalg/internal";
+import type { MeasuredColumn } from "../table-columns.js";
 import { isMissing, isPlain, textOf } from "./cells.js";
+import { readTime } from "./times.js";
 
 export interface Reading extends CellFormat {
   readonly words: MissingWords;
@@ -21,8 +23,9 @@ export function isMissingMeasure(cell: unknown, reading: Reading): boolean {
   return !isPlainFirst && words.numbers.size > 0 && words.numbers.has(measure(cell, "number", reading));
 }
 
-/** A number, or a date's days since 1970, where a time with no zone is UTC. NaN if the cell is neither, or ambiguous. */
-export function measure(cell: unknown, type: "number" | "date", reading: Reading): number {
+/** A number, a time's seconds, or a date's days since 1970, in UTC unless it has a zone. NaN if the cell is not of the type, or ambiguous. */
+export function measure(cell: unknown, type: MeasuredColumn["type"], reading: Reading): number {
+  if (type === "time") return typeof cell === "string" ? readTime(cell.trim(), reading.pairs) : NaN;
   if (type === "number")
     return typeof cell === "string" ? numberOf(cell.trim(), reading) : isPlain(cell) ? Number(cell) : NaN;
   const text = textOf(cell);
@@ -55,7 +58,11 @@ function isoDateOf(text: string, { dateOrder }: Reading): string | undefined {
 }
 
 /** What a cell of the column must be, for a message. */
-export function expectation(type: "number" | "date", { decimal, unit, dateOrder }: CellFormat): string {
+export function expectation(type: MeasuredColumn["type"], { decimal, unit, dateOrder, pairs }: CellFormat): string {
+  if (type === "time")
+    return pairs === "unknown"
+      ? "a time such as 45:10 (whether that counts hours or minutes is not known)"
+      : "a time of day or a duration, such as 14:05, 1:02:30 or 1h 30min";
   if (type === "date") {
     const other = { dmy: " or 31/01/2024 (day first)", mdy: " or 01/31/2024 (month first)" };
     return `a date such as 2024-01-31${dateOrder ? other[dateOrder] : " (the order of day and month is not known)"}`;

@@ -1,4 +1,4 @@
-import { BOOLEAN, isRecord, oneOf, type Rule } from "@svm/linalg";
+import { BOOLEAN, isRecord, OBJECT, oneOf, type Rule } from "@svm/linalg";
 import { CELL_FORMATS, isCellFormat } from "@svm/linalg/internal";
 import { isPlain } from "./cells.js";
 
@@ -21,11 +21,12 @@ export const TABLE_RULES = {
   target: { expected: "a column's name", accepts: isText },
   ignore: TEXTS,
   optional: TEXTS,
-  types: byColumn(oneOf("number", "category", "date")),
+  types: byColumn(oneOf("number", "category", "date", "time", "text", "vector")),
   fill: byColumn({ expected: "a value", accepts: isPlain }),
   missing: TEXTS,
   notMissing: TEXTS,
   dialect: DIALECT,
-  scale: oneOf("standard", "minmax", "none"),
+  scale: oneOf("standard", "minmax", "none", "unit"),
+  text: OBJECT,
   scaleTarget: BOOLEAN,
 };

@@ -36,6 +36,13 @@ export function markerWarnings(markers: ReadonlyMap<string, number>): Warning[] 
   ];
 }
 
+/** `names` are the columns in which a time such as 12:30 may have been misread. */
+export function timeWarnings(names: readonly string[]): Warning[] {
+  if (names.length === 0) return [];
+  const found = `In ${list(names.map(describe))}, times such as 12:30 were read as hours and minutes.`;
+  return [warning("AMBIGUOUS_TIME", found, remedy("If they are minutes and seconds, write them as 0:12:30"))];
+}
+
 /** Warns of columns that were left out and values that were filled in. */
 export function tableWarnings(columns: readonly TableColumn[], givenFills: ReadonlyMap<string, unknown>): Warning[] {
   const leftOut = columns.flatMap((column) =>
@@ -44,8 +51,10 @@ export function tableWarnings(columns: readonly TableColumn[], givenFills: Reado
       : [],
   );
   const imputed = columns.flatMap((column) => {
-    if (column.type === "ignore" || column.missing === 0 || givenFills.has(column.name)) return [];
-    const fill = column.type === "category" ? "a category of their own" : "the median";
+    if (column.type === "ignore" || column.type === "text" || column.missing === 0 || givenFills.has(column.name))
+      return [];
+    const fill =
+      column.type === "category" ? "a category of their own" : column.type === "vector" ? "the mean" : "the median";
     return [`${counted(column.missing, "value")} of ${describe(column.name)} by ${fill}`];
   });
   const warnings: Warning[] = [];

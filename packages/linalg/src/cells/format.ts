@@ -9,6 +9,8 @@ export interface CellFormat {
   /** A currency, a percent sign, or a measure such as "mm". */
   readonly unit?: string;
   readonly dateOrder?: DateOrder;
+  /** What the 12 of a time such as 12:30 counts. With "unknown", times in any other form are refused. */
+  readonly pairs?: "hours" | "minutes" | "unknown";
 }
 
 export function isCellFormat(value: unknown): boolean {
@@ -16,6 +18,7 @@ export function isCellFormat(value: unknown): boolean {
     isRecord(value) &&
     oneOf(".", ",").accepts(value.decimal ?? ".") &&
     oneOf("dmy", "mdy").accepts(value.dateOrder ?? "dmy") &&
+    oneOf("hours", "minutes", "unknown").accepts(value.pairs ?? "hours") &&
     typeof (value.unit ?? "") === "string"
   );
 }

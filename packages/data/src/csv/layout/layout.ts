@@ -1,8 +1,8 @@
 import { counted, describe, remedy, SvmError } from "@svm/linalg";
 import { type MissingWords, plainText } from "@svm/linalg/internal";
 import { lineWarning } from "../../at-line.js";
+import { checkColumns } from "../../limits.js";
 import type { CsvWarning } from "../data.js";
-import { checkColumns } from "../limits.js";
 import type { CsvOptions } from "../options.js";
 import { afterLines, type Block } from "../text/blocks.js";
 import { refuseOtherFormats } from "../text/inspect.js";

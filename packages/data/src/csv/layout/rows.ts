@@ -1,7 +1,7 @@
 import { counted, describe, type Remedy, remedy, type SvmError } from "@svm/linalg";
 import { lineError, lineWarning } from "../../at-line.js";
+import { MAX_ROW_LENGTH } from "../../limits.js";
 import type { CsvWarning } from "../data.js";
-import { MAX_ROW_LENGTH } from "../limits.js";
 import { afterLines, type Block, countOf } from "../text/blocks.js";
 import { filledLength, type Split, splitRecords, type TextRecord } from "../text/records.js";
 import type { Layout } from "./layout.js";

@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import { MAX_ROW_LENGTH } from "../limits.js";
+import { MAX_ROW_LENGTH } from "../../limits.js";
 
 const BLOCK_LENGTH = 2 ** 20;
 

@@ -16,7 +16,10 @@ export function refuseOtherFormats(text: string, { separator }: CsvOptions): voi
     refuse("binary data, not text. Save the table as CSV.", remedy("If it is text, name its encoding", "encoding"));
   }
   if (separator !== undefined) return;
-  if (/^(\{\s*["}]|\[\s*([[{\]"]|-?[\d.]+\s*,))/.test(start)) refuse("JSON, not CSV. Save the table as CSV.");
+  if (/^(\{\s*["}]|\[\s*([[{\]"]|-?[\d.]+\s*,))/.test(start))
+    refuse("JSON, not CSV.", remedy("If it has an object for each row, read it as that", "parseJsonl"));
+  if (/^@(relation|attribute)\s/im.test(start) && /^[%@]/.test(start))
+    refuse("ARFF, not CSV.", remedy("Read it as that", "parseArff"));
   if (/^<(\?xml|!doctype|html|table)/i.test(start)) refuse("HTML or XML, not CSV. Save the table as CSV.");
   if (/^[+-]?[\d.]+( +\d+:[\d.e+-]+){3}/.test(start)) {
     refuse(

@@ -34,7 +34,7 @@ export function checkMemory(characters: number, rows: number, columns: number): 
     "TOO_LARGE",
     `The table needs ${megabytes(needed)} of memory or more, and ${megabytes(allowed)} can be used. Take fewer rows.`,
     [
-      remedy("Read it in batches", "parseCsvStream"),
+      remedy("Read CSV in batches", "parseCsvStream"),
       ...(heap ? [remedy("Give Node more memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES)")] : []),
     ],
   );

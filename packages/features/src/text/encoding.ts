@@ -1,0 +1,116 @@
+import { CsrMatrix, describe, SvmError, type Warning } from "@svm/linalg";
+import type { Feature } from "../feature.js";
+import type { Rows } from "../input.js";
+import { joinColumns } from "../join-columns.js";
+import { Step } from "../step.js";
+import { type Analysis, type Counts, countTerms } from "./counts.js";
+import { hashedColumn } from "./hash.js";
+import { normalise } from "./terms.js";
+
+/** The columns of one analysis. In each row they are scaled to length 1 together. */
+export interface Vocabulary extends Analysis {
+  readonly width: number;
+  /** Each column's term, or `null` if terms are hashed. */
+  readonly terms: readonly string[] | null;
+  /** The number of training documents that have each column, or `null` for no inverse document frequency. */
+  readonly frequencies: readonly number[] | null;
+}
+
+export interface TextState {
+  readonly lowercase: boolean;
+  readonly sublinear: boolean;
+  /** The number of training documents. */
+  readonly documents: number;
+  readonly vocabularies: readonly Vocabulary[];
+}
+
+/** A fitted `TextVectorizer`. */
+export class TextEncoding extends Step {
+  readonly warnings: readonly Warning[] = Object.freeze([]);
+  readonly inputWidth = NaN;
+  readonly outputWidth: number;
+  readonly #state: TextState;
+  readonly #idf: readonly (Float64Array | null)[];
+  /** Built at the first `transform`, which a step that is only sent to another thread never has. */
+  #finders: readonly ((term: string) => number)[] | undefined;
+
+  constructor(state: TextState) {
+    super();
+    this.#state = state;
+    this.outputWidth = state.vocabularies.reduce((total, { width }) => total + width, 0);
+    this.#idf = state.vocabularies.map(({ frequencies }) => inverseFrequencies(frequencies, state.documents));
+    Object.freeze(this);
+  }
+
+  override get version(): number {
+    return 3;
+  }
+
+  /** A row for each string. Terms that training never saw are not counted. */
+  transform(X: Rows): CsrMatrix {
+    const { lowercase, sublinear, vocabularies } = this.#state;
+    const documents = toDocuments(X).map((text) => normalise(text, lowercase));
+    this.#finders ??= vocabularies.map(columnFinder);
+    const counted = this.#finders.map((find, k) => countTerms(documents, vocabularies[k], find));
+    return joinColumns(counted.map((counts, k) => weigh(counts, vocabularies[k].width, this.#idf[k], sublinear)));
+  }
+
+  /** Beside words, a run of characters is in quotes. A hashed column has only its number. */
+  override featureAt(column: number): Feature {
+    const [first, second] = this.#state.vocabularies;
+    const [{ unit, terms }, place] = column < first.width ? [first, column] : [second, column - first.width];
+    if (!terms) return { name: `${unit} #${place}`, type: "hashed", centre: 0, spread: 1 };
+    return { name: second && unit === "chars" ? `"${terms[place]}"` : terms[place], type: unit, centre: 0, spread: 1 };
+  }
+
+  toJSON(): Record<string, unknown> {
+    return structuredClone({ type: "text", ...this.#state });
+  }
+}
+
+export function toDocuments(X: unknown): readonly string[] {
+  if (!Array.isArray(X))
+    throw new SvmError("INVALID_DATA", `X must be an array of strings, one for each row, got ${describe(X)}.`);
+  const row = X.findIndex((text) => typeof text !== "string");
+  if (row < 0) return X;
+  const found = `X, row ${row}: expected a string, got ${describe(X[row])}.`;
+  throw new SvmError("INVALID_DATA", `${found} Give "" for no text. For objects, fit a TableEncoder.`, { row });
+}
+
+function columnFinder({ terms, width }: Vocabulary): (term: string) => number {
+  if (!terms) return (term) => hashedColumn(term, width);
+  const columns = new Map<string, number>();
+  for (let column = 0; column < width; column++) columns.set(terms[column], column);
+  return (term) => columns.get(term) ?? -1;
+}
+
+/** Smoothed as if one more document held every term. */
+export function inverseFrequencies(frequencies: readonly number[] | null, documents: number): Float64Array | null {
+  return frequencies && new Float64Array(frequencies).map((count) => Math.log((1 + documents) / (1 + count)) + 1);
+}
+
+/** TF-IDF, in rows of length 1. It sorts each row of `columns` in place. */
+export function weigh(
+  { indptr, columns, counts }: Counts,
+  width: number,
+  idf: Float64Array | null,
+  sublinear: boolean,
+): CsrMatrix {
+  const values = new Float64Array(columns.length);
+  const countOf = new Int32Array(width);
+  for (let row = 0; row + 1 < indptr.length; row++) {
+    const [start, end] = [indptr[row], indptr[row + 1]];
+    for (let at = start; at < end; at++) countOf[columns[at]] = counts[at];
+    columns.subarray(start, end).sort();
+    let squares = 0;
+    for (let at = start; at < end; at++) {
+      const count = countOf[columns[at]];
+      const value = (sublinear && count > 1 ? 1 + Math.log(count) : count) * (idf ? idf[columns[at]] : 1);
+      values[at] = value;
+      squares += value * value;
+    }
+    const length = Math.sqrt(squares);
+    for (let at = start; at < end; at++) values[at] /= length;
+  }
+  return new CsrMatrix(indptr.length - 1, width, indptr, columns, values);
+}

@@ -1,0 +1,20 @@
+"""Prints the table of packages/features/src/text/characters.ts. It needs Python 3.12, which has Unicode 15.0."""
+
+import unicodedata
+
+assert unicodedata.unidata_version == "15.0.0"
+
+
+def is_word(code):
+    # A variation selector or a keycap is a mark, but it belongs to an emoji.
+    if 0xFE00 <= code <= 0xFE0F or 0x20D0 <= code <= 0x20FF:
+        return False
+    return unicodedata.category(chr(code))[0] in "LMN" or chr(code) == "_"
+
+
+def base36(number):
+    return (base36(number // 36) if number >= 36 else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36]
+
+
+edges = [code for code in range(1, 0x110000) if is_word(code) != is_word(code - 1)]
+print(" ".join(base36(edge - before) for before, edge in zip([0] + edges, edges)))
