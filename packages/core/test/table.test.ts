@@ -130,7 +130,7 @@ describe("encoding", () => {
     expectRefusal(() => encoded(column([1, 2, "abc", 4, 5])), "INVALID_DATA", /row 2, column "x"/, /"abc"/);
     expectRefusal(() => encoded(column(["2023-01-01", "2023-02-30", "2023-03-01"])), "INVALID_DATA", /row 1/, /date/);
     expectRefusal(() => encoded(column([1, Infinity, 3])), "INVALID_DATA", /row 1/, /Infinity/);
-    expectRefusal(() => encoded(column([[1], [2]])), "INVALID_DATA", /row 0/, /array/);
+    expectRefusal(() => encoded(column([{ a: 1 }, { a: 2 }])), "INVALID_DATA", /row 0/, /an object/);
   });
 });
 
