@@ -48,8 +48,7 @@ export function encodingOf(bytes: Uint8Array, isWhole: boolean, declared?: strin
   const strict = new TextDecoder("utf-8", { fatal: true });
   let [valid, piece] = [0, bytes];
   try {
-    for (piece of piecesOf(bytes)) valid += piece.length - strict.decode(piece, { stream: true }).length;
-    if (isWhole) strict.decode();
+    for (piece of piecesOf(bytes)) valid += piece.length - strict.decode(piece, { stream: !isWhole }).length;
     return "utf-8";
   } catch {
     // A few damaged characters among valid ones are still UTF-8.
@@ -67,8 +66,13 @@ export function decoderFor(start: Uint8Array, isWhole: boolean, declared?: strin
   return new TextDecoder(encodingOf(start, isWhole, declared));
 }
 
-function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
-  for (let from = 0; from < bytes.length; from += PIECE_BYTES) yield bytes.subarray(from, from + PIECE_BYTES);
+/** Each piece but the last ends where a character of UTF-8 would. */
+export function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let from = 0, end = 0; from < bytes.length; from = end) {
+    end = from + PIECE_BYTES;
+    for (let back = 0; back < 3 && bytes[end] >> 6 === 2; back++) end--;
+    yield bytes.subarray(from, end);
+  }
 }
 
 /** Always in streaming mode, because some versions of Node otherwise decode Windows-1252 as Latin-1. */

@@ -1,8 +1,9 @@
 import { checkMemory } from "../limits.js";
-import { decodePieces, decoderFor, type TextOrBytes, toBytes } from "../text.js";
+import { decoderFor, piecesOf, type TextOrBytes, toBytes } from "../text.js";
 import type { CsvData } from "./data.js";
 import { RowReader } from "./layout/rows.js";
 import { type CsvOptions, checkCsvOptions } from "./options.js";
+import type { ScannedRows } from "./scanned-rows.js";
 import { Table } from "./table.js";
 import { type Block, BlockCutter } from "./text/blocks.js";
 
@@ -18,14 +19,25 @@ export function parseCsv(input: TextOrBytes, options: CsvOptions = {}): CsvData 
   const { names } = table.layout;
   checkMemory(source.length, Math.min(cutter.line, source.length / names.length), names.length);
 
-  // Splitting the text twice takes far less memory than keeping every cell until its column's type is known.
   for (const block of blocks) table.inspect(block);
   const first = new RowReader(table.layout, table.warnings);
-  for (const block of blocks) table.survey(first.read(block));
+  const scanned: ScannedRows[] = [];
+  first.readPieces(
+    blocks,
+    (records) => scanned.push(table.survey(records)),
+    (rows) => scanned.push(table.surveySimple(rows)),
+  );
   first.end();
   table.chooseTypes();
-  const second = new RowReader(table.layout, []);
-  for (const block of blocks) table.convert(second.read(block));
+  if (table.canConvertScanned) {
+    blocks.length = 0;
+    // Each piece is let go as its rows are made.
+    scanned.reverse();
+    for (let piece = scanned.pop(); piece; piece = scanned.pop()) table.convertScanned(piece);
+  } else {
+    scanned.length = 0;
+    new RowReader(table.layout, []).readPieces(blocks, (records) => table.convert(records));
+  }
   const data = table.take();
   if (data.rows.length === 0) throw table.noRows();
   return data;
@@ -39,6 +51,8 @@ function cut(
   if (typeof source === "string") return { blocks: [...cutter.push(source), ...cutter.end()], encoding: "utf-8" };
   const decoder = decoderFor(source, true, options.encoding);
   const blocks: Block[] = [];
-  for (const text of decodePieces(decoder, source)) blocks.push(...cutter.push(text));
+  // Out of streaming mode, Node decodes UTF-8 several times as fast, to strings of half the size.
+  const stream = decoder.encoding !== "utf-8";
+  for (const piece of piecesOf(source)) blocks.push(...cutter.push(decoder.decode(piece, { stream })));
   return { blocks: [...blocks, ...cutter.push(decoder.decode()), ...cutter.end()], encoding: decoder.encoding };
 }

@@ -6,9 +6,11 @@ import { fileEvidence } from "./columns/spelling.js";
 import type { CsvCell, CsvData, CsvWarning } from "./data.js";
 import { findLayout, type Layout } from "./layout/layout.js";
 import type { CsvOptions } from "./options.js";
+import type { ScannedRows } from "./scanned-rows.js";
 import type { Block } from "./text/blocks.js";
 import { doubtEncoding } from "./text/inspect.js";
 import { filledLength, type TextRecord } from "./text/records.js";
+import { cellAt, type SimpleRows } from "./text/simple-rows.js";
 
 /** The blocks that decide the layout, and in a stream the columns' types too. */
 export const START_BLOCKS = 4;
@@ -25,6 +27,8 @@ export class Table {
   #columns: Column[];
   #decimal: Decimal | undefined;
   #doubtsEncoding = false;
+  /** A copy has every name as its own property, so that assigning to "__proto__" stores a value like any other. */
+  #blank: Record<string, CsvCell> = {};
   #rows: Record<string, CsvCell>[] = [];
   #lines: number[] = [];
 
@@ -61,13 +65,45 @@ export class Table {
     this.#doubtsEncoding ||= warning !== undefined;
   }
 
-  survey(records: readonly TextRecord[]): void {
+  survey(records: readonly TextRecord[]): ScannedRows {
     const columns = this.#columns;
+    const numbers = new Float64Array(records.length * columns.length);
+    const texts: string[] = [];
+    let at = 0;
     for (const { cells, line } of records) {
       for (let k = 0; k < columns.length; k++) {
-        if (columns[k].plan === undefined) columns[k].survey.add(cells[k] ?? "", line, this.#missing);
+        const column = columns[k];
+        const cell = cells[k] ?? "";
+        const value = column.plan === undefined ? column.survey.add(cell, line, this.#missing) : NaN;
+        numbers[at++] = value;
+        if (Number.isNaN(value)) texts.push(column.shared(cell));
       }
     }
+    return { lines: records.map(({ line }) => line), numbers, texts };
+  }
+
+  /** As `survey`. */
+  surveySimple(rows: SimpleRows): ScannedRows {
+    const { text, bounds, count, line: first } = rows;
+    const columns = this.#columns;
+    const missing = this.#missing;
+    const numbers = new Float64Array(count * columns.length);
+    const texts: string[] = [];
+    for (let line = first, at = 0; line < first + count; line++) {
+      for (let k = 0; k < columns.length; k++, at++) {
+        const { plan, survey } = columns[k];
+        const isOpen = plan === undefined;
+        let value =
+          isOpen && !missing.hasNumbers ? survey.addIfPlain(text, bounds[2 * at], bounds[2 * at + 1], line) : NaN;
+        if (Number.isNaN(value)) {
+          const cell = cellAt(rows, at);
+          if (isOpen) value = survey.add(cell, line, missing);
+          if (Number.isNaN(value)) texts.push(columns[k].shared(cell));
+        }
+        numbers[at] = value;
+      }
+    }
+    return { lines: Array.from({ length: count }, (_, row) => first + row), numbers, texts };
   }
 
   /** Gives a plan to each column that has none and has shown a value. */
@@ -86,17 +122,42 @@ export class Table {
     const hasCommas = this.#columns.some(({ plan }) => plan?.kind === "number" && plan.decimal === ",");
     this.#decimal = this.#options.decimal ?? file.decimal ?? (hasCommas ? "," : ".");
     this.#columns = this.#columns.slice(0, Math.max(width, surveys.findLastIndex(({ isBlank }) => !isBlank) + 1));
+    this.#blank = Object.fromEntries(this.#columns.map(({ name }) => [name, null]));
   }
 
   convert(records: readonly TextRecord[]): void {
     const columns = this.#columns;
-    // A copy has every name as its own property, so that assigning to "__proto__" stores a value like any other.
-    const blank: Record<string, CsvCell> = Object.fromEntries(columns.map(({ name }) => [name, null]));
     for (const { cells, line } of records) {
       if (cells.length > columns.length && filledLength(cells) > columns.length) throw lateColumn(cells, line);
-      const row = { ...blank };
+      const row = { ...this.#blank };
       for (let k = 0; k < columns.length; k++)
         row[columns[k].name] = this.#options.verbatim ? cells[k] || null : columns[k].convert(cells[k] ?? "", line);
+      this.#rows.push(row);
+      this.#lines.push(line);
+    }
+  }
+
+  get canConvertScanned(): boolean {
+    return !this.#options.verbatim && this.#columns.every((column) => column.canConvertScanned);
+  }
+
+  /** As `convert`, from what `survey` returned. */
+  convertScanned({ lines, numbers, texts }: ScannedRows): void {
+    const columns = this.#columns;
+    const width = this.layout.names.length;
+    let [at, text] = [0, 0];
+    for (const line of lines) {
+      const row = { ...this.#blank };
+      for (let k = 0; k < columns.length; k++) {
+        const column = columns[k];
+        const value = numbers[at + k];
+        row[column.name] = Number.isNaN(value)
+          ? column.convert(texts[text++], line)
+          : column.convertScanned(value, line);
+      }
+      // The columns that were dropped at the end are blank.
+      text += width - columns.length;
+      at += width;
       this.#rows.push(row);
       this.#lines.push(line);
     }

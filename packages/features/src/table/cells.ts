@@ -11,12 +11,12 @@ export function textOf(cell: unknown): string {
 }
 
 export function isMissing(cell: unknown, words: MissingWords): boolean {
-  if (isList(cell)) return false;
+  if (typeof cell === "object" && isList(cell)) return false;
   return typeof cell === "number" && !words.hasNumbers ? Number.isNaN(cell) : words.lists(textOf(cell));
 }
 
 export function isPlain(cell: unknown): boolean {
-  return ["number", "string", "boolean", "bigint"].includes(typeof cell);
+  return typeof cell === "number" || typeof cell === "string" || typeof cell === "boolean" || typeof cell === "bigint";
 }
 
 /** A list of tags or tokens. */

@@ -19,7 +19,7 @@ import { cellsByName, documentOf, isMissing, type TableRow, textOf, toTableRows 
 import { readingOf, TableEncoding } from "./encoding.js";
 import { inferType, reasonToIgnore, type ValueType } from "./infer.js";
 import { learnCategories, learnMeasure, learnVector, type TableScale, type TrainingColumn } from "./learn.js";
-import { inferFormat, isMissingMeasure, measure, type Reading } from "./measure.js";
+import { inferFormat, isMissingMeasure, measurer, type Reading } from "./measure.js";
 import { TABLE_RULES } from "./options.js";
 import { inferPairUnit } from "./times.js";
 import { findMarker, markerWarnings, tableWarnings, timeWarnings } from "./warnings.js";
@@ -154,8 +154,7 @@ export class TableEncoder extends Transformer {
         return { ...common, type, features: step.outputWidth };
       }
       if (Object.keys(format).length > 0) formats.set(name, { ...formats.get(name), ...format });
-      const marker =
-        type === "number" ? findMarker(training.cells.map((cell) => measure(cell, type, reading))) : undefined;
+      const marker = type === "number" ? findMarker(training.cells.map(measurer(type, reading))) : undefined;
       if (marker !== undefined) markers.set(describe(name), marker);
       return { ...common, type, ...learnMeasure(training, type, scale) };
     };

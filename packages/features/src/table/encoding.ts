@@ -7,7 +7,7 @@ import { Step } from "../step.js";
 import type { CategoryColumn, IgnoredColumn, MeasuredColumn, Spelling, TableColumn } from "../table-columns.js";
 import type { TextEncoding } from "../text/encoding.js";
 import { badCell, cellsByName, documentOf, isMissing, textOf, toTableRows } from "./cells.js";
-import { expectation, isMissingMeasure, measure, type Reading } from "./measure.js";
+import { expectation, isMissingMeasure, measurer, type Reading } from "./measure.js";
 import { encodeVectors } from "./vectors.js";
 
 const GIVE_NULL = { advice: "If the value is missing, say so", option: "null" };
@@ -132,6 +132,7 @@ export class TableEncoding extends Step {
     for (let k = from; k < to; k++) {
       const column = this.#used[k] as MeasuredColumn | CategoryColumn;
       const [cells, reading, first] = [cellsOf(column), this.#readings[k], this.#starts[k] - this.#starts[from]];
+      const valueIn = measurer(column.type === "category" ? "number" : column.type, reading);
       for (let row = 0, at = k - from; row < rows; row++, at += stride) {
         const isEmpty =
           column.type === "category" ? isMissing(cells[row], reading.words) : isMissingMeasure(cells[row], reading);
@@ -143,8 +144,7 @@ export class TableEncoding extends Step {
           continue;
         }
         indices[at] = first;
-        values[at] =
-          ((cell === null ? column.fill : measure(cell, column.type, reading)) - column.centre) / column.spread;
+        values[at] = ((cell === null ? column.fill : valueIn(cell)) - column.centre) / column.spread;
         if (!Number.isFinite(values[at]))
           throw badCell(row, column.name, cell, expectation(column.type, reading), remedy("Correct it"), GIVE_NULL);
       }

@@ -3,7 +3,8 @@
 import { remedy } from "@svm/linalg";
 import type { IgnoredColumn, TableColumn } from "../table-columns.js";
 import { badCell, isPlain, isWordList, textOf, wordOf } from "./cells.js";
-import { expectation, measure, type Reading } from "./measure.js";
+import { expectation, measurer, type Reading } from "./measure.js";
+import { memoised } from "./memoised.js";
 import { isProse } from "./prose.js";
 import { isVector } from "./vectors.js";
 
@@ -44,7 +45,8 @@ export function inferType({ name, cells, rows, reading }: ColumnValues): ValueTy
   );
   for (const type of cells.some(isCode) ? [] : (["number", "date", "time"] as const)) {
     if (type === "time" && !mayBeTimes) break;
-    const isStray = (cell: unknown): boolean => !Number.isFinite(measure(cell, type, reading));
+    const valueIn = measurer(type, reading);
+    const isStray = (cell: unknown): boolean => !Number.isFinite(valueIn(cell));
     const strays = cells.filter(isStray);
     if (strays.length === 0) return type;
     if (2 * strays.length >= cells.length) continue;
@@ -73,11 +75,14 @@ export function reasonToIgnore(
   if (cells.length === 0) return "empty";
   if (type === "vector") return undefined;
   if (type === "text") return cells.some((cell) => textOf(cell) !== "") ? undefined : "empty";
-  const values = cells.map((cell) => (type === "category" ? wordOf(textOf(cell)) : measure(cell, type, reading)));
+  const values: unknown[] =
+    type === "category" ? cells.map(textOf).map(memoised(wordOf)) : cells.map(measurer(type, reading));
+  const isQuantity = type !== "category" && (type !== "number" || !values.every(Number.isInteger));
+  if (isQuantity)
+    return values.every((value) => Object.is(value, values[0]) || value === values[0]) ? "constant" : undefined;
   const distinct = new Set(values).size;
   // A column of "x" or nothing is a tick box.
   if (distinct === 1) return type === "category" && missing > 0 ? undefined : "constant";
-  if (type === "date" || type === "time" || (type === "number" && !values.every(Number.isInteger))) return undefined;
   const count = cells.length;
   const isUnique = distinct === count;
   if ((isUnnamed || isNamedLikeId(name)) && ((isUnique && count > 3) || distinct > Math.max(MANY, count / 3)))

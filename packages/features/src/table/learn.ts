@@ -6,7 +6,7 @@ import { columnStatistics } from "../column-statistics.js";
 import type { CategoryColumn, MeasuredColumn, VectorColumn } from "../table-columns.js";
 import { badCell, textOf, wordOf } from "./cells.js";
 import type { ColumnValues } from "./infer.js";
-import { expectation, measure } from "./measure.js";
+import { expectation, measure, measurer } from "./measure.js";
 import { entriesOf, readVector } from "./vectors.js";
 
 export type TableScale = "standard" | "minmax" | "none" | "unit";
@@ -44,7 +44,7 @@ export function learnMeasure(
 ): Pick<MeasuredColumn, "fill" | "centre" | "spread" | "range"> {
   const { name, cells, rows, reading } = training;
   const expected = expectation(type, reading);
-  const values = Float64Array.from(cells, (cell) => measure(cell, type, reading));
+  const values = new Float64Array(cells.map(measurer(type, reading)));
   const bad = values.findIndex((value) => !Number.isFinite(value));
   if (bad >= 0)
     throw badCell(
@@ -61,10 +61,14 @@ export function learnMeasure(
     const found = `the fill for ${describe(name)} must be ${expected}, got ${describe(training.fill)}`;
     throw new SvmError("INVALID_OPTION", `TableEncoder: ${found}.`);
   }
-  const filled = new DenseMatrix(values.length + 1, 1, [...values, fill]);
+  const withLast = (entries: Float64Array, last: number): Float64Array => {
+    const longer = new Float64Array(entries.length + 1).fill(last);
+    longer.set(entries);
+    return longer;
+  };
   const { least, most, mean, deviation } = columnStatistics(
-    filled,
-    Float64Array.from([...weights, training.missingWeight]),
+    new DenseMatrix(values.length + 1, 1, withLast(values, fill)),
+    withLast(weights, training.missingWeight),
   );
   const range = [least[0], most[0]];
   if (scale === "none") return { fill, centre: 0, spread: 1, range };
@@ -90,6 +94,7 @@ export function learnVector({ name, cells, rows, weights }: TrainingColumn): Pic
 
 /** The least value with half the weight at or below it. */
 function median(values: Float64Array, weights: Float64Array): number {
+  if (values.length > 0 && weights.every((weight) => weight === 1)) return values.toSorted()[(values.length - 1) >> 1];
   const order = Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
   let left = weights.reduce((total, weight) => total + weight, 0) / 2;
   for (const k of order) {

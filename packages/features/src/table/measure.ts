@@ -4,6 +4,7 @@ import type { CellFormat } from "@svm/linalg";
 import { fitsUnit, isMeasureUnit, type MissingWords, readDate, readMeasure, readNumber } from "@svm/linalg/internal";
 import type { MeasuredColumn } from "../table-columns.js";
 import { isMissing, isPlain, textOf } from "./cells.js";
+import { memoised } from "./memoised.js";
 import { readTime } from "./times.js";
 
 export interface Reading extends CellFormat {
@@ -33,6 +34,12 @@ export function measure(cell: unknown, type: MeasuredColumn["type"], reading: Re
     ISO_DATE.exec(text) ?? ISO_DATE.exec(isoDateOf(text, reading) ?? "") ?? [];
   // Some engines take 30 February for a day in March.
   return new Date(day).getUTCDate() === Number(dayOfMonth) ? Date.parse(`${day}T${time}${zone}`) / DAY_MS : NaN;
+}
+
+/** `measure` for the many cells of one column. */
+export function measurer(type: MeasuredColumn["type"], reading: Reading): (cell: unknown) => number {
+  const ofText = memoised((text) => measure(text, type, reading));
+  return (cell) => (typeof cell === "string" ? ofText(cell) : measure(cell, type, reading));
 }
 
 function numberOf(text: string, { decimal, unit = "", isPlainFirst, takesPercent }: Reading): number {
@@ -73,11 +80,14 @@ export function expectation(type: MeasuredColumn["type"], { decimal, unit, dateO
 
 /** What a column's own text adds to the format that is known. */
 export function inferFormat(cells: readonly unknown[], known: Reading): CellFormat {
+  if (!cells.some((cell) => typeof cell === "string")) return {};
   const filled = cells.filter((cell) => !isMissingMeasure(cell, known));
-  const texts = filled.flatMap((cell) => (typeof cell === "string" ? [cell.trim()] : []));
+  const texts = filled.filter((cell) => typeof cell === "string").map((cell) => cell.trim());
   if (texts.every((text) => !Number.isNaN(Number(text)))) return {};
-  const numbers = texts.flatMap((text) => readNumber(text) ?? readMeasure(text) ?? []);
-  const dates = texts.flatMap((text) => readDate(text) ?? []);
+  const numbers = texts
+    .map(memoised((text) => readNumber(text) ?? readMeasure(text)))
+    .filter((found) => found !== undefined);
+  const dates = texts.map(memoised(readDate)).filter((found) => found !== undefined);
   if (dates.length > numbers.length) {
     const [dmy, mdy] = [dates.some((date) => !date.mdy), dates.some((date) => !date.dmy)];
     return known.dateOrder || dmy === mdy ? {} : { dateOrder: dmy ? "dmy" : "mdy" };

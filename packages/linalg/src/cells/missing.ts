@@ -22,7 +22,7 @@ export class MissingWords {
   constructor(more: readonly string[] = [], kept: readonly string[] = []) {
     this.#kept = new Set(kept.filter(Boolean));
     this.#more = new Set(more.map((word) => word.trim().toLowerCase()));
-    this.hasNumbers = more.some((word) => /\d|inf/i.test(word));
+    this.hasNumbers = more.some((word) => /\d|inf/i.test(word) && !MARKERS.has(word));
     this.numbers = new Set(more.filter((word) => /^[\d\s.e+-]*\d\s*$/i.test(word) && !isCode(word)).map(Number));
   }
 

@@ -19,13 +19,6 @@ function digitsPattern(groupMarks: string, decimal: Decimal): RegExp {
 }
 const DIGITS: Readonly<Record<Decimal, RegExp>> = { ".": digitsPattern(",' ", "."), ",": digitsPattern(".' ", ",") };
 
-/** Most cells are one of these, and need no closer look. */
-export const SHORT_WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
-export const PLAIN_FRACTION: Readonly<Record<Decimal, RegExp>> = {
-  ".": /^-?\d{1,15}\.\d{1,30}$/,
-  ",": /^-?\d{1,15},\d{1,30}$/,
-};
-
 export function readNumber(cell: string): NumberReadings | undefined {
   if (cell.length > LONGEST_NUMBER || !/[\d０-９]/.test(cell)) return undefined;
   const plain = /[^ -~]/.test(cell) ? toAscii(cell) : cell;

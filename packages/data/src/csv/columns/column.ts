@@ -3,20 +3,21 @@ import {
   fitsUnit,
   isCode,
   type MissingWords,
-  PLAIN_FRACTION,
   plainText,
   readDate,
   readMeasure,
   readNumber,
-  SHORT_WHOLE,
 } from "@svm/linalg/internal";
 import type { CsvCell, CsvWarning } from "../data.js";
+import { PlainNumber } from "./plain-number.js";
 import type { Plan } from "./plan.js";
 import type { Ambiguity } from "./spelling.js";
 import { Survey, Tally } from "./survey.js";
 
 const STRAYS_SHOWN = 5;
-const MAX_CACHED_VALUES = 1000;
+const MAX_CACHED_VALUES = 5000;
+
+const plain = /* @__PURE__ */ new PlainNumber();
 
 /** Converts a column's cells by its plan, and counts those that don't fit. */
 export class Column {
@@ -27,6 +28,7 @@ export class Column {
   readonly #missing: MissingWords;
   /** Categories and dates repeat, so each is converted and stored once. */
   readonly #remembered = new Map<string, string>();
+  readonly #waiting = new Map<string, string>();
   #strays: { cell: string; line: number }[] = [];
   #strayCount = 0;
   #codes = new Tally();
@@ -48,10 +50,31 @@ export class Column {
     return null;
   }
 
+  /** One string for all the cells that repeat it, while they wait to be converted. */
+  shared(cell: string): string {
+    const known = this.#waiting.get(cell);
+    if (known === undefined && this.#waiting.size < MAX_CACHED_VALUES) this.#waiting.set(cell, cell);
+    return known ?? cell;
+  }
+
+  /** Whether `convertScanned` can stand in for `convert`. A fraction's text cannot be had back from its value. */
+  get canConvertScanned(): boolean {
+    const { hasPlainPoints: hasPoints, hasPlainCommas: hasCommas } = this.survey;
+    const { plan } = this;
+    if (plan?.kind !== "number" || !fitsUnit("", plan.unit)) return !hasPoints && !hasCommas;
+    return !(plan.decimal === "." ? hasCommas : hasPoints);
+  }
+
+  /** For a cell whose value the survey returned. */
+  convertScanned(value: number, line: number): CsvCell {
+    const { plan } = this;
+    if (plan?.kind !== "number" || (plan.unit !== "" && !fitsUnit("", plan.unit)))
+      return this.convert(String(value), line);
+    return this.#missing.hasNumbers && this.#missing.numbers.has(value) ? null : value;
+  }
+
   #number(cell: string, line: number, { decimal, unit, isForced }: Plan & { kind: "number" }): number | undefined {
-    const isPlain = PLAIN_FRACTION[decimal].test(cell) || SHORT_WHOLE.test(cell);
-    // Adding 0 turns −0 into 0, so that the two are one class.
-    if (isPlain && unit === "") return Number(decimal === "." ? cell : cell.replace(",", ".")) + 0;
+    if (unit === "" && plain.read(cell) && (plain.mark ?? decimal) === decimal) return plain.value;
     const readings = readNumber(cell) ?? readMeasure(cell);
     if (readings === undefined || Number.isNaN(readings[decimal])) return undefined;
     const { survey } = this;

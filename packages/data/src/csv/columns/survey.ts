@@ -1,17 +1,19 @@
-import type { Decimal } from "@svm/linalg";
 import {
   isCode,
   type MissingWords,
   type NumberReadings,
-  PLAIN_FRACTION,
   readDate,
   readMeasure,
   readNumber,
-  SHORT_WHOLE,
 } from "@svm/linalg/internal";
+import { PlainNumber } from "./plain-number.js";
 
 /** A column with more distinct values or units than this does not hold categories. */
 const FEW = 40;
+/** Categories and dates repeat, so what was found of this many cells is remembered. */
+const MAX_REMEMBERED = 5000;
+
+const plain = /* @__PURE__ */ new PlainNumber();
 
 /** How many cells are of one kind, and the first of them. */
 export class Tally {
@@ -49,6 +51,12 @@ export class Survey {
   readonly unsureCenturies = new Tally();
   areDatesDotted = true;
 
+  /** Whether the numbers that it has returned include fractions with each mark. */
+  hasPlainPoints = false;
+  hasPlainCommas = false;
+  /** The tally of each word or date that counts in that tally alone. */
+  readonly #remembered = new Map<string, Tally>();
+
   get numbers(): number {
     const { wholes, onlyWith, unsureWith } = this;
     return wholes.count + onlyWith["."].count + onlyWith[","].count + unsureWith["."].count + unsureWith[","].count;
@@ -62,19 +70,58 @@ export class Survey {
     return this.numbers + this.dates + this.words.count;
   }
 
-  add(cell: string, line: number, missing: MissingWords): void {
-    if (cell === "") return;
+  /** Returns the cell's value if it is a plain number, or else NaN. */
+  add(cell: string, line: number, missing: MissingWords): number {
+    if (cell === "") return NaN;
     this.isBlank = false;
-    if (missing.hasNumbers && missing.has(cell)) return;
-    if (SHORT_WHOLE.test(cell)) this.wholes.add(cell, line);
-    else if (PLAIN_FRACTION["."].test(cell)) this.#addFraction(".", cell, line);
-    else if (PLAIN_FRACTION[","].test(cell)) this.#addFraction(",", cell, line);
-    else if (missing.hasAmongValues(cell)) this.dashes += missing.has(cell) ? 0 : 1;
-    else if (!this.#addNumber(cell, line, readNumber) && !this.#addDate(cell, line)) {
-      this.words.add(cell, line);
-      this.measures ??= new Survey();
-      if (this.measures.units.size <= FEW) this.measures.#addNumber(cell, line, readMeasure);
+    if (missing.hasNumbers && missing.has(cell)) return NaN;
+    if (plain.read(cell)) return this.#addPlain(cell, 0, cell.length, line);
+    this.#addOther(cell, line, missing);
+    return NaN;
+  }
+
+  /** Adds the text from `start` up to `end` if it is a plain number, and returns that. Else it returns NaN. */
+  addIfPlain(text: string, start: number, end: number, line: number): number {
+    return plain.read(text, start, end) ? this.#addPlain(text, start, end, line) : NaN;
+  }
+
+  /** For the number that was just read. */
+  #addPlain(text: string, start: number, end: number, line: number): number {
+    const { mark } = plain;
+    let tally = this.wholes;
+    if (mark !== undefined) {
+      const tallies = plain.couldBeGrouped ? this.unsureWith : this.onlyWith;
+      tally = mark === "." ? tallies["."] : tallies[","];
+      if (mark === ".") this.hasPlainPoints = true;
+      else this.hasPlainCommas = true;
+      if (this.fractions.size <= FEW && !plain.hasExponent) {
+        const cell = text.slice(start, end);
+        if (!this.fractions.has(cell)) this.fractions.set(cell, line);
+      }
     }
+    if (tally.count > 0) tally.count++;
+    else tally.add(text.slice(start, end), line);
+    this.isBlank = false;
+    return plain.value;
+  }
+
+  #addOther(cell: string, line: number, missing: MissingWords): void {
+    let tally = this.#remembered.get(cell);
+    if (tally) return void tally.add(cell, line);
+    if (missing.hasAmongValues(cell)) {
+      this.dashes += missing.has(cell) ? 0 : 1;
+      return;
+    }
+    if (this.#addNumber(cell, line, readNumber)) return;
+    const date = readDate(cell);
+    tally = date ? this.#tallyOf(date) : this.words;
+    tally.add(cell, line);
+    if (date?.hasUnsureCentury) return void this.unsureCenturies.add(cell, line);
+    if (!date) {
+      this.measures ??= new Survey();
+      if (this.measures.units.size <= FEW && this.measures.#addNumber(cell, line, readMeasure)) return;
+    }
+    if (this.#remembered.size < MAX_REMEMBERED) this.#remembered.set(cell, tally);
   }
 
   /** Two cells such as 1.1 and 1.10, in a column whose few values repeat as labels do. */
@@ -85,12 +132,6 @@ export class Survey {
       if (short !== long && this.fractions.has(short)) return { short, long, line };
     }
     return undefined;
-  }
-
-  #addFraction(mark: Decimal, cell: string, line: number): void {
-    if (this.fractions.size <= FEW && !this.fractions.has(cell)) this.fractions.set(cell, line);
-    const couldBeGrouped = cell[cell.length - 4] === mark && /^-?[1-9]\d{0,2}[.,]/.test(cell);
-    (couldBeGrouped ? this.unsureWith : this.onlyWith)[mark].add(cell, line);
   }
 
   #addNumber(cell: string, line: number, read: (cell: string) => NumberReadings | undefined): boolean {
@@ -110,16 +151,10 @@ export class Survey {
     return true;
   }
 
-  #addDate(cell: string, line: number): boolean {
-    const date = readDate(cell);
-    if (!date) return false;
-    if (date.dmy === date.mdy) this.plainDates.add(cell, line);
-    else if (date.dmy === undefined || date.mdy === undefined) this.onlyIn[date.dmy ? "dmy" : "mdy"].add(cell, line);
-    else {
-      this.unsureDates.add(cell, line);
-      this.areDatesDotted &&= date.isDotted;
-    }
-    if (date.hasUnsureCentury) this.unsureCenturies.add(cell, line);
-    return true;
+  #tallyOf({ dmy, mdy, isDotted }: NonNullable<ReturnType<typeof readDate>>): Tally {
+    if (dmy === mdy) return this.plainDates;
+    if (dmy === undefined || mdy === undefined) return this.onlyIn[dmy ? "dmy" : "mdy"];
+    this.areDatesDotted &&= isDotted;
+    return this.unsureDates;
   }
 }

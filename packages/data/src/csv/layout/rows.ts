@@ -4,11 +4,13 @@ import { MAX_ROW_LENGTH } from "../../limits.js";
 import type { CsvWarning } from "../data.js";
 import { afterLines, type Block, countOf } from "../text/blocks.js";
 import { filledLength, type Split, splitRecords, type TextRecord } from "../text/records.js";
+import { cellAt, type SimpleRows, splitSimpleRows } from "../text/simple-rows.js";
 import type { Layout } from "./layout.js";
 import { isComment, isValue } from "./sample.js";
 
 const NO_QUOTES: Remedy = { advice: "If the file does not quote its cells, say so", option: "quotes", value: false };
 
+const PIECE_LENGTH = 2 ** 15;
 const LONGEST_FOOTER = 20;
 const TOTAL = /^(grand |sub)?(totals?|sum|totale|totaal|summe|gesamt|suma|somme)( ?:| \(.*\))?$/i;
 const STATISTIC = /^(average|mean|median|count|min|max):?$/i;
@@ -30,6 +32,53 @@ export class RowReader {
   constructor(layout: Layout, warnings: CsvWarning[]) {
     this.#layout = layout;
     this.#warnings = warnings;
+  }
+
+  /**
+   * `read`, a few rows at a time, since a whole block's cells would outlive the garbage collector's quick passes. Where there
+   * is a `takeSimple`, it gets the pieces that need no closer look.
+   */
+  readPieces(
+    blocks: readonly Block[],
+    take: (records: TextRecord[]) => void,
+    takeSimple?: (rows: SimpleRows) => void,
+  ): void {
+    for (const { text, line: first } of blocks) {
+      for (let from = 0, line = first; from < text.length; ) {
+        // An open quote's text is split again with each piece, so those pieces double.
+        const end = text.indexOf("\n", from + Math.max(PIECE_LENGTH, this.#open?.text.length ?? 0)) + 1 || text.length;
+        const piece = { text: text.slice(from, end), line };
+        const count = countOf("\n", piece.text);
+        const simple = takeSimple && this.#simpleRows(piece, count);
+        if (simple) takeSimple(simple);
+        else {
+          const records = this.read(piece);
+          take(records);
+          // V8 takes records for long-lived, as the sample's were, and would keep their cells until its next full pass.
+          for (const { cells } of records) cells.length = 0;
+        }
+        [from, line] = [end, line + count];
+      }
+    }
+  }
+
+  /** The piece's rows, if `read` would take each line as it is. */
+  #simpleRows(piece: Block, count: number): SimpleRows | undefined {
+    const { separator, names, header, quotes } = this.#layout;
+    const isUnderWay = this.#lastLine > 0 && !this.#open && this.#held.length === 0;
+    if (!isUnderWay || (quotes === false && piece.text.includes('"'))) return undefined;
+    const rows = splitSimpleRows(piece, count, separator, names.length);
+    if (!rows) return undefined;
+    for (let first = 0; first < count * names.length; first += names.length) {
+      const label = cellAt(rows, first);
+      let last = first + names.length - 1;
+      while (last > first && cellAt(rows, last) === "") last--;
+      // A header, a total and a note are known by their first cell, or by having no other.
+      if (label === "" || label === header?.[0] || TOTAL.test(label) || (last === first && !isValue(label)))
+        return undefined;
+    }
+    this.#lastLine = piece.line + count - 1;
+    return rows;
   }
 
   read(block: Block): TextRecord[] {
