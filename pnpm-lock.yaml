@@ -20,6 +20,9 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      assemblyscript:
+        specifier: 0.28.20
+        version: 0.28.20
       esbuild:
         specifier: 0.27.2
         version: 0.27.2
@@ -200,6 +203,10 @@ importers:
       esbuild:
         specifier: 0.27.2
         version: 0.27.2
+    optionalDependencies:
+      '@svm/native':
+        specifier: workspace:*
+        version: link:../native
 
   packages/data:
     dependencies:
@@ -229,17 +236,29 @@ importers:
         specifier: workspace:*
         version: link:../linalg
 
-  packages/linalg:
-    devDependencies:
-      assemblyscript:
-        specifier: 0.28.20
-        version: 0.28.20
+  packages/linalg: {}
 
   packages/linear:
     dependencies:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../linalg
+
+  packages/native:
+    dependencies:
+      '@svm/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
+      '@svm/qp':
+        specifier: workspace:*
+        version: link:../qp
+    devDependencies:
+      node-api-headers:
+        specifier: 1.9.0
+        version: 1.9.0
 
   packages/qp:
     dependencies:
@@ -1555,6 +1574,9 @@ packages:
 
   node-abort-controller@3.1.1:
     resolution: {integrity: sha512-AGK2yQKIjRuqnc6VkX2Xj5d+QW8xZ87pa1UK6yA6ouUyuxfHuMP6umE5QK7UmTeOAymo+Zx1Fxiuw9rVx8taHQ==}
+
+  node-api-headers@1.9.0:
+    resolution: {integrity: sha512-2oNILP4jXwRB4ywnYKjVk1YyJ96n2D4EOVJO6S3oYZ5PtbJrw3Yt9TpAuX3nBLMuzn74rnfGQrv13pS9vC+YiA==}
 
   node-emoji@2.2.0:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
@@ -3276,6 +3298,8 @@ snapshots:
   nanoid@3.3.20: {}
 
   node-abort-controller@3.1.1: {}
+
+  node-api-headers@1.9.0: {}
 
   node-emoji@2.2.0:
     dependencies:

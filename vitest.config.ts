@@ -1,13 +1,31 @@
 import { defineConfig } from "vitest/config";
 
+const shared = {
+  hookTimeout: 240_000,
+  testTimeout: 120_000,
+  // Built packages run as Node runs them for users, not through Vite's transform.
+  server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+};
+
+/** The hard cases, the reference decisions and the property tests run again on each of the slower back ends. */
+const onBackend = (name: string) => ({
+  test: {
+    ...shared,
+    name,
+    include: ["packages/core/test/{cases,reference,theory}.test.ts"],
+    env: { SVM_TEST_BACKEND: name },
+    setupFiles: "test-support/default-backend.ts",
+  },
+});
+
 export default defineConfig({
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"],
     maxWorkers: "100%",
-    hookTimeout: 240_000,
     globalSetup: "test-support/announce-skips.ts",
-    testTimeout: 120_000,
-    // Built packages run as Node runs them for users, not through Vite's transform.
-    server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+    projects: [
+      { test: { ...shared, name: "all", include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"] } },
+      onBackend("wasm"),
+      onBackend("plain"),
+    ],
   },
 });

@@ -1,4 +1,6 @@
-// The command as one file with everything in it, for an install from git. It needs the packages built.
+// The command as one file, for an install from git. It needs the packages built.
+import { cpSync, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -12,9 +14,26 @@ const require = requireFrom(import.meta.url);
 const __filename = pathOfUrl(import.meta.url);
 const __dirname = pathOfUrl(new URL(".", import.meta.url));`;
 
+const outfile = process.argv[2] ?? fromRoot("apps/cli/bundle/svm.js");
+
+// An addon cannot be bundled, so @svm/native is copied beside the bundle.
+const [native, prebuilds] = [join(dirname(outfile), "native"), fromRoot("packages/native/prebuilds")];
+cpSync(fromRoot("packages/native/dist/internal.js"), join(native, "dist/internal.cjs"));
+if (existsSync(prebuilds)) cpSync(prebuilds, join(native, "prebuilds"), { recursive: true });
+const nativeBeside = {
+  name: "native-beside",
+  setup(build) {
+    build.onResolve({ filter: /^#native$/ }, ({ path }) => ({ path, namespace: "native-beside" }));
+    build.onLoad({ filter: /./, namespace: "native-beside" }, () => ({
+      contents: 'export const locateNative = () => __dirname + "native/dist/internal.cjs";',
+    }));
+  },
+};
+
 await build({
   entryPoints: [fromRoot("apps/cli/dist/svm.js")],
-  outfile: process.argv[2] ?? fromRoot("apps/cli/bundle/svm.js"),
+  outfile,
+  plugins: [nativeBeside],
   bundle: true,
   platform: "node",
   format: "esm",

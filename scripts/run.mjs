@@ -26,6 +26,8 @@ function setUp({ only, ...options } = {}) {
   const filter = only ? [`--filter=${only}...`] : [];
   pnpm(["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"], options);
   pnpm(["exec", "turbo", "run", "build", "--output-logs=errors-only", ...filter], options);
+  // Outside turbo's cache: the result depends on the machine's compiler, and its absence must be said every time.
+  if (only !== "@svm/demo") run(process.execPath, [join(root, "packages/native/scripts/build.mjs")]);
 }
 
 const tasks = {

@@ -1,3 +1,4 @@
+import { lacksNative } from "./backends.js";
 import { lacksBrowser } from "./browser.js";
 import { lacksSharedData, sharedPath } from "./data.js";
 import { lacksLibsvm } from "./libsvm.js";
@@ -5,6 +6,7 @@ import { lacksRedis } from "./redis.js";
 
 export default function announceSkips() {
   if (lacksSharedData) console.log(`Skipping the tests on public data sets: ${sharedPath("data")} is not there.`);
+  if (lacksNative) console.log("Skipping the tests of @svm/native, which is not built: install a C++ compiler.");
   if (lacksBrowser) console.log("Skipping the tests in a browser: install chromium, or name it in SVM_CHROMIUM.");
   if (lacksRedis) console.log("Skipping the searches across machines: install redis-server.");
   if (lacksLibsvm)

@@ -1,6 +1,6 @@
 // What users get: the tarballs, each installed in an empty folder outside the checkout.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -8,6 +8,7 @@ import { buildSync } from "esbuild";
 import { build, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
+import { BACKEND_NAMES } from "../test-support/backends.js";
 import { lacksBrowser, launchBrowser, serveFolder } from "../test-support/browser.js";
 import { lacksRedis, startProcess, startRedis, stopAll } from "../test-support/redis.js";
 import { examplesIn, LIBRARIES, MEMBERS, ROOT } from "../test-support/workspace.js";
@@ -38,10 +39,10 @@ const tarballOf = (name) =>
   );
 
 function withDependencies(name) {
-  const { dependencies = {} } = MEMBERS.find((member) => member.name === name).manifest;
+  const { dependencies, optionalDependencies } = MEMBERS.find((member) => member.name === name).manifest;
   return [
     name,
-    ...Object.keys(dependencies)
+    ...Object.keys({ ...dependencies, ...optionalDependencies })
       .filter((other) => other.startsWith("@svm/"))
       .flatMap((other) => withDependencies(other.slice(5))),
   ];
@@ -129,6 +130,15 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
 
   if (name !== "core") return;
 
+  test("takes the fastest back end with no set-up, on a worker too", () => {
+    const program = `import { SVC } from "@svm/core";
+      const models = [new SVC().fit([[0], [1]], [0, 1]), await new SVC().fitAsync([[0], [1]], [0, 1])];
+      console.log(...models.map(({ report }) => report.backend));`;
+    expect(run(app, process.execPath, "--input-type=module", "-e", program)).toBe(
+      `${BACKEND_NAMES[0]} ${BACKEND_NAMES[0]}\n`,
+    );
+  });
+
   test("an app that only predicts bundles to under 40 kB gzipped", () => {
     const stdin = {
       contents: 'import { loadModel } from "@svm/core/predict"; globalThis.load = loadModel;',
@@ -183,6 +193,7 @@ describe("the command trains and predicts", () => {
   const check = (cwd, ...svm) => {
     writeFileSync(join(cwd, "sizes.csv"), "size,class\n1.5,small\n2.5,small\n8.5,large\n9.5,large\n");
     run(cwd, ...svm, "train", "sizes.csv", "-o", "model.json");
+    expect(JSON.parse(readFileSync(join(cwd, "model.json"), "utf8")).report.backend).toBe(BACKEND_NAMES[0]);
     expect(run(cwd, ...svm, "predict", "model.json", "sizes.csv")).toBe("prediction\nsmall\nsmall\nlarge\nlarge\n");
   };
 
@@ -192,7 +203,7 @@ describe("the command trains and predicts", () => {
     check(app, join(app, "node_modules/.bin/svm"));
   });
 
-  describe("as the one file that an install from git gets", () => {
+  describe("as the bundle that an install from git gets", () => {
     beforeAll(() => void run(ROOT, process.execPath, "scripts/bundle-cli.mjs", join(scratch, "svm.mjs")));
 
     test("alone", () => check(scratch, process.execPath, "svm.mjs"));

@@ -1,4 +1,4 @@
-// The order of the packages. Biome refuses a cycle among the files of one.
+// The order of the packages, and of the folders in each. Biome refuses a cycle among files.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import ts from "typescript";
@@ -13,7 +13,8 @@ const MAY_USE = {
   linear: ["linalg"],
   data: ["linalg"],
   features: ["linalg", "kernels"],
-  core: ["linalg", "kernels", "qp", "linear", "features"],
+  native: ["linalg", "kernels", "qp"],
+  core: ["linalg", "kernels", "qp", "linear", "features", "native"],
   cluster: ["linalg", "core"],
   cli: ["linalg", "core", "data", "cluster"],
   demo: [...NUMERICAL, "data"],
@@ -22,6 +23,34 @@ const MAY_USE = {
 const RUN_IN_BROWSERS = [...NUMERICAL, "data", "demo"];
 /** They show that the public entries are enough to build a product on. */
 const FRONT_ENDS = ["cli", "demo"];
+
+/** The two entries of one folder that an import connects, such as "models/" and "formats/". A file is named without its extension. */
+function entriesOf({ file, from }) {
+  const paths = [file, join(dirname(file), from)].map((path) => path.replace(/\.[jt]sx?$/, "").split(sep));
+  const depth = paths[0].findIndex((part, k) => part !== paths[1][k] || paths.some((path) => k === path.length - 1));
+  return paths.map((parts) => parts.slice(0, depth + 1).join("/") + (parts.length > depth + 1 ? "/" : ""));
+}
+
+/** The imports that lie on a cycle through a folder. */
+function importsOnFolderCycles(imports) {
+  const edges = imports.filter(({ from }) => from.startsWith(".")).map((entry) => ({ entry, ends: entriesOf(entry) }));
+  const reachableFrom = (start) => {
+    const reached = new Set([start]);
+    for (const node of reached) for (const { ends } of edges) if (ends[0] === node) reached.add(ends[1]);
+    return reached;
+  };
+  return edges
+    .filter(({ ends: [a, b] }) => (a.endsWith("/") || b.endsWith("/")) && reachableFrom(b).has(a))
+    .map(({ entry: { file, from } }) => `${file} imports ${from}`);
+}
+
+test("a cycle is found between folders at any depth, and through a file beside them", () => {
+  const cyclesIn = (...pairs) => importsOnFolderCycles(pairs.map(([file, from]) => ({ file: join(file), from })));
+  expect(cyclesIn(["a/x.ts", "../b/x.js"], ["b/y.ts", "../c/x.js"], ["a/y.ts", "./x.js"])).toEqual([]);
+  expect(cyclesIn(["a/x.ts", "../b/x.js"], ["b/y.ts", "../c/x.js"], ["c/y.ts", "../a/y.js"])).toHaveLength(3);
+  expect(cyclesIn(["a/b/x.ts", "../c/x.js"], ["a/c/y.ts", "../b/y.js"])).toHaveLength(2);
+  expect(cyclesIn(["a/x.ts", "../top.js"], ["top.ts", "./a/y.js"])).toHaveLength(2);
+});
 
 describe.each(MEMBERS)("$name", ({ name, folder, manifest }) => {
   const imports = readdirSync(`${folder}/src`, { recursive: true })
@@ -34,14 +63,21 @@ describe.each(MEMBERS)("$name", ({ name, folder, manifest }) => {
   const declared = Object.keys({
     ...manifest.dependencies,
     ...manifest.peerDependencies,
+    ...manifest.optionalDependencies,
+    ...manifest.imports,
     ...(manifest.private && manifest.devDependencies),
   });
 
   test("depends only on packages below it", () => {
     const allowed = MAY_USE[name].map((lower) => `@svm/${lower}`);
-    const isChecked = (dependency) => dependency.startsWith("@svm/") || NUMERICAL.includes(name);
+    const isChecked = (dependency) =>
+      dependency.startsWith("@svm/") || (NUMERICAL.includes(name) && !dependency.startsWith("#"));
     expect(declared.filter((dependency) => isChecked(dependency) && !allowed.includes(dependency))).toEqual([]);
     expect(manifest.dependencies ?? {}).not.toHaveProperty("@svm/cluster");
+  });
+
+  test("has no cycle between its folders, type imports included", () => {
+    expect(importsOnFolderCycles(imports)).toEqual([]);
   });
 
   test("imports only what it declares", () => {
@@ -53,21 +89,5 @@ describe.each(MEMBERS)("$name", ({ name, folder, manifest }) => {
     };
     expect(imports.length).toBeGreaterThan(0);
     expect(imports.filter((entry) => !isAllowed(entry))).toEqual([]);
-  });
-
-  test.runIf(FRONT_ENDS.includes(name))("has no cycle between its folders, type imports included", () => {
-    // A file directly in src counts as a folder of its own.
-    const folderOf = (path) => path.split(sep)[0].replace(/\.(js|tsx?)$/, "");
-    let edges = imports
-      .filter(({ from }) => from.startsWith("."))
-      .map(({ file, from }) => [folderOf(file), folderOf(join(dirname(file), from))])
-      .filter(([importer, imported]) => importer !== imported);
-    // Drops the imports of folders that import nothing, until only cycles and the ways into them are left.
-    for (let before = Infinity; edges.length < before; ) {
-      before = edges.length;
-      const importers = new Set(edges.map(([importer]) => importer));
-      edges = edges.filter(([, imported]) => importers.has(imported));
-    }
-    expect([...new Set(edges.map((edge) => edge.join(" → ")))]).toEqual([]);
   });
 });

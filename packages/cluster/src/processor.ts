@@ -1,7 +1,7 @@
 // Runs one job on a worker.
 
 import { hostname } from "node:os";
-import { withWorker } from "@svm/core/internal";
+import { type TaskCall, withWorker } from "@svm/core/internal";
 import { counted, SvmError } from "@svm/linalg";
 import { type Job, UnrecoverableError, WaitingError } from "bullmq";
 import { unlessAborted } from "./abort.js";
@@ -59,7 +59,7 @@ async function fitAndStore(job: Job<JobData>, context: Context, log: (event: str
   let done = 0;
   const onFit = (): unknown => ++done < fits && job.updateProgress(done).catch(() => {});
   // The fit runs on another thread, so that this one stays free to renew the job's lock.
-  const outcomes = await withWorker(threads, signal, (thread) =>
+  const outcomes = await withWorker<TaskCall, FitOutcome[]>(threads, signal, (thread) =>
     requireThread(thread).call<FitOutcome[], null>({ kind: "task", data, task, threads: 1 }, onFit),
   );
   await redis.set(key, toBytes(outcomes), "PX", job.data.keepMs, "NX");

@@ -13,14 +13,26 @@ const ownSource = {
   },
 };
 
+// A worker has no file to search from, so its parent tells it where @svm/native is.
+const nativeFromParent = {
+  name: "native-from-parent",
+  setup(build) {
+    build.onResolve({ filter: /^#native$/ }, ({ path }) => ({ path, namespace: "native-from-parent" }));
+    build.onLoad({ filter: /./, namespace: "native-from-parent" }, () => ({
+      contents:
+        'export const locateNative = () => globalThis.process?.getBuiltinModule?.("node:worker_threads").workerData;',
+    }));
+  },
+};
+
 const { outputFiles } = await build({
-  entryPoints: ["src/parallel/worker.ts"],
+  entryPoints: ["src/worker/main.ts"],
   bundle: true,
   format: "iife",
   target: "es2022",
   minify: true,
   write: false,
-  plugins: [ownSource],
+  plugins: [ownSource, nativeFromParent],
   banner: { js: "(function svmWorker() {" },
   footer: { js: "})()" },
 });

@@ -12,8 +12,8 @@ import type { Label } from "./multiclass/labels.js";
  * training data. A one-class model needs no `y`.
  */
 export function certify(model: Model, X: Rows, y?: ArrayLike<Label>): Certificate {
-  const { state, pool } = internalsOf<AnyState>(model);
-  const { fitOf, rows } = trainingFits(state, pool, X, y);
+  const { state, runtime } = internalsOf<AnyState>(model);
+  const { fitOf, rows } = trainingFits(state, runtime, X, y);
   const certifyMachine =
     state.type === "linear-dual" ? linearCertifier(state, rows) : (fit: TrainingFit) => assess(state.kind, fit);
   const parts = state.machines.map((_, index) => certifyMachine(fitOf(index), index));

@@ -79,6 +79,7 @@ export type { LibsvmHeader, SvmType } from "./models/state.js";
 export type { RankedLabel } from "./models/top-labels.js";
 export { withStep } from "./models/with-step.js";
 export type { Label } from "./multiclass/labels.js";
+export type { BackendOption } from "./runtime/backends.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
 export type { Executor } from "./selection/executor.js";
 export type { Grid } from "./selection/grid.js";

@@ -5,6 +5,7 @@ import type { LoadOptions } from "./formats/load-threaded.js";
 import { BareClassifier } from "./models/bare-classifier.js";
 import { OneClassModel } from "./models/one-class.js";
 import { Regressor } from "./models/regressor.js";
+import { chooseKernels } from "./runtime/backends.js";
 
 /**
  * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and a
@@ -12,9 +13,10 @@ import { Regressor } from "./models/regressor.js";
  */
 export function loadModel<
   Loaded extends BareClassifier | Regressor | OneClassModel = BareClassifier | Regressor | OneClassModel,
->(saved: string | object, options?: Pick<LoadOptions, "kernel">): Loaded {
+>(saved: string | object, options?: Pick<LoadOptions, "kernel" | "backend">): Loaded {
   const state = readModel(saved, options?.kernel);
-  const alone = (): undefined => undefined;
+  const runtime = { kernels: chooseKernels(options?.backend), pool: undefined };
+  const alone = (): typeof runtime => runtime;
   if (state.kind === "classifier") return new BareClassifier(state, alone) as Loaded;
   return (state.kind === "regressor" ? new Regressor(state, alone) : new OneClassModel(state, alone)) as Loaded;
 }

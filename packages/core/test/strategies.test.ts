@@ -1,9 +1,14 @@
 // The quicker routes that large data takes must end where the plain ones do.
 import { Random } from "@svm/linalg";
-import { expect, test } from "vitest";
+import { wasmSmo, workspaces } from "@svm/qp/internal";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { BACKEND_NAMES } from "../../../test-support/backends.js";
 import { expectClose } from "../../../test-support/checks.js";
 import { randomClasses } from "../../../test-support/samples.js";
+import { fitPath } from "../src/estimators/path.js";
 import { certify, NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "../src/index.js";
+import { nativeBackend } from "../src/runtime/backends.js";
+import * as planning from "../src/training/plan.js";
 
 const random = new Random(1);
 const distinct = Array.from({ length: 300 }, () => Array.from({ length: 12 }, () => +(random.uniform() < 0.3)));
@@ -25,15 +30,118 @@ test.each([SVC, NuSVC, SVR, NuSVR, OneClassSVM].map((Type) => [Type.name, Type])
   },
 );
 
+const shapeOf = (changes) => ({
+  ...{ classSizes: [3000, 3000], formulations: ["c-svc"], kernel: "built-in", valueCost: { f32: 1, f64: 2 } },
+  ...{ precision: "auto", solver: "auto", memoryMb: 200, isIndefinite: false, hasWarmStart: false, ...changes },
+});
+
 test.each([
-  ["short rows", 4200, 4, 1],
-  ["long rows that stand in panels", 2300, 60, 1],
-  ["wide rows, a panel at a time", 2300, 800, 0.08],
-])("%s reach a certified optimum, the same on any threads", (_, rows, cols, density) => {
-  const data = randomClasses(new Random(2), rows, cols, 2, density);
-  const [one, three] = [1, 3].map((threads) => new SVC({ C: 3, threads }).fit(data.X, data.y));
-  expect(three.dualCoef).toEqual(one.dualCoef);
-  expect(certify(one, data.X, data.y).kktViolation).toBeLessThanOrEqual(1e-3);
+  ["cheap values", {}, ["auto", false, "fused"]],
+  ["dear values", { valueCost: { f32: 30, f64: 60 } }, ["auto", false, "cached"]],
+  ["dear values with little memory", { valueCost: { f32: 30, f64: 60 }, memoryMb: 1 }, ["auto", false, "fused"]],
+  ["the linear kernel", { kernel: "linear", valueCost: { f32: 30, f64: 60 } }, ["f64", false, "fused"]],
+  ["a function", { kernel: "other" }, ["f64", false, "cached"]],
+  ["few rows", { classSizes: [100, 100] }, ["f64", false, "fused"]],
+  ["many small classes", { classSizes: Array(50).fill(40) }, ["auto", true, "fused"]],
+  ["many large classes", { classSizes: Array(50).fill(4000) }, ["auto", false, "fused"]],
+  [
+    "small classes and a hard margin",
+    { classSizes: Array(50).fill(40), formulations: ["hard-margin"] },
+    ["f64", false, "fused"],
+  ],
+])("the plan for %s", (_, changes, expected) => {
+  const plan = planning.planFit(shapeOf(changes));
+  expect([plan.precision, plan.sharesPairs, plan.smo(6000, "f32").strategy]).toEqual(expected);
+});
+
+const FORCED = {
+  fused: { sharesPairs: false, smo: () => ({ strategy: "fused", workingSetSize: 64 }) },
+  cached: { sharesPairs: false, smo: () => ({ strategy: "cached", cacheRows: 150, rowBatch: 8, valueCost: 1 }) },
+  "shared pairs": { sharesPairs: true },
+};
+
+describe.each(BACKEND_NAMES.filter((name) => name !== "plain"))("on %s", (backend) => {
+  afterEach(() => vi.restoreAllMocks());
+
+  /** Fits with the plan changed, and tells from the back end's calls which strategies ran. */
+  function fitWith(changes, fit) {
+    const ran = new Set();
+    const smo = backend === "wasm" ? wasmSmo : nativeBackend().smo(workspaces);
+    if (backend === "native") vi.spyOn(nativeBackend(), "smo").mockReturnValue(smo);
+    const { open, openBatch } = smo;
+    vi.spyOn(smo, "open").mockImplementation((shape, heap) => {
+      ran.add(shape.matrixLength < shape.capacity ** 2 ? "cached" : "fused");
+      return open(shape, heap);
+    });
+    vi.spyOn(smo, "openBatch").mockImplementation((...given) => ran.add("shared pairs") && openBatch(...given));
+    const own = planning.planFit;
+    vi.spyOn(planning, "planFit").mockImplementation((shape) => ({ ...own(shape), ...changes }));
+    const model = fit();
+    vi.restoreAllMocks();
+    return { model, ran: [...ran] };
+  }
+
+  test.each(
+    Object.keys(FORCED).flatMap((name) => [
+      [name, 1],
+      [name, 0.1],
+    ]),
+  )("%s reach a certified optimum at a density of %f, the same on any threads", (name, density) => {
+    const data = randomClasses(new Random(2), 1500, 60, 3, density);
+    const [one, three] = [1, 3].map((threads) =>
+      fitWith(FORCED[name], () => new SVC({ C: 3, threads, backend }).fit(data.X, data.y)),
+    );
+    expect([one.ran[0], one.model.report.backend]).toEqual([name, backend]);
+    expect(three.model.machines.map(({ dualCoef }) => dualCoef)).toEqual(
+      one.model.machines.map(({ dualCoef }) => dualCoef),
+    );
+    const { kktViolation, dualObjective, primalObjective } = certify(one.model, data.X, data.y);
+    expect(kktViolation).toBeLessThanOrEqual(1e-3);
+    expectClose(
+      [one.model.report.dualObjective, one.model.report.primalObjective],
+      [dualObjective, primalObjective],
+      1e-5,
+    );
+  });
+
+  test.each([SVR, NuSVR])("a regression's two variables share a cached row", (Type) => {
+    const data = randomClasses(new Random(5), 500, 4, 5);
+    const { model, ran } = fitWith(FORCED.cached, () => new Type({ C: 3, backend }).fit(data.X, data.y));
+    expect([ran, certify(model, data.X, data.y).kktViolation <= 1e-3]).toEqual([["cached"], true]);
+  });
+
+  test.each([
+    ["weights", { C: 3, classWeight: "balanced" }],
+    ["probabilities", { probability: true }],
+    ["pairs that take many steps", { C: 1e5, gamma: 0.05 }],
+    ["a kernel that is nearly flat", { gamma: 1e-7 }],
+    ["the linear kernel", { kernel: "linear" }],
+  ])("shared pairs with %s give the general solver's model", (_, options) => {
+    const data = randomClasses(new Random(6), 1100, 3, 5);
+    const fit = () =>
+      new SVC({ ...options, tol: 1e-5, backend }).fit(data.X, data.y, {
+        sampleWeight: data.y.map((_, row) => row % 3),
+      });
+    const [shared, apart] = [true, false].map((sharesPairs) => fitWith({ sharesPairs }, fit));
+    expect([shared.ran[0], apart.ran, shared.model.report.converged]).toEqual(["shared pairs", ["fused"], true]);
+    expect(certify(shared.model, data.X, data.y).kktViolation).toBeLessThanOrEqual(1e-5);
+    expectClose(shared.model.report.dualObjective, apart.model.report.dualObjective, 1e-6);
+    if (options.probability) expectClose(shared.model.predictProba(data.X), apart.model.predictProba(data.X), 1e-3);
+  });
+
+  test.each([
+    [SVC, 2],
+    [SVC, 6],
+    [SVR, 6],
+    [NuSVR, 6],
+  ])("each fit of a path of C is an optimum (%#)", (Type, classes) => {
+    const data = randomClasses(new Random(7), 1100, 3, classes);
+    const estimators = [0.01, 0.3, 0.4, 10, 300].map((C) => new Type({ C, backend }));
+    for (const model of fitPath(estimators, { rows: data.X, y: data.y })) {
+      const { kktViolation, infeasibility } = certify(model, data.X, data.y);
+      expect([model.report.converged, kktViolation <= 1e-3, infeasibility < 1e-8]).toEqual([true, true, true]);
+    }
+  });
 });
 
 test("Newton's steps reach pair steps' optimum in a fraction of the steps", () => {

@@ -154,14 +154,14 @@ test.each([
   expectRefusal(call, code, pattern);
 });
 
-test("a large fit starts a worker, a small one doesn't, and the process exits by itself", () => {
+test("a large fit in WebAssembly starts a worker, a small one doesn't, and the process exits by itself", () => {
   const program = `
     import { SVC } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url).href)};
     let workers = 0;
     process.on("worker", () => workers++);
     for (const rows of [200, 5000]) {
       const X = Array.from({ length: rows }, (_, k) => [Math.sin(k), Math.cos(3 * k)]);
-      new SVC({ threads: 2 }).fit(X, X.map(([a, b]) => a > b));
+      new SVC({ threads: 2, backend: "wasm" }).fit(X, X.map(([a, b]) => a > b));
       await new Promise(setImmediate);
       console.log(workers);
     }`;

@@ -1,8 +1,16 @@
 import type { Kernel } from "@svm/kernels";
-import { checkFinite, fourierMap, isWorthThreads, nystroemMap, type StationaryKernel } from "@svm/kernels/internal";
+import {
+  checkFinite,
+  fourierMap,
+  isWorthWorkers,
+  nystroemMap,
+  type Runtime,
+  type RuntimeSource,
+  type StationaryKernel,
+} from "@svm/kernels/internal";
 import type { DenseMatrix, Matrix, Warning } from "@svm/linalg";
 import { type Rows, toFittedWidth } from "./input.js";
-import { type PoolSource, Step } from "./step.js";
+import { Step } from "./step.js";
 
 export type FeatureMapState =
   | {
@@ -26,7 +34,7 @@ export class FeatureMap extends Step {
   readonly inputWidth: number;
   readonly outputWidth: number;
   readonly #state: FeatureMapState;
-  readonly #map: (X: Matrix, pool?: ReturnType<PoolSource>) => DenseMatrix;
+  readonly #map: (X: Matrix, runtime?: Runtime) => DenseMatrix;
 
   constructor(state: FeatureMapState, warnings: readonly Warning[]) {
     super();
@@ -41,12 +49,9 @@ export class FeatureMap extends Step {
     Object.freeze(this);
   }
 
-  transform(X: Rows, pool?: PoolSource): DenseMatrix {
+  transform(X: Rows, runtime?: RuntimeSource): DenseMatrix {
     const rows = toFittedWidth(X, this.inputWidth);
-    const features = this.#map(
-      rows,
-      isWorthThreads(rows.rows, this.outputWidth, this.outputWidth) ? pool?.() : undefined,
-    );
+    const features = this.#map(rows, runtime?.(isWorthWorkers(rows.rows, this.outputWidth, this.outputWidth)));
     checkFinite(features.data, features.cols);
     return features;
   }

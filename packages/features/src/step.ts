@@ -1,11 +1,8 @@
+import type { RuntimeSource } from "@svm/kernels/internal";
 import type { Matrix, Warning } from "@svm/linalg";
-import type { ThreadPool } from "@svm/linalg/internal";
 import type { Feature } from "./feature.js";
 import type { Rows } from "./input.js";
 import type { TableColumn } from "./table-columns.js";
-
-/** Gives a step the threads to use, if it has enough work for them. `@svm/core` supplies it. */
-export type PoolSource = () => ThreadPool | undefined;
 
 /** The last argument of a transformer's `fit`. */
 export interface TransformerFitOptions {
@@ -37,6 +34,7 @@ export abstract class Step {
   get version(): number {
     return 1;
   }
-  abstract transform(X: Rows, pool?: PoolSource): Matrix;
+  /** `@svm/core` supplies the runtime. */
+  abstract transform(X: Rows, runtime?: RuntimeSource): Matrix;
   abstract toJSON(): Record<string, unknown>;
 }

@@ -1,4 +1,3 @@
-import { SvmError } from "@svm/linalg";
 import {
   checkOptions,
   describe,
@@ -6,10 +5,10 @@ import {
   isRecord,
   numberRule,
   oneOf,
-  type PairFunction,
   POSITIVE,
   type Rule,
-} from "@svm/linalg/internal";
+  SvmError,
+} from "@svm/linalg";
 
 /**
  * A kernel as plain data, which can be saved and sent to a worker.
@@ -57,6 +56,28 @@ export function checkBuiltInKernel(given: unknown): BuiltInKernel {
     if (!(name in kernel)) throw new SvmError("INVALID_OPTION", `The ${given.type} kernel needs ${name}, ${expected}.`);
   }
   return Object.freeze(kernel) as BuiltInKernel;
+}
+
+/** A built-in kernel as a curve applied to a measure m of two rows. */
+export interface PairFunction {
+  readonly measure: "dot" | "squaredDistance" | "manhattan";
+  readonly curve: "power" | "tanh" | "exp" | "expOfRoot";
+  readonly scale: number;
+  readonly offset: number;
+  readonly degree: number;
+}
+
+export function applyCurve({ curve, scale, offset, degree }: PairFunction, m: number): number {
+  switch (curve) {
+    case "power":
+      return (scale * m + offset) ** degree;
+    case "tanh":
+      return Math.tanh(scale * m + offset);
+    case "exp":
+      return Math.exp(-scale * m);
+    case "expOfRoot":
+      return Math.exp(-scale * Math.sqrt(m));
+  }
 }
 
 export function pairFunctionOf(kernel: BuiltInKernel): PairFunction {

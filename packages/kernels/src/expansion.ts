@@ -1,113 +1,110 @@
-import { type CsrMatrix, type Matrix, SvmError } from "@svm/linalg";
 import {
   allocate,
   firstNonFinite,
   largestMagnitude,
+  type Matrix,
   type Precision,
   range,
   remedy,
-  SCALE_FEATURES,
-  type ThreadPool,
-} from "@svm/linalg/internal";
-import type { BuiltInKernel } from "./definitions.js";
-import { asFloats, type EncodedRows, encodeLike, encodeRows, floatFunction, isDenseEnough } from "./encoding.js";
-import { KernelEvaluator } from "./evaluator.js";
-import { Frame, type FramedRows } from "./frame.js";
-import { FEW_ROWS, RowSums } from "./row-sums.js";
+  SvmError,
+} from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
+import type { Coefficients, KernelBackend, PackedVectors, PackRequest, Runtime } from "./backends/backend.js";
+import { wasmKernels } from "./backends/wasm/backend.js";
+import { ColumnTransform, checkNorms } from "./column-transform.js";
+import { type BuiltInKernel, pairFunctionOf } from "./definitions.js";
 
-/** Functions fₒ(x) = Σᵢ weights[o, i] · K(vectorᵢ, x) that share their vectors, so each kernel value is computed once. */
+/** Functions fₒ(x) = offsets[o] + Σᵢ weights[o, i] · K(vectorᵢ, x). They share their vectors, so each kernel value is computed once. */
 export interface Expansion {
   /** Entry r × outputs + o is fₒ of row r. A row's values don't depend on the other rows. */
-  evaluate(X: Matrix, pool?: ThreadPool): Float64Array;
+  evaluate(X: Matrix, runtime?: Runtime): Float64Array;
 }
+
+export const DEFAULT_RUNTIME: Runtime = { kernels: wasmKernels, pool: undefined };
 
 /** The error bound that allowed float32 was for rows like the vectors. Rows with a norm this many times theirs get float64. */
 const OUTLYING_NORM = 64;
-/** Outputs and stored values per pass, which bounds the workspace. */
-const BATCH_ENTRIES = 2 ** 23;
-
-/** Evaluates those of the `chosen` rows that it can hold, and returns the others. */
-type Tier = (out: Float64Array, rows: FramedRows, chosen: Int32Array, pool: ThreadPool | undefined) => Int32Array;
-
-function tierOf(vectors: EncodedRows, weights: CsrMatrix, precision: Precision, normLimit: number): Tier {
-  const x = { rows: vectors, members: range(weights.cols) };
-  const outputs = weights.rows;
-  // Only the vectors are known to have the one value in each column that factors need of a streamed row.
-  const canSwap = vectors.scheme.kind !== "factors" && weights.cols > 0 && isDenseEnough(vectors);
-  const rowSums = canSwap ? new RowSums(vectors, precision, weights) : undefined;
-  return (out, given, chosen, pool) => {
-    const rows = encodeLike(vectors, given);
-    const fits = (row: number): boolean => given.norms[row] <= normLimit && !rows.misfits?.[row];
-    const own = chosen.filter(fits);
-    const isDone = own.length === 0 || (own.length <= FEW_ROWS && rowSums?.evaluateInto(out, { rows, members: own }));
-    const batchSize = Math.ceil(BATCH_ENTRIES / (outputs + rows.values.length / rows.norms.length));
-    for (let first = 0; !isDone && first < own.length; first += batchSize) {
-      const members = own.subarray(first, first + batchSize);
-      const evaluator = new KernelEvaluator({
-        x,
-        y: { rows, members },
-        precision,
-        pool,
-        outputs,
-        weightCount: weights.values.length,
-      });
-      try {
-        evaluator.sums(x.members, weights);
-        const { totals } = evaluator;
-        if (own.length === given.norms.length) out.set(totals, first * outputs);
-        else
-          for (const [k, row] of members.entries())
-            out.set(totals.subarray(k * outputs, (k + 1) * outputs), row * outputs);
-      } finally {
-        evaluator.release();
-      }
-    }
-    return own.length === chosen.length ? own.subarray(0, 0) : chosen.filter((row) => !fits(row));
-  };
-}
+/** Kernel values that a table holds at one time. */
+const BATCH_VALUES = 2 ** 21;
 
 export function builtInExpansion(
   kernel: BuiltInKernel,
   vectors: Matrix,
-  weights: CsrMatrix,
+  coefficients: Coefficients,
   precision: Precision,
+  method: "quickest" | "exact" = "quickest",
 ): Expansion {
-  const frame = new Frame(kernel, vectors);
-  const placed = frame.place(vectors);
-  const floats = asFloats(placed, floatFunction(kernel, placed));
-  const quickest = encodeRows(kernel, placed, precision);
-  const singles = precision === "f64" ? [] : quickest.scheme.kind === "floats" ? [floats] : [quickest, floats];
-  const normLimit = OUTLYING_NORM * largestMagnitude(placed.norms);
-  const tiers = [
-    ...singles.map((rows) => tierOf(rows, weights, "f32", normLimit)),
-    tierOf(floats, weights, "f64", Infinity),
-  ];
+  const outputs = coefficients.offsets.length;
+  const base = { pairFunction: pairFunctionOf(kernel), transform: new ColumnTransform(kernel, vectors), X: vectors };
+  let held: { kernels: KernelBackend; forms: Map<string, PackedVectors>; normLimit?: number } | undefined;
+
+  /** The vectors in one form, which is packed when a row first needs it. */
+  function packed({ kernels, pool }: Runtime, form: Pick<PackRequest, "precision" | "method">): PackedVectors {
+    if (held?.kernels !== kernels) held = { kernels, forms: new Map() };
+    const key = form.precision + form.method;
+    const found =
+      held.forms.get(key) ?? kernels.packVectors({ ...base, ...form, rows: range(vectors.rows), pool }, coefficients);
+    held.forms.set(key, found);
+    held.normLimit ??= Math.min(OUTLYING_NORM * largestMagnitude(found.norms), Number.MAX_VALUE);
+    return found;
+  }
+
+  /** Writes the rows' outputs, and passes those that this form is not exact enough for on to the next. */
+  function evaluate(
+    X: Matrix,
+    rows: Int32Array,
+    out: Float64Array,
+    runtime: Runtime,
+    form: Parameters<typeof packed>[1],
+  ): void {
+    const own = packed(runtime, form);
+    const norms = own.evaluate(X, rows, out, runtime.pool);
+    if (form.precision === "f64") {
+      checkNorms(norms, rows);
+      return;
+    }
+    const limit = held?.normLimit ?? 0;
+    const left: number[] = [];
+    for (let k = 0; k < norms.length; k++) if (!(norms[k] <= limit)) left.push(k);
+    if (left.length === 0) return;
+    const redone = new Float64Array(left.length * outputs);
+    const next =
+      own.encoding === "floats" ? ({ precision: "f64", method } as const) : ({ precision, method: "floats" } as const);
+    evaluate(X, new Int32Array(left.map((k) => rows[k])), redone, runtime, next);
+    for (const [at, k] of left.entries()) out.set(redone.subarray(at * outputs, (at + 1) * outputs), k * outputs);
+  }
+
+  // The output of a bounded kernel is finite, and many classes have too many outputs to read them for nothing.
+  const { values } = coefficients.weights;
+  const mayOverflow = base.pairFunction.measure === "dot" || !(largestMagnitude(values) < 1e30);
   return {
-    evaluate(X, pool) {
-      const rows = frame.place(X);
-      const out = allocate(X.rows * weights.rows, `A table of ${X.rows}×${weights.rows} decisions`);
-      tiers.reduce((left, tier) => (left.length > 0 ? tier(out, rows, left, pool) : left), range(X.rows));
-      return checkFinite(out, weights.rows);
+    evaluate(X, runtime = DEFAULT_RUNTIME) {
+      const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
+      if (out.length > 0) evaluate(X, range(X.rows), out, runtime, { precision, method });
+      return mayOverflow ? checkFinite(out, outputs) : out;
     },
   };
 }
 
 /** For any other kernel. `valuesOf` gives, row after row, the kernel between each row and every vector. */
-export function tabulatedExpansion(valuesOf: (X: Matrix) => Float64Array, weights: CsrMatrix): Expansion {
+export function tabulatedExpansion(
+  valuesOf: (X: Matrix, runtime?: Runtime) => Float64Array,
+  { weights, offsets }: Coefficients,
+): Expansion {
   const { rows: outputs, cols: vectors, indptr, indices, values } = weights;
   return {
-    evaluate(X) {
+    evaluate(X, runtime) {
       const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
-      const batchSize = Math.ceil(BATCH_ENTRIES / 4 / (vectors + 1));
+      const batchSize = Math.ceil(BATCH_VALUES / (vectors + 1));
       const all = range(X.rows);
       for (let first = 0; first < X.rows; first += batchSize) {
         const batch = X.selectRows(all.subarray(first, first + batchSize));
-        const table = valuesOf(batch);
+        const table = valuesOf(batch, runtime);
         for (let k = 0; k < batch.rows; k++) {
           for (let o = 0; o < outputs; o++) {
             let sum = 0;
             for (let at = indptr[o]; at < indptr[o + 1]; at++) sum += values[at] * table[k * vectors + indices[at]];
-            out[(first + k) * outputs + o] = sum;
+            out[(first + k) * outputs + o] = sum + offsets[o];
           }
         }
       }

@@ -1,4 +1,4 @@
-import { forEachRow, type Matrix, SvmError, sum } from "@svm/linalg";
+import { type Matrix, SvmError, storedValues, sum } from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 
 /** `weights` has one entry for each row. */
@@ -18,34 +18,41 @@ export function resolveGamma(gamma: number | "scale" | "auto", X: Matrix, weight
 
 /** The weighted variance of all entries, zeros included. `undefined` if they are all equal, which rounding would hide. */
 function entryVariance(X: Matrix, weights: Float64Array): number | undefined {
-  const count = sum(weights) * X.cols;
+  const values = storedValues(X);
+  const { rows, cols } = X;
+  const indptr = "indptr" in X ? X.indptr : undefined;
+  const count = sum(weights) * cols;
   let total = 0;
-  let least = Infinity;
-  let most = -Infinity;
-  forEachRow(X, (row, _columns, values) => {
-    if (weights[row] === 0) return;
-    total += weights[row] * sum(values);
-    for (let k = 0; k < Math.min(values.length + 1, X.cols); k++) {
-      const value = k < values.length ? values[k] : 0;
-      if (value < least) least = value;
-      if (value > most) most = value;
-    }
-  });
-  if (least === most) return undefined;
+  let first: number | undefined;
+  let differs = false;
+  for (let row = 0; row < rows; row++) {
+    if (weights[row] === 0) continue;
+    const start = indptr ? indptr[row] : row * cols;
+    const end = indptr ? indptr[row + 1] : start + cols;
+    let rowTotal = 0;
+    for (let at = start; at < end; at++) rowTotal += values[at];
+    total += weights[row] * rowTotal;
+    first ??= end - start < cols ? 0 : values[start];
+    differs ||= end - start < cols && first !== 0;
+    for (let at = start; at < end && !differs; at++) differs = values[at] !== first;
+  }
+  if (!differs) return undefined;
 
   const mean = total / count;
   let squares = 0;
-  forEachRow(X, (row, _columns, values) => {
-    if (weights[row] === 0) return;
+  for (let row = 0; row < rows; row++) {
+    if (weights[row] === 0) continue;
     // Zeros are counted apart, so that dense and sparse input give the same bits.
-    let zeros = X.cols;
+    let zeros = cols;
     let rowSquares = 0;
-    for (let k = 0; k < values.length; k++) {
-      if (values[k] === 0) continue;
-      rowSquares += (values[k] - mean) ** 2;
-      zeros--;
+    const end = indptr ? indptr[row + 1] : (row + 1) * cols;
+    for (let at = indptr ? indptr[row] : row * cols; at < end; at++) {
+      const isStored = +(values[at] !== 0);
+      const deviation = values[at] - mean;
+      rowSquares += isStored * deviation * deviation;
+      zeros -= isStored;
     }
     squares += weights[row] * (rowSquares + zeros * mean * mean);
-  });
+  }
   return squares / count;
 }

@@ -1,11 +1,20 @@
-import { CsrMatrix, DenseMatrix, type Matrix, type MatrixLike, SvmError, toMatrix } from "@svm/linalg";
-import { checkOptions, OBJECT, oneOf, type Precision, range, toVector, zeros } from "@svm/linalg/internal";
-import { checkKernel, combineValues, type Kernel } from "./combined.js";
-import { type BuiltInKernel, pairFunctionOf } from "./definitions.js";
-import { asFloats } from "./encoding.js";
-import { KernelEvaluator, padded } from "./evaluator.js";
+import {
+  CsrMatrix,
+  checkOptions,
+  DenseMatrix,
+  type Matrix,
+  type MatrixLike,
+  OBJECT,
+  oneOf,
+  type Precision,
+  range,
+  SvmError,
+  toMatrix,
+  toVector,
+} from "@svm/linalg";
+import type { Coefficients, Runtime } from "./backends/backend.js";
+import { builtInParts, checkKernel, combineValues, type Kernel } from "./combined.js";
 import { builtInExpansion, checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
-import { Frame } from "./frame.js";
 
 /** Which kernel to compute, and how exactly. */
 export interface KernelOptions {
@@ -13,9 +22,6 @@ export interface KernelOptions {
   /** "f64" unless given. "f32" is about twice as fast, and good to about six digits. */
   readonly precision?: Precision;
 }
-
-/** Kernel values computed per pass, which bounds the workspace. */
-const BATCH_VALUES = 2 ** 21;
 
 function check(owner: string, options: KernelOptions): Required<KernelOptions> {
   const { kernel, precision = "f64" } = checkOptions(owner, options, {
@@ -38,34 +44,23 @@ function checkPair(X: MatrixLike, Y: MatrixLike): [Matrix, Matrix] {
 export function kernelBlock(X: MatrixLike, Y: MatrixLike, options: KernelOptions): DenseMatrix {
   const { kernel, precision } = check("kernelBlock", options);
   const [left, right] = checkPair(X, Y);
-  return new DenseMatrix(left.rows, right.rows, checkFinite(blockValues(kernel, left, right, precision), right.rows));
+  return new DenseMatrix(left.rows, right.rows, checkFinite(kernelAgainst(kernel, right, precision)(left), right.rows));
 }
 
-function blockValues(kernel: Kernel, left: Matrix, right: Matrix, precision: Precision): Float64Array {
-  return combineValues(kernel, (part) => builtInBlock(part, left, right, precision));
-}
-
-function builtInBlock(kernel: BuiltInKernel, left: Matrix, right: Matrix, precision: Precision): Float64Array {
-  const out = zeros(left.rows, right.rows);
-  const frame = new Frame(kernel, right);
-  const [x, y] = [left, right].map((side) => ({
-    rows: asFloats(frame.place(side), pairFunctionOf(kernel)),
-    members: range(side.rows),
-  }));
-  const stride = padded(right.rows);
-  const batchSize = Math.min(left.rows, Math.ceil(BATCH_VALUES / stride));
-  const evaluator = new KernelEvaluator({ x, y, precision, valueCount: batchSize * stride });
-  for (let first = 0; first < left.rows; first += batchSize) {
-    const batch = x.members.subarray(first, first + batchSize);
-    evaluator.rows(
-      batch,
-      batch.map((_, k) => k * stride),
-    );
-    for (const [k, row] of batch.entries())
-      out.data.set(evaluator.values.subarray(k * stride, k * stride + right.rows), row * right.rows);
-  }
-  evaluator.release();
-  return out.data;
+/** Gives, row after row, the kernel between each row and every vector: an expansion with an output for each vector. */
+function kernelAgainst(
+  kernel: Kernel,
+  vectors: Matrix,
+  precision: Precision,
+): (X: Matrix, runtime?: Runtime) => Float64Array {
+  const count = vectors.rows;
+  const weights = new CsrMatrix(count, count, range(count + 1), range(count), new Float64Array(count).fill(1));
+  const coefficients = { weights, offsets: new Float64Array(count) };
+  const parts = builtInParts(kernel).map((part) => builtInExpansion(part, vectors, coefficients, precision, "exact"));
+  return (X, runtime) => {
+    let next = 0;
+    return combineValues(kernel, () => parts[next++].evaluate(X, runtime));
+  };
 }
 
 /** The symmetric matrix of K(xᵢ, xⱼ). */
@@ -90,10 +85,15 @@ export function kernelProduct(
     range(right.rows),
     toVector("weights", weights, right.rows),
   );
-  return kernelExpansion(kernel, right, row, precision).evaluate(left);
+  return kernelExpansion(kernel, right, { weights: row, offsets: new Float64Array(1) }, precision).evaluate(left);
 }
 
-export function kernelExpansion(kernel: Kernel, vectors: Matrix, weights: CsrMatrix, precision: Precision): Expansion {
-  if (!("kernels" in kernel)) return builtInExpansion(kernel, vectors, weights, precision);
-  return tabulatedExpansion((X) => blockValues(kernel, X, vectors, precision), weights);
+export function kernelExpansion(
+  kernel: Kernel,
+  vectors: Matrix,
+  coefficients: Coefficients,
+  precision: Precision,
+): Expansion {
+  if (!("kernels" in kernel)) return builtInExpansion(kernel, vectors, coefficients, precision);
+  return tabulatedExpansion(kernelAgainst(kernel, vectors, precision), coefficients);
 }

@@ -1,15 +1,24 @@
-// For @svm/core, which is released in step with this package. Not a public interface.
+// For the other @svm packages, which are released in step with this one. Not a public interface.
+export type * from "./backends/backend.js";
+export { plainKernels } from "./backends/plain.js";
+export { wasmKernels } from "./backends/wasm/backend.js";
+export { ColumnTransform, type TransformedRows } from "./column-transform.js";
 export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
-export { DEGREE, isStationary, KERNEL_PARAMETERS } from "./definitions.js";
-export { kernelSums } from "./evaluator.js";
+export { DEGREE, isStationary, KERNEL_PARAMETERS, type PairFunction, pairFunctionOf } from "./definitions.js";
 export { checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
 export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";
 export { nystroemFactor, nystroemMap } from "./feature-maps/nystroem.js";
-export { Frame, type FramedRows } from "./frame.js";
 export { resolveGamma } from "./gamma.js";
 export { kernelExpansion } from "./gram.js";
-export type { KernelMatrix, RowReader } from "./kernel-matrix.js";
+export { type KernelMatrix, kernelMatrix } from "./kernel-matrix.js";
 export { roundingErrors } from "./rounding.js";
-export { builtInSource, type KernelSource, kernelDiagonal, openKernelMatrix } from "./sources.js";
+export { isWorthWorkers, rowShapeOf } from "./row-shape.js";
+export {
+  BuiltInSource,
+  CombinedSource,
+  EntrySource,
+  type KernelOperations,
+  type KernelSource,
+  type SourceOptions,
+} from "./sources.js";
 export { completeKernel, PARAMETER_RULES, readKernelData } from "./spec.js";
-export { isWorthThreads } from "./worth-threads.js";

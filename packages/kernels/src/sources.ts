@@ -1,144 +1,189 @@
-// Where a training set's kernel values come from, when it is not a single built-in kernel: a combination of those, a
-// table, or a function. All three are read a column at a time, into the cache.
+// Where a training set's kernel values come from: a built-in kernel, a combination of those, a table or a function.
 
-import { applyCurve, createWorkspace, gather, type Precision, range, type ThreadPool } from "@svm/linalg/internal";
-import { CachedKernelMatrix, cacheCapacity } from "./cache.js";
+import { type FloatArray, type Matrix, type Precision, range } from "@svm/linalg";
+import type { PackedRows, Runtime } from "./backends/backend.js";
+import { ColumnTransform, checkNorms, type TransformedRows } from "./column-transform.js";
 import { builtInParts, combineValues, type Kernel } from "./combined.js";
-import { type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
-import { asFloats, type EncodedRows, encodeRows } from "./encoding.js";
-import { KernelEvaluator, padded } from "./evaluator.js";
-import type { FramedRows, MemoryKind } from "./frame.js";
-import { type KernelMatrix, type KernelMatrixOptions, openBuiltInMatrix } from "./kernel-matrix.js";
+import { applyCurve, type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
 
-export interface BuiltInSource {
-  readonly kind: "built-in";
+/** The kernel matrix of all the training rows, never held whole. */
+export type KernelOperations = Pick<PackedRows, "block" | "product" | "heap">;
+
+export type KernelSource = BuiltInSource | CombinedSource | EntrySource;
+
+export interface SourceOptions {
+  readonly runtime: Runtime;
+  /** The precision in which the rows will most likely be used. */
+  readonly precision: Precision;
+  readonly method: "quickest" | "exact";
+  /** See `KernelBackend.packRows`. */
+  readonly spareBytes: number;
+}
+
+export class BuiltInSource {
+  readonly kind = "built-in";
   readonly kernel: BuiltInKernel;
-  readonly rows: FramedRows;
-  readonly encoded: Readonly<Record<Precision, EncodedRows>>;
+  readonly X: Matrix;
+  readonly transform: ColumnTransform;
+  /** The rows in the precision of the options. */
+  readonly packed: PackedRows;
+  readonly #options: SourceOptions;
+  #other: PackedRows | undefined;
+  #rows: TransformedRows | undefined;
+
+  constructor(kernel: BuiltInKernel, X: Matrix, options: SourceOptions, centre: boolean = isStationary(kernel)) {
+    this.kernel = kernel;
+    this.X = X;
+    this.transform = new ColumnTransform(kernel, X, centre);
+    this.#options = options;
+    const all = range(X.rows);
+    this.packed = this.#pack(all, options.precision, options.spareBytes);
+    checkNorms(this.packed.norms, all);
+  }
+
+  /** The transformed rows in float64, for the few algorithms that read them directly. */
+  get rows(): TransformedRows {
+    this.#rows ??= this.transform.apply(this.X);
+    return this.#rows;
+  }
+
+  /** Lends `use` the given rows in one precision. `places` are the numbers by which it must name them. */
+  withRows<Result>(
+    rows: Int32Array,
+    precision: Precision,
+    use: (held: KernelOperations, places: Int32Array) => Result,
+  ): Result {
+    const whole = precision === this.#options.precision ? this.packed : this.#other;
+    if (whole) return use(whole, rows);
+    const part = this.#pack(rows, precision, 0);
+    try {
+      return use(part, range(rows.length));
+    } finally {
+      part.release();
+    }
+  }
+
+  operations(precision: Precision): KernelOperations {
+    const options = this.#options;
+    if (precision === options.precision) return this.packed;
+    this.#other ??= this.#pack(range(this.X.rows), precision, options.spareBytes);
+    return this.#other;
+  }
+
+  /** K(x, x) for each of the rows. */
+  diagonal(rows: Int32Array): Float64Array {
+    const result = new Float64Array(rows.length);
+    if (isStationary(this.kernel)) return result.fill(1);
+    const [pairFunction, { norms }] = [pairFunctionOf(this.kernel), this.packed];
+    for (let k = 0; k < rows.length; k++) result[k] = applyCurve(pairFunction, norms[rows[k]]);
+    return result;
+  }
+
+  release(): void {
+    this.packed.release();
+    this.#other?.release();
+  }
+
+  #pack(rows: Int32Array, precision: Precision, spareBytes: number): PackedRows {
+    const { kernel, X, transform } = this;
+    const { runtime, method } = this.#options;
+    const request = { pairFunction: pairFunctionOf(kernel), transform, X, rows, precision, method, pool: runtime.pool };
+    return runtime.kernels.packRows(request, spareBytes);
+  }
 }
 
-export type KernelSource =
-  | BuiltInSource
-  | { readonly kind: "combined"; readonly kernel: Kernel; readonly parts: readonly FramedRows[] }
-  | { readonly kind: "entries"; readonly at: (i: number, j: number) => number };
+/** Kernel values that are held at one time on their way into a block or a product. */
+const BATCH_VALUES = 2 ** 20;
 
-/** Rows that will never be used in float32 are spared the search for a quicker form. */
-export function builtInSource(
-  kernel: BuiltInKernel,
-  rows: FramedRows,
-  mayBeSingle: boolean,
-  Memory?: MemoryKind,
-): BuiltInSource {
-  const f64 = encodeRows(kernel, rows, "f64");
-  return {
-    kind: "built-in",
-    kernel,
-    rows,
-    encoded: { f64, f32: mayBeSingle ? encodeRows(kernel, rows, "f32", Memory) : f64 },
+/** Blocks and products in float64, from a function that gives whole rows one after another. */
+function byRows(valuesOf: (rows: Int32Array, columns: Int32Array) => Float64Array): KernelOperations {
+  const forEachRow = (rows: Int32Array, columns: Int32Array, visit: (k: number, row: Float64Array) => void): void => {
+    const height = Math.ceil(BATCH_VALUES / (columns.length + 1));
+    for (let first = 0; first < rows.length; first += height) {
+      const batch = rows.subarray(first, first + height);
+      const values = valuesOf(batch, columns);
+      for (let k = 0; k < batch.length; k++)
+        visit(first + k, values.subarray(k * columns.length, (k + 1) * columns.length));
+    }
   };
-}
-
-/** Columns per read: one float64 panel, twice over. */
-const BATCH = 32;
-
-/** The kernel matrix of the source's rows `members`. */
-export function openKernelMatrix(
-  source: KernelSource,
-  members: Int32Array,
-  options: KernelMatrixOptions,
-): KernelMatrix {
-  if (source.kind === "built-in")
-    return openBuiltInMatrix(source, members, options, () => kernelDiagonal(source, members));
-  const size = members.length;
-  const capacity = cacheCapacity(size, 8, options.memoryMb / options.sharers);
-  const { arrays, exportsOf, release } = createWorkspace({
-    totals: ["f64", size],
-    values: ["f64", padded(size) * capacity],
-  });
-  const reader =
-    source.kind === "entries" ? entryReader(source.at, members) : combinedReader(source, members, options.pool);
-  return new CachedKernelMatrix(size, {
-    ...arrays,
-    exportsOf,
-    diagonal: kernelDiagonal(source, members),
-    batch: source.kind === "entries" ? 1 : BATCH / 2,
-    fill(columns, places) {
-      for (let first = 0; first < columns.length; first += BATCH) {
-        const batch = columns.subarray(first, first + BATCH);
-        const values = reader.read(batch);
-        for (let k = 0; k < batch.length; k++)
-          arrays.values.set(values.subarray(k * size, (k + 1) * size), places[first + k]);
-      }
-    },
-    release() {
-      reader.release();
-      release();
-    },
-  });
-}
-
-interface ColumnReader {
-  /** The columns, one after another. */
-  read(columns: Int32Array): Float64Array;
-  release(): void;
-}
-
-function entryReader(at: (i: number, j: number) => number, members: Int32Array): ColumnReader {
   return {
-    read(columns) {
-      const values = new Float64Array(columns.length * members.length);
-      let to = 0;
-      for (const column of columns) for (const row of members) values[to++] = at(members[column], row);
-      return values;
-    },
-    release() {},
-  };
-}
-
-function combinedReader(
-  { kernel, parts }: Extract<KernelSource, { kind: "combined" }>,
-  members: Int32Array,
-  pool?: ThreadPool,
-): ColumnReader {
-  const size = members.length;
-  const all = range(size);
-  const room = { precision: "f64", valueCount: BATCH * size } as const;
-  // Workers serve one workspace at a time, so the first part has them.
-  const evaluators = builtInParts(kernel).map(
-    (part, k) =>
-      new KernelEvaluator({
-        x: { rows: asFloats(parts[k], pairFunctionOf(part)), members },
-        pool: k === 0 ? pool : undefined,
-        ...room,
+    block: (rows: Int32Array, columns: Int32Array, out: FloatArray, starts: Int32Array): void =>
+      forEachRow(rows, columns, (k, row) => out.set(row, starts[k])),
+    product: (rows, columns, weights, out): void =>
+      forEachRow(rows, columns, (k, row) => {
+        let sum = 0;
+        for (let j = 0; j < row.length; j++) sum += weights[j] * row[j];
+        out[k] = sum;
       }),
-  );
-  return {
-    read(columns) {
-      let next = 0;
-      return combineValues(kernel, () => {
-        const evaluator = evaluators[next++];
-        evaluator.columns(
-          all,
-          columns,
-          columns.map((_, k) => k * size),
-        );
-        return evaluator.values.subarray(0, columns.length * size) as Float64Array;
-      });
-    },
-    release() {
-      for (const evaluator of evaluators) evaluator.release();
-    },
   };
 }
 
-/** K(x, x) for each of the members. */
-export function kernelDiagonal(source: KernelSource, members: Int32Array): Float64Array {
-  if (source.kind === "entries") return Float64Array.from(members, (row) => source.at(row, row));
-  const parts = source.kind === "combined" ? source.parts : [source.rows];
-  let next = 0;
-  return combineValues(source.kernel, (part) => {
-    const pairFunction = pairFunctionOf(part);
-    const norms = gather(parts[next++].norms, members);
-    return isStationary(part) ? norms.fill(1) : norms.map((norm) => applyCurve(pairFunction, norm));
-  });
+export class CombinedSource {
+  readonly kind = "combined";
+  readonly kernel: Kernel;
+  readonly parts: readonly BuiltInSource[];
+
+  constructor(kernel: Kernel, X: Matrix, runtime: Runtime) {
+    this.kernel = kernel;
+    // Workers serve one WebAssembly memory at a time, so the first part has them.
+    const alone = runtime.kernels.name === "wasm" ? { ...runtime, pool: undefined } : runtime;
+    this.parts = builtInParts(kernel).map(
+      (part, k) =>
+        new BuiltInSource(part, X, {
+          runtime: k > 0 ? alone : runtime,
+          precision: "f64",
+          method: "exact",
+          spareBytes: 0,
+        }),
+    );
+  }
+
+  operations(): KernelOperations {
+    return byRows((rows, columns) => {
+      const starts = range(rows.length).map((k) => k * columns.length);
+      return this.#combine((part) => {
+        const values = new Float64Array(rows.length * columns.length);
+        part.packed.block(rows, columns, values, starts);
+        return values;
+      });
+    });
+  }
+
+  diagonal(rows: Int32Array): Float64Array {
+    return this.#combine((part) => part.diagonal(rows));
+  }
+
+  release(): void {
+    for (const part of this.parts) part.release();
+  }
+
+  #combine(valuesOf: (part: BuiltInSource) => Float64Array): Float64Array {
+    let next = 0;
+    return combineValues(this.kernel, () => valuesOf(this.parts[next++]));
+  }
+}
+
+/** A table or a function, read one entry at a time. */
+export class EntrySource {
+  readonly kind = "entries";
+  readonly at: (i: number, j: number) => number;
+
+  constructor(at: (i: number, j: number) => number) {
+    this.at = at;
+  }
+
+  operations(): KernelOperations {
+    return byRows((rows, columns) => {
+      const values = new Float64Array(rows.length * columns.length);
+      let to = 0;
+      for (const row of rows) for (const column of columns) values[to++] = this.at(row, column);
+      return values;
+    });
+  }
+
+  diagonal(rows: Int32Array): Float64Array {
+    return Float64Array.from(rows, (row) => this.at(row, row));
+  }
+
+  release(): void {}
 }

@@ -1,10 +1,9 @@
-import { Random, range } from "@svm/linalg";
+import { Random } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { anyOf, between, forAll } from "../../../test-support/properties.js";
 import { csrParts, randomRows, textbookKernel } from "../../../test-support/samples.js";
 import { CsrMatrix, gramMatrix, kernelBlock, kernelProduct } from "../src/index.js";
-import { builtInSource, Frame, openKernelMatrix } from "../src/internal.js";
 
 const KERNELS = [
   { type: "linear" },
@@ -94,25 +93,6 @@ test("exp and tanh are accurate relative to their value over their range", () =>
     ones,
     2e-15,
   );
-});
-
-test("a cached matrix gives the same bits however few columns it can keep, and agrees with the fused one", () => {
-  const kernel = KERNELS[3];
-  const X = sparse(randomRows(new Random(2), 301, 5));
-  const source = builtInSource(kernel, new Frame(kernel, X).place(X), false);
-  const run = (memoryMb, sharers) => {
-    const K = openKernelMatrix(source, range(301), { precision: "f64", memoryMb, sharers });
-    const [block, target] = [new Float64Array(50 * 50), new Float64Array(301)];
-    for (const stride of [1, 5, 3]) {
-      const set = range(50).map((k) => k * stride);
-      K.block(set, block);
-      K.addProduct(range(301), set, Float64Array.from(set, Math.cos), target);
-    }
-    K.release();
-    return [...block, ...target];
-  };
-  expect(run(1, 60)).toEqual(run(1, 1));
-  expectClose(run(0.01, 1), run(1, 1), 1e-13);
 });
 
 test("sums and products combine their parts' values", () => {

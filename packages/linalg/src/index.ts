@@ -66,4 +66,4 @@ export {
 } from "./options.js";
 export { Random } from "./random.js";
 export { MAX_SIZE } from "./shape.js";
-export { hasSimd } from "./simd/module.js";
+export { hasSimd } from "./wasm/module.js";

@@ -15,9 +15,13 @@ import {
 /** The full gap is checked each time the gap among the active rows has fallen to this share. */
 const CHECK_SHARE = 0.1;
 
-export function descendCoordinates(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): LinearSolution {
+export function descendCoordinates(
+  problem: LinearProblem,
+  limits: LinearLimits,
+  start?: Float64Array,
+): LinearSolution & Pick<CoordinateSteps, "backend"> {
   const { design } = problem;
-  const solver = new CoordinateSteps(problem, limits.seed, start);
+  const solver = new CoordinateSteps(problem, limits, start);
   const decisions = new Float64Array(design.rows);
   let [checkAtGap, checkAtEpoch, bestDual] = [0, 10, -Infinity];
   for (let passes = 1; ; passes++) {
@@ -37,7 +41,7 @@ export function descendCoordinates(problem: LinearProblem, limits: LinearLimits,
     if (stopReason) {
       const settled = finalIntercept(problem, { weights, intercept, primalObjective }, decisions, 2 * solver.violation);
       solver.release();
-      return { weights, ...settled, dualCoef, dualObjective, epochs, stopReason };
+      return { weights, ...settled, dualCoef, dualObjective, epochs, stopReason, backend: solver.backend };
     }
     solver.restore(decisions, dualObjective <= bestDual);
     bestDual = Math.max(bestDual, dualObjective);

@@ -3,12 +3,12 @@
 // Σβ = 0 would forbid moving one βᵢ alone. So the intercept gets a proximal term around its last estimate b₀,
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
-import { Random } from "@svm/linalg";
-import { createSweeper, range, type Sweeper, sum } from "@svm/linalg/internal";
+import { Random, range, sum } from "@svm/linalg";
 import { CentredVector } from "./design.js";
 import { targetScale } from "./intercept.js";
 import { shuffled } from "./order.js";
-import { balance, dualAt, type LinearProblem, rangeOf, vectorOf } from "./problem.js";
+import { balance, dualAt, type LinearLimits, type LinearProblem, rangeOf, vectorOf } from "./problem.js";
+import { createSweeper, type Sweeper } from "./sweep.js";
 
 /** ρ as a share of a typical row's squared norm. */
 const RHO_SHARE = 0.003;
@@ -41,7 +41,11 @@ export class CoordinateSteps {
   #settledAt = Infinity;
   visits = 0;
 
-  constructor(problem: LinearProblem, seed: number, start: Float64Array | undefined) {
+  constructor(
+    problem: LinearProblem,
+    { seed, isPlain }: Pick<LinearLimits, "seed" | "isPlain">,
+    start: Float64Array | undefined,
+  ) {
     const { design, targets, costs, loss, intercept } = problem;
     this.lower = costs.map((_, row) => rangeOf(problem, row, -1));
     this.upper = costs.map((_, row) => rangeOf(problem, row, 1));
@@ -56,7 +60,7 @@ export class CoordinateSteps {
     const { lower, upper, beta, vector } = this;
     const arrays = { targets, costs, lower, upper, norms, meanDots, beta, sum: vector.sum };
     this.#sweeper =
-      sparse && sparse.values.length <= COPIED_VALUES ? createSweeper({ ...sparse, ...arrays }) : undefined;
+      !isPlain && sparse && sparse.values.length <= COPIED_VALUES ? createSweeper({ ...sparse, ...arrays }) : undefined;
     this.beta = this.#sweeper?.beta ?? beta;
     vector.sum = this.#sweeper?.sum ?? vector.sum;
     this.#isSettled = this.#sweeper?.isSettled ?? new Uint8Array(design.rows);
@@ -76,6 +80,10 @@ export class CoordinateSteps {
       this.#anchor += (margin - this.vector.at(design, row)) / free.length;
     }
     if (free.length === 0) this.#anchor = centre;
+  }
+
+  get backend(): "wasm" | "plain" {
+    return this.#sweeper ? "wasm" : "plain";
   }
 
   /** The worst in the last pass. */

@@ -66,11 +66,9 @@ export function fitCoordinateDescent(
   const intercept = interceptMode(given);
   const design = new Design(matrix, intercept === "free", weights);
   const limits = { ...limitsOf(given), tol, maxEpochs: given.maxIterations ?? defaultEpochs(matrix.rows) };
-  return byColumn(
-    descendCoordinates({ design, targets, costs: weights.map((weight) => C * weight), loss, intercept }, limits),
-    design,
-    matrix.cols,
-  );
+  const problem = { design, targets, costs: weights.map((weight) => C * weight), loss, intercept };
+  const { backend, ...solution } = descendCoordinates(problem, limits);
+  return byColumn(solution, design, matrix.cols);
 }
 
 /** For `fitSGD`. */

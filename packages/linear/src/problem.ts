@@ -36,6 +36,8 @@ export interface LinearLimits {
   /** On the clock of `performance.now`. */
   readonly deadline: number;
   readonly seed: number;
+  /** Keeps the loops in TypeScript. */
+  readonly isPlain?: boolean;
   readonly onProgress?: (progress: LinearProgress) => void;
 }
 

@@ -13,6 +13,7 @@ import {
   toMatrix,
   toVector,
 } from "@svm/linalg";
+import type { SolverMatrix } from "./matrix.js";
 
 /** A symmetric matrix P that need never be held whole. */
 export interface QuadraticTerm {
@@ -39,7 +40,7 @@ export interface BoxProblem {
 }
 
 export interface CheckedBoxProblem {
-  readonly P: QuadraticTerm;
+  readonly P: SolverMatrix;
   readonly q: Float64Array;
   readonly lower: Float64Array;
   readonly upper: Float64Array;
@@ -51,7 +52,7 @@ export const MATRIX: Rule = { expected: "a matrix", accepts: (value) => isList(v
 
 export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {
   checkOptions("The problem", problem, { P: MATRIX, q: LIST, lower: LIST, upper: LIST, groups: LIST, sums: LIST });
-  const P = isQuadraticTerm(problem.P) ? problem.P : denseTerm(toSymmetric(problem.P));
+  const P = isQuadraticTerm(problem.P) ? termMatrix(problem.P) : denseMatrix(toSymmetric(problem.P));
   const { size } = P;
   const labels = problem.groups ? toVector("groups", problem.groups, size) : new Float64Array(size);
   const count = problem.sums?.length ?? Math.min(Math.floor(largestMagnitude(labels)), size) + 1;
@@ -75,7 +76,7 @@ export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {
   };
 }
 
-function isQuadraticTerm(P: BoxProblem["P"]): P is QuadraticTerm {
+export function isQuadraticTerm(P: BoxProblem["P"]): P is QuadraticTerm {
   return isRecord(P) && typeof P.addProduct === "function" && typeof P.block === "function";
 }
 
@@ -95,17 +96,41 @@ export function toSymmetric(given: MatrixLike): DenseMatrix {
   return P;
 }
 
-function denseTerm({ rows: size, data }: DenseMatrix): QuadraticTerm {
+function denseMatrix({ rows: size, data }: DenseMatrix): SolverMatrix {
   return {
     size,
-    block(set, out) {
-      let to = 0;
-      for (const i of set) for (const j of set) out[to++] = data[i * size + j];
-    },
-    addProduct(rows, set, factors, target) {
-      for (let k = 0; k < set.length; k++) {
-        for (let r = 0; r < rows.length; r++) target[rows[r]] += factors[k] * data[set[k] * size + rows[r]];
+    precision: "f64",
+    block(rows, columns, out, starts): void {
+      for (let i = 0; i < rows.length; i++) {
+        for (let j = 0; j < columns.length; j++) out[starts[i] + j] = data[rows[i] * size + columns[j]];
       }
+    },
+    product(rows, columns, weights, out): void {
+      out.fill(0, 0, rows.length);
+      for (let j = 0; j < columns.length; j++) {
+        for (let i = 0; i < rows.length; i++) out[i] += weights[j] * data[columns[j] * size + rows[i]];
+      }
+    },
+  };
+}
+
+/** A term gives only square blocks, so it cannot have its rows cached. */
+function termMatrix(term: QuadraticTerm): SolverMatrix {
+  const { size } = term;
+  const target = new Float64Array(size);
+  let square = new Float64Array(0);
+  return {
+    size,
+    precision: "f64",
+    block(set, _, out, starts): void {
+      const { length } = set;
+      if (square.length < length * length) square = new Float64Array(length * length);
+      term.block(set, square);
+      for (let k = 0; k < length; k++) out.set(square.subarray(k * length, (k + 1) * length), starts[k]);
+    },
+    product(rows, columns, weights, out): void {
+      term.addProduct(rows, columns, weights, target.fill(0));
+      for (let k = 0; k < rows.length; k++) out[k] = target[rows[k]];
     },
   };
 }

@@ -1,4 +1,10 @@
-// For @svm/core, which is released in step with this package. Not a public interface.
-export type { BoxPoint } from "./box/descent.js";
-export { solveBox } from "./box/solve.js";
-export type { LazyTerm } from "./smo/block.js";
+// For the other @svm packages, which are released in step with this one. Not a public interface.
+export { type Batch, type BatchShape, PROBLEM_WORDS, type SmoBackend, type Workspaces } from "./backends/backend.js";
+export { plainSmo } from "./backends/plain.js";
+export { batchBytes, stateBytes, wasmSmo } from "./backends/wasm.js";
+export { workspaces } from "./backends/workspaces.js";
+export { type BoxResult, solveBox } from "./box/solve.js";
+export type { CheckedBoxProblem } from "./box-problem.js";
+export type { BoxPoint } from "./descent.js";
+export { runSteps, type SolverMatrix } from "./matrix.js";
+export { openEngine, type SmoEngine, type SmoPlan, stateShapeOf } from "./smo/engine.js";

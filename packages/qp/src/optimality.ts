@@ -4,8 +4,9 @@
 //
 // Such a λ exists exactly when no variable that can fall has a larger g than one that can rise.
 
-import { gather, nonZeros, range, toVector } from "@svm/linalg";
+import { toVector } from "@svm/linalg";
 import { type BoxProblem, type CheckedBoxProblem, checkBoxProblem } from "./box-problem.js";
+import { addProduct, runSteps, type Steps } from "./matrix.js";
 
 /** How well a point of a box problem meets the KKT conditions. */
 export interface Optimality {
@@ -27,13 +28,12 @@ export interface Optimality {
 export function checkOptimality(problem: BoxProblem, x: ArrayLike<number>): Optimality {
   const checked = checkBoxProblem(problem);
   const point = toVector("x", x, checked.q.length);
-  return optimalityAt(checked, point, gradientAt(checked, point));
+  return optimalityAt(checked, point, runSteps(gradientAt(checked, point)));
 }
 
-export function gradientAt({ P, q }: CheckedBoxProblem, x: Float64Array): Float64Array {
-  const used = nonZeros(x);
+export function* gradientAt({ P, q }: CheckedBoxProblem, x: Float64Array): Steps<Float64Array> {
   const gradient = q.slice();
-  if (used.length > 0) P.addProduct(range(x.length), used, gather(x, used), gradient);
+  yield* addProduct(P, x, gradient);
   return gradient;
 }
 
@@ -42,50 +42,29 @@ export interface Extremes {
   readonly leastRising: Float64Array;
   readonly mostFalling: Float64Array;
   readonly violation: number;
-  /** The two variables of that violation. None if it is 0. */
-  readonly worstPair: readonly number[];
 }
 
-export function findExtremes(
-  problem: CheckedBoxProblem,
-  x: Float64Array,
-  gradient: Float64Array,
-  among: Int32Array,
-): Extremes {
+export function findExtremes(problem: CheckedBoxProblem, x: Float64Array, gradient: Float64Array): Extremes {
   const { lower, upper, groups, sums } = problem;
   const leastRising = sums.map(() => Infinity);
   const mostFalling = sums.map(() => -Infinity);
-  const holders = new Int32Array(2 * sums.length);
-  for (let k = 0; k < among.length; k++) {
-    const i = among[k];
+  for (let i = 0; i < x.length; i++) {
     const group = groups[i];
-    if (gradient[i] < leastRising[group] && x[i] < upper[i]) {
-      leastRising[group] = gradient[i];
-      holders[2 * group] = i;
-    }
-    if (gradient[i] > mostFalling[group] && x[i] > lower[i]) {
-      mostFalling[group] = gradient[i];
-      holders[2 * group + 1] = i;
-    }
+    if (gradient[i] < leastRising[group] && x[i] < upper[i]) leastRising[group] = gradient[i];
+    if (gradient[i] > mostFalling[group] && x[i] > lower[i]) mostFalling[group] = gradient[i];
   }
   const violation = mostFalling.reduce((worst, most, group) => Math.max(worst, most - leastRising[group]), 0);
-  const worst = mostFalling.findIndex((most, group) => most - leastRising[group] === violation);
-  return {
-    leastRising,
-    mostFalling,
-    violation,
-    worstPair: violation > 0 ? [holders[2 * worst], holders[2 * worst + 1]] : [],
-  };
+  return { leastRising, mostFalling, violation };
 }
 
 /** Gradients closer than this cannot be told apart. */
-export function resolution({ leastRising }: Extremes): number {
+export function resolution(leastRising: Float64Array): number {
   return 8 * Number.EPSILON * leastRising.reduce((most, g) => (g < Infinity ? Math.max(most, Math.abs(g)) : most), 0);
 }
 
 export function optimalityAt(problem: CheckedBoxProblem, x: Float64Array, gradient: Float64Array): Optimality {
   const { q, lower, upper, groups, sums } = problem;
-  const { leastRising, mostFalling, violation } = findExtremes(problem, x, gradient, range(x.length));
+  const { leastRising, mostFalling, violation } = findExtremes(problem, x, gradient);
   const freeTotal = sums.map(() => 0);
   const freeCount = sums.map(() => 0);
   const shortfall = sums.slice();

@@ -23,7 +23,7 @@ export function inspectCommand(): Command {
     .argument("<model>", "a saved model, or LIBSVM's model file")
     .option("--json", "print it as JSON")
     .addHelpText("after", "\nExample:\n  svm inspect model.json")
-    .action(async (path: string, { json }: { json?: boolean }) => inspect(await readModel(path, 1), json));
+    .action(async (path: string, { json }: { json?: boolean }) => inspect(await readModel(path, { threads: 1 }), json));
 }
 
 function inspect(model: Model, json: boolean | undefined): void {

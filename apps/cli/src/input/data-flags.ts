@@ -37,6 +37,14 @@ export function addDataFlags(command: Command): Command {
   const toSeparator = (text: string): string => ({ tab: "\t", "\\t": "\t", space: " " })[text] ?? text;
   return command
     .option("--threads <n>", "threads to use (default: the cores available)", toNumber)
+    .addOption(
+      new Option("--backend <name>", "what does the arithmetic (default: auto, the fastest)").choices([
+        "auto",
+        "native",
+        "wasm",
+        "plain",
+      ]),
+    )
     .optionsGroup("Reading the data (each is worked out unless given):")
     .option("--target <column>", "the column to predict, by name or by number from 1")
     .option("--ignore <columns>", "columns to leave out, as A,B", toList)

@@ -1,5 +1,13 @@
 import { constants } from "node:buffer";
-import { CsrMatrix, type FromLibsvmOptions, fromLibsvmModel, loadModel, type Model, SvmError } from "@svm/core";
+import {
+  CsrMatrix,
+  type FromLibsvmOptions,
+  fromLibsvmModel,
+  type LoadOptions,
+  loadModel,
+  type Model,
+  SvmError,
+} from "@svm/core";
 import { decodeText, type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
 import { ioError } from "../io-error.js";
 import { printWarnings } from "../terminal/print.js";
@@ -57,10 +65,16 @@ export function isLibsvmModel(text: string): boolean {
 }
 
 /** Reads our JSON or a LIBSVM model file. `zeroBased` is for the latter, which need not show its index base. */
-export async function readModel(path: string, threads: number | undefined, zeroBased?: boolean): Promise<Model> {
+export async function readModel(
+  path: string,
+  { threads, backend }: LoadOptions = {},
+  zeroBased?: boolean,
+): Promise<Model> {
   const text = await readText(path);
   return withFileName(path, () =>
-    isLibsvmModel(text) ? openLibsvmModel(text, { threads, zeroBased }) : loadModel(text, { threads }),
+    isLibsvmModel(text)
+      ? openLibsvmModel(text, { threads, backend, zeroBased })
+      : loadModel(text, { threads, backend }),
   );
 }
 

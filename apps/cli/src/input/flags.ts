@@ -41,7 +41,7 @@ const GROUPS = { model: "Model:", linear: "Linear models:", solver: "Solver:" };
 /** The estimator's options among the flags that were typed. */
 export function estimatorOptions(command: Command): Record<string, unknown> {
   const own = command.options.filter(({ helpGroupHeading = "" }) => Object.values(GROUPS).includes(helpGroupHeading));
-  const names = [...own.map((option) => option.attributeName()), "threads"];
+  const names = [...own.map((option) => option.attributeName()), "threads", "backend"];
   // Commander gives a `--no-` flag's option a default, which estimators without that option would refuse.
   const typed = names.filter((name) => command.getOptionValueSource(name) === "cli");
   return Object.fromEntries(typed.map((name) => [name, command.getOptionValue(name)]));

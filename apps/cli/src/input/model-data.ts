@@ -3,6 +3,7 @@
 import {
   featuresOf,
   type Label,
+  type LoadOptions,
   type Matrix,
   type Model,
   matchClass,
@@ -48,10 +49,10 @@ function inputOf(model: Model): ModelInput {
 export async function readModelAndData(
   modelPath: string,
   dataPath: string,
-  flags: DataFlags & { readonly threads?: number },
+  flags: DataFlags & Pick<LoadOptions, "threads" | "backend">,
 ): Promise<[Model, Dataset]> {
   checkOneStandardInput(modelPath, dataPath);
-  const model = await readModel(modelPath, flags.threads, indexBase(flags));
+  const model = await readModel(modelPath, flags, indexBase(flags));
   if (model.libsvm && model.kernel.type === "precomputed") {
     const { X, y } = await readLibsvmFor(model, dataPath);
     return [model, { path: dataPath, X, y, rows: X.rows, cols: X.cols }];

@@ -1,6 +1,4 @@
-import { availableParallelism } from "node:os";
 import type { Model } from "@svm/core";
-import { hasSimd } from "@svm/linalg";
 import { type Fact, rounded } from "../terminal/print.js";
 
 export const REASONS = {
@@ -65,13 +63,8 @@ export function kernelText(kernel: Model["kernel"]): string {
   return [kernel.type, ...parameters].join(", ");
 }
 
-export function engineText(threads: number = availableParallelism()): string {
-  return hasSimd() ? `SIMD, ${threads === 1 ? "1 thread" : `up to ${threads} threads`}` : "no SIMD";
-}
-
-/** `engine` is given for a fit that has just run. */
-export function fitFacts({ report }: Model, engine?: string): Fact[] {
-  const { converged, stopReason, iterations, seconds, solver } = report;
+export function fitFacts({ report }: Model): Fact[] {
+  const { converged, stopReason, iterations, seconds, solver, backend } = report;
   const isKernelFit = /smo|active-set/.test(solver);
   const outcome =
     stopReason === "endOfData"
@@ -81,9 +74,6 @@ export function fitFacts({ report }: Model, engine?: string): Fact[] {
   const figures = Object.entries(objectives).flatMap(([name, value]) =>
     value === null ? [] : [`${name} ${rounded(value, name === "gap" ? 2 : 8)}`],
   );
-  const fit: Fact = [
-    "Fit",
-    `${outcome} in ${seconds.toFixed(2)} s (${isKernelFit && engine ? `${solver}; ${engine}` : solver})`,
-  ];
+  const fit: Fact = ["Fit", `${outcome} in ${seconds.toFixed(2)} s (${backend ? `${solver}; ${backend}` : solver})`];
   return figures.length > 0 ? [fit, ["Objective", figures.join(", ")]] : [fit];
 }

@@ -5,7 +5,7 @@ import type { Dataset } from "../input/dataset.js";
 import { textOptions } from "../input/text-flags.js";
 import { evaluate, type Scores, scoreFacts, scoreLines } from "../output/evaluation.js";
 import { serialise, writeOutput } from "../output/files.js";
-import { columnFacts, engineText, fitFacts, modelFacts } from "../output/summary.js";
+import { columnFacts, fitFacts, modelFacts } from "../output/summary.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
 import type { JobFlags } from "./job.js";
 
@@ -27,11 +27,8 @@ export interface TrainingResult {
 
 const TASKS = { classifier: "classification", regressor: "regression", "one-class": "outlier detection" };
 
-export function saveAndReport(
-  { model, data, testData, positive, search }: TrainingResult,
-  flags: JobFlags & { readonly threads?: number },
-): void {
-  const { output, json, threads, type } = flags;
+export function saveAndReport({ model, data, testData, positive, search }: TrainingResult, flags: JobFlags): void {
+  const { output, json, type } = flags;
   const hasText = model.table?.some((column) => column.type === "text");
   if (hasText && type === undefined && model.kernel.type === "linear" && !("kernel" in flags))
     printMessage("note: text gives most of the features, so the model is linear. To change that, use --type.");
@@ -58,7 +55,7 @@ export function saveAndReport(
     ["Task", task],
     ...columnFacts(model),
     ...modelFacts(model),
-    ...fitFacts(model, engineText(threads)),
+    ...fitFacts(model),
     ...(search?.facts ?? []),
     ...scores.map(([name, value]): Fact => [`${testData ? "Test" : "Held-out"} ${name}`, value]),
     ["Model", output === undefined ? "not saved (add -o FILE)" : `saved to ${output}`],

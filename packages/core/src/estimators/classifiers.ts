@@ -1,13 +1,13 @@
 import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, SvmError, sum } from "@svm/linalg";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
-import { Classifier } from "../models/classifier.js";
+import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
+import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
-import { poolOf } from "../parallel/pool.js";
-import { fitKernelMachines } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
+import { fitModels, onlyModel } from "./kernel-fit.js";
 import { kernelSettings, NU } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
@@ -55,7 +55,7 @@ export class SVC extends Estimator {
   }
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
-    fitClassifier(svcFormulation(this.options.C), this.options, X, y, options);
+    onlyModel(fitClassifiers([svcFormulation(this.options.C)], this.options, X, y, options));
 }
 
 /** The classifier with ν, a share of the rows, in place of C. */
@@ -77,38 +77,28 @@ export class NuSVC extends Estimator {
   }
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
-    fitClassifier({ type: "nu-svc", nu: this.options.nu }, this.options, X, y, options);
+    onlyModel(fitClassifiers([{ type: "nu-svc", nu: this.options.nu }], this.options, X, y, options));
 }
 
-function fitClassifier<L extends Label>(
-  formulation: Formulation,
+export function fitClassifiers(
+  path: readonly Formulation[],
   settings: ClassifierSettings,
   X: Rows,
-  y: ArrayLike<L>,
+  y: ArrayLike<Label>,
   options: FitOptions,
-): Classifier<L> {
+): (Model | SvmError)[] {
   const input = checkFitInput(X, options);
   const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
-  if (formulation.type === "nu-svc")
+  if (path[0].type === "nu-svc")
     checkNu(
-      formulation.nu,
+      path[0].nu,
       classes,
       classRows.map((rows) => sum(gather(weights, rows))),
     );
-
   const warmStarts = warmStartsFrom(options.warmStart, "classifier", classes);
-  const task = {
-    ...input,
-    formulation,
-    classRows,
-    targets: new Float64Array(0),
-    weights,
-    warmStarts,
-    probability: settings.probability,
-  };
-  return new Classifier({ ...fitKernelMachines(task, settings, options), kind: "classifier", classes }, () =>
-    poolOf(settings.threads),
-  );
+  const { probability } = settings;
+  const task = { ...input, path, classRows, targets: new Float64Array(0), weights, warmStarts, probability };
+  return fitModels(task, { kind: "classifier", classes }, settings, options);
 }
 
 /** Each class of a pair must supply half of ν × their rows. The smallest and the largest class are the hardest pair. */

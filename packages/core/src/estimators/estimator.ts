@@ -6,8 +6,8 @@ import type { OneClassModel } from "../models/one-class.js";
 import type { Regressor } from "../models/regressor.js";
 import type { ModelKind } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
-import { fitOnWorker } from "../parallel/fit-async.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
+import { fitOnWorker } from "./fit-async.js";
 import type { AsyncFitOptions } from "./options.js";
 
 /** `fit` for each kind of model. `Missing` is what else a target may be. */

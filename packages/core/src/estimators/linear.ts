@@ -9,7 +9,7 @@ import { Regressor } from "../models/regressor.js";
 import { type SparseCoefficients, spread } from "../models/sample.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
-import { poolOf } from "../parallel/pool.js";
+import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
@@ -61,6 +61,7 @@ function byCoordinateDescent(
       const limits = {
         tol,
         seed,
+        isPlain: settings.backend === "plain",
         deadline,
         maxEpochs: settings.maxIterations ?? defaultEpochs(design.rows),
         onProgress: gapListener(run),
@@ -71,7 +72,11 @@ function byCoordinateDescent(
         limits,
         start,
       );
-      return { ...solution, sigmoid: null, report: gapReport("coordinate-descent", solution, "maxIterations") };
+      return {
+        ...solution,
+        sigmoid: null,
+        report: gapReport("coordinate-descent", solution, "maxIterations"),
+      };
     },
   };
 }
@@ -101,8 +106,9 @@ export class LinearSVC extends Estimator {
       ...{ weights, machines, targetsOf: (index) => restTargets(classRows, index, weights.length) },
       calibrationSeed: settings.probability ? settings.seed : undefined,
     };
-    return new Classifier({ ...fitLinearMachines(task, options), kind: "classifier", classes }, () =>
-      poolOf(settings.threads),
+    return new Classifier(
+      { ...fitLinearMachines(task, options), kind: "classifier", classes },
+      runtimeSource(settings),
     );
   };
 }
@@ -126,8 +132,6 @@ export class LinearSVR extends Estimator {
     const targets = toTargets(y, input.X.rows);
     const solver = byCoordinateDescent(this.options, warmStartsFrom(options.warmStart, "regressor"));
     const task = { ...input, ...solver, weights: input.sampleWeights, machines: 1, targetsOf: () => targets };
-    return new Regressor({ ...fitLinearMachines(task, options), kind: "regressor" }, () =>
-      poolOf(this.options.threads),
-    );
+    return new Regressor({ ...fitLinearMachines(task, options), kind: "regressor" }, runtimeSource(this.options));
   };
 }

@@ -1,9 +1,9 @@
 import type { Rows } from "../models/input.js";
-import { OneClassModel } from "../models/one-class.js";
-import { poolOf } from "../parallel/pool.js";
-import { fitKernelMachines, type TrainingTask } from "../training/fit.js";
+import type { OneClassModel } from "../models/one-class.js";
+import type { TrainingTask } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
+import { fitModels, onlyModel } from "./kernel-fit.js";
 import { kernelSettings, NU, optionsAmong } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
@@ -32,11 +32,9 @@ export class OneClassSVM extends Estimator {
     const input = checkFitInput(X, options);
     const task: TrainingTask = {
       ...singleTask(input, new Float64Array(input.X.rows)),
-      formulation: { type: "one-class", nu: this.options.nu },
+      path: [{ type: "one-class", nu: this.options.nu }],
       warmStarts: warmStartsFrom(options.warmStart, "one-class"),
     };
-    return new OneClassModel({ ...fitKernelMachines(task, this.options, options), kind: "one-class" }, () =>
-      poolOf(this.options.threads),
-    );
+    return onlyModel(fitModels(task, { kind: "one-class" }, this.options, options));
   };
 }

@@ -17,12 +17,14 @@ import {
   WHOLE,
   withDefaults,
 } from "@svm/linalg";
+import { BACKEND } from "../runtime/backends.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings, RunOptions } from "../training/options.js";
 
 export const RUN_RULES: Rules<RunOptions> = {
   maxIterations: COUNT,
   timeLimit: POSITIVE_OR_INFINITE,
   threads: COUNT,
+  backend: BACKEND,
   seed: WHOLE,
 };
 

@@ -6,7 +6,7 @@ import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
-import { poolOf } from "../parallel/pool.js";
+import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
@@ -36,7 +36,7 @@ export class Perceptron extends Estimator {
   }
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
-    const { epochs, maxIterations, seed, timeLimit, classWeight, threads } = this.options;
+    const { epochs, maxIterations, seed, timeLimit, classWeight } = this.options;
     const input = checkFitInput(X, options);
     refuseWarmStart(options, "Perceptron", "Leave it out.");
     const { classes, classRows, weights } = weighClasses(input, y, classWeight);
@@ -55,7 +55,10 @@ export class Perceptron extends Estimator {
           }),
         ),
     };
-    return new Classifier({ ...fitLinearMachines(task, options), kind: "classifier", classes }, () => poolOf(threads));
+    return new Classifier(
+      { ...fitLinearMachines(task, options), kind: "classifier", classes },
+      runtimeSource(this.options),
+    );
   };
 }
 

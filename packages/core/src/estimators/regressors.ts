@@ -1,12 +1,12 @@
-import { NON_NEGATIVE, POSITIVE } from "@svm/linalg";
+import { NON_NEGATIVE, POSITIVE, type SvmError } from "@svm/linalg";
 import type { Formulation } from "../formulations/formulation.js";
 import type { Rows } from "../models/input.js";
-import { Regressor } from "../models/regressor.js";
+import type { Model } from "../models/model.js";
+import type { Regressor } from "../models/regressor.js";
 import { toTargets } from "../multiclass/labels.js";
-import { poolOf } from "../parallel/pool.js";
-import { fitKernelMachines } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
+import { fitModels, onlyModel } from "./kernel-fit.js";
 import { kernelSettings, NU } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
@@ -38,7 +38,9 @@ export class SVR extends Estimator {
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    fitRegressor({ type: "svr", C: this.options.C, epsilon: this.options.epsilon }, this.options, X, y, options);
+    onlyModel(
+      fitRegressors([{ type: "svr", C: this.options.C, epsilon: this.options.epsilon }], this.options, X, y, options),
+    );
 }
 
 /** The regression that finds its own tube, given ν. */
@@ -55,23 +57,22 @@ export class NuSVR extends Estimator {
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    fitRegressor({ type: "nu-svr", C: this.options.C, nu: this.options.nu }, this.options, X, y, options);
+    onlyModel(fitRegressors([{ type: "nu-svr", C: this.options.C, nu: this.options.nu }], this.options, X, y, options));
 }
 
-function fitRegressor(
-  formulation: Formulation,
+export function fitRegressors(
+  path: readonly Formulation[],
   settings: KernelSettings,
   X: Rows,
-  y: ArrayLike<number>,
+  y: ArrayLike<unknown>,
   options: FitOptions,
-): Regressor {
+): (Model | SvmError)[] {
   const input = checkFitInput(X, options);
-  const task = {
-    ...singleTask(input, toTargets(y, input.X.rows)),
-    formulation,
-    warmStarts: warmStartsFrom(options.warmStart, "regressor"),
-  };
-  return new Regressor({ ...fitKernelMachines(task, settings, options), kind: "regressor" }, () =>
-    poolOf(settings.threads),
+  const warmStarts = warmStartsFrom(options.warmStart, "regressor");
+  return fitModels(
+    { ...singleTask(input, toTargets(y, input.X.rows)), path, warmStarts },
+    { kind: "regressor" },
+    settings,
+    options,
   );
 }

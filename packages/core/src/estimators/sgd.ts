@@ -9,7 +9,7 @@ import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
-import { poolOf } from "../parallel/pool.js";
+import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { checkClassCount, weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
@@ -79,8 +79,9 @@ export class SGDClassifier extends Estimator {
         return { weights: solution.weights, intercept: solution.intercept, sigmoid: sigmoidOf(loss), report };
       },
     };
-    return new Classifier({ ...fitLinearMachines(task, options), kind: "classifier", classes }, () =>
-      poolOf(settings.threads),
+    return new Classifier(
+      { ...fitLinearMachines(task, options), kind: "classifier", classes },
+      runtimeSource(settings),
     );
   };
 

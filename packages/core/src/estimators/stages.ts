@@ -11,7 +11,7 @@ import type { Warning } from "../models/report.js";
 import type { AnyState } from "../models/state.js";
 import { inUnits } from "../models/target-units.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
-import { poolOf } from "../parallel/pool.js";
+import { runtimeSource } from "../runtime/runtime.js";
 import { checkMemory } from "../training/memory.js";
 import type { Estimator } from "./estimator.js";
 
@@ -51,7 +51,7 @@ export function fitSteps(
         remedy("Use fewer rows, or fewer features", "components"),
       ]);
     }
-    rows = step.transform(rows, () => poolOf(estimator.options.threads));
+    rows = step.transform(rows, runtimeSource(estimator.options));
   }
   return { ...staged, rows, steps };
 }
@@ -74,20 +74,20 @@ function stageTargets(
 /** A whole pipeline's model as a warm start for its estimator. */
 export function stagedWarmStart({ units }: Staged, model: Model | undefined): Model | undefined {
   if (!units || model?.kind !== "regressor") return model;
-  const { state, pool } = internalsOf<AnyState>(model, "warmStart");
-  return createModel(inUnits(state, { centre: -units.centre / units.spread, spread: 1 / units.spread }), pool);
+  const { state, runtime } = internalsOf<AnyState>(model, "warmStart");
+  return createModel(inUnits(state, { centre: -units.centre / units.spread, spread: 1 / units.spread }), runtime);
 }
 
 /** The estimator's model with the fitted steps built in. */
 export function joinSteps({ steps, units, warnings: own }: Staged, model: Model): Model {
-  const { state: fitted, pool } = internalsOf<AnyState>(model);
+  const { state: fitted, runtime } = internalsOf<AnyState>(model);
   const state = units ? inUnits(fitted, units) : fitted;
   // Only the first step sees the user's columns, so only it can tell whether they need scaling.
   const seesColumns = (place: number): boolean => place === 0 || (place === 1 && isUnscaledTable(steps[0]));
   const warnings = [...steps, state.report].flatMap((stage, place) =>
     stage.warnings.filter(({ code }) => code !== "UNSCALED_FEATURES" || seesColumns(place)),
   );
-  return createModel({ ...state, steps, report: { ...state.report, warnings: [...own, ...warnings] } }, pool);
+  return createModel({ ...state, steps, report: { ...state.report, warnings: [...own, ...warnings] } }, runtime);
 }
 
 function isUnscaledTable({ table }: Step): boolean {

@@ -19,7 +19,7 @@ export function checkFitInput(X: Rows, options: FitOptions): FitInput {
 }
 
 /** The task of a single machine on all the rows that have weight. */
-export function singleTask(input: FitInput, targets: Float64Array): Omit<TrainingTask, "formulation" | "warmStarts"> {
+export function singleTask(input: FitInput, targets: Float64Array): Omit<TrainingTask, "path" | "warmStarts"> {
   const weights = input.sampleWeights;
   return {
     ...input,

@@ -82,10 +82,14 @@ function readFit(field: Field): Pick<Hyperplane, "C" | "epsilon" | "report"> {
 }
 
 export function readReport(field: Field): Report {
+  const backend = field.get("backend");
   return {
     converged: field.get("converged").as(BOOLEAN),
     stopReason: field.get("stopReason").as(oneOf("converged", "maxIterations", "timeLimit", "precision", "endOfData")),
     solver: field.get("solver").text(),
+    ...(backend.value !== undefined && {
+      backend: backend.as<Report["backend"]>(oneOf("native", "wasm", "plain", "gpu")),
+    }),
     iterations: field.get("iterations").value === 0 ? 0 : field.get("iterations").as(COUNT),
     primalObjective: field.get("primalObjective").orNull(FINITE),
     dualObjective: field.get("dualObjective").orNull(FINITE),

@@ -1,7 +1,8 @@
 import { COUNT, checkOptions, FUNCTION } from "@svm/linalg";
 import type { KernelFunction } from "../models/custom-kernel.js";
 import { createModel, type Model } from "../models/model.js";
-import { poolOf } from "../parallel/pool.js";
+import { BACKEND, type BackendOption } from "../runtime/backends.js";
+import { runtimeSource } from "../runtime/runtime.js";
 import { readModel } from "./load.js";
 
 /** For `loadModel`. */
@@ -10,10 +11,16 @@ export interface LoadOptions {
   readonly kernel?: KernelFunction;
   /** For large predictions. The cores available, unless given. */
   readonly threads?: number;
+  /** What computes predictions. "auto" (the default) is the fastest that is there. A saved model is tied to none. */
+  readonly backend?: BackendOption;
 }
 
 /** Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. */
 export function loadModel<Loaded extends Model = Model>(saved: string | object, options: LoadOptions = {}): Loaded {
-  const { kernel, threads } = checkOptions("loadModel", options, { kernel: FUNCTION, threads: COUNT });
-  return createModel(readModel(saved, kernel), () => poolOf(threads)) as Loaded;
+  const { kernel, ...where } = checkOptions("loadModel", options, {
+    kernel: FUNCTION,
+    threads: COUNT,
+    backend: BACKEND,
+  });
+  return createModel(readModel(saved, kernel), runtimeSource(where)) as Loaded;
 }

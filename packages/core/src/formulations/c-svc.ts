@@ -9,7 +9,7 @@ import { costsOf, type Dual, signedBounds } from "./dual.js";
 export function cSvcDual({ targets: y, weights }: Sample, C: number): Dual {
   return {
     unit: 1,
-    problem: (K) => ({ P: K, q: affine(y, -1), ...signedBounds(y, costsOf(weights, C)) }),
+    problem: { q: affine(y, -1), ...signedBounds(y, costsOf(weights, C)) },
     variables: (coef) => coef,
     solution: ({ x, multipliers }) => ({ coef: x, intercept: multipliers[0], C, epsilon: 0, total: 0, scale: 1 }),
   };

@@ -1,6 +1,5 @@
 import { affine } from "@svm/linalg";
-import type { BoxProblem } from "@svm/qp";
-import type { BoxPoint, LazyTerm } from "@svm/qp/internal";
+import type { BoxPoint, CheckedBoxProblem } from "@svm/qp/internal";
 import type { Primal } from "../models/machine.js";
 
 /** f(x) = Σ coefᵢ K(xᵢ, x) + intercept, with a coefficient for each row of the sample. */
@@ -11,9 +10,13 @@ export interface Solution extends Primal {
   readonly scale: number;
 }
 
+/** A box problem whose matrix is the kernel's. Unless given, all the variables are one group that adds up to 0. */
+export type DualProblem = Pick<CheckedBoxProblem, "q" | "lower" | "upper"> &
+  Partial<Pick<CheckedBoxProblem, "groups" | "sums">>;
+
 /** One kind of SVM, stated in the solvers' terms. */
 export interface Dual {
-  problem(K: LazyTerm): BoxProblem;
+  readonly problem: DualProblem;
   /** The variables that stand for these coefficients. */
   variables(coef: Float64Array): Float64Array;
   solution(point: BoxPoint): Solution;

@@ -1,6 +1,6 @@
 // Two classes' convex hulls in feature space, and the shortest vector w between them. The boundary bisects it.
 
-import { sum } from "@svm/linalg";
+import { affine, sum } from "@svm/linalg";
 import type { Sample } from "../models/sample.js";
 import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
 
@@ -11,13 +11,12 @@ import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
 function nearestPoints({ targets: y, weights }: Sample, mass: number, cap: number): Dual {
   return {
     unit: 1,
-    problem: (K) => ({
-      P: K,
+    problem: {
       q: new Float64Array(y.length),
       ...signedBounds(y, costsOf(weights, cap)),
-      groups: y.map((sign) => (sign > 0 ? 1 : 0)),
-      sums: [-mass, mass],
-    }),
+      groups: new Int32Array(affine(y, 0.5, 0.5)),
+      sums: Float64Array.of(-mass, mass),
+    },
     variables: (coef) => rescaled(coef, 2 * mass),
     solution({ x, objective, multipliers: [negative, positive] }) {
       // r ≥ ‖w‖²/Σα at the optimum, with equality if no row has slack. The bound keeps r positive on the way there.
@@ -27,7 +26,7 @@ function nearestPoints({ targets: y, weights }: Sample, mass: number, cap: numbe
       const r = objective < 0 && found > 0 ? found : Math.max(found, least);
       const inverse = 1 / r;
       const intercept = (inverse * (negative + positive)) / 2;
-      return { coef: x.map((beta) => inverse * beta), intercept, C: cap * inverse, epsilon: 0, total: 0, scale: r };
+      return { coef: affine(x, inverse), intercept, C: cap * inverse, epsilon: 0, total: 0, scale: r };
     },
   };
 }

@@ -11,7 +11,7 @@ export function oneClassDual({ weights }: Sample, nu: number): Dual {
   const zeros = new Float64Array(weights.length);
   return {
     unit: 1,
-    problem: (K) => ({ P: K, q: zeros, lower: zeros, upper: weights, sums: [total] }),
+    problem: { q: zeros, lower: zeros, upper: weights, sums: Float64Array.of(total) },
     variables: (coef) => rescaled(coef, total),
     solution({ x, gradient, multipliers }) {
       // Rows on the boundary are within tol of it. The lowest of them sets ρ, so all are inliers and ν bounds the outliers.

@@ -1,11 +1,9 @@
 // A regression has two variables for each row: β⁺ ≥ 0 pulls f up from below the tube, and β⁻ ≤ 0 pulls it down from above.
+// The β⁺ come first, then the β⁻, so the solver's matrix is [[K, K], [K, K]].
 
-import { sum } from "@svm/linalg";
-import type { BoxProblem } from "@svm/qp";
-import type { LazyTerm } from "@svm/qp/internal";
+import { affine, sum } from "@svm/linalg";
 import type { Sample } from "../models/sample.js";
-import { doubled } from "./doubled.js";
-import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
+import { costsOf, type Dual, type DualProblem, magnitudeSum, rescaled } from "./dual.js";
 
 /** ε-SVR: with β = β⁺ + β⁻, minimise ½βᵀKβ − yᵀβ + ε Σ(β⁺ − β⁻) with Σβ = 0 and each |β±| at most Cᵢ. */
 export function svrDual(sample: Sample, C: number, epsilon: number): Dual {
@@ -27,11 +25,12 @@ export function svrDual(sample: Sample, C: number, epsilon: number): Dual {
 
 /** ν-SVR fixes Σβ⁺ = −Σβ⁻ = ½Cν × rows instead of ε. The multipliers of those two sums are b + ε and b − ε. */
 export function nuSvrDual(sample: Sample, C: number, nu: number): Dual {
-  const { middle, unit, sides, problem } = tube(sample, C, 0);
+  const { middle, unit, problem } = tube(sample, C, 0);
+  const rows = sample.weights.length;
   const mass = (C * nu * sum(sample.weights)) / 2;
   return {
     unit,
-    problem: (K) => ({ ...problem(K), groups: sides.map((side) => (side > 0 ? 0 : 1)), sums: [mass, -mass] }),
+    problem: { ...problem, groups: new Int32Array(2 * rows).fill(1, rows), sums: Float64Array.of(mass, -mass) },
     variables: (coef) => rescaled(split(coef), 2 * mass),
     solution: ({ x, multipliers: [upper, lower] }) => ({
       coef: joined(x),
@@ -48,46 +47,34 @@ interface Tube {
   /** Taken off the targets, so that an offset in them costs no digits. */
   readonly middle: number;
   readonly unit: number;
-  /** +1 for each β⁺, then −1 for each β⁻. */
-  readonly sides: Float64Array;
-  problem(K: LazyTerm): BoxProblem;
+  readonly problem: DualProblem;
 }
 
 function tube({ targets: y, weights }: Sample, C: number, epsilon: number): Tube {
   const rows = y.length;
-  const least = y.reduce((a, b) => Math.min(a, b));
-  const most = y.reduce((a, b) => Math.max(a, b));
-  const middle = least / 2 + most / 2;
-  const sides = new Float64Array(2 * rows).fill(1, 0, rows).fill(-1, rows);
-  const costs = costsOf(
-    sides.map((_, k) => weights[k % rows]),
-    C,
-  );
-  return {
-    middle,
-    // The mean deviation, so that one wild target doesn't loosen the fit of the rest.
-    unit: Math.min(1, meanDeviation(y) || 1),
-    sides,
-    problem: (K) => ({
-      P: doubled(K),
-      q: sides.map((side, k) => side * epsilon - (y[k % rows] - middle)),
-      ...signedBounds(sides, costs),
-    }),
-  };
-}
-
-function meanDeviation(y: Float64Array): number {
-  const median = y.slice().sort()[y.length >> 1];
-  return sum(y.map((value) => Math.abs(value - median))) / y.length;
+  const sorted = y.slice().sort();
+  const middle = sorted[0] / 2 + sorted[rows - 1] / 2;
+  const costs = costsOf(weights, C);
+  const [q, lower, upper] = [new Float64Array(2 * rows), new Float64Array(2 * rows), new Float64Array(2 * rows)];
+  for (let i = 0; i < rows; i++) {
+    q[i] = epsilon - (y[i] - middle);
+    upper[i] = costs[i];
+    q[rows + i] = -epsilon - (y[i] - middle);
+    lower[rows + i] = -costs[i];
+  }
+  // The mean deviation from the median, so that one wild target doesn't loosen the fit of the rest.
+  const deviation = magnitudeSum(affine(y, 1, -sorted[rows >> 1])) / rows;
+  return { middle, unit: Math.min(1, deviation || 1), problem: { q, lower, upper } };
 }
 
 function split(coef: Float64Array): Float64Array {
   const x = new Float64Array(2 * coef.length);
-  for (const [i, value] of coef.entries()) x[value > 0 ? i : i + coef.length] = value;
+  for (let i = 0; i < coef.length; i++) x[coef[i] > 0 ? i : i + coef.length] = coef[i];
   return x;
 }
 
 function joined(x: Float64Array): Float64Array {
-  const rows = x.length / 2;
-  return x.subarray(0, rows).map((value, i) => value + x[i + rows]);
+  const coef = x.slice(0, x.length / 2);
+  for (let i = 0; i < coef.length; i++) coef[i] += x[i + coef.length];
+  return coef;
 }

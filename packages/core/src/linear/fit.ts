@@ -120,7 +120,7 @@ function calibrateLinear(
 /** `limit` names the option that bounds the epochs. */
 export function gapReport(
   solver: string,
-  { stopReason, epochs, primalObjective, dualObjective }: LinearSolution,
+  { stopReason, epochs, primalObjective, dualObjective, backend = "plain" }: LinearSolution & Pick<Report, "backend">,
   limit: string,
 ): LinearOutcome["report"] {
   const dualityGap = Math.max(primalObjective - dualObjective, 0);
@@ -133,6 +133,7 @@ export function gapReport(
     converged: stopReason === "converged",
     stopReason,
     solver,
+    backend,
     iterations: epochs,
     primalObjective,
     dualObjective,

@@ -27,6 +27,7 @@ import { toFittedWidth, toTrainingMatrix } from "../models/input.js";
 import type { Report } from "../models/report.js";
 import { checkLabels, codesOf, type Label } from "../multiclass/labels.js";
 import { positiveClass, restCount } from "../multiclass/rest.js";
+import { runtimeSource } from "../runtime/runtime.js";
 import { linearState } from "./assemble.js";
 import { addBatch, type StreamStatistics, streamWarnings, widened } from "./stream-statistics.js";
 
@@ -128,7 +129,7 @@ export class SgdStream<L extends Label = Label> {
       epsilon: 0,
       warnings: streamWarnings(this.#state.watch, origin, classes),
     });
-    return new Classifier({ ...state, kind: "classifier", classes }, () => undefined);
+    return new Classifier({ ...state, kind: "classifier", classes }, runtimeSource({ threads: 1 }));
   }
 
   /** What `JSON.stringify` writes, and `resumeStream` reads. */

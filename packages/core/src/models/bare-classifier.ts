@@ -8,7 +8,7 @@ import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js"
 import { checkScorable, type Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
-import { type ClassifierState, isImported, isLinear, type PoolSource } from "./state.js";
+import { type ClassifierState, isImported, isLinear, type RuntimeSource } from "./state.js";
 import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */
@@ -23,14 +23,17 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   readonly #order: readonly number[] | undefined;
   #machines: readonly this[] | undefined;
 
-  constructor(state: ClassifierState<L>, pool: PoolSource) {
-    super(state, pool);
+  constructor(state: ClassifierState<L>, runtime: RuntimeSource) {
+    super(state, runtime);
     this.classes = Object.freeze(state.classes);
     this.#order = this.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
     Object.freeze(this);
   }
 
   predict(X: Rows): L[] {
+    const { machines } = internalsOf(this).state;
+    if (machines.length === 1 && !machines[0].sigmoid && !this.#order)
+      return labelsBySign(this.decisionFunction(X), this.classes);
     return this.#mapRows(X, (decisions) => this.classes[firstLargest(this.#scores(decisions), this.#order)]);
   }
 
@@ -102,12 +105,12 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
 
   /** A two-class model for each pair, in the order of `pairwiseDecisions`. A linear model has one for each class, whose labels are false and true. */
   get machines(): readonly (Omit<this, keyof BareClassifier> & BareClassifier)[] {
-    const { state, pool } = internalsOf(this);
-    const Own = this.constructor as new (state: ClassifierState, pool: PoolSource) => this;
+    const { state, runtime } = internalsOf(this);
+    const Own = this.constructor as new (state: ClassifierState, runtime: RuntimeSource) => this;
     this.#machines ??= Object.freeze(
       state.machines.length === 1
         ? [this]
-        : state.machines.map((_, index) => new Own(machineState(state, index), pool)),
+        : state.machines.map((_, index) => new Own(machineState(state, index), runtime)),
     );
     return this.#machines;
   }
@@ -153,6 +156,12 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     }
     return results;
   }
+}
+
+function labelsBySign<L>(decisions: Float64Array, classes: readonly L[]): L[] {
+  const labels = new Array<L>(decisions.length);
+  for (let row = 0; row < labels.length; row++) labels[row] = classes[+(decisions[row] > 0)];
+  return labels;
 }
 
 /** The two-class model of one machine, with only the support vectors that it uses. */

@@ -10,8 +10,8 @@ export class Classifier<L extends Label = Label> extends BareClassifier<L> {
   /** For two classes: α, ξ and the KKT state of each training row. */
   explain(X: Rows, y: ArrayLike<L>): RowExplanation[] {
     this.onlyMachine("explain");
-    const { state, pool } = internalsOf(this);
-    const { fitOf, decisions } = trainingFits(state, pool, X, y);
+    const { state, runtime } = internalsOf(this);
+    const { fitOf, decisions } = trainingFits(state, runtime, X, y);
     // The squared hinge puts no upper bound on α.
     const isUnbounded = state.type === "linear-dual" && state.form.loss === "squaredHinge";
     return explainRows({ ...fitOf(0), ...(isUnbounded && { C: Infinity }) }, decisions);

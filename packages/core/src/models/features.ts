@@ -34,15 +34,15 @@ function unitsIn(scaling: Scaling): (column: number) => Pick<Feature, "centre" |
 
 /** The columns that a model sees after encoding and scaling, with their names and units. */
 export function featuresOf(model: Model): Features {
-  const { state, pool } = internalsOf<AnyState>(model);
+  const { state, runtime } = internalsOf<AnyState>(model);
   const map = state.steps.findIndex((step) => step instanceof FeatureMap);
   const steps = map < 0 ? state.steps : state.steps.slice(0, map);
   const count = state.steps[map]?.inputWidth ?? state.columns;
   const scalings = steps.filter((step) => step instanceof Scaling).map(unitsIn);
   let linear: LinearWeights | undefined;
   return {
-    encode: (X) => prepareInput({ ...state, steps, columns: count }, X, pool),
-    model: createModel({ ...state, steps: state.steps.slice(steps.length) }, pool),
+    encode: (X) => prepareInput({ ...state, steps, columns: count }, X, runtime),
+    model: createModel({ ...state, steps: state.steps.slice(steps.length) }, runtime),
     count,
     hasFeatureMap: map >= 0,
     weights(machine = 0): Map<number, number> {

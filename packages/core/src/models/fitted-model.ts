@@ -15,12 +15,12 @@ import {
   type LibsvmHeader,
   type LinearState,
   type ModelState,
-  type PoolSource,
+  type RuntimeSource,
 } from "./state.js";
 
 interface Internals<State> {
   readonly state: State;
-  readonly pool: PoolSource;
+  readonly runtime: RuntimeSource;
 }
 
 const internals = new WeakMap<object, Internals<ModelState>>();
@@ -58,10 +58,10 @@ function checkHasCoefficients(state: ModelState, member: string): Exclude<ModelS
 }
 
 /** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
-export function prepareInput(state: ModelState, X: Rows, pool: PoolSource): Matrix {
+export function prepareInput(state: ModelState, X: Rows, runtime: RuntimeSource): Matrix {
   return state.steps.length === 0
     ? toFittedWidth(X, state.columns, isImported(state))
-    : (state.steps.reduce<Rows>((rows, step) => step.transform(rows, pool), X) as Matrix);
+    : (state.steps.reduce<Rows>((rows, step) => step.transform(rows, runtime), X) as Matrix);
 }
 
 /** What all models share. A model never changes: what it hands out is frozen, or a new copy. */
@@ -81,8 +81,8 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   #weights: LinearWeights | undefined;
   #featureNames: readonly string[] | undefined;
 
-  constructor(state: State, pool: PoolSource) {
-    internals.set(this, { state, pool });
+  constructor(state: State, runtime: RuntimeSource) {
+    internals.set(this, { state, runtime });
     this.report = freezeReport(state.report);
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
@@ -156,13 +156,13 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   abstract toJSON(): SavedModel;
 
   protected prepare(X: Rows): Matrix {
-    return prepareInput(internalsOf(this).state, X, internalsOf(this).pool);
+    return prepareInput(internalsOf(this).state, X, internalsOf(this).runtime);
   }
 
   /** Takes prepared rows. Entry r × machines + m is machine m's decision for row r. */
   protected decide(rows: Matrix): Float64Array {
-    const { state, pool } = internalsOf(this);
-    this.#decider ??= createDecider(state, pool);
+    const { state, runtime } = internalsOf(this);
+    this.#decider ??= createDecider(state, runtime);
     return this.#decider(rows);
   }
 }

@@ -1,6 +1,6 @@
 // With the linear kernel the support vectors collapse into w = Σ βᵢxᵢ, and a decision costs one dot product.
 
-import { checkFinite, type Expansion, Frame } from "@svm/kernels/internal";
+import { ColumnTransform, checkFinite, type Expansion } from "@svm/kernels/internal";
 import { allocate, ColumnIndex, forEachRow, type Matrix, SvmError } from "@svm/linalg";
 import type { KernelMachine } from "./machine.js";
 import { isLinear, type ModelState } from "./state.js";
@@ -16,16 +16,16 @@ export interface LinearWeights {
  * the rounding in the actual sum would swamp w.
  */
 export function linearWeights(supportVectors: Matrix, machines: readonly KernelMachine[]): LinearWeights {
-  const frame = new Frame({ type: "linear" }, supportVectors, true);
-  const { indptr, indices, values } = frame.place(supportVectors);
+  const transform = new ColumnTransform({ type: "linear" }, supportVectors, true);
+  const { indptr, indices, values } = transform.apply(supportVectors);
   const weights = machines.map(({ support, coef, total }) => {
-    const w = frame.origin.map((centre) => total * centre);
+    const w = transform.origin.map((centre) => total * centre);
     for (const [k, row] of support.entries()) {
       for (let at = indptr[row]; at < indptr[row + 1]; at++) w[indices[at]] += coef[k] * values[at];
     }
     return w;
   });
-  return { columns: frame.index, weights };
+  return { columns: transform.index, weights };
 }
 
 export function weightsOf(state: ModelState): LinearWeights {
@@ -39,7 +39,7 @@ export function weightsOf(state: ModelState): LinearWeights {
   );
 }
 
-export function linearExpansion({ columns: index, weights }: LinearWeights): Expansion {
+export function linearExpansion({ columns: index, weights }: LinearWeights, intercepts: Float64Array): Expansion {
   return {
     evaluate(X) {
       const outputs = weights.length;
@@ -50,6 +50,7 @@ export function linearExpansion({ columns: index, weights }: LinearWeights): Exp
           if (position < 0) continue;
           for (let o = 0; o < outputs; o++) out[row * outputs + o] += weights[o][position] * values[k];
         }
+        for (let o = 0; o < outputs; o++) out[row * outputs + o] += intercepts[o];
       });
       return checkFinite(out, outputs);
     },

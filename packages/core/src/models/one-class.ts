@@ -3,7 +3,7 @@ import { toTargets } from "../multiclass/labels.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import { type SavedModel, saveModel } from "./save.js";
-import type { OneClassState, PoolSource } from "./state.js";
+import type { OneClassState, RuntimeSource } from "./state.js";
 
 /** A decision this small relative to the intercept is a row on the boundary, and a sum in another order would flip its sign. */
 export const ROUNDING = 1e-13;
@@ -12,8 +12,8 @@ export const ROUNDING = 1e-13;
 export class OneClassModel extends FittedModel<OneClassState> {
   readonly kind = "one-class";
 
-  constructor(state: OneClassState, pool: PoolSource) {
-    super(state, pool);
+  constructor(state: OneClassState, runtime: RuntimeSource) {
+    super(state, runtime);
     Object.freeze(this);
   }
 

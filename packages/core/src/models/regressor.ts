@@ -3,14 +3,14 @@ import { toTargets } from "../multiclass/labels.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import { type SavedModel, saveModel } from "./save.js";
-import type { PoolSource, RegressorState } from "./state.js";
+import type { RegressorState, RuntimeSource } from "./state.js";
 
 /** A fitted support vector regression. */
 export class Regressor extends FittedModel<RegressorState> {
   readonly kind = "regressor";
 
-  constructor(state: RegressorState, pool: PoolSource) {
-    super(state, pool);
+  constructor(state: RegressorState, runtime: RuntimeSource) {
+    super(state, runtime);
     Object.freeze(this);
   }
 

@@ -13,6 +13,8 @@ export interface Report {
   readonly converged: boolean;
   readonly stopReason: StopReason;
   readonly solver: string;
+  /** What did the solver's arithmetic. It is absent from a model that was imported, or saved by the first release. */
+  readonly backend?: "native" | "wasm" | "plain" | "gpu";
   readonly iterations: number;
   readonly primalObjective: number | null;
   /** In its maximised form, so at most the primal. */
@@ -36,22 +38,29 @@ export const IMPORTED_REPORT: Report = {
   warnings: [],
 };
 
+/** There may be half a million reports, so this makes one pass and copies nothing. */
 export function combineReports(reports: readonly Report[], seconds: number): Report {
-  const total = (figure: "primalObjective" | "dualObjective" | "dualityGap"): number | null =>
-    reports.reduce<number | null>(
-      (sum, { [figure]: value }) => (sum === null || value === null ? null : sum + value),
-      0,
-    );
+  const [solvers, warnings] = [new Set<string>(), new Map<string, Warning>()];
+  let [iterations, primal, dual, gap] = [0, 0, 0, 0];
+  for (const report of reports) {
+    iterations += report.iterations;
+    primal += report.primalObjective ?? NaN;
+    dual += report.dualObjective ?? NaN;
+    gap += report.dualityGap ?? NaN;
+    solvers.add(report.solver);
+    for (const warning of report.warnings) warnings.set(warning.message, warning);
+  }
   const failed = reports.find((report) => !report.converged);
-  const warnings = new Map(reports.flatMap((report) => report.warnings).map((warning) => [warning.message, warning]));
+  const known = (total: number): number | null => (Number.isNaN(total) ? null : total);
   return {
     converged: !failed,
     stopReason: failed?.stopReason ?? "converged",
-    solver: [...new Set(reports.flatMap((report) => report.solver.split("+")))].filter(Boolean).join("+"),
-    iterations: reports.reduce((sum, report) => sum + report.iterations, 0),
-    primalObjective: total("primalObjective"),
-    dualObjective: total("dualObjective"),
-    dualityGap: total("dualityGap"),
+    solver: [...new Set([...solvers].flatMap((solver) => solver.split("+")))].filter(Boolean).join("+"),
+    backend: reports[0].backend ?? "plain",
+    iterations,
+    primalObjective: known(primal),
+    dualObjective: known(dual),
+    dualityGap: known(gap),
     seconds,
     warnings: [...warnings.values()],
   };

@@ -10,7 +10,6 @@
 
 import type { Step } from "@svm/features";
 import type { Matrix, Precision } from "@svm/linalg";
-import type { ThreadPool } from "@svm/linalg/internal";
 import type { InterceptMode, LossName } from "@svm/linear";
 import type { Label } from "../multiclass/labels.js";
 import type { ModelKernel } from "./custom-kernel.js";
@@ -132,5 +131,5 @@ export function isImported(state: ModelState): state is LibsvmState | LibsvmPrec
   return state.type === "libsvm" || state.type === "libsvm-precomputed";
 }
 
-/** How a model gets threads. It is given to the model, so that one that is only loaded and run needs no worker code. */
-export type PoolSource = () => ThreadPool | undefined;
+/** A model is given its back end and threads, so that one that is only loaded and run needs no worker code. */
+export type { RuntimeSource } from "@svm/kernels/internal";

@@ -9,7 +9,7 @@ import { checkHasDual, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
 import type { Fit } from "./sample.js";
 import { type Labelled, sampleOf, spread } from "./sample.js";
-import type { AnyState, DualState, PoolSource } from "./state.js";
+import type { AnyState, DualState, RuntimeSource } from "./state.js";
 
 export interface TrainingFit extends Fit {
   /** The rows of `X` that the machine learnt from. */
@@ -19,15 +19,15 @@ export interface TrainingFit extends Fit {
 /** Each machine on its rows, with float64 decisions; and every machine's decision for every row. */
 export function trainingFits(
   given: AnyState,
-  pool: PoolSource,
+  runtime: RuntimeSource,
   X: Rows,
   y: ArrayLike<Label> | undefined,
 ): { fitOf: (index: number) => TrainingFit; decisions: Float64Array; rows: Matrix } {
   const state = checkHasDual(given, "Checking a model on its training rows");
-  const rows = prepareInput(state, X, pool);
+  const rows = prepareInput(state, X, runtime);
   checkTrainingRows(state, rows);
   const labelled = labelledRows(state, y as ArrayLike<Label>);
-  const decisions = createDecider(state.type === "kernel" ? { ...state, precision: "f64" } : state, pool)(rows);
+  const decisions = createDecider(state.type === "kernel" ? { ...state, precision: "f64" } : state, runtime)(rows);
   const fitOf = (index: number): TrainingFit => {
     const machine = state.machines[index];
     const sample =

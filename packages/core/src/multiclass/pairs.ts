@@ -15,17 +15,25 @@ export function pairAt(index: number, classes: number): [number, number] {
 export function countVotes(decisions: Float64Array, classes: number, order?: readonly number[]): number[] {
   const votes = new Array<number>(classes).fill(0);
   for (let first = 0, pair = 0; first < classes; first++) {
+    let lost = 0;
     for (let second = first + 1; second < classes; second++) {
-      const decision = decisions[pair++] || (order ? order.indexOf(second) - order.indexOf(first) : 0);
-      votes[decision > 0 ? second : first]++;
+      const decision = decisions[pair++];
+      // A branch on the sign would be mispredicted half the time.
+      const vote = +((order && decision === 0 ? order.indexOf(second) - order.indexOf(first) : decision) > 0);
+      votes[second] += vote;
+      lost += vote;
     }
+    votes[first] += classes - first - 1 - lost;
   }
   return votes;
 }
 
 export function firstLargest(scores: readonly number[], order?: readonly number[]): number {
   let best = order?.[0] ?? 0;
-  for (const k of order ?? scores.keys()) if (scores[k] > scores[best]) best = k;
+  for (let place = 1; place < scores.length; place++) {
+    const k = order ? order[place] : place;
+    if (scores[k] > scores[best]) best = k;
+  }
   return best;
 }
 

@@ -1,10 +1,10 @@
 import { holdsFunction } from "../estimators/recipe.js";
-import { availableThreads } from "../parallel/host.js";
-import { type Lease, pause, withWorker } from "../parallel/lease.js";
-import { MAX_THREADS } from "../parallel/pool.js";
-import { type FitOutcome, runTask, type SearchData, type SearchTask } from "./task.js";
+import { availableThreads } from "../runtime/host.js";
+import { MAX_THREADS } from "../runtime/pool.js";
+import { type OwnWorker, pause, withWorker } from "../runtime/with-worker.js";
+import { type FitOutcome, runTask, type SearchData, type SearchTask, type TaskCall } from "./task.js";
 
-/** A search as an executor gets it. The form of the data, tasks and results may change in any release, so pass them on unread. */
+/** A search as an executor gets it. The form of the data, tasks and results may change in any reworker, so pass them on unread. */
 export interface Search {
   readonly data: SearchData;
   readonly tasks: readonly SearchTask[];
@@ -25,20 +25,20 @@ export function threadExecutor(threads: number = availableThreads()): Executor {
   return {
     async run({ data, tasks, signal, onResult, onFit }): Promise<void> {
       const isSendable = !tasks.some(({ recipe }) => holdsFunction(recipe));
-      const seats = isSendable ? Math.min(threads, tasks.length, MAX_THREADS) : 1;
-      const threadsEach = Math.floor(threads / seats);
+      const workers = isSendable ? Math.min(threads, tasks.length, MAX_THREADS) : 1;
+      const threadsEach = Math.floor(threads / workers);
       let next = 0;
-      const work = async (lease: Lease | undefined): Promise<void> => {
+      const work = async (worker: OwnWorker<TaskCall> | undefined): Promise<void> => {
         for (let unsent: SearchData | undefined = data; next < tasks.length; unsent = undefined) {
           const index = next++;
           const [task, report] = [tasks[index], (): void => onFit(index)];
-          if (!lease) await pause(signal);
+          if (!worker) await pause(signal);
           const call = { kind: "task", data: unsent, task, threads: threadsEach } as const;
-          onResult(index, lease ? await lease.call(call, report) : runTask(data, task, threadsEach, report));
+          onResult(index, worker ? await worker.call(call, report) : runTask(data, task, threadsEach, report));
         }
       };
       await Promise.all(
-        Array.from({ length: seats }, () => (isSendable ? withWorker(threads, signal, work) : work(undefined))),
+        Array.from({ length: workers }, () => (isSendable ? withWorker(threads, signal, work) : work(undefined))),
       );
     },
   };

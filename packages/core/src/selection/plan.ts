@@ -21,12 +21,12 @@ import {
 } from "@svm/linalg";
 import { Estimator } from "../estimators/estimator.js";
 import { SIGNAL } from "../estimators/options.js";
+import { packRows } from "../estimators/packing.js";
 import { type Recipe, recipeOf } from "../estimators/recipe.js";
 import { LABEL } from "../metrics/positive-class.js";
 import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
-import { packRows } from "../parallel/packing.js";
 import { type Executor, threadExecutor } from "./executor.js";
 import { assignFolds } from "./folds.js";
 import { type Fold, type Folds, forwardFolds, ownFolds, testRowsOf } from "./listed-folds.js";

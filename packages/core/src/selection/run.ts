@@ -4,7 +4,7 @@ import { describe, remedy, SvmError, sum, warning } from "@svm/linalg";
 import type { Recipe } from "../estimators/recipe.js";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
-import { unpackError } from "../parallel/packing.js";
+import { unpackError } from "../runtime/messages.js";
 import { testRowsOf } from "./listed-folds.js";
 import type { OutputValue } from "./outputs.js";
 import type { Plan } from "./plan.js";

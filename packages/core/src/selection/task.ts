@@ -3,14 +3,14 @@
 
 import { type Matrix, range, toMatrix } from "@svm/linalg";
 import { buildParts } from "../estimators/build.js";
+import { fitPath } from "../estimators/path.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Warning } from "../models/report.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
-import { type PackedError, packError } from "../parallel/packing.js";
-import { KernelShelf, SHELF } from "../training/shelf.js";
+import { type PackedError, packError } from "../runtime/messages.js";
 import { type Folds, rowsOfFold } from "./listed-folds.js";
 import { type Output, type OutputValue, outputOf } from "./outputs.js";
 import { selectRows } from "./split.js";
@@ -35,39 +35,47 @@ export type FitOutcome =
   | { readonly values: readonly OutputValue[]; readonly converged: boolean; readonly warnings: readonly Warning[] }
   | { readonly error: PackedError };
 
+/** A task as a worker is sent it. One without `data` uses the last that was sent. */
+export interface TaskCall {
+  readonly kind: "task";
+  readonly data: SearchData | undefined;
+  readonly task: SearchTask;
+  readonly threads: number;
+}
+
 export function runTask(data: SearchData, task: SearchTask, threads: number, onFit: () => void): FitOutcome[] {
-  const shelf = new KernelShelf();
-  let fold: { staged: Staged; heldOut: Rows } | undefined;
-  let warmStart: Model | undefined;
-  const fit = (C: number | undefined): FitOutcome => {
-    const { transformers, estimator } = buildParts(
-      withOptions(task.recipe, { threads, ...(C !== undefined && { C }) }),
-    );
-    if (!fold) {
-      const { training, heldOut } = splitFold(data, task);
-      fold = { staged: fitSteps(transformers, estimator, training), heldOut };
-    }
-    const { rows, y, sampleWeight } = fold.staged;
-    // An open matrix would hold on to the workers that share its rows.
-    const options = { sampleWeight, warmStart, [SHELF]: task.path && threads === 1 ? shelf : undefined };
-    const fitted = estimator.fit(rows, y, options);
-    if (estimator.name !== "SGDClassifier") warmStart = fitted;
-    const model = joinSteps(fold.staged, fitted);
-    const values = outputOf(model, fold.heldOut, task.output, () => classesOf(data));
-    return { values, converged: model.report.converged, warnings: fitted.report.warnings.filter(isAboutTheFit) };
+  const changes = task.path?.map((C) => ({ threads, C })) ?? [{ threads }];
+  const outcomes: FitOutcome[] = [];
+  const record = (outcome: FitOutcome): void => {
+    outcomes.push(outcome);
+    onFit();
   };
   try {
-    return (task.path ?? [undefined]).map((C) => {
-      try {
-        return fit(C);
-      } catch (error) {
-        return { error: packError(error) };
-      } finally {
-        onFit();
-      }
-    });
-  } finally {
-    shelf.release();
+    const parts = changes.map((change) => buildParts(withOptions(task.recipe, change)));
+    const { training, heldOut } = splitFold(data, task);
+    const staged = fitSteps(parts[0].transformers, parts[0].estimator, training);
+    for (const fitted of fitPath(
+      parts.map(({ estimator }) => estimator),
+      staged,
+    ))
+      record(
+        "error" in fitted
+          ? { error: packError(fitted.error) }
+          : outcomeOf(fitted, staged, (model) => outputOf(model, heldOut, task.output, () => classesOf(data))),
+      );
+  } catch (error) {
+    while (outcomes.length < changes.length) record({ error: packError(error) });
+  }
+  return outcomes;
+}
+
+function outcomeOf(fitted: Model, staged: Staged, valuesOf: (model: Model) => OutputValue[]): FitOutcome {
+  try {
+    const model = joinSteps(staged, fitted);
+    const values = valuesOf(model);
+    return { values, converged: model.report.converged, warnings: fitted.report.warnings.filter(isAboutTheFit) };
+  } catch (error) {
+    return { error: packError(error) };
   }
 }
 

@@ -1,43 +1,65 @@
 // Rows that are equal and have the same target are one row with their weights added. Categorical data has many, and a
 // fit's time goes with the square of the rows.
 
-import type { FramedRows } from "@svm/kernels/internal";
+import type { BuiltInSource } from "@svm/kernels/internal";
+import { type Matrix, range } from "@svm/linalg";
 import type { MachineSample } from "../models/sample.js";
 
 const MIXER = 0x9e3779b1 | 0;
-const HASHED_VALUES = 32;
+/** A row is hashed by its kernel values with this many others. */
+const PROBES = 16;
 /** A far larger coefficient would cost the others their digits in a float32 sum. */
 const MOST_COPIES = 16;
 
 /** For each row, the first row that is equal to it. `undefined` if there are too few repeats to matter. */
-export function findOriginals({ indptr, indices, values, norms }: FramedRows): Int32Array | undefined {
-  const count = norms.length;
-  const isSame = (a: number, b: number): boolean => {
-    const [length, shift] = [indptr[a + 1] - indptr[a], indptr[b] - indptr[a]];
-    if (norms[a] !== norms[b] || length !== indptr[b + 1] - indptr[b]) return false;
-    for (let at = indptr[a]; at < indptr[a + 1]; at++)
-      if (indices[at] !== indices[at + shift] || values[at] !== values[at + shift]) return false;
-    return true;
-  };
-  // Open addressing, on a hash of the norm and the first columns.
-  const normBits = new Int32Array(norms.buffer, norms.byteOffset, 2 * count);
+export function findOriginals({ X, packed }: BuiltInSource): Int32Array | undefined {
+  const count = X.rows;
+  // Equal rows give equal bits, and the back end reads the rows far faster than this thread could.
+  const sums = new Float64Array(count);
+  const probes = range(PROBES).map((k) => Math.floor((k * count) / PROBES));
+  packed.product(
+    range(count),
+    probes,
+    Float64Array.from(probes, (_, k) => Math.sqrt(k + 2)),
+    sums,
+  );
+  const { norms } = packed;
+  const [sumBits, normBits] = [sums, norms].map(
+    ({ buffer, byteOffset }) => new Int32Array(buffer, byteOffset, 2 * count),
+  );
+  const isSame = (a: number, b: number): boolean =>
+    sums[a] === sums[b] && norms[a] === norms[b] && areEqualRows(X, a, b);
+  // Open addressing.
   const bits = Math.ceil(Math.log2(2 * count));
   const table = new Int32Array(2 ** bits).fill(-1);
   const originals = new Int32Array(count);
   let repeats = 0;
   for (let row = 0; row < count; row++) {
     let hash = Math.imul(normBits[2 * row], MIXER) ^ normBits[2 * row + 1];
-    for (let at = indptr[row], end = Math.min(indptr[row + 1], at + HASHED_VALUES); at < end; at++)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ indices[at] ^ (values[at] * 4096), MIXER);
-    let slot = Math.imul(hash, MIXER) >>> (32 - bits);
+    hash = Math.imul(hash ^ (hash >>> 15) ^ sumBits[2 * row], MIXER) ^ sumBits[2 * row + 1];
+    let slot = Math.imul(hash ^ (hash >>> 15), MIXER) >>> (32 - bits);
     // After a few collisions a row passes for new, which costs only time.
-    for (let tries = 0; tries < 16 && table[slot] >= 0 && !isSame(table[slot], row); tries++)
-      slot = (slot + 1) % table.length;
-    if (table[slot] >= 0 && isSame(table[slot], row)) repeats++;
+    let tries = 0;
+    for (; tries < 16 && table[slot] >= 0 && !isSame(table[slot], row); tries++) slot = (slot + 1) % table.length;
+    if (table[slot] >= 0 && tries < 16) repeats++;
     else table[slot] = row;
     originals[row] = table[slot];
   }
   return repeats > count / 16 ? originals : undefined;
+}
+
+function areEqualRows(X: Matrix, a: number, b: number): boolean {
+  if ("indptr" in X) {
+    const { indptr, indices, values } = X;
+    const shift = indptr[b] - indptr[a];
+    if (indptr[b + 1] - indptr[a + 1] !== shift) return false;
+    for (let at = indptr[a]; at < indptr[a + 1]; at++)
+      if (indices[at] !== indices[at + shift] || values[at] !== values[at + shift]) return false;
+    return true;
+  }
+  const { cols, data } = X;
+  for (let k = 0; k < cols; k++) if (data[a * cols + k] !== data[b * cols + k]) return false;
+  return true;
 }
 
 export interface Merged {
@@ -77,9 +99,10 @@ export function mergeDuplicates({ index, members, targets, weights }: MachineSam
   return { sample, places };
 }
 
-export function mergeCoefficients({ sample, places }: Merged, coef: Float64Array): Float64Array {
+/** Adds up the coefficients, or the weights, of equal rows. */
+export function mergeValues({ sample, places }: Merged, values: Float64Array): Float64Array {
   const merged = new Float64Array(sample.members.length);
-  for (let k = 0; k < places.length; k++) merged[places[k]] += coef[k];
+  for (let k = 0; k < places.length; k++) merged[places[k]] += values[k];
   return merged;
 }
 

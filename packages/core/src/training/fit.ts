@@ -1,206 +1,142 @@
-// From checked input to a model's state: prepare the kernel, train the machines, and gather their support vectors.
+// From checked input to a model's state: plan the fit, pack the rows, train the machines, and assemble the model.
+// A single fit is a path of one point.
 
 import { scaleWarnings } from "@svm/features/internal";
-import { type Frame, isWorthThreads } from "@svm/kernels/internal";
-import {
-  ColumnIndex,
-  CsrMatrix,
-  firstNonFinite,
-  type Matrix,
-  range,
-  remedy,
-  SvmError,
-  storedValues,
-} from "@svm/linalg";
-import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
+import { isWorthWorkers, type KernelSource, type Runtime, rowShapeOf } from "@svm/kernels/internal";
+import { type Matrix, remedy, SvmError } from "@svm/linalg";
+import { plainSmo, type SmoBackend, stateBytes, stateShapeOf, wasmSmo, workspaces } from "@svm/qp/internal";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
-import { linearWeights } from "../models/linear.js";
-import type { FittedKernelMachine } from "../models/machine.js";
-import { combineReports, type Report, withWarnings } from "../models/report.js";
+import type { ModelKernel } from "../models/custom-kernel.js";
 import type { Labelled } from "../models/sample.js";
-import type { ModelKind, ModelState } from "../models/state.js";
-import { sharesMachines, trainMachines } from "../parallel/machines.js";
-import { hireWorkers, poolOf } from "../parallel/pool.js";
-import { isIndefinite } from "./definiteness.js";
+import type { ModelState } from "../models/state.js";
+import { nativeBackend } from "../runtime/backends.js";
+import { startWorkers } from "../runtime/pool.js";
+import { runtimeSource } from "../runtime/runtime.js";
+import { assembleState } from "./assemble.js";
+import { isIndefinite, isSampleIndefinite } from "./definiteness.js";
 import { findOriginals } from "./duplicates.js";
-import { machineCount, now, type TrainingJob } from "./job.js";
-import { type PreparedKernel, prepareKernel } from "./kernel.js";
-import type { TrainedMachine } from "./machine.js";
+import { machineCount, now, type PathPoint, type TrainingJob } from "./job.js";
+import { entrySourceOf, packedSourceOf, resolveKernel } from "./kernel.js";
+import { trainMachine } from "./machine.js";
 import { checkMemory } from "./memory.js";
 import type { FitOptions, KernelSettings } from "./options.js";
+import { batchBytesOf, trainSharedPairs } from "./pairs.js";
+import { type FitPlan, type FitShape, largestProblem, planFit } from "./plan.js";
 import { trackProgress } from "./progress.js";
-import { type KernelShelf, SHELF } from "./shelf.js";
-import { flatKernelWarnings, INDEFINITE_KERNEL, machineWarnings, untrainedWarnings } from "./warnings.js";
+import { flatKernelWarnings } from "./warnings.js";
 
 export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
   readonly X: Matrix;
-  readonly formulation: Formulation;
   /** `weights` before the classes' weights. */
   readonly sampleWeights: Float64Array;
   readonly started: number;
+  /** Formulations of one kind that differ only in C. Each fit starts from the one before. */
+  readonly path: readonly Formulation[];
 }
 
 /** The active set's time grows with the cube of the free support vectors. */
 const ACTIVE_SET_ROWS = 4000;
-/** A problem smaller than this has nothing to gain from float32, or from merging equal rows. */
-const SMALL_ROWS = 1000;
+/** In nanoseconds, for a value of a table, a function or a combined kernel. */
+const OTHER_VALUE_COST = 20;
 
-export function fitKernelMachines(task: TrainingTask, settings: KernelSettings, options: FitOptions): ModelState {
-  const { X, sampleWeights, started, ...problem } = task;
-  const kind = kindOf(task.formulation);
-  if (settings.solver === "active-set") checkActiveSetSize(task);
-  // Two working copies of the values, and the cache.
-  const cacheBytes = Math.min(settings.memoryMb * 2 ** 20, 2 ** 31, 8 * X.rows ** 2);
-  checkMemory(20 * countStored(X) + cacheBytes, "This fit", [
+/** For each point of the path, its model's state, or the error that it alone met. */
+export function fitKernelPath(
+  task: TrainingTask,
+  settings: KernelSettings,
+  options: FitOptions,
+): (ModelState | SvmError)[] {
+  const kernel = resolveKernel(settings, task.X, task.sampleWeights);
+  const job = openJob(task, kernel, settings);
+  try {
+    const points = task.path.map(
+      (formulation): PathPoint => ({ formulation, machines: [], predictsIn: "f32", error: undefined }),
+    );
+    const count = machineCount(job);
+    const listener = trackProgress(count * points.length, job.tol, options.onProgress);
+    if (!(job.plan.sharesPairs && now() < job.deadline && trainSharedPairs(job, points, listener))) {
+      for (let index = 0; index < count && (index === 0 || now() < job.deadline); index++)
+        trainMachine(job, points, index, job.warmStarts?.[index], listener);
+    }
+    if (points.some(({ error }) => !error)) listener.onEnd();
+    const warnings = job.source.kind === "entries" ? [] : [...scaleWarnings(task.X), ...flatKernelWarnings(job.source)];
+    const fit = { X: task.X, kernel, warnings, zeroBased: options.zeroBased ?? null, started: task.started };
+    return points.map((point) => point.error ?? assembleState(job, point, fit));
+  } finally {
+    job.source.release();
+  }
+}
+
+function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings): TrainingJob {
+  const { X, classRows, targets, weights, warmStarts, probability, path } = task;
+  const { seed, tol, maxIterations } = settings;
+  const rowShape = rowShapeOf(X);
+  const isCustom = kernel.type === "precomputed" || kernel.type === "function";
+  const runtime = runtimeSource(settings)(!isCustom && isWorthWorkers(X.rows, X.rows, rowShape.rowLength));
+  // Workers start up while the rows are packed.
+  if (runtime.pool && runtime.kernels.name === "wasm") startWorkers(runtime.pool.threads - 1);
+  const entries = entrySourceOf(kernel, X);
+  const isOther = isCustom || "kernels" in kernel;
+  const valueCost = (precision: "f32" | "f64"): number =>
+    isOther ? OTHER_VALUE_COST : runtime.kernels.valueCost(rowShape, precision);
+  const shape: FitShape = {
+    ...settings,
+    classSizes: classRows.map((rows) => rows.length),
+    formulations: path.map(({ type }) => type),
+    kernel: isOther ? "other" : kernel.type === "linear" ? "linear" : "built-in",
+    isIndefinite: entries ? isSampleIndefinite(entries, X.rows) : !isCustom && isIndefinite(kernel),
+    hasWarmStart: warmStarts !== undefined,
+    valueCost: { f32: valueCost("f32"), f64: valueCost("f64") },
+  };
+  if (settings.solver === "active-set") checkActiveSet(shape);
+  const plan = planFit(shape);
+  const precision = plan.precision === "f64" ? "f64" : "f32";
+  const spareBytes = solverBytes(shape, plan, precision, runtime);
+  checkMemory(12 * rowShape.rowLength * X.rows + spareBytes, "This fit", [
     remedy("Use fewer rows or columns"),
     remedy("Make the cache smaller", "memoryMb"),
   ]);
-  const canShare = settings.kernel !== "precomputed" && typeof settings.kernel !== "function";
-  const pool =
-    canShare && isWorthThreads(X.rows, X.rows, storedValues(X).length / X.rows) ? poolOf(settings.threads) : undefined;
-  const count = machineCount(task);
-  const Memory = sharesMachines(count, pool) ? SharedArrayBuffer : ArrayBuffer;
-  const precision = settings.precision === "auto" && X.rows < SMALL_ROWS ? "f64" : settings.precision;
-  // Workers start up while the rows are prepared.
-  if (pool) hireWorkers(pool.threads - 1);
-  const shelf = (options as { readonly [SHELF]?: KernelShelf })[SHELF];
-  const prepare = (): PreparedKernel =>
-    prepareKernel(X, {
-      settings,
-      sampleWeights,
-      isBalanced: kind !== "one-class",
-      mayBeSingle: precision !== "f64",
-      Memory,
-    });
-  const { kernel, source, frame } = shelf?.prepared(prepare) ?? prepare();
-  const indefinite = isIndefinite(source, X.rows);
-  if (indefinite && settings.solver === "active-set") {
+  const packing = { runtime, precision, method: "quickest", spareBytes } as const;
+  const source = isCustom
+    ? (entries as KernelSource)
+    : packedSourceOf(kernel, X, packing, kindOf(path[0]) !== "one-class");
+  return {
+    ...{ classRows, targets, weights, warmStarts, probability, seed, tol, maxIterations, plan, source, runtime },
+    smo: smoBackendOf(runtime),
+    originals:
+      plan.mergesDuplicates && !plan.sharesPairs && source.kind === "built-in" ? findOriginals(source) : undefined,
+    isIndefinite: shape.isIndefinite,
+    solver: shape.isIndefinite ? "smo" : settings.solver,
+    deadline: task.started + 1000 * (settings.timeLimit ?? Infinity),
+  };
+}
+
+function smoBackendOf({ kernels }: Runtime): SmoBackend {
+  const native = kernels.name === "native" ? nativeBackend() : undefined;
+  if (typeof native === "object") return native.smo(workspaces);
+  return kernels.name === "wasm" ? wasmSmo : plainSmo;
+}
+
+/** The memory that the solver takes for the largest problem. */
+function solverBytes(shape: FitShape, plan: FitPlan, precision: "f32" | "f64", { pool }: Runtime): number {
+  const rows = largestProblem(shape.classSizes);
+  const variables = shape.formulations[0].endsWith("svr") ? 2 * rows : rows;
+  const alone = stateBytes(stateShapeOf({ precision, variables, groups: 2 }, plan.smo(rows, precision)));
+  return alone + (plan.sharesPairs ? batchBytesOf(shape.classSizes, precision, pool?.threads ?? 1) : 0);
+}
+
+function checkActiveSet({ classSizes, isIndefinite: indefinite }: FitShape): void {
+  const remedies = [remedy("Let the fit choose its solver", "solver", "auto")];
+  const rows = largestProblem(classSizes);
+  if (rows > ACTIVE_SET_ROWS)
+    throw new SvmError(
+      "TOO_LARGE",
+      `The active-set solver takes at most ${ACTIVE_SET_ROWS} rows in one problem, got ${rows}.`,
+      remedies,
+    );
+  if (indefinite)
     throw new SvmError(
       "INDEFINITE_KERNEL",
       "The kernel is not positive semidefinite, which the active-set solver needs.",
-      [remedy("Let the fit choose its solver", "solver", "auto")],
+      remedies,
     );
-  }
-  const { seed, tol, maxIterations, memoryMb } = settings;
-  const job: TrainingJob = {
-    ...problem,
-    ...{ source, seed, tol, maxIterations, memoryMb },
-    originals: source.kind === "built-in" && X.rows >= SMALL_ROWS ? findOriginals(source.rows) : undefined,
-    isIndefinite: indefinite,
-    solver: indefinite ? "smo" : settings.solver,
-    precision,
-    deadline: started + 1000 * (settings.timeLimit ?? Infinity),
-    sharers: 1,
-  };
-  const trained = trainMachines(job, pool, trackProgress(count, tol, options.onProgress), shelf);
-
-  const supportIndices = unionOfRows(trained, X.rows);
-  const stored =
-    kernel.type === "precomputed"
-      ? ({ type: "precomputed", kernel } as const)
-      : ({ type: "kernel", kernel, supportVectors: X.selectRows(supportIndices) } as const);
-  const places = new ColumnIndex(supportIndices);
-  // The pairs that the time limit left untrained are one object, and there may be half a million of them.
-  const distinct = [...new Set(trained)];
-  const centred = distinct.map((machine) =>
-    machineOf(machine, places, kind, indefinite || (source.kind === "entries" && hasNegativeNorm(machine, kind))),
-  );
-  const finished = frame && stored.type === "kernel" ? uncentred(centred, stored.supportVectors, frame) : centred;
-  finished.forEach(checkFinite);
-  const byTrained = new Map(distinct.map((machine, k) => [machine, finished[k]]));
-  const machines = trained.map((machine) => byTrained.get(machine) as FittedKernelMachine);
-  const warnings = [
-    ...(source.kind === "entries" ? [] : [...scaleWarnings(X), ...flatKernelWarnings(source)]),
-    ...untrainedWarnings(trained.filter(({ methods }) => methods.length === 0).length, count, "pairs of classes"),
-  ];
-  return {
-    columns: X.cols,
-    trainingRows: X.rows,
-    rowWeights: task.weights.every((weight) => weight === 1) ? null : task.weights,
-    zeroBased: options.zeroBased ?? null,
-    steps: [],
-    ...stored,
-    precision: trained.every(({ predictsIn }) => predictsIn === "f32") ? "f32" : "f64",
-    supportIndices,
-    machines,
-    report: withWarnings(
-      combineReports(
-        finished.map(({ report }) => report),
-        (now() - started) / 1000,
-      ),
-      warnings,
-    ),
-  };
-}
-
-function countStored(X: Matrix): number {
-  const values = storedValues(X);
-  let count = X instanceof CsrMatrix ? values.length : 0;
-  if (count === 0) for (let at = 0; at < values.length; at++) if (values[at] !== 0) count++;
-  return count;
-}
-
-function checkActiveSetSize({ classRows }: Labelled): void {
-  const [largest, next = 0] = classRows.map((rows) => rows.length).sort((a, b) => b - a);
-  if (largest + next <= ACTIVE_SET_ROWS) return;
-  const found = `The active-set solver takes at most ${ACTIVE_SET_ROWS} rows in one problem, got ${largest + next}`;
-  throw new SvmError("TOO_LARGE", `${found}.`, [remedy("Let the fit choose its solver", "solver", "auto")]);
-}
-
-function unionOfRows(machines: readonly TrainedMachine[], rowCount: number): Int32Array {
-  const isUsed = new Uint8Array(rowCount);
-  for (const { rows } of machines) for (const row of rows) isUsed[row] = 1;
-  return range(rowCount).filter((row) => isUsed[row]);
-}
-
-/** This exposes a table or function kernel that the sample passed. */
-function hasNegativeNorm({ stopReason, normSquared, dualObjective }: TrainedMachine, kind: ModelKind): boolean {
-  return stopReason === "converged" && kind !== "one-class" && normSquared < -1e-3 * Math.abs(dualObjective);
-}
-
-function machineOf(
-  trained: TrainedMachine,
-  places: ColumnIndex,
-  kind: ModelKind,
-  indefinite: boolean,
-): FittedKernelMachine {
-  const { rows, coef, intercept, C, epsilon, total, normSquared, stopReason, dualObjective } = trained;
-  const hasPrimal = !indefinite && Number.isFinite(trained.primalObjective);
-  const report: Report = {
-    converged: stopReason === "converged",
-    stopReason,
-    solver: trained.methods.join("+"),
-    iterations: trained.iterations,
-    primalObjective: hasPrimal ? trained.primalObjective : null,
-    dualObjective,
-    dualityGap: hasPrimal ? trained.dualityGap : null,
-    seconds: trained.seconds,
-    warnings: [...machineWarnings(trained, kind), ...(indefinite ? [INDEFINITE_KERNEL] : [])],
-  };
-  return {
-    support: rows.map((row) => places.positionOf(row)),
-    ...{ coef, intercept, C, epsilon, total, report },
-    normSquared: indefinite ? null : Math.max(normSquared, 0),
-    sigmoid: trained.calibration?.sigmoid ?? null,
-  };
-}
-
-/** w·(x − origin) + b = w·x + (b − w·origin) */
-function uncentred(
-  machines: readonly FittedKernelMachine[],
-  supportVectors: Matrix,
-  { index, origin }: Frame,
-): FittedKernelMachine[] {
-  const { columns, weights } = linearWeights(supportVectors, machines);
-  const offsets = Array.from(columns.columns, (column) => origin[index.positionOf(column)]);
-  return machines.map((machine, k) => ({
-    ...machine,
-    intercept: offsets.reduce((intercept, offset, at) => intercept - weights[k][at] * offset, machine.intercept),
-  }));
-}
-
-function checkFinite({ coef, intercept, normSquared, sigmoid, report }: FittedKernelMachine): void {
-  const figures = [intercept, normSquared ?? 0, report.dualObjective, sigmoid?.slope ?? 0, sigmoid?.offset ?? 0];
-  if (figures.every(Number.isFinite) && firstNonFinite(coef) < 0) return;
-  throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
 }

@@ -3,6 +3,7 @@
 import { CsrMatrix } from "@svm/linalg";
 import { Design, descendCoordinates, lossOf } from "@svm/linear/internal";
 import { costsOf } from "../formulations/dual.js";
+import type { Formulation } from "../formulations/formulation.js";
 import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";
 
@@ -13,10 +14,11 @@ const MAX_EPOCHS = 200;
 /** Coefficients for SMO to finish from, where that pays. */
 export function linearHeadStart(
   job: TrainingJob,
+  formulation: Formulation,
   { members, targets, weights }: MachineSample,
   start: Float64Array | undefined,
 ): Float64Array | undefined {
-  const { source, formulation, solver, seed } = job;
+  const { source, solver, seed } = job;
   if (source.kind !== "built-in" || source.kernel.type !== "linear" || solver !== "auto" || members.length < MANY_ROWS)
     return undefined;
   if (formulation.type !== "c-svc" && formulation.type !== "svr") return undefined;
@@ -30,6 +32,7 @@ export function linearHeadStart(
     maxEpochs: MAX_EPOCHS,
     deadline: job.deadline - performance.timeOrigin,
     seed,
+    isPlain: job.runtime.kernels.name === "plain",
   };
   return descendCoordinates(problem, limits, start).dualCoef;
 }

@@ -1,18 +1,23 @@
-import type { KernelSource } from "@svm/kernels/internal";
-import type { Precision } from "@svm/linalg";
+import type { KernelSource, Runtime } from "@svm/kernels/internal";
+import type { Precision, SvmError } from "@svm/linalg";
+import type { SmoBackend } from "@svm/qp/internal";
 import type { Formulation } from "../formulations/formulation.js";
+import type { FittedKernelMachine } from "../models/machine.js";
 import type { Labelled, SparseCoefficients } from "../models/sample.js";
 import { pairCount } from "../multiclass/pairs.js";
+import type { FitPlan } from "./plan.js";
 
 /** An earlier machine, and the C that bounded its coefficients. */
 export interface WarmStart extends SparseCoefficients {
   readonly C: number;
 }
 
-/** Everything that training needs. Unless the source is a function, it is plain data that a worker can be sent. */
+/** What all the machines of a fit share, for every C. */
 export interface TrainingJob extends Labelled {
-  readonly formulation: Formulation;
+  readonly plan: FitPlan;
   readonly source: KernelSource;
+  readonly runtime: Runtime;
+  readonly smo: SmoBackend;
   /** For each row, the first that is equal to it, where many are. */
   readonly originals: Int32Array | undefined;
   readonly isIndefinite: boolean;
@@ -21,13 +26,20 @@ export interface TrainingJob extends Labelled {
   readonly seed: number;
   readonly tol: number;
   readonly solver: "auto" | "smo" | "active-set";
-  readonly precision: Precision | "auto";
   readonly maxIterations: number | undefined;
   /** On the clock of `now`. */
   readonly deadline: number;
-  readonly memoryMb: number;
-  /** How many machines are trained at one time. */
-  readonly sharers: number;
+}
+
+/** One fit of a path, which is filled in as its machines are trained. */
+export interface PathPoint {
+  readonly formulation: Formulation;
+  /** Until the model is assembled, a machine's `support` holds training rows. */
+  readonly machines: FittedKernelMachine[];
+  /** The cheapest precision in which the model's own sums are within the tolerance. */
+  predictsIn: Precision;
+  /** Why the fit failed. Its other machines are then left out. */
+  error: SvmError | undefined;
 }
 
 /** Milliseconds on a clock that all threads share. */

@@ -1,61 +1,46 @@
 // From the `kernel` option to the model's kernel and the source of its training values.
 
+import type { Kernel } from "@svm/kernels";
 import {
-  builtInParts,
-  builtInSource,
+  BuiltInSource,
+  CombinedSource,
   completeKernel,
-  Frame,
+  EntrySource,
   isStationary,
   type KernelSource,
   resolveGamma,
+  type SourceOptions,
 } from "@svm/kernels/internal";
 import { largestMagnitude, type Matrix, SvmError, toDense } from "@svm/linalg";
-import { callKernel, denseRows, type ModelKernel } from "../models/custom-kernel.js";
+import { callKernel, denseRows, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import type { KernelSettings } from "./options.js";
 
-export interface PreparedKernel {
-  readonly kernel: ModelKernel;
-  readonly source: KernelSource;
-  /** Where the linear kernel was centred, which its intercept must undo. */
-  readonly frame?: Frame;
-}
-
-export interface KernelRequest {
-  readonly settings: KernelSettings;
-  readonly sampleWeights: Float64Array;
-  /** Whether Σβ = 0. Moving the origin then changes only the intercept of a linear machine. */
-  readonly isBalanced: boolean;
-  readonly mayBeSingle: boolean;
-  readonly Memory: ArrayBufferConstructor | SharedArrayBufferConstructor;
-}
-
-export function prepareKernel(
-  X: Matrix,
-  { settings, sampleWeights, isBalanced, mayBeSingle, Memory }: KernelRequest,
-): PreparedKernel {
+export function resolveKernel(settings: KernelSettings, X: Matrix, sampleWeights: Float64Array): ModelKernel {
   const given = settings.kernel;
-  if (given === "precomputed") return { kernel: { type: given }, source: precomputedSource(X) };
-  if (typeof given === "function") {
-    const rows = denseRows(X, X.cols);
-    const at = (i: number, j: number): number => callKernel(given, rows[Math.min(i, j)], rows[Math.max(i, j)]);
-    checkSymmetric(Math.min(X.rows, 16), (i, j) => callKernel(given, rows[i], rows[j]), "The kernel function");
-    return { kernel: { type: "function", evaluate: given }, source: { kind: "entries", at } };
-  }
-  const kernel = completeKernel(given, settings, () => resolveGamma(settings.gamma, X, sampleWeights));
-  if ("kernels" in kernel) {
-    const parts = builtInParts(kernel).map((part) => new Frame(part, X).place(X, Memory));
-    return { kernel, source: { kind: "combined", kernel, parts } };
-  }
-  const isCentredLinear = kernel.type === "linear" && isBalanced;
-  const frame = new Frame(kernel, X, isStationary(kernel) || isCentredLinear);
-  return {
-    kernel,
-    source: builtInSource(kernel, frame.place(X, Memory), mayBeSingle, Memory),
-    frame: isCentredLinear ? frame : undefined,
-  };
+  if (given === "precomputed") return { type: given };
+  if (typeof given === "function") return { type: "function", evaluate: given };
+  return completeKernel(given, settings, () => resolveGamma(settings.gamma, X, sampleWeights));
 }
 
-function precomputedSource(X: Matrix): KernelSource {
+/** The source of a table or a function, which no back end holds. Nothing is returned for any other kernel. */
+export function entrySourceOf(kernel: ModelKernel, X: Matrix): EntrySource | undefined {
+  if (kernel.type === "precomputed") return precomputedSource(X);
+  return kernel.type === "function" ? functionSource(kernel.evaluate, X) : undefined;
+}
+
+/** `isBalanced` says that Σβ = 0. Moving the origin then changes only the intercept of a linear machine. */
+export function packedSourceOf(kernel: Kernel, X: Matrix, options: SourceOptions, isBalanced: boolean): KernelSource {
+  if ("kernels" in kernel) return new CombinedSource(kernel, X, options.runtime);
+  return new BuiltInSource(kernel, X, options, isStationary(kernel) || (kernel.type === "linear" && isBalanced));
+}
+
+function functionSource(evaluate: KernelFunction, X: Matrix): EntrySource {
+  const rows = denseRows(X, X.cols);
+  checkSymmetric(Math.min(X.rows, 16), (i, j) => callKernel(evaluate, rows[i], rows[j]), "The kernel function");
+  return new EntrySource((i, j) => callKernel(evaluate, rows[Math.min(i, j)], rows[Math.max(i, j)]));
+}
+
+function precomputedSource(X: Matrix): EntrySource {
   const { rows, cols } = X;
   if (rows !== cols) {
     throw new SvmError(
@@ -66,7 +51,7 @@ function precomputedSource(X: Matrix): KernelSource {
   const { data } = toDense(X);
   checkSymmetric(rows, (i, j) => data[i * cols + j], "A precomputed kernel", largestMagnitude(data));
   // One triangle only: it is exactly symmetric.
-  return { kind: "entries", at: (i, j) => (i < j ? data[i * cols + j] : data[j * cols + i]) };
+  return new EntrySource((i, j) => (i < j ? data[i * cols + j] : data[j * cols + i]));
 }
 
 /** The tolerance lets through a matrix that was computed in float32. */

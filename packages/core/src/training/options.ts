@@ -4,6 +4,7 @@ import type { KernelSpec } from "@svm/kernels";
 import type { Matrix } from "@svm/linalg";
 import type { KernelFunction } from "../models/custom-kernel.js";
 import type { Model } from "../models/model.js";
+import type { BackendOption } from "../runtime/backends.js";
 import type { Progress } from "./progress.js";
 
 /** The options of every estimator. */
@@ -14,6 +15,8 @@ export interface RunOptions {
   readonly timeLimit?: number;
   /** The cores available, unless given. The result is the same for any number. */
   readonly threads?: number;
+  /** What does the arithmetic. "auto" (the default) is the fastest that is there. `report.backend` says which ran. */
+  readonly backend?: BackendOption;
   /** For the order of rows, and the folds that calibrate probabilities. 0 unless given. */
   readonly seed?: number;
 }
@@ -34,11 +37,11 @@ export interface KernelEstimatorOptions extends RunOptions {
   readonly solver?: "auto" | "smo" | "active-set";
   /** Of kernel values. "auto" (the default) uses float32 only where its rounding is within `tol`. */
   readonly precision?: "auto" | "f32" | "f64";
-  /** For cached kernel values, over all threads. 200 unless given. */
+  /** For cached kernel values. 200 unless given. */
   readonly memoryMb?: number;
 }
 
-type WithoutDefault = "maxIterations" | "timeLimit" | "threads";
+type WithoutDefault = "maxIterations" | "timeLimit" | "threads" | "backend";
 
 /** Checked options with their defaults filled in. */
 export type KernelSettings = Required<Omit<KernelEstimatorOptions, WithoutDefault>> &

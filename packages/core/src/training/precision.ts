@@ -1,9 +1,10 @@
 // float32 kernel values are twice as fast, and silently wrong on badly scaled data. So they are tried only where an
 // estimate of their rounding allows, and the answer is kept only if a sample of it agrees with float64.
 
-import { type KernelSource, kernelDiagonal, kernelSums, roundingErrors } from "@svm/kernels/internal";
+import { type BuiltInSource, type KernelSource, roundingErrors } from "@svm/kernels/internal";
 import { affine, gather, largestMagnitude, nonZeros, type Precision, range, remedy, SvmError, sum } from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
+import type { Formulation } from "../formulations/formulation.js";
 import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";
 
@@ -11,8 +12,12 @@ import type { TrainingJob } from "./job.js";
 const HOPEFUL = 20;
 /** Rounding a kernel value must not cost more than this share of what it differs by between rows. */
 const SPREAD_SHARE = 1e-4;
-const SAMPLE_ROWS = 16;
+const SAMPLE_ROWS = 32;
 
+/** The worst of many rows is off by a few times the typical error. */
+export const NOISE_FACTOR: number = 4;
+/** A violation is the difference of two decisions, and either may be further off than the worst of a sample. */
+export const SAMPLE_FACTOR: number = 2.5;
 /** A float32 fit is solved to this share of the tolerance, which leaves the rest for rounding. */
 export const FLOAT32_SHARE: number = 0.7;
 /** Rounding that leaves less than this share calls for float64. */
@@ -20,8 +25,8 @@ export const LEAST_SHARE: number = 0.3;
 
 /** For each member, about how far off its kernel values can be. */
 export function valueErrors(source: KernelSource, members: Int32Array, precision: Precision): Float64Array {
-  if (source.kind === "built-in") return roundingErrors(source.kernel, gather(source.rows.norms, members), precision);
-  const diagonal = kernelDiagonal(source, members);
+  if (source.kind === "built-in") return roundingErrors(source.kernel, gather(source.packed.norms, members), precision);
+  const diagonal = source.diagonal(members);
   const largest = Math.sqrt(largestMagnitude(diagonal));
   return diagonal.map((value) => Number.EPSILON * Math.sqrt(Math.abs(value)) * largest);
 }
@@ -33,10 +38,7 @@ export function estimatedError(errors: Float64Array, coef: Float64Array): number
   return Math.sqrt(squares);
 }
 
-/**
- * The worst error in `products`, the solver's Σ coefᵢ K(xᵢ, x) for each member, over a sample of the support vectors.
- * The sample is spread over their norms and holds the longest, whose rounding is worst.
- */
+/** The worst error in `products`, the solver's Σ coefᵢ K(xᵢ, x) for each member, over a sample of the support vectors. */
 export function sampledError(
   source: KernelSource,
   members: Int32Array,
@@ -46,30 +48,71 @@ export function sampledError(
 ): number {
   const support = nonZeros(coef);
   if (source.kind !== "built-in" || support.length === 0) return 0;
-  const { norms } = source.rows;
-  const rows = source.encoded[precision];
-  const byNorm = Array.from(support).sort((a, b) => norms[members[b]] - norms[members[a]]);
-  const sample = range(SAMPLE_ROWS).map((k) => byNorm[Math.floor((k * (byNorm.length - 1)) / (SAMPLE_ROWS - 1))]);
-  const [sources, targets] = [support, sample].map((chosen) => ({ rows, members: chosen.map((k) => members[k]) }));
-  const exact = kernelSums(sources, gather(coef, support), targets, precision);
-  return largestMagnitude(exact.map((value, k) => value - products[sample[k]]));
+  const { sample, sums } = sampledSums(
+    source,
+    new Int32Array(gather(members, support)),
+    gather(coef, support),
+    precision,
+  );
+  return largestMagnitude(sums.map((value, k) => value - products[support[sample[k]]]));
 }
 
-/** The active set, a hard margin, and any kernel but a single built-in one, always work in float64. */
+/** The worst difference between a machine's float32 and float64 decisions, over a sample of its support vectors. */
+export function sampledFloat32Error(source: BuiltInSource, rows: Int32Array, coef: Float64Array): number {
+  const [single, double] = (["f32", "f64"] as const).map(
+    (precision) => sampledSums(source, rows, coef, precision).sums,
+  );
+  return largestMagnitude(single.map((value, k) => value - double[k]));
+}
+
+/**
+ * The rows are cut into runs, and the sample has the longest of each, since its rounding is worst. Rows whose
+ * coefficient is below the largest go first: they are free, so theirs are the decisions that set the violation.
+ */
+function sampledSums(
+  source: BuiltInSource,
+  rows: Int32Array,
+  coef: Float64Array,
+  precision: Precision,
+): { sample: Int32Array; sums: Float64Array } {
+  const { norms } = source.packed;
+  const bound = largestMagnitude(coef);
+  const [free, bounded]: number[][] = [[], []];
+  for (let k = 0; k < coef.length; k++) (Math.abs(coef[k]) < bound ? free : bounded).push(k);
+  const normOf = (k: number): number => norms[rows[k]];
+  const first = longestOfRuns(free, normOf, SAMPLE_ROWS - Math.min(bounded.length, SAMPLE_ROWS / 4));
+  const sample = Int32Array.of(...first, ...longestOfRuns(bounded, normOf, SAMPLE_ROWS - first.length));
+  const sums = new Float64Array(sample.length);
+  source.withRows(rows, precision, (held, places) =>
+    held.product(
+      sample.map((k) => places[k]),
+      places,
+      coef,
+      sums,
+    ),
+  );
+  return { sample, sums };
+}
+
+function longestOfRuns(places: readonly number[], normOf: (place: number) => number, most: number): number[] {
+  const count = Math.min(most, places.length);
+  return Array.from({ length: count }, (_, run) => {
+    let longest = Math.floor((run * places.length) / count);
+    for (let k = longest + 1, end = Math.floor(((run + 1) * places.length) / count); k < end; k++)
+      if (normOf(places[k]) > normOf(places[longest])) longest = k;
+    return places[longest];
+  });
+}
+
+/** The precision to try first. A hard margin always works in float64. */
 export function firstPrecision(
-  job: TrainingJob,
+  { plan: { precision }, source }: TrainingJob,
+  formulation: Formulation,
   { members, weights }: MachineSample,
   tol: number,
   spread: number,
 ): Precision {
-  const { precision, source, solver, formulation } = job;
-  if (
-    precision === "f64" ||
-    source.kind !== "built-in" ||
-    solver === "active-set" ||
-    formulation.type === "hard-margin"
-  )
-    return "f64";
+  if (precision === "f64" || formulation.type === "hard-margin") return "f64";
   const C = "C" in formulation ? formulation.C : 1;
   const bounds = affine(weights, C);
   const errors = valueErrors(source, members, "f32");
@@ -77,8 +120,7 @@ export function firstPrecision(
   const isEnough = worst <= HOPEFUL * tol && sum(errors) / errors.length <= SPREAD_SHARE * spread;
   let isInRange = worst < 1e25;
   for (let k = 0; k < bounds.length; k++) isInRange &&= bounds[k] === 0 || (bounds[k] > 1e-12 && bounds[k] < 1e25);
-  // The linear kernel's products go through w, in float64, and its blocks must match them.
-  if (precision === "auto") return source.kernel.type !== "linear" && isInRange && isEnough ? "f32" : "f64";
+  if (precision === "auto") return isInRange && isEnough ? "f32" : "f64";
   if (isInRange) return "f32";
   throw new SvmError("NUMERIC_OVERFLOW", "This problem is out of float32's range.", [
     remedy("Allow float64", "precision", "auto"),

@@ -14,10 +14,10 @@ export interface Progress {
   readonly objective?: number;
 }
 
-/** Told of each finished machine, and of each round of the one that this thread is training. */
+/** Told of each finished machine, and of each round of the one in training. */
 export interface JobListener {
   onRound(progress: SmoProgress, extras?: Pick<Progress, "epoch" | "objective">): void;
-  onMachine(machine: { readonly iterations: number }): void;
+  onMachine(machine: { readonly iterations: number }, violation?: number): void;
   /** The fit is over, though the time limit may have left machines untrained. */
   onEnd(): void;
 }
@@ -28,6 +28,7 @@ export function trackProgress(
   tol: number,
   report: ((progress: Progress) => void) | undefined,
 ): JobListener {
+  if (!report) return { onRound(): void {}, onMachine(): void {}, onEnd(): void {} };
   const started = now();
   let finished = 0;
   let finishedIterations = 0;
@@ -40,7 +41,7 @@ export function trackProgress(
       violation,
       seconds: (now() - started) / 1000,
     };
-    report?.({ ...last, ...extras });
+    report({ ...last, ...extras });
   };
   return {
     onRound({ iterations, violation }, extras): void {
@@ -52,11 +53,11 @@ export function trackProgress(
         extras,
       );
     },
-    onMachine({ iterations }): void {
+    onMachine({ iterations }, violation = last.violation): void {
       finished++;
       finishedIterations += iterations;
       worst = 0;
-      tell(0, 0, last.violation);
+      tell(0, 0, violation);
     },
     onEnd(): void {
       if (finished < machines) tell(machines - finished, 0, last.violation);

@@ -1,11 +1,11 @@
 // Why two classes have no margin, and the rows that prove it. No hyperplane parts them if their convex hulls share a point.
 
-import { type FramedRows, isStationary, type KernelSource } from "@svm/kernels/internal";
+import { isStationary, type KernelSource, type TransformedRows } from "@svm/kernels/internal";
 import { gather, largestMagnitude, range, remedy, SvmError, zeros } from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { solveQP } from "@svm/qp";
+import type { Formulation } from "../formulations/formulation.js";
 import type { MachineSample } from "../models/sample.js";
-import type { TrainingJob } from "./job.js";
 import type { Solved } from "./solve.js";
 
 /** The most rows and columns for which the shared point is sought directly, as a linear program. */
@@ -34,7 +34,7 @@ function notSeparable({ members, targets }: MachineSample, { places, weights }: 
 /** The shortest proof, and under a distance kernel the only one: the same row in both classes. */
 export function refuseSharedRows(source: KernelSource, sample: MachineSample): void {
   if (source.kind === "entries") return;
-  const { indptr, indices, values } = source.kind === "built-in" ? source.rows : source.parts[0];
+  const { indptr, indices, values } = source.kind === "built-in" ? source.rows : source.parts[0].rows;
   const firstSeen = new Map<string, number>();
   for (const [k, row] of sample.members.entries()) {
     const key = `${indices.subarray(indptr[row], indptr[row + 1])} ${values.subarray(indptr[row], indptr[row + 1])}`;
@@ -52,7 +52,8 @@ export function refuseSharedRows(source: KernelSource, sample: MachineSample): v
 
 /** For a problem whose ‖w‖² came down to rounding, or below zero. */
 export function refuseMeetingHulls(
-  { formulation, source }: TrainingJob,
+  formulation: Formulation,
+  source: KernelSource,
   sample: MachineSample,
   { x, objective, stopReason, isBlurred }: Solved,
 ): SvmError {
@@ -95,7 +96,7 @@ export function refuseMeetingHulls(
 }
 
 /** Weights under which both classes have the same mean in every column, on as few rows as can be found. */
-function sharedPoint(rows: FramedRows, sample: MachineSample, near: Witness): Witness | undefined {
+function sharedPoint(rows: TransformedRows, sample: MachineSample, near: Witness): Witness | undefined {
   const candidates = sample.members.length <= DIRECT_SIZE ? range(sample.members.length) : near.places;
   if (candidates.length > DIRECT_SIZE || rows.cols > DIRECT_SIZE)
     return isShared(rows, sample, near, 1e-6) ? near : undefined;
@@ -122,7 +123,7 @@ function sharedPoint(rows: FramedRows, sample: MachineSample, near: Witness): Wi
 
 /** Whether the two means agree in each column, to `tolerance` times its largest value. */
 function isShared(
-  { cols, indptr, indices, values }: FramedRows,
+  { cols, indptr, indices, values }: TransformedRows,
   sample: MachineSample,
   witness: Witness,
   tolerance: number,

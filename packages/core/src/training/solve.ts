@@ -1,152 +1,153 @@
-// Solves one dual problem to the job's tolerance, in the cheapest precision that can be shown to be enough.
+// Solves the dual problems of one set of rows, each in the cheapest precision that can be shown to be enough.
 
-import { openKernelMatrix } from "@svm/kernels/internal";
+import { type KernelMatrix, kernelMatrix } from "@svm/kernels/internal";
 import { affine, largestMagnitude, type Precision } from "@svm/linalg";
-import type { ThreadPool } from "@svm/linalg/internal";
 import type { SmoProgress } from "@svm/qp";
-import { type BoxPoint, solveBox } from "@svm/qp/internal";
-import type { Solution } from "../formulations/dual.js";
+import { openEngine, runSteps, type SmoEngine, solveBox } from "@svm/qp/internal";
+import type { Dual, Solution } from "../formulations/dual.js";
 import { dualOf, type Formulation } from "../formulations/formulation.js";
-import type { StopReason } from "../models/report.js";
 import type { MachineSample } from "../models/sample.js";
 import { linearHeadStart } from "./head-start.js";
-import { now, type TrainingJob } from "./job.js";
-import { estimatedError, FLOAT32_SHARE, firstPrecision, LEAST_SHARE, sampledError, valueErrors } from "./precision.js";
-import type { KernelShelf } from "./shelf.js";
-import { kernelSpread, tightened } from "./tolerance.js";
+import type { TrainingJob } from "./job.js";
+import { firstPrecision, valueErrors } from "./precision.js";
+import { type Rounding, StoppingRule, type Verdict } from "./stopping.js";
+import { kernelSpread } from "./tolerance.js";
+import { followC } from "./warm-start.js";
 
-export interface SolveContext {
-  readonly pool?: ThreadPool;
-  readonly shelf?: KernelShelf;
+/** Coefficients to start from, and the C that bounded them. */
+export interface Start {
+  readonly coef: Float64Array;
+  readonly C: number;
+  /** K · coef, where it is known, and the precision of the values that went into it. */
+  readonly products?: Float64Array;
+  readonly precision?: Precision;
+  /** Steps that were already taken on this problem. */
+  readonly iterations?: number;
+}
+
+export interface SolveOptions {
+  readonly start?: Start;
+  /** In place of the sample's. */
+  readonly weights?: Float64Array;
   readonly onProgress: (progress: SmoProgress) => void;
 }
 
-export interface Solved extends Solution {
+export interface Solved extends Solution, Omit<Verdict, "solution"> {
   /** The solver's own variables, and its objective there. */
   readonly x: Float64Array;
   readonly objective: number;
   /** f at each row of the sample, those of weight 0 too. */
   readonly decisions: Float64Array;
-  /** "hulls-meet": the two classes' hulls are no further apart than rounding, so there is no margin to scale by. */
-  readonly stopReason: StopReason | "hulls-meet";
   /** Whether rounding is too near the differences between kernel values to say anything about the hulls. */
   readonly isBlurred: boolean;
   readonly precision: Precision;
-  /** The KKT violation that `tol` came to. */
-  readonly allowed: number;
   readonly methods: readonly string[];
   readonly iterations: number;
 }
 
-/** The rounding in a decision value at which a margin at ±1 is given up. A hard margin is worth more effort. */
-const SWAMPED: Readonly<Partial<Record<Formulation["type"], number>>> = { "hard-margin": 0.25, "nu-svc": 1e-3 };
+interface Attempt {
+  readonly precision: Precision;
+  readonly solver: TrainingJob["solver"];
+  readonly start: Float64Array | undefined;
+  /** K times the start's coefficients. */
+  readonly products?: Float64Array;
+  readonly iterations: number;
+}
 
-/** The worst of many rows is off by a few times the typical error. */
-const NOISE_FACTOR = 4;
+/** Problems that are solved one after another, such as a path of C or the folds of a calibration, share cached rows. */
+export class DualSolver {
+  readonly #job: TrainingJob;
+  readonly #sample: MachineSample;
+  readonly #rounding: Rounding;
+  #open: { readonly P: KernelMatrix; readonly groups: number; readonly engine: SmoEngine } | undefined;
 
-export function solveDual(
-  job: TrainingJob,
-  sample: MachineSample,
-  warmStart: Float64Array | undefined,
-  context: SolveContext,
-): Solved {
-  const { source, formulation, memoryMb, sharers } = job;
-  const { members } = sample;
-  const dual = dualOf(formulation, sample);
-  const tol = job.tol * dual.unit;
-  const errors = valueErrors(source, members, "f64");
-  const spread = kernelSpread(source, members);
-  const swamped = SWAMPED[formulation.type];
+  constructor(job: TrainingJob, sample: MachineSample) {
+    const [{ source }, { members }] = [job, sample];
+    this.#job = job;
+    this.#sample = sample;
+    this.#rounding = {
+      source,
+      members,
+      errors: valueErrors(source, members, "f64"),
+      spread: kernelSpread(source, members),
+    };
+  }
 
-  function attempt(
-    precision: Precision,
-    solver: TrainingJob["solver"],
-    start: Float64Array | undefined,
-    before: number,
-  ): Solved {
-    const options = { precision, pool: context.pool, memoryMb, sharers };
-    const shelved = context.shelf?.open(sample.index, source, members, options);
-    const K = shelved ?? openKernelMatrix(source, members, options);
-    try {
-      const problem = dual.problem(K);
-      // Each group has its own multiplier, so the violations of two can add up.
-      const groups = problem.sums?.length ?? 1;
-      const judge = (point: BoxPoint): { solution: Solution; noise: number; allowed: number; isSwamped: boolean } => {
-        const solution = dual.solution(point);
-        const noise = NOISE_FACTOR * estimatedError(errors, solution.coef);
-        const isSwamped = swamped !== undefined && !(noise < swamped);
-        return { solution, noise, isSwamped, allowed: tightened(tol, dual.unit, solution, spread, noise) / groups };
-      };
-      const productsAt = ({ gradient }: BoxPoint, { coef, scale }: Solution): Float64Array => {
-        const products = new Float64Array(coef.length);
-        for (let k = 0; k < products.length; k++) products[k] = (gradient[k] - problem.q[k]) / scale;
-        return products;
-      };
-      let measured = { objective: NaN, error: 0 };
-      // A violation is the difference of two gradients, and each may be off.
-      const roundingAt = (point: BoxPoint, solution: Solution): number => {
-        const { objective } = point;
-        if (objective !== measured.objective)
-          measured = { objective, error: sampledError(source, members, solution.coef, productsAt(point, solution)) };
-        return 2 * measured.error;
-      };
-      const result = solveBox(problem, {
-        method: solver === "auto" && precision === "f32" ? "smo-until-stall" : solver,
-        tolerance(point) {
-          const { solution, allowed, isSwamped } = judge(point);
-          if (isSwamped || precision === "f64") return isSwamped ? Infinity : allowed * solution.scale;
-          // Where rounding has taken more than its share, a few more steps are far cheaper than float64.
-          const isDone = point.violation <= FLOAT32_SHARE * allowed * solution.scale;
-          const left = isDone ? Math.max(allowed - roundingAt(point, solution), LEAST_SHARE * allowed) : Infinity;
-          return Math.min(FLOAT32_SHARE * allowed, left) * solution.scale;
-        },
-        start: start?.slice() ?? new Float64Array(problem.q.length),
-        maxIterations: job.maxIterations,
-        iterations: before,
-        deadline: job.deadline - now() + performance.now(),
-        onProgress: context.onProgress,
-      });
-
-      const { x, objective, status, methods } = result;
-      const { solution, noise, allowed, isSwamped } = judge(result);
-      const products = productsAt(result, solution);
-      if ("C" in formulation) shelved?.remember(solution.coef, products);
-      const violation = result.violation / solution.scale;
-      const stopReason = ((): Solved["stopReason"] => {
-        if (isSwamped) return "hulls-meet";
-        if (status === "maxIterations" || status === "timeLimit") return status;
-        if (swamped !== undefined && violation > 1) return "hulls-meet";
-        if (precision === "f64") return violation <= allowed && noise <= allowed ? "converged" : "precision";
-        return violation + roundingAt(result, solution) <= allowed ? "converged" : "precision";
-      })();
-      const decisions = affine(products, 1, solution.intercept);
-      return {
-        ...solution,
-        x,
-        objective,
-        decisions,
-        stopReason,
-        isBlurred: largestMagnitude(errors) > 1e-9 * spread,
-        precision,
-        allowed,
-        methods: headStart ? ["coordinate-descent", ...methods] : methods,
-        iterations: result.iterations,
-      };
-    } finally {
-      K.release();
+  solve(formulation: Formulation, { start: given, weights, onProgress }: SolveOptions): Solved {
+    const job = this.#job;
+    const sample = weights ? { ...this.#sample, weights } : this.#sample;
+    const dual = dualOf(formulation, sample);
+    const warm = given && followC(given, formulation, sample.weights);
+    const headStart = linearHeadStart(job, formulation, sample, warm?.coef);
+    const coef = headStart ?? warm?.coef;
+    const start = coef && dual.variables(coef);
+    const iterations = given?.iterations ?? 0;
+    const attempt = (options: Attempt): Solved => {
+      const solved = this.#attempt(formulation, dual, options, onProgress);
+      return headStart ? { ...solved, methods: ["coordinate-descent", ...solved.methods] } : solved;
+    };
+    // Whether a hard margin exists is decided whatever the solver, and SMO alone may never tell.
+    if (formulation.type === "hard-margin" && job.solver === "smo" && !job.isIndefinite) {
+      const decided = attempt({ precision: "f64", solver: "auto", start, iterations });
+      if (decided.stopReason === "hulls-meet" || !decided.methods.includes("active-set")) return decided;
     }
+    const precision = firstPrecision(job, formulation, sample, job.tol * dual.unit, this.#rounding.spread);
+    const products = !headStart && warm?.precision === precision ? warm.products : undefined;
+    const first = attempt({ precision, solver: job.solver, start, products, iterations });
+    const isDoubtful =
+      first.stopReason === "hulls-meet" || (first.stopReason === "precision" && job.plan.precision === "auto");
+    if (precision === "f64" || !isDoubtful) return first;
+    return attempt({ precision: "f64", solver: job.solver, start: first.x, iterations: first.iterations });
   }
 
-  const headStart = linearHeadStart(job, sample, warmStart);
-  const coef = headStart ?? warmStart;
-  const start = coef && dual.variables(coef);
-  // Whether a hard margin exists is decided whatever the solver, and SMO alone may never tell.
-  if (formulation.type === "hard-margin" && job.solver === "smo" && !job.isIndefinite) {
-    const decided = attempt("f64", "auto", start, 0);
-    if (decided.stopReason === "hulls-meet" || !decided.methods.includes("active-set")) return decided;
+  release(): void {
+    this.#open?.engine.release();
+    this.#open = undefined;
   }
-  const first = attempt(firstPrecision(job, sample, tol, spread), job.solver, start, 0);
-  const isDoubtful =
-    first.stopReason === "hulls-meet" || (first.stopReason === "precision" && job.precision === "auto");
-  return first.precision === "f32" && isDoubtful ? attempt("f64", job.solver, first.x, first.iterations) : first;
+
+  #attempt(formulation: Formulation, dual: Dual, attempt: Attempt, onProgress: SolveOptions["onProgress"]): Solved {
+    const [job, { precision, solver, products }] = [this.#job, attempt];
+    const { q, groups = new Int32Array(q.length), sums = new Float64Array(1) } = dual.problem;
+    const { P, engine } = this.#engineFor(precision, q.length, sums.length);
+    const rule = new StoppingRule(formulation, dual, job.tol, precision, this.#rounding);
+    const steps = solveBox(
+      { ...dual.problem, P, groups, sums },
+      {
+        engine,
+        method: solver === "auto" && precision === "f32" ? "smo-until-stall" : solver,
+        tolerance: (point) => rule.toleranceAt(point),
+        start: attempt.start?.slice() ?? new Float64Array(q.length),
+        gradient: products && gradientOf(q, products),
+        maxIterations: job.maxIterations,
+        iterations: attempt.iterations,
+        deadline: job.deadline - performance.timeOrigin,
+        onProgress,
+      },
+    );
+    const result = runSteps(steps);
+    const { x, objective, methods, iterations } = result;
+    const { solution, ...verdict } = rule.verdictOn(result);
+    const { errors, spread } = this.#rounding;
+    return {
+      ...{ ...solution, ...verdict, x, objective, precision, methods, iterations },
+      decisions: affine(verdict.products, 1, solution.intercept),
+      isBlurred: largestMagnitude(errors) > 1e-9 * spread,
+    };
+  }
+
+  #engineFor(precision: Precision, variables: number, groups: number): { P: KernelMatrix; engine: SmoEngine } {
+    if (this.#open?.P.precision === precision && this.#open.groups === groups) return this.#open;
+    this.release();
+    const { source, plan, smo } = this.#job;
+    const P = kernelMatrix(source, this.#sample.members, precision);
+    this.#open = { P, groups, engine: openEngine(P, variables, groups, plan.smo(P.size, precision), smo) };
+    return this.#open;
+  }
+}
+
+/** A regression's two variables for a row share its product. */
+function gradientOf(q: Float64Array, products: Float64Array): Float64Array {
+  const gradient = q.slice();
+  for (let k = 0; k < q.length; k++) gradient[k] += products[k % products.length];
+  return gradient;
 }

@@ -1,6 +1,6 @@
 // What `tol` is a share of. LIBSVM takes it as absolute, which stops at once on a problem whose values are all small.
 
-import { type KernelSource, openKernelMatrix } from "@svm/kernels/internal";
+import type { KernelOperations, KernelSource } from "@svm/kernels/internal";
 import { range } from "@svm/linalg";
 import { magnitudeSum, type Solution } from "../formulations/dual.js";
 
@@ -16,15 +16,18 @@ export function kernelSpread(source: KernelSource, members: Int32Array): number 
   const count = Math.min(members.length, SAMPLE_ROWS);
   const sample = range(count).map((k) => members[Math.floor((k * members.length) / count)]);
   const block = new Float64Array(count * count);
-  const K = openKernelMatrix(source, sample, { precision: "f64", memoryMb: 1, sharers: 1 });
-  K.block(range(count), block);
-  K.release();
-  const distances = block.map((value, at) => {
-    const [i, j] = [Math.floor(at / count), at % count];
-    return i === j ? 0 : Math.abs(block[i * count + i] / 2 + block[j * count + j] / 2 - value);
-  });
-  const sorted = distances.filter((distance) => distance > 0).sort();
-  return sorted[sorted.length >> 1] ?? 0;
+  const starts = range(count).map((k) => k * count);
+  const fill = (held: KernelOperations, places: Int32Array): void => held.block(places, places, block, starts);
+  if (source.kind === "built-in") source.withRows(sample, "f64", fill);
+  else fill(source.operations(), sample);
+  const distances: number[] = [];
+  for (let i = 0; i < count; i++) {
+    for (let j = 0; j < i; j++) {
+      const distance = Math.abs(block[i * count + i] / 2 + block[j * count + j] / 2 - block[i * count + j]);
+      if (distance > 0) distances.push(distance);
+    }
+  }
+  return new Float64Array(distances).sort()[distances.length >> 1] ?? 0;
 }
 
 /** `allowed`, tightened where the decision function varies by less than `unit` over the data. */

@@ -1,24 +1,44 @@
-import { type MachineSample, spread } from "../models/sample.js";
-import type { TrainingJob } from "./job.js";
+import { affine } from "@svm/linalg";
+import type { Formulation } from "../formulations/formulation.js";
+import type { Start } from "./solve.js";
 
 /**
- * A warm start's coefficients for this sample. If C has changed and most of them were at their bound, they all follow
- * it, since each would otherwise take a step of its own to get there. If most were free, C hardly mattered.
+ * A start for a new C. If most coefficients were at their bound, they all follow it, since each would otherwise take a
+ * step of its own to get there. If most were free, C hardly mattered.
  */
-export function startOf(
-  { warmStarts, formulation }: TrainingJob,
-  { index, members, weights }: MachineSample,
-): Float64Array | undefined {
-  if (!warmStarts) return undefined;
-  const before = warmStarts[index];
-  const coef = spread(before, members);
-  if (!("C" in formulation)) return coef;
-  let bounded = 0;
-  for (let k = 0; k < coef.length; k++) if (Math.abs(coef[k]) === before.C * weights[k]) bounded++;
-  if (bounded <= before.coef.length / 2) return coef;
-  return coef.map((value, k) =>
-    Math.abs(value) === before.C * weights[k]
-      ? Math.sign(value) * formulation.C * weights[k]
-      : (value / before.C) * formulation.C,
+export function followC(start: Start, formulation: Formulation, weights: Float64Array): Start {
+  // A ν problem rescales its start, which would leave the products behind.
+  const products = formulation.type === "c-svc" || formulation.type === "svr" ? start.products : undefined;
+  if (!("C" in formulation)) return { ...start, products };
+  const coef = start.coef.slice();
+  const ratio = scaleToC(
+    coef,
+    affine(weights, start.C),
+    affine(weights, formulation.C),
+    formulation.C / start.C,
+    0,
+    coef.length,
   );
+  return { ...start, coef, C: formulation.C, products: products && affine(products, ratio) };
+}
+
+/** Does that in place, from `first` up to `end`, given the old and the new bounds. Returns the factor, `ratio` or 1. */
+export function scaleToC(
+  coef: Float64Array,
+  before: Float64Array,
+  after: Float64Array,
+  ratio: number,
+  first: number,
+  end: number,
+): number {
+  let [support, bounded] = [0, 0];
+  for (let k = first; k < end; k++) {
+    if (coef[k] === 0) continue;
+    support++;
+    if (Math.abs(coef[k]) === before[k]) bounded++;
+  }
+  if (bounded <= support / 2) return 1;
+  for (let k = first; k < end; k++)
+    coef[k] = Math.abs(coef[k]) === before[k] ? Math.sign(coef[k]) * after[k] : coef[k] * ratio;
+  return ratio;
 }

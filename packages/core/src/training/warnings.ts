@@ -1,10 +1,9 @@
 import { isStationary, type KernelSource } from "@svm/kernels/internal";
-import { largestMagnitude, remedy, warning } from "@svm/linalg";
+import { largestMagnitude, type Precision, remedy, warning } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { Calibration } from "../calibration/calibrate.js";
-import type { Warning } from "../models/report.js";
+import type { StopReason, Warning } from "../models/report.js";
 import type { ModelKind } from "../models/state.js";
-import type { TrainedMachine } from "./machine.js";
 
 export const INDEFINITE_KERNEL: Warning = {
   code: "INDEFINITE_KERNEL",
@@ -25,7 +24,18 @@ export function calibrationWarnings(calibration: Calibration | undefined): Warni
   return [{ code: "ROUGH_PROBABILITIES", message: CALIBRATION_DOUBTS[calibration.basis] }];
 }
 
-export function machineWarnings(machine: TrainedMachine, kind: ModelKind): Warning[] {
+interface Outcome {
+  readonly stopReason: StopReason;
+  readonly precision: Precision;
+  readonly calibration: Calibration | undefined;
+  /** Those that are not zero. */
+  readonly coef: Float64Array;
+  readonly normSquared: number;
+  readonly dualityGap: number;
+  readonly epsilon: number;
+}
+
+export function machineWarnings(machine: Outcome, kind: ModelKind): Warning[] {
   const warnings = [...stopWarnings(machine), ...calibrationWarnings(machine.calibration)];
   const { coef, normSquared, dualityGap, epsilon, stopReason } = machine;
   if (stopReason !== "converged") return warnings;
@@ -42,7 +52,7 @@ export function machineWarnings(machine: TrainedMachine, kind: ModelKind): Warni
   return warnings;
 }
 
-function stopWarnings({ stopReason, precision }: TrainedMachine): Warning[] {
+export function stopWarnings({ stopReason, precision }: Pick<Outcome, "stopReason" | "precision">): Warning[] {
   if (stopReason === "converged") return [];
   if (stopReason === "precision") {
     const remedies =
@@ -70,7 +80,7 @@ const FLAT = 1e-8;
 export function flatKernelWarnings(source: KernelSource): Warning[] {
   if (source.kind !== "built-in" || !("gamma" in source.kernel) || !isStationary(source.kernel)) return [];
   const { type, gamma } = source.kernel;
-  const norm = largestMagnitude(source.rows.norms);
+  const norm = largestMagnitude(source.packed.norms);
   if (norm === 0 || gamma * (type === "exponential" ? Math.sqrt(norm) : norm) >= FLAT) return [];
   const message = `With γ = ${Number(gamma.toPrecision(2))} the kernel can hardly tell any two rows apart.`;
   return [warning("FLAT_KERNEL", message, SCALE_FEATURES, remedy("Narrow the kernel", "gamma"))];

@@ -1,7 +1,6 @@
 // The values that a search tries unless it is given others.
 
-import type { Warning } from "@svm/linalg";
-import { remedy, sum, warning } from "@svm/linalg";
+import { remedy, sum, type Warning, warning } from "@svm/linalg";
 import type { Grid } from "../selection/grid.js";
 import type { Tuning } from "./options.js";
 import type { Problem } from "./plan.js";

@@ -1,8 +1,7 @@
 // What `trainModel` takes.
 
 import type { Rows, TableEncoderOptions } from "@svm/features";
-import type { Warning } from "@svm/linalg";
-import { checkOptions, FUNCTION, numberRule, OBJECT, oneOf, type Rule, WHOLE } from "@svm/linalg";
+import { checkOptions, FUNCTION, numberRule, OBJECT, oneOf, type Rule, type Warning, WHOLE } from "@svm/linalg";
 import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
 import { SIGNAL } from "../estimators/options.js";
 import { LABEL } from "../metrics/positive-class.js";

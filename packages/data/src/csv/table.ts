@@ -1,5 +1,5 @@
-import { type CellFormat, type DateOrder, type Decimal, describe, remedy, SvmError } from "@svm/linalg";
-import { MissingWords, nameMatcher } from "@svm/linalg/internal";
+import { type CellFormat, type DateOrder, type Decimal, describe, nameMatcher, remedy, SvmError } from "@svm/linalg";
+import { MissingWords } from "@svm/linalg/internal";
 import { Column } from "./columns/column.js";
 import { planColumn, TEXT } from "./columns/plan.js";
 import { fileEvidence } from "./columns/spelling.js";

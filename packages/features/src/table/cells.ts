@@ -1,7 +1,7 @@
 // What one value of a plain object means. Training and prediction read it the same way.
 
-import { describe, isList, isRecord, type Remedy, SvmError } from "@svm/linalg";
-import { type MissingWords, nameKey, nameMatcher } from "@svm/linalg/internal";
+import { describe, isList, isRecord, nameMatcher, type Remedy, SvmError } from "@svm/linalg";
+import { type MissingWords, nameKey } from "@svm/linalg/internal";
 
 export type TableRow = Readonly<Record<string, unknown>>;
 

@@ -4,11 +4,12 @@ import {
   checkOptions,
   describe,
   LIST,
+  nameMatcher,
   SvmError,
   toSampleWeights,
   withDefaults,
 } from "@svm/linalg";
-import { looseNameKey, MISSING_MARKERS, MissingWords, nameMatcher } from "@svm/linalg/internal";
+import { looseNameKey, MISSING_MARKERS, MissingWords } from "@svm/linalg/internal";
 import type { Rows } from "../input.js";
 import { Transformer, type TransformerFitOptions } from "../step.js";
 import type { TableColumn } from "../table-columns.js";

@@ -1,8 +1,9 @@
 // With landmarks Z and K(Z, Z) = LLᵀ, the features z(x) = L⁻¹K(Z, x) have z(x)·z(y) = K(x, Z) K(Z, Z)⁻¹ K(Z, y):
 // the kernel between the two rows' projections onto the landmarks.
 
-import { CsrMatrix, DenseMatrix, type Matrix, SvmError } from "@svm/linalg";
-import { Cholesky, range, type ThreadPool } from "@svm/linalg/internal";
+import { CsrMatrix, DenseMatrix, type Matrix, range, SvmError } from "@svm/linalg";
+import { Cholesky } from "@svm/linalg/internal";
+import type { Runtime } from "../backends/backend.js";
 import type { Kernel } from "../combined.js";
 import { gramMatrix, kernelExpansion } from "../gram.js";
 
@@ -36,11 +37,12 @@ export function nystroemMap(
   kernel: Kernel,
   landmarks: Matrix,
   factor: Float64Array,
-): (X: Matrix, pool?: ThreadPool) => DenseMatrix {
+): (X: Matrix, runtime?: Runtime) => DenseMatrix {
   const count = landmarks.rows;
   const indptr = range(count + 1).map((i) => (i * (i + 1)) / 2);
   const indices = new Int32Array(factor.length);
   for (let i = 0; i < count; i++) indices.set(range(i + 1), indptr[i]);
-  const expansion = kernelExpansion(kernel, landmarks, new CsrMatrix(count, count, indptr, indices, factor), "f64");
-  return (X, pool) => new DenseMatrix(X.rows, count, expansion.evaluate(X, pool));
+  const weights = new CsrMatrix(count, count, indptr, indices, factor);
+  const expansion = kernelExpansion(kernel, landmarks, { weights, offsets: new Float64Array(count) }, "f64");
+  return (X, runtime) => new DenseMatrix(X.rows, count, expansion.evaluate(X, runtime));
 }

@@ -4,9 +4,9 @@
 import { DenseMatrix, gather, range, zeros } from "@svm/linalg";
 import { Cholesky } from "@svm/linalg/internal";
 import { solveCheckedQP } from "../active-set/solve.js";
-import { findExtremes, gradientAt, resolution } from "../optimality.js";
-import { Selector } from "../smo/select.js";
-import { type BoxDescent, freeVariables, type Limits, type SmoStatus } from "./descent.js";
+import { type BoxDescent, freeVariables, type Limits, type SmoStatus } from "../descent.js";
+import { addProduct, type Steps, squareBlock } from "../matrix.js";
+import { type Extremes, findExtremes, gradientAt, resolution } from "../optimality.js";
 
 const NEWCOMERS = 256;
 const ROUND_STEPS_PER_VARIABLE = 4;
@@ -16,14 +16,13 @@ const MAX_FREE = 1500;
 const IDLE_ROUNDS = 3;
 
 /** Whether rounds would be quick: the free variables are few, or so dependent that most will soon be at a bound. */
-export function suitsActiveSet(descent: BoxDescent): boolean {
+export function* suitsActiveSet(descent: BoxDescent): Steps<boolean> {
   const free = freeVariables(descent);
   if (free.length <= MAX_FREE) return true;
-  const block = zeros(NEWCOMERS, NEWCOMERS);
-  descent.problem.P.block(free.subarray(0, NEWCOMERS), block.data);
+  const block = yield* squareBlock(descent.problem.P, free.subarray(0, NEWCOMERS));
   const factor = new Cholesky();
   const dependent = range(NEWCOMERS).filter((k) => {
-    const row = block.row(k);
+    const row = block.subarray(k * NEWCOMERS);
     factor.append(row.subarray(0, k), row[k] * (1 + 1e-10) || 1);
     return !(factor.lastPivot > 1e-7 * row[k]);
   });
@@ -44,32 +43,32 @@ function mendSums(descent: BoxDescent): void {
 }
 
 /** `tolerance` is asked before each round. */
-export function descendExactly(descent: BoxDescent, limits: Omit<Limits, "tol">, tolerance: () => number): SmoStatus {
+export function* descendExactly(
+  descent: BoxDescent,
+  limits: Omit<Limits, "tol">,
+  tolerance: () => number,
+): Steps<SmoStatus> {
   const { problem, x, gradient } = descent;
-  const all = range(x.length);
   let best = Infinity;
   for (let idle = 0, isFresh = false; ; ) {
-    const extremes = findExtremes(problem, x, gradient, all);
+    const extremes = findExtremes(problem, x, gradient);
     const { violation } = extremes;
     if (violation <= tolerance()) {
       if (isFresh) return "optimal";
       // On the problems that come here, the rounding of earlier steps can add up to more than the tolerance.
       mendSums(descent);
-      gradient.set(gradientAt(problem, x));
+      gradient.set(yield* gradientAt(problem, x));
       isFresh = true;
       continue;
     }
     isFresh = false;
     if (violation < best / 2) [best, idle] = [violation, 0];
-    if (violation <= resolution(extremes) || idle >= IDLE_ROUNDS) return "stalled";
+    if (violation <= resolution(extremes.leastRising) || idle >= IDLE_ROUNDS) return "stalled";
     if (descent.iterations >= limits.maxIterations) return "maxIterations";
     if (performance.now() >= limits.deadline) return "timeLimit";
     limits.onProgress?.({ iterations: descent.iterations, violation });
 
-    const free = freeVariables(descent);
-    const kept = free.length <= MAX_FREE ? free : free.subarray(0, 0);
-    const selector = new Selector(problem, Math.min(free.length, MAX_FREE) + NEWCOMERS);
-    const drop = solveOn(selector.around(kept, x, gradient, all, extremes), descent, limits);
+    const drop = yield* solveOn(chooseSet(descent, extremes), descent, limits);
     if (drop === Infinity) return "unbounded";
     const size = x.reduce(
       (total, value, i) => total + Math.abs(value * gradient[i]) + Math.abs(value * problem.q[i]),
@@ -79,12 +78,33 @@ export function descendExactly(descent: BoxDescent, limits: Omit<Limits, "tol">,
   }
 }
 
+/** The free variables if they are few enough, and then the worst violators, from each side in turn. */
+function chooseSet(descent: BoxDescent, { leastRising, mostFalling }: Extremes): Int32Array {
+  const { problem, x, gradient } = descent;
+  const { lower, upper, groups } = problem;
+  const free = freeVariables(descent);
+  const capacity = Math.min(free.length, MAX_FREE) + NEWCOMERS;
+  if (x.length <= capacity) return range(x.length);
+  const chosen = new Set(free.length <= MAX_FREE ? free : []);
+  const sides = [
+    x.map((value, i) => (value < upper[i] ? mostFalling[groups[i]] - gradient[i] : 0)),
+    x.map((value, i) => (value > lower[i] ? gradient[i] - leastRising[groups[i]] : 0)),
+  ].map((gains) =>
+    range(x.length)
+      .filter((i) => gains[i] > 0 && !chosen.has(i))
+      .sort((i, j) => gains[j] - gains[i] || groups[i] - groups[j]),
+  );
+  for (let rank = 0; rank < capacity; rank++) {
+    for (const side of sides) if (rank < side.length && chosen.size < capacity) chosen.add(side[rank]);
+  }
+  return Int32Array.from(chosen).sort();
+}
+
 /** Solves for the change d within `set`, which also refines away the last round's rounding. Returns the objective's drop. */
-function solveOn(set: Int32Array, descent: BoxDescent, limits: Omit<Limits, "tol">): number {
+function* solveOn(set: Int32Array, descent: BoxDescent, limits: Omit<Limits, "tol">): Steps<number> {
   const { problem, x, gradient } = descent;
   const size = set.length;
-  const P = zeros(size, size);
-  problem.P.block(set, P.data);
+  const P = new DenseMatrix(size, size, yield* squareBlock(problem.P, set));
   const q = gather(gradient, set);
   const lower = q.map((_, k) => problem.lower[set[k]] - x[set[k]]);
   const upper = q.map((_, k) => problem.upper[set[k]] - x[set[k]]);
@@ -112,19 +132,13 @@ function solveOn(set: Int32Array, descent: BoxDescent, limits: Omit<Limits, "tol
   if (result.status === "unbounded") return Infinity;
   if (result.status !== "optimal" && result.status !== "limit") return 0;
 
-  const changes = result.x.map((change, k) => {
+  const changes = new Float64Array(x.length);
+  for (const [k, change] of result.x.entries()) {
     const i = set[k];
     const before = x[i];
     x[i] = change <= lower[k] ? problem.lower[i] : change >= upper[k] ? problem.upper[i] : before + change;
-    return x[i] - before;
-  });
-  const moved = range(size).filter((k) => changes[k] !== 0);
-  if (moved.length > 0)
-    problem.P.addProduct(
-      range(x.length),
-      moved.map((k) => set[k]),
-      gather(changes, moved),
-      gradient,
-    );
+    changes[i] = x[i] - before;
+  }
+  yield* addProduct(problem.P, changes, gradient);
   return -result.objective;
 }

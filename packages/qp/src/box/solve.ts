@@ -1,11 +1,14 @@
-import { type BoxProblem, checkBoxProblem } from "../box-problem.js";
+import type { CheckedBoxProblem } from "../box-problem.js";
+import { type BoxDescent, type BoxPoint, type Limits, pointOf, type SmoStatus, snappedToBounds } from "../descent.js";
+import { addProduct, type Steps } from "../matrix.js";
 import { gradientAt } from "../optimality.js";
 import { descendByPairs } from "../smo/descend.js";
-import { type BoxDescent, type BoxPoint, type Limits, pointOf, type SmoStatus, snappedToBounds } from "./descent.js";
+import type { SmoEngine } from "../smo/engine.js";
 import { descendExactly, suitsActiveSet } from "./exact.js";
 import { makeFeasible } from "./start.js";
 
-export interface BoxPlan extends Pick<Limits, "deadline" | "onProgress"> {
+export interface BoxOptions extends Pick<Limits, "deadline" | "onProgress"> {
+  readonly engine: SmoEngine;
   /** "auto" finishes with the active set where SMO stalls. "smo-until-stall" leaves that to the caller. */
   readonly method: "smo" | "smo-until-stall" | "auto" | "active-set";
   /** The violation allowed at a point. It is asked again after each descent, since it may depend on the answer's scale. */
@@ -15,6 +18,8 @@ export interface BoxPlan extends Pick<Limits, "deadline" | "onProgress"> {
   readonly iterations: number;
   /** It is overwritten. */
   readonly start: Float64Array;
+  /** The gradient at `start`, where it is known. It is overwritten too. */
+  readonly gradient?: Float64Array;
 }
 
 export interface BoxResult extends BoxPoint {
@@ -24,22 +29,30 @@ export interface BoxResult extends BoxPoint {
 }
 
 /** A sound problem takes either method a few steps per variable. */
-function patience(variables: number): number {
+function usualSteps(variables: number): number {
   return 5000 + 50 * variables;
 }
 
+/** a − b, written over b. */
+function difference(a: Float64Array, b: Float64Array): Float64Array {
+  for (let k = 0; k < a.length; k++) b[k] = a[k] - b[k];
+  return b;
+}
+
 /** Solves a box problem by SMO, the active set, or one after the other. */
-export function solveBox(given: BoxProblem, plan: BoxPlan): BoxResult {
-  const problem = checkBoxProblem(given);
-  const x = plan.start;
+export function* solveBox(problem: CheckedBoxProblem, options: BoxOptions): Steps<BoxResult> {
+  const x = options.start;
+  const given = options.gradient && x.slice();
   const isFeasible = makeFeasible(problem, x);
-  const descent: BoxDescent = { problem, x, gradient: gradientAt(problem, x), iterations: plan.iterations };
+  const gradient = options.gradient ?? (yield* gradientAt(problem, x));
+  if (given) yield* addProduct(problem.P, difference(x, given), gradient);
+  const descent: BoxDescent = { problem, x, gradient, iterations: options.iterations };
   const methods = new Set<"smo" | "active-set">();
-  let isExact = plan.method === "active-set";
+  let isExact = options.method === "active-set";
   let point = pointOf(descent);
-  let tol = plan.tolerance(point);
-  let stallsAt = plan.method === "smo" ? Infinity : plan.iterations + patience(x.length);
-  const maxIterations = plan.maxIterations ?? Math.max(1e7, 100 * x.length);
+  let tol = options.tolerance(point);
+  let stallsAt = options.method === "smo" ? Infinity : options.iterations + usualSteps(x.length);
+  const maxIterations = options.maxIterations ?? Math.max(1e7, 100 * x.length);
   const result = (status: SmoStatus): BoxResult => ({
     ...point,
     status,
@@ -51,28 +64,29 @@ export function solveBox(given: BoxProblem, plan: BoxPlan): BoxResult {
   for (;;) {
     methods.add(isExact ? "active-set" : "smo");
     const status = isExact
-      ? descendExactly(
+      ? yield* descendExactly(
           descent,
-          { ...plan, maxIterations: plan.maxIterations ?? descent.iterations + patience(x.length) },
-          () => plan.tolerance(pointOf(descent)),
+          { ...options, maxIterations: options.maxIterations ?? descent.iterations + usualSteps(x.length) },
+          () => options.tolerance(pointOf(descent)),
         )
-      : descendByPairs(
+      : yield* descendByPairs(
           descent,
-          { ...plan, tol, maxIterations: Math.min(stallsAt, maxIterations) },
-          plan.method !== "smo",
+          options.engine,
+          { ...options, tol, maxIterations: Math.min(stallsAt, maxIterations) },
+          options.method !== "smo",
         );
     point = pointOf(descent);
-    const allowed = plan.tolerance(point);
+    const allowed = options.tolerance(point);
     if (point.violation <= allowed) {
-      const snapped = snappedToBounds(descent);
+      const snapped = yield* snappedToBounds(descent);
       if (snapped && snapped.violation <= allowed) point = snapped;
       return result("optimal");
     }
     const isSlow = status === "maxIterations" && !isExact && descent.iterations < maxIterations;
     if (status === "optimal") tol = allowed / 2;
-    else if (isSlow && !suitsActiveSet(descent)) stallsAt += patience(x.length);
+    else if (isSlow && !(yield* suitsActiveSet(descent))) stallsAt += usualSteps(x.length);
     else if (!isSlow && status !== "stalled") return result(status);
-    else if (plan.method === "auto" && !isExact) isExact = true;
+    else if (options.method === "auto" && !isExact) isExact = true;
     else return result("stalled");
   }
 }

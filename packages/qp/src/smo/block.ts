@@ -1,85 +1,165 @@
-import type { FloatArray, Precision } from "@svm/linalg";
-import type { QuadraticTerm } from "../box-problem.js";
+import { SvmError } from "@svm/linalg";
+import { FUZZ } from "../backends/plain-steps.js";
+import { SEGMENTS, SET_SIZE, type State } from "../backends/state.js";
+import type { SolverMatrix, Steps } from "../matrix.js";
 
-type RowReader = (k: number, out: FloatArray, urgency: () => Float64Array) => void;
+/** A round with fewer free slots than this could end before its first step. */
+const LEAST_SLOTS = 16;
 
-/** A term that can give its block a row at a time, of which SMO asks only for those that it needs. */
-export interface LazyTerm extends QuadraticTerm {
-  /** What its values fit in with no loss. */
-  readonly precision: Precision;
-  /**
-   * Writes the set's diagonal, and returns a writer of row k that holds until `rowsOf` or `block` is next called.
-   * `urgency` scores each member by how soon its row will be wanted, for a term that computes several at once.
-   */
-  rowsOf(set: Int32Array, diagonal: FloatArray): RowReader;
+/** The distance between rows of this length. An odd number of cache lines spreads a column over the processor's cache. */
+export function strideOf(length: number): number {
+  return 16 * (Math.ceil(length / 16) | 1);
 }
 
-/** 8 MB in float64. */
-const MOST_VALUES = 2 ** 20;
-
-/** P on a working set. Where P can give single rows, each is fetched when a step first needs it. */
+/** P on the working set. It is computed whole, or else it is a cache of the rows that steps have asked for. */
 export class Block {
-  readonly values: FloatArray;
-  readonly diagonal: FloatArray;
-  readonly #P: QuadraticTerm & Partial<LazyTerm>;
-  readonly #urgency: () => Float64Array;
-  readonly #placeOf: Int32Array;
-  #read: RowReader | undefined;
-  #set: Int32Array = new Int32Array(0);
-  #size = 0;
-  #used = 0;
+  /** The row of P that each member stands for. */
+  rows: Int32Array = new Int32Array(0);
+  /** The least curvature that a step believes. */
+  floor = 1;
+  readonly #P: SolverMatrix;
+  readonly #state: State;
+  readonly #matrixLength: number;
+  readonly #rowBatch: number | undefined;
+  /** Where the unused rows of the cache start. */
+  #freeSlots: number[] = [];
+  #slots = 0;
+  /** In a set of all the variables of a doubled matrix, the distance between the two members that share a row. */
+  #twinDistance = 0;
 
-  /** The type and length that `values` needs. */
-  static room({ rowsOf, precision }: QuadraticTerm & Partial<LazyTerm>, capacity: number): [Precision, number] {
-    if (!rowsOf || !precision) return ["f64", capacity * capacity];
-    return [precision, Math.min(capacity * capacity, Math.max(MOST_VALUES, 2 * capacity))];
-  }
-
-  constructor(P: QuadraticTerm, values: FloatArray, diagonal: FloatArray, urgency: () => Float64Array) {
+  constructor(P: SolverMatrix, state: State, matrixLength: number, rowBatch: number | undefined) {
     this.#P = P;
-    this.#urgency = urgency;
-    this.values = values;
-    this.diagonal = diagonal;
-    this.#placeOf = new Int32Array(diagonal.length);
+    this.#state = state;
+    this.#matrixLength = matrixLength;
+    this.#rowBatch = rowBatch;
   }
 
-  /** The same set again keeps its rows. */
-  load(set: Int32Array): void {
-    const size = set.length;
-    if (size === this.#size && set.every((i, k) => i === this.#set[k])) return;
-    this.#set = set;
-    this.#size = size;
-    this.#used = 0;
-    this.#placeOf.fill(-1);
-    this.#read = this.#P.rowsOf?.(set, this.diagonal);
-    if (this.#read) return;
-    this.#P.block(set, this.values as Float64Array);
-    for (let k = 0; k < size; k++) {
-      this.#placeOf[k] = k * size;
-      this.diagonal[k] = this.values[k * size + k];
+  /** The rows that have been computed for this set. */
+  get heldRows(): number {
+    return this.#slots - this.#freeSlots.length;
+  }
+
+  /** Takes up the state's set. The same set again keeps its rows. */
+  *load(): Steps<void> {
+    const { header, set, rowAt, matrix, x } = this.#state;
+    const P = this.#P;
+    const rows = rowsOfMembers(set, header[SET_SIZE], P.size);
+    if (isSame(rows, this.rows)) {
+      if (this.#freeSlots.length < LEAST_SLOTS && this.#slots < rows.length) this.#evict();
+      return;
+    }
+    this.rows = rows;
+    const stride = strideOf(rows.length);
+    this.#slots = Math.min(Math.floor(this.#matrixLength / stride), rows.length);
+    const isCached = this.#rowBatch !== undefined && rows.length > 4 * this.#rowBatch;
+    if (isCached) {
+      const isDoubled = rows.length === x.length && x.length > P.size;
+      this.#twinDistance = isDoubled && isSame(rows.subarray(0, P.size), rows.subarray(P.size)) ? P.size : 0;
+      this.#clear();
+    } else {
+      this.#freeSlots = [];
+      for (let k = 0; k < rows.length; k++) rowAt[k] = k * stride;
+      yield P.block(rows, rows, matrix, rowAt);
+    }
+    this.#readDiagonal(isCached ? P.diagonal : undefined);
+  }
+
+  /** Computes member k's row, and with it those likely to be wanted next. Returns false if the cache is full. */
+  *fetch(k: number): Steps<boolean> {
+    const { rowAt, matrix } = this.#state;
+    const [free, twin] = [this.#freeSlots, this.#twinDistance];
+    if (free.length === 0) return false;
+    const members = mostUrgent(this.#state, k, Math.min(this.#rowBatch ?? 1, Math.ceil(free.length / 2)));
+    const [rows, starts]: number[][] = [[], []];
+    for (const member of members) {
+      if (rowAt[member] >= 0) continue;
+      rowAt[member] = free.pop() as number;
+      if (twin > 0) rowAt[(member + twin) % (2 * twin)] = rowAt[member];
+      rows.push(this.rows[member]);
+      starts.push(rowAt[member]);
+    }
+    const columns = twin > 0 ? this.rows.subarray(0, twin) : this.rows;
+    yield this.#P.block(new Int32Array(rows), columns, matrix, new Int32Array(starts));
+    if (twin > 0) for (const start of starts) matrix.copyWithin(start + twin, start, start + twin);
+    return true;
+  }
+
+  #readDiagonal(given: Float64Array | undefined): void {
+    const { diagonal, matrix, rowAt } = this.#state;
+    const { rows } = this;
+    let largest = 0;
+    for (let k = 0; k < rows.length; k++) {
+      diagonal[k] = given ? given[rows[k]] : matrix[rowAt[k] + k];
+      largest = Math.max(largest, Math.abs(diagonal[k]));
+    }
+    this.floor = FUZZ * largest || 1;
+    if (Number.isFinite(largest)) return;
+    throw new SvmError("NUMERIC_OVERFLOW", "The matrix overflows float64. Scale the data.");
+  }
+
+  #clear(): void {
+    const stride = strideOf(this.rows.length);
+    this.#state.rowAt.fill(-1);
+    this.#freeSlots = [];
+    for (let slot = this.#slots - 1; slot >= 0; slot--) this.#freeSlots.push(slot * stride);
+  }
+
+  /** A variable at a bound seldom moves again, so its row goes first. If those are few, every row goes. */
+  #evict(): void {
+    const { rowAt, riseBars, fallBars } = this.#state;
+    const twin = this.#twinDistance;
+    for (let k = 0; k < (twin || this.rows.length); k++) {
+      if (rowAt[k] < 0 || riseBars[k] + fallBars[k] === 0 || riseBars[k + twin] + fallBars[k + twin] === 0) continue;
+      this.#freeSlots.push(rowAt[k]);
+      rowAt[k] = rowAt[k + twin] = -1;
+    }
+    if (this.#freeSlots.length < Math.max(this.#slots / 8, LEAST_SLOTS)) this.#clear();
+  }
+}
+
+function rowsOfMembers(set: Int32Array, count: number, size: number): Int32Array {
+  const rows = set.slice(0, count);
+  for (let k = 0; k < count; k++) if (rows[k] >= size) rows[k] -= size;
+  return rows;
+}
+
+function isSame(a: Int32Array, b: Int32Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let k = 0; k < a.length; k++) if (a[k] !== b[k]) return false;
+  return true;
+}
+
+/** Member `first`, then the members without a row that are furthest on the wrong side of their segment's middle. */
+function mostUrgent(
+  { header, segmentStarts, slopes, riseBars, fallBars, rowAt }: State,
+  first: number,
+  count: number,
+): number[] {
+  const [members, scores] = [[first], [Infinity]];
+  let bar = count > 1 ? -Infinity : Infinity;
+  for (let segment = 0; segment < header[SEGMENTS]; segment++) {
+    const [start, end] = [segmentStarts[segment], segmentStarts[segment + 1]];
+    let least = Infinity;
+    let most = -Infinity;
+    for (let k = start; k < end; k++) {
+      if (slopes[k] + riseBars[k] < least) least = slopes[k];
+      if (slopes[k] - fallBars[k] > most) most = slopes[k];
+    }
+    const middle = least / 2 + most / 2;
+    for (let k = start; k < end; k++) {
+      const rising = middle - slopes[k] - riseBars[k];
+      const falling = slopes[k] - fallBars[k] - middle;
+      if (!(rising > bar || falling > bar) || rowAt[k] >= 0 || k === first) continue;
+      const score = Math.max(rising, falling);
+      let at = Math.min(members.length, count - 1);
+      for (; scores[at - 1] < score; at--) {
+        members[at] = members[at - 1];
+        scores[at] = scores[at - 1];
+      }
+      members[at] = k;
+      scores[at] = score;
+      if (members.length === count) bar = scores[count - 1];
     }
   }
-
-  /** Makes sure that the next `count` rows can be held together, and tells whether they can. */
-  reserve(count: number): boolean {
-    const size = this.#size;
-    if (size * size <= this.values.length || this.#used + count * size <= this.values.length) return true;
-    this.#placeOf.fill(-1);
-    this.#used = 0;
-    return count * size <= this.values.length;
-  }
-
-  has(k: number): boolean {
-    return this.#placeOf[k] >= 0;
-  }
-
-  /** Where row k starts in `values`. */
-  row(k: number): number {
-    if (this.#placeOf[k] < 0) {
-      this.#placeOf[k] = this.#used;
-      this.#used += this.#size;
-      this.#read?.(k, this.values.subarray(this.#placeOf[k], this.#used), this.#urgency);
-    }
-    return this.#placeOf[k];
-  }
+  return members;
 }

@@ -1,7 +1,8 @@
-import { gather, range } from "@svm/linalg";
-import { changesBetween } from "../box/descent.js";
+import { gather } from "@svm/linalg";
+import { isSettled } from "../backends/plain-select.js";
+import type { State } from "../backends/state.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
-import type { Extremes } from "../optimality.js";
+import { addProduct, rowsOf, type Steps } from "../matrix.js";
 
 /** Variables that were set aside together, and the variables that were still active then, with their values. */
 interface Layer {
@@ -10,58 +11,78 @@ interface Layer {
   readonly before: Float64Array;
 }
 
-/** Each layer costs a product when it is restored, so one must set aside at least this share of the active variables. */
-const WORTHWHILE_SHARE = 0.2;
-/** Where the active variables are one working set, a layer also costs that set its rows of P. */
-const ONE_SET_SHARE = 0.6;
-
 /**
- * Sets aside variables that sit at a bound and are pushed against it. Their gradient goes stale, and is caught up later
- * from the net change of the others, which is never more work than following each step.
+ * The variables that SMO is working on. Shrinking sets aside those that sit at a bound and are pushed against it. Their
+ * gradient goes stale, and is caught up later from the net change of the others, which is never more work than following
+ * each step.
  */
-export class Shrinker {
-  active: Int32Array;
+export class ActiveVariables {
+  count = 0;
+  /** The distinct rows of P that they stand for. */
+  rows: Int32Array = new Int32Array(0);
   readonly #problem: CheckedBoxProblem;
-  readonly #spare: Int32Array;
+  readonly #state: State;
   #layers: Layer[] = [];
 
-  constructor(problem: CheckedBoxProblem) {
+  constructor(problem: CheckedBoxProblem, state: State) {
     this.#problem = problem;
-    this.active = range(problem.q.length);
-    this.#spare = new Int32Array(problem.q.length);
+    this.#state = state;
+    this.#activateAll();
   }
 
   get isShrunk(): boolean {
     return this.#layers.length > 0;
   }
 
-  shrink(x: Float64Array, gradient: Float64Array, { leastRising, mostFalling }: Extremes, isOneSet: boolean): void {
-    const { lower, upper, groups } = this.#problem;
-    const { active } = this;
-    // Both lists fill one array, from its two ends.
-    const sorted = this.#spare.subarray(0, active.length);
-    let staying = 0;
-    let firstSettled = active.length;
-    for (let k = 0; k < active.length; k++) {
-      const i = active[k];
-      const isSettled =
-        x[i] === lower[i]
-          ? gradient[i] > mostFalling[groups[i]] || x[i] === upper[i]
-          : x[i] === upper[i] && gradient[i] < leastRising[groups[i]];
-      sorted[isSettled ? --firstSettled : staying++] = i;
+  shrink(): void {
+    const state = this.#state;
+    const { active, activeStarts, leastRising, mostFalling } = state;
+    const shrunk = new Int32Array(this.count);
+    let [staying, settled] = [0, 0];
+    for (let group = 0, k = 0; group < leastRising.length; group++) {
+      for (const end = activeStarts[group + 1]; k < end; k++) {
+        if (isSettled(state, active[k], leastRising[group], mostFalling[group])) shrunk[settled++] = active[k];
+        else active[staying++] = active[k];
+      }
+      activeStarts[group + 1] = staying;
     }
-    if (staying > (1 - (isOneSet ? ONE_SET_SHARE : WORTHWHILE_SHARE)) * active.length) return;
-    this.active = sorted.slice(0, staying);
-    this.#layers.push({ shrunk: sorted.slice(staying).reverse(), stayed: this.active, before: gather(x, this.active) });
+    const stayed = this.#listRows(staying);
+    this.#layers.push({ shrunk: shrunk.subarray(0, settled), stayed, before: gather(state.x, stayed) });
   }
 
   /** Makes every variable active, and its gradient current. */
-  restore(x: Float64Array, gradient: Float64Array): void {
-    for (const { shrunk, stayed, before } of this.#layers) {
-      const { moved, changes } = changesBetween(stayed, before, gather(x, stayed));
-      if (moved.length > 0) this.#problem.P.addProduct(shrunk, moved, changes, gradient);
-    }
+  *restore(): Steps<void> {
+    if (!this.isShrunk) return;
+    const { x, gradient } = this.#state;
+    for (const layer of this.#layers)
+      yield* addProduct(this.#problem.P, changesSince(layer, x), gradient, layer.shrunk);
     this.#layers = [];
-    this.active = range(x.length);
+    this.#activateAll();
   }
+
+  #activateAll(): void {
+    const { groups } = this.#problem;
+    const { active, activeStarts } = this.#state;
+    // A counting sort by group.
+    activeStarts.fill(0);
+    for (let i = 0; i < groups.length; i++) activeStarts[groups[i]]++;
+    for (let group = 1; group < activeStarts.length; group++) activeStarts[group] += activeStarts[group - 1];
+    for (let i = groups.length - 1; i >= 0; i--) active[--activeStarts[groups[i]]] = i;
+    this.#listRows(groups.length);
+  }
+
+  #listRows(count: number): Int32Array {
+    const { P, q } = this.#problem;
+    const variables = this.#state.active.slice(0, count);
+    const { rows, places } = rowsOf(P.size, variables, q.length > P.size);
+    this.#state.places.set(places);
+    [this.count, this.rows] = [count, rows];
+    return variables;
+  }
+}
+
+function changesSince({ stayed, before }: Layer, x: Float64Array): Float64Array {
+  const changes = new Float64Array(x.length);
+  for (let k = 0; k < stayed.length; k++) changes[stayed[k]] = x[stayed[k]] - before[k];
+  return changes;
 }

@@ -7,7 +7,8 @@ import type { KernelMachine } from "../../models/machine.js";
 import { createModel, type Model } from "../../models/model.js";
 import { IMPORTED_REPORT, type Warning } from "../../models/report.js";
 import type { AnyState, LibsvmHeader, ModelState } from "../../models/state.js";
-import { poolOf } from "../../parallel/pool.js";
+import { BACKEND, type BackendOption } from "../../runtime/backends.js";
+import { runtimeSource } from "../../runtime/runtime.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
 import { parseFile } from "./parse.js";
 
@@ -19,6 +20,8 @@ export interface FromLibsvmOptions {
   readonly probability?: boolean;
   /** For large predictions. The cores available, unless given. */
   readonly threads?: number;
+  /** What computes predictions. "auto" (the default) is the fastest that is there. */
+  readonly backend?: BackendOption;
 }
 
 /** A decision function over the file's support vectors. */
@@ -37,8 +40,8 @@ const MAYBE_CUT_OFF: Warning = {
 
 /** Checks and opens the text of a model file that LIBSVM's `svm-train` wrote. */
 export function fromLibsvmModel<Loaded extends Model = Model>(text: string, options: FromLibsvmOptions = {}): Loaded {
-  const rules = { zeroBased: BOOLEAN, probability: BOOLEAN, threads: COUNT };
-  const { zeroBased, probability = true, threads } = checkOptions("fromLibsvmModel", options, rules);
+  const rules = { zeroBased: BOOLEAN, probability: BOOLEAN, threads: COUNT, backend: BACKEND };
+  const { zeroBased, probability = true, ...where } = checkOptions("fromLibsvmModel", options, rules);
   if (typeof text !== "string") {
     const found = `fromLibsvmModel takes a model file's text, got ${describe(text)}`;
     throw new SvmError("INVALID_MODEL", `${found}. Decode bytes as UTF-8 first.`);
@@ -46,7 +49,7 @@ export function fromLibsvmModel<Loaded extends Model = Model>(text: string, opti
   const file = parseFile(text, zeroBased !== false);
   const kept = probability ? file : { ...file, probA: undefined, probB: undefined, densityMarks: undefined };
   const report = { ...IMPORTED_REPORT, warnings: file.mayBeCut ? [MAYBE_CUT_OFF] : [] };
-  return createModel({ ...stateOf(kept, zeroBased), report }, () => poolOf(threads)) as Loaded;
+  return createModel({ ...stateOf(kept, zeroBased), report }, runtimeSource(where)) as Loaded;
 }
 
 function stateOf(file: LibsvmFile, zeroBased: boolean | undefined): AnyState {

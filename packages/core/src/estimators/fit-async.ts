@@ -1,0 +1,70 @@
+import { checkOptions, isList } from "@svm/linalg";
+import { internalsOf } from "../models/fitted-model.js";
+import type { Rows } from "../models/input.js";
+import { createModel, type Model } from "../models/model.js";
+import { type Warning, withWarnings } from "../models/report.js";
+import type { AnyState } from "../models/state.js";
+import type { Label } from "../multiclass/labels.js";
+import { runtimeSource } from "../runtime/runtime.js";
+import { pause, withWorker } from "../runtime/with-worker.js";
+import type { FitOptions } from "../training/options.js";
+import type { Progress } from "../training/progress.js";
+import type { Estimator } from "./estimator.js";
+import { type AsyncFitOptions, FIT_RULES, optionsAmong, SIGNAL } from "./options.js";
+import { type PackedModel, packModel, packRows, unpackModel } from "./packing.js";
+import { holdsFunction, type Recipe, recipeOf } from "./recipe.js";
+
+/** A fit as a worker is sent it. */
+export interface FitCall {
+  readonly kind: "fit";
+  readonly recipe: Recipe;
+  readonly rows: Rows;
+  readonly y: readonly Label[];
+  readonly options: Pick<FitOptions, "sampleWeight" | "zeroBased"> & { readonly warmStart?: PackedModel };
+  readonly reports: boolean;
+}
+
+const RAN_HERE: Warning = {
+  code: "NO_WORKER",
+  message:
+    "The fit ran on the calling thread and held up its event loop: a function kernel cannot go to a worker, " +
+    "and a content security policy must allow blob: workers.",
+};
+
+export async function fitOnWorker(
+  estimator: Estimator,
+  X: Rows,
+  y: unknown,
+  given: AsyncFitOptions | undefined,
+): Promise<Model> {
+  const { signal, onProgress, ...options } = checkOptions<AsyncFitOptions>("fitAsync", optionsAmong(y, given), {
+    ...FIT_RULES,
+    signal: SIGNAL,
+  });
+  signal?.throwIfAborted();
+  const recipe = recipeOf(estimator);
+  const rows = packRows(recipe, X);
+  // A copy of a proxied array can be sent. What is no list at all gets its refusal from the fit.
+  const copyOf = <Value>(list: unknown): Value => (isList(list) ? Array.from(list) : null) as Value;
+  const labels = copyOf<Label[]>(y);
+  const sampleWeight = options.sampleWeight && copyOf<number[]>(options.sampleWeight);
+
+  const fitHere = async (): Promise<Model> => {
+    await pause(signal);
+    const watch = (progress: Progress): void => {
+      onProgress?.(progress);
+      signal?.throwIfAborted();
+    };
+    const { state, runtime } = internalsOf<AnyState>(estimator.fit(rows, labels, { ...options, onProgress: watch }));
+    return createModel({ ...state, report: withWarnings(state.report, [RAN_HERE]) }, runtime);
+  };
+  const hasFunction = holdsFunction(recipe) || labels?.some((label) => ["function", "symbol"].includes(typeof label));
+  if (hasFunction || options.warmStart?.kernel?.type === "function") return fitHere();
+  const warmStart = options.warmStart && packModel(options.warmStart, "warmStart");
+  const sent = { zeroBased: options.zeroBased, sampleWeight, warmStart };
+  return withWorker<FitCall, Model>(estimator.options.threads, signal, async (worker) => {
+    if (!worker) return fitHere();
+    const call = { kind: "fit", recipe, rows, y: labels, options: sent, reports: onProgress !== undefined } as const;
+    return unpackModel(await worker.call<PackedModel, Progress>(call, onProgress), runtimeSource(estimator.options));
+  });
+}

@@ -1,0 +1,52 @@
+import type * as WorkerThreads from "node:worker_threads";
+
+// Node's modules are reached at run time, so that bundlers for the browser see no import of them.
+
+export function nodeThreads(): typeof WorkerThreads | undefined {
+  return globalThis.process?.getBuiltinModule?.("node:worker_threads");
+}
+
+let cores: number | undefined;
+
+/** The cores that this process may run on, or fewer under a container's CPU quota. */
+export function availableThreads(): number {
+  const os = globalThis.process?.getBuiltinModule?.("node:os");
+  if (!os) return globalThis.navigator?.hardwareConcurrency ?? 1;
+  cores ??= Math.max(Math.min(os.availableParallelism(), Math.ceil(cpuQuota(readText))), 1);
+  return cores;
+}
+
+function readText(path: string): string {
+  try {
+    return process.getBuiltinModule("node:fs").readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** Linux's least quota on this process's control group and its parents, in cores. Node 20 leaves it out of its count. */
+export function cpuQuota(read: (path: string) => string): number {
+  const groups = read("/proc/self/cgroup");
+  const version1 = /^\d+:(?:[^:]*,)?cpu(?:,[^:]*)?:(.*)$/m.exec(groups);
+  const names = ((version1 ?? /^0::(.*)$/m.exec(groups))?.[1] ?? "").split("/").filter(Boolean);
+  let least = Infinity;
+  for (let depth = 0; groups !== "" && depth <= names.length; depth++) {
+    const folder = ["/sys/fs/cgroup", ...(version1 ? ["cpu"] : []), ...names.slice(0, depth)].join("/");
+    const [quota, period] = version1
+      ? [read(`${folder}/cpu.cfs_quota_us`), read(`${folder}/cpu.cfs_period_us`)]
+      : read(`${folder}/cpu.max`).split(" ");
+    // No limit is written "max" or −1.
+    if (Number(quota) > 0) least = Math.min(least, Number(quota) / Number(period));
+  }
+  return least;
+}
+
+/** Sharing a synchronous call needs shared memory and leave to wait, which a browser's main thread lacks. */
+export function canShareWork(): boolean {
+  try {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 1, 0);
+    return true;
+  } catch {
+    return false;
+  }
+}

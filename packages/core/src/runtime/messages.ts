@@ -1,0 +1,36 @@
+// What crosses between threads. The pool passes a task on unread: only the worker's program knows the kinds.
+
+import { type Diagnostic, SvmError, type SvmErrorCode } from "@svm/linalg";
+import type { LoopRequest } from "@svm/linalg/internal";
+
+/** A request that gets an answer. */
+export interface Call {
+  readonly kind: string;
+}
+
+/** Besides calls, a synchronous caller can ask a worker to help with a loop. */
+export type WorkerRequest<Task extends Call = Call> =
+  | Task
+  | { readonly kind: "ping" }
+  | { readonly kind: "loops"; readonly request: LoopRequest; readonly threadIndex: number };
+
+export type WorkerReply =
+  | { readonly kind: "progress"; readonly progress: unknown }
+  | { readonly kind: "result"; readonly result: unknown }
+  | { readonly kind: "error"; readonly error: PackedError };
+
+export interface PackedError extends Diagnostic, Pick<SvmError, "rows" | "weights"> {
+  readonly code: SvmErrorCode;
+}
+
+export function packError(error: unknown): PackedError {
+  if (error instanceof SvmError) return { ...error, message: error.message };
+  const isMemory = /memory|allocation|array (buffer )?length/i.test(String(error));
+  return isMemory
+    ? { code: "TOO_LARGE", message: `The fit ran out of memory (${String(error)}). Use fewer rows.` }
+    : { code: "WORKER_FAILED", message: `The fit failed unexpectedly: ${String(error)}` };
+}
+
+export function unpackError(packed: PackedError): SvmError {
+  return new SvmError(packed.code, packed.finding ?? packed.message, packed);
+}

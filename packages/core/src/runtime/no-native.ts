@@ -1,0 +1,5 @@
+// `#native` everywhere but in Node.
+
+export function locateNative(): string | undefined {
+  return undefined;
+}

@@ -1,0 +1,17 @@
+import type { RuntimeSource } from "@svm/kernels/internal";
+import { type BackendOption, chooseKernels } from "./backends.js";
+import { availableThreads } from "./host.js";
+import { MAX_THREADS, poolOf } from "./pool.js";
+
+export interface RuntimeOptions {
+  readonly backend?: BackendOption;
+  readonly threads?: number;
+}
+
+/** Machine code has threads of its own, which start at once. WebAssembly uses workers, and the plain loops only the caller's thread. */
+export function runtimeSource({ backend, threads }: RuntimeOptions): RuntimeSource {
+  const kernels = chooseKernels(backend);
+  const count = Math.min(threads ?? availableThreads(), MAX_THREADS);
+  if (kernels.name === "native") return () => ({ kernels, pool: { threads: count, broadcast(): void {} } });
+  return (isWorthWorkers) => ({ kernels, pool: isWorthWorkers && kernels.name === "wasm" ? poolOf(count) : undefined });
+}

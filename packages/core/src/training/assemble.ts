@@ -1,0 +1,90 @@
+// From trained machines to a model's state.
+
+import type { ColumnTransform } from "@svm/kernels/internal";
+import { firstNonFinite, type Matrix, nonZeros, SvmError } from "@svm/linalg";
+import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
+import type { ModelKernel } from "../models/custom-kernel.js";
+import { linearWeights } from "../models/linear.js";
+import type { FittedKernelMachine } from "../models/machine.js";
+import { combineReports, type Warning, withWarnings } from "../models/report.js";
+import type { ModelState } from "../models/state.js";
+import { machineCount, now, type PathPoint, type TrainingJob } from "./job.js";
+import { untrainedMachine } from "./machine.js";
+import { untrainedWarnings } from "./warnings.js";
+
+interface FitFacts {
+  readonly X: Matrix;
+  readonly kernel: ModelKernel;
+  readonly warnings: readonly Warning[];
+  readonly zeroBased: boolean | null;
+  readonly started: number;
+}
+
+export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFacts): ModelState | SvmError {
+  const { X, kernel, zeroBased } = facts;
+  const { source, weights } = job;
+  const supportIndices = renumberSupport(point.machines, X.rows);
+  const stored =
+    kernel.type === "precomputed"
+      ? ({ type: "precomputed", kernel } as const)
+      : ({ type: "kernel", kernel, supportVectors: X.selectRows(supportIndices) } as const);
+  const trained =
+    stored.type === "kernel" && source.kind === "built-in" && kernel.type === "linear"
+      ? uncentred(point.machines, stored.supportVectors, source.transform)
+      : point.machines;
+  if (!trained.every(hasFiniteFigures))
+    return new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
+  const count = machineCount(job);
+  const machines = trained.concat(new Array(count - trained.length).fill(untrainedMachine(job, point.formulation)));
+  const reports = machines.map(({ report }) => report);
+  return {
+    columns: X.cols,
+    trainingRows: X.rows,
+    rowWeights: weights.every((weight) => weight === 1) ? null : weights,
+    zeroBased,
+    steps: [],
+    ...stored,
+    precision: point.predictsIn,
+    supportIndices,
+    machines,
+    report: withWarnings(combineReports(reports, (now() - facts.started) / 1000), [
+      ...facts.warnings,
+      ...untrainedWarnings(count - trained.length, count, "pairs of classes"),
+    ]),
+  };
+}
+
+/** Returns the rows that any machine uses, and turns each machine's rows into positions among those. */
+function renumberSupport(machines: readonly FittedKernelMachine[], rowCount: number): Int32Array {
+  const positions = new Int32Array(rowCount);
+  for (const { support } of machines) for (let k = 0; k < support.length; k++) positions[support[k]] = 1;
+  const rows = nonZeros(positions).slice();
+  for (let position = 0; position < rows.length; position++) positions[rows[position]] = position;
+  for (const { support } of machines) for (let k = 0; k < support.length; k++) support[k] = positions[support[k]];
+  return rows;
+}
+
+/** w·(x − origin) + b = w·x + (b − w·origin) */
+function uncentred(
+  machines: FittedKernelMachine[],
+  supportVectors: Matrix,
+  { index, origin, shifted }: ColumnTransform,
+): FittedKernelMachine[] {
+  if (shifted.length === 0) return machines;
+  const { columns, weights } = linearWeights(supportVectors, machines);
+  const offsets = Array.from(columns.columns, (column) => origin[index.positionOf(column)] ?? 0);
+  return machines.map((machine, k) => ({
+    ...machine,
+    intercept: offsets.reduce((intercept, offset, at) => intercept - weights[k][at] * offset, machine.intercept),
+  }));
+}
+
+function hasFiniteFigures({ coef, intercept, normSquared, sigmoid, report }: FittedKernelMachine): boolean {
+  const figures =
+    0 * intercept +
+    0 * (normSquared ?? 0) +
+    0 * (report.dualObjective ?? 0) +
+    (sigmoid ? 0 * sigmoid.slope + 0 * sigmoid.offset : 0);
+  // 0 times anything but a finite number is NaN.
+  return figures === 0 && firstNonFinite(coef) < 0;
+}

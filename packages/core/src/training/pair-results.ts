@@ -1,0 +1,215 @@
+// Turns a batch's solved pairs into machines. There may be half a million, so a pair costs a few passes over its rows and
+// no array of its own. The figures are those of formulations/assess.ts, for the hinge loss.
+
+import type { BuiltInSource } from "@svm/kernels/internal";
+import { type Precision, range } from "@svm/linalg";
+import { type Batch, PROBLEM_WORDS } from "@svm/qp/internal";
+import { type Calibration, calibrate } from "../calibration/calibrate.js";
+import type { FittedKernelMachine } from "../models/machine.js";
+import type { Report, Warning } from "../models/report.js";
+import { sampleOf } from "../models/sample.js";
+import { pairAt } from "../multiclass/pairs.js";
+import { now, type PathPoint, type TrainingJob } from "./job.js";
+import { backendOf, trainMachine } from "./machine.js";
+import { FLOAT32_SHARE, NOISE_FACTOR, SAMPLE_FACTOR, sampledFloat32Error, valueErrors } from "./precision.js";
+import type { JobListener } from "./progress.js";
+import { calibrationWarnings } from "./warnings.js";
+
+const NO_WARNINGS: readonly Warning[] = [];
+/** Estimated rounding up to this share of the tolerance needs no check. */
+const SAFE_SHARE = 0.02;
+
+interface Optimum {
+  readonly intercept: number;
+  readonly violation: number;
+  /** How much the decisions vary over the pair's rows, or 1 if they vary more. Tolerances are a share of this. */
+  readonly unit: number;
+}
+
+/** With g = Kβ − y, the intercept is −g on the free rows, or the middle of the range that the bounded rows allow. */
+function optimumOf({ problems, costs, x, products }: Batch, problem: number): Optimum {
+  const place = problems[PROBLEM_WORDS * problem + 5];
+  const middle = place + problems[PROBLEM_WORDS * problem];
+  let [leastRising, mostFalling, least, most] = [Infinity, -Infinity, Infinity, -Infinity];
+  let [freeTotal, free] = [0, 0];
+  for (let k = place, end = middle + problems[PROBLEM_WORDS * problem + 1]; k < end; k++) {
+    const gradient = products[k] + (k < middle ? 1 : -1);
+    const canRise = x[k] < (k < middle ? 0 : costs[k]);
+    const canFall = x[k] > (k < middle ? -costs[k] : 0);
+    if (canRise && gradient < leastRising) leastRising = gradient;
+    if (canFall && gradient > mostFalling) mostFalling = gradient;
+    if (canRise && canFall) {
+      freeTotal += gradient;
+      free++;
+    }
+    if (products[k] < least) least = products[k];
+    if (products[k] > most) most = products[k];
+  }
+  const intercept = free > 0 ? -freeTotal / free : -(leastRising / 2 + mostFalling / 2);
+  return { intercept, violation: mostFalling - leastRising, unit: Math.min(most - least, 1) };
+}
+
+/** Reads the machines of one point of the path. */
+export class PairReader {
+  readonly point: PathPoint;
+  readonly C: number;
+  /** What the batch is solved to. */
+  readonly tol: number;
+  readonly #job: TrainingJob;
+  readonly #batch: Batch;
+  readonly #listener: JobListener;
+  readonly #backend: Report["backend"];
+  /** For each training row, about how far off its kernel values can be. */
+  readonly #errors: Float64Array;
+  readonly #precision: Precision;
+  /** The largest estimate of rounding, as a share of the tolerance, that is known to be harmless. */
+  #trusted: number;
+  /** The machines' support vectors and coefficients, one after another. */
+  #support = new Int32Array(0);
+  #coef = new Float64Array(0);
+  #used = 0;
+
+  constructor(job: TrainingJob, point: PathPoint, batch: Batch, precision: Precision, listener: JobListener) {
+    this.point = point;
+    this.C = "C" in point.formulation ? point.formulation.C : NaN;
+    this.tol = precision === "f32" ? FLOAT32_SHARE * job.tol : job.tol;
+    this.#job = job;
+    this.#batch = batch;
+    this.#listener = listener;
+    this.#backend = backendOf(job);
+    this.#errors = valueErrors(job.source, range(job.weights.length), precision);
+    this.#precision = precision;
+    this.#trusted = precision === "f32" ? SAFE_SHARE : 1;
+    if (precision === "f64") point.predictsIn = "f64";
+  }
+
+  /** The batch's first `count` problems are the machines from `firstIndex` on. */
+  read(firstIndex: number, count: number, seconds: number): void {
+    const [job, { problems, x, steps }, { point }] = [this.#job, this.#batch, this];
+    const last = PROBLEM_WORDS * (count - 1);
+    let supportCount = 0;
+    for (let k = 0, end = problems[last + 5] + problems[last] + problems[last + 1]; k < end; k++)
+      supportCount += +(x[k] !== 0);
+    [this.#support, this.#coef, this.#used] = [new Int32Array(supportCount), new Float64Array(supportCount), 0];
+    let [first, second] = pairAt(firstIndex, job.classRows.length);
+    for (let problem = 0; problem < count && !point.error; problem++) {
+      if (job.deadline < Infinity && now() >= job.deadline) return;
+      const optimum = optimumOf(this.#batch, problem);
+      let machine = this.#machineOf(problem, job.classRows[first], job.classRows[second], optimum.intercept, seconds);
+      const isSolved =
+        optimum.violation <= this.tol * optimum.unit && this.#isRoundingSmall(machine, job.tol * optimum.unit);
+      if (isSolved && job.probability) machine = this.#calibrated(machine, firstIndex + problem, problem);
+      if (isSolved && machine.report.converged) {
+        point.machines.push(machine);
+        this.#listener.onMachine(machine.report, optimum.violation);
+      } else {
+        const start = { rows: machine.support, coef: machine.coef, C: this.C, iterations: steps[problem] };
+        trainMachine(job, [point], firstIndex + problem, start, this.#listener);
+      }
+      if (++second === job.classRows.length) second = ++first + 1;
+    }
+  }
+
+  /** Rounding is estimated for every pair, and measured for the few whose estimate is the largest yet. */
+  #isRoundingSmall({ support, coef }: FittedKernelMachine, allowed: number): boolean {
+    let squares = 0;
+    for (let k = 0; k < support.length; k++) {
+      const error = coef[k] * this.#errors[support[k]];
+      squares += error * error;
+    }
+    const share = (2 * NOISE_FACTOR * Math.sqrt(squares)) / allowed;
+    if (share <= this.#trusted) return true;
+    if (this.#precision === "f64" || !(share < Infinity)) return false;
+    // Other pairs will pass on this one's word, so it may take only half of the room for rounding.
+    const measured = SAMPLE_FACTOR * sampledFloat32Error(this.#job.source as BuiltInSource, support, coef);
+    if (!(measured <= ((1 - FLOAT32_SHARE) * allowed) / 2)) return false;
+    this.#trusted = share;
+    return true;
+  }
+
+  #machineOf(
+    problem: number,
+    negative: Int32Array,
+    positive: Int32Array,
+    intercept: number,
+    seconds: number,
+  ): FittedKernelMachine {
+    const { problems, costs, x, products, steps } = this.#batch;
+    const [support, coef, start] = [this.#support, this.#coef, this.#used];
+    const place = problems[PROBLEM_WORDS * problem + 5];
+    let [used, normSquared, gain, loss] = [start, 0, 0, 0];
+    // The two classes' rows are merged, so that the support vectors rise.
+    for (let n = 0, p = 0; n < negative.length || p < positive.length; ) {
+      const isNegative = p === positive.length || (n < negative.length && negative[n] < positive[p]);
+      const k = isNegative ? place + n : place + negative.length + p;
+      const row = isNegative ? negative[n++] : positive[p++];
+      const slack = 1 - (isNegative ? -1 : 1) * (products[k] + intercept);
+      if (slack > 0) loss += costs[k] * slack;
+      if (x[k] === 0) continue;
+      support[used] = row;
+      coef[used++] = x[k];
+      gain += Math.abs(x[k]);
+      // Σβ = 0, so any constant may be taken off the products, and one of their own cancels least.
+      normSquared += x[k] * (products[k] - products[place]);
+    }
+    this.#used = used;
+    const [primalObjective, dualObjective] = [normSquared / 2 + loss, gain - normSquared / 2];
+    return {
+      support: support.subarray(start, used),
+      coef: coef.subarray(start, used),
+      intercept,
+      C: this.C,
+      epsilon: 0,
+      total: 0,
+      report: {
+        converged: true,
+        stopReason: "converged",
+        solver: "smo",
+        backend: this.#backend,
+        iterations: steps[problem],
+        primalObjective,
+        dualObjective,
+        dualityGap: Math.max(primalObjective - dualObjective, 0),
+        seconds,
+        warnings: NO_WARNINGS,
+      },
+      normSquared: Math.max(normSquared, 0),
+      sigmoid: null,
+    };
+  }
+
+  /** The folds are solved in the pair's place in the batch. If one of them is left unfinished, so is the machine. */
+  #calibrated(machine: FittedKernelMachine, index: number, problem: number): FittedKernelMachine {
+    const [job, batch] = [this.#job, this.#batch];
+    const sample = sampleOf(job, index);
+    const [negatives, place] = [batch.problems[PROBLEM_WORDS * problem], batch.problems[PROBLEM_WORDS * problem + 5]];
+    const next = [place, place + negatives];
+    const places = sample.members.map((_, k) => next[+(sample.targets[k] > 0)]++);
+    const decisionsWith = (intercept: number): Float64Array =>
+      sample.targets.map((_, k) => batch.products[places[k]] + intercept);
+    const solution = batch.x.slice(place, place + places.length);
+    batch.start.fill(0, place, place + places.length);
+    let converged = true;
+    const fitFold = (weights: Float64Array): { decisions: Float64Array; isFinished: boolean } => {
+      for (let k = 0; k < places.length; k++) batch.costs[places[k]] = this.C * weights[k];
+      batch.solve(problem, 1, this.tol, undefined);
+      const { intercept, violation, unit } = optimumOf(batch, problem);
+      converged &&= violation <= this.tol * unit;
+      return { decisions: decisionsWith(intercept), isFinished: true };
+    };
+    const calibration: Calibration = calibrate(
+      sample,
+      decisionsWith(machine.intercept),
+      job.seed,
+      fitFold,
+      job.classRows.length,
+    );
+    // The next C starts from here.
+    batch.x.set(solution, place);
+    return {
+      ...machine,
+      sigmoid: calibration.sigmoid,
+      report: { ...machine.report, converged, warnings: calibrationWarnings(calibration) },
+    };
+  }
+}

@@ -1,0 +1,18 @@
+// The program that each worker runs. scripts/bundle-worker.mjs turns it into a string.
+
+import { serveLoops } from "@svm/linalg/internal";
+import { nodeThreads } from "../runtime/host.js";
+import type { WorkerRequest } from "../runtime/messages.js";
+import { wakeWorkers } from "../runtime/pool.js";
+import { answer, type Task, threadsFor } from "./calls.js";
+
+const parentPort = nodeThreads()?.parentPort;
+
+function serve(message: WorkerRequest<Task>): void {
+  if (message.kind === "loops") serveLoops(message.request, message.threadIndex);
+  else if (parentPort) answer(message, (reply) => parentPort.postMessage(reply));
+  else void wakeWorkers(threadsFor(message)).then(() => answer(message, (reply) => self.postMessage(reply)));
+}
+
+if (parentPort) parentPort.on("message", serve);
+else self.onmessage = (event: MessageEvent<WorkerRequest<Task>>): void => serve(event.data);

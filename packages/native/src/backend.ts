@@ -1,0 +1,16 @@
+import type { KernelBackend } from "@svm/kernels/internal";
+import type { SmoBackend, Workspaces } from "@svm/qp/internal";
+import { type Addon, loadAddon, type OutOfMemory } from "./addon.js";
+import { nativeKernels } from "./kernels.js";
+import { nativeSmo } from "./smo.js";
+
+export interface NativeBackend {
+  readonly kernels: KernelBackend;
+  /** The solver's own package lays out its memory, so a program that only predicts never needs this. */
+  smo(workspaces: Workspaces): SmoBackend;
+}
+
+/** Throws an error whose message says why the addon cannot run here. */
+export function loadBackend(outOfMemory: OutOfMemory, addon: Addon = loadAddon()): NativeBackend {
+  return { kernels: nativeKernels(addon, outOfMemory), smo: (workspaces) => nativeSmo(addon, workspaces, outOfMemory) };
+}

@@ -1,0 +1,1 @@
+export { instructionSet } from "./instruction-set.js";

@@ -1,0 +1,109 @@
+import type { Coefficients, KernelBackend, Packed, PackRequest } from "@svm/kernels/internal";
+import type { Matrix } from "@svm/linalg";
+import { type Addon, allocating, type MatrixArguments, type OutOfMemory } from "./addon.js";
+
+// In the order of the addon's enums.
+const MEASURES = ["dot", "squaredDistance", "manhattan"];
+const CURVES = ["power", "tanh", "exp", "expOfRoot"];
+const METHODS = ["quickest", "floats", "exact"];
+
+/**
+ * A model's table is freed once the model is collected, but only when the event loop turns. So past these limits the
+ * table that was used longest ago is freed too, and is packed again if its model is used.
+ */
+const [RESIDENT_TABLES, RESIDENT_BYTES] = [256, 2 ** 29];
+const NO_INDICES = new Int32Array(0);
+
+function matrixArguments(X: Matrix): MatrixArguments {
+  return "indptr" in X
+    ? [X.rows, X.cols, X.values, X.indptr, X.indices]
+    : [X.rows, X.cols, X.data, NO_INDICES, NO_INDICES];
+}
+
+export function nativeKernels(addon: Addon, outOfMemory: OutOfMemory): KernelBackend {
+  /** The bytes of each model's table, in the order of their last use. */
+  const resident = new Map<number, number>();
+  let residentBytes = 0;
+  const collected = new FinalizationRegistry(evict);
+
+  function evict(table: number): void {
+    residentBytes -= resident.get(table) ?? 0;
+    if (resident.delete(table)) addon.release(table);
+  }
+
+  function pack(request: PackRequest): { table: number; bytes: number; packed: Packed } {
+    const { pairFunction, transform, X, rows, precision, method, pool } = request;
+    const { measure, curve, scale, offset, degree } = pairFunction;
+    const [norms, facts] = [new Float64Array(rows.length), new Float64Array(3)];
+    const kernel = [MEASURES.indexOf(measure), CURVES.indexOf(curve), scale, offset, degree] as const;
+    const format = [
+      +(precision === "f64"),
+      METHODS.indexOf(method),
+      transform.index.columns,
+      transform.origin,
+    ] as const;
+    const table = allocating(outOfMemory, () =>
+      addon.pack(pool?.threads ?? 1, ...kernel, ...format, ...matrixArguments(X), rows, norms, facts),
+    );
+    return {
+      table,
+      bytes: facts[2],
+      packed: { backend: "native", encoding: facts[0] ? "int16" : "floats", isDense: facts[1] === 1, norms },
+    };
+  }
+
+  function packModel(request: PackRequest, { weights, offsets }: Coefficients): { table: number; packed: Packed } {
+    const { table, bytes, packed } = pack(request);
+    resident.set(table, 0);
+    const total =
+      bytes +
+      allocating(outOfMemory, () =>
+        addon.setCoefficients(table, weights.indptr, weights.indices, weights.values, offsets),
+      );
+    resident.set(table, total);
+    residentBytes += total;
+    collected.register(request, table);
+    for (const oldest of resident.keys()) {
+      if (oldest === table || (resident.size <= RESIDENT_TABLES && residentBytes <= RESIDENT_BYTES)) break;
+      evict(oldest);
+    }
+    return { table, packed };
+  }
+
+  return {
+    name: "native",
+    // Those of AVX-512. The other sets use them too, so that all make the same plan.
+    valueCost: ({ width, rowLength }, precision) =>
+      (precision === "f32" ? 1 : 2.2) * (0.25 + 0.018 * Math.min(width, 1.3 * rowLength)),
+
+    packRows(request) {
+      const { table, packed } = pack(request);
+      const threads = request.pool?.threads ?? 1;
+      return {
+        ...packed,
+        block: (rows, columns, out, starts) =>
+          allocating(outOfMemory, () => addon.block(table, threads, rows, columns, out, starts)),
+        product: (rows, columns, weights, out) =>
+          allocating(outOfMemory, () => addon.product(table, threads, rows, columns, weights, out)),
+        release: () => addon.release(table),
+      };
+    },
+
+    packVectors(request, coefficients) {
+      let { table, packed } = packModel(request, coefficients);
+      return {
+        ...packed,
+        evaluate(X, rows, out, pool): Float64Array {
+          const bytes = resident.get(table);
+          if (bytes === undefined) table = packModel(request, coefficients).table;
+          else if (resident.delete(table)) resident.set(table, bytes);
+          const norms = new Float64Array(rows.length);
+          allocating(outOfMemory, () =>
+            addon.evaluate(table, pool?.threads ?? 1, ...matrixArguments(X), rows, out, norms),
+          );
+          return norms;
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,30 @@
+// Compiles a package's assembly/index.ts into src/generated/wasm.ts, so that no user needs a loader or a fetch.
+// SVM_WASM_NAMES=1 keeps the functions' names, for a profiler.
+import { mkdirSync, writeFileSync } from "node:fs";
+import asc from "assemblyscript/asc";
+
+async function compile(...flags) {
+  let binary;
+  const common = "assembly/index.ts -o loops.wasm -O3 --shrinkLevel 1 --noAssert --runtime stub";
+  const memory = "--importMemory --noExportMemory --initialMemory 1 --maximumMemory 65536 --enable simd,threads";
+  if (process.env.SVM_WASM_NAMES) flags.push("--debug");
+  const { error } = await asc.main([...common.split(" "), ...memory.split(" "), ...flags], {
+    stderr: process.stderr,
+    writeFile(_name, contents) {
+      binary = contents;
+    },
+  });
+  if (error) throw error;
+  return binary;
+}
+
+// A module states whether its memory is shared. The two builds differ in that flag alone, so one is shipped.
+const [own, shared] = [await compile(), await compile("--sharedMemory")];
+const differences = [...own.keys()].filter((at) => own[at] !== shared[at]);
+if (own.length !== shared.length || differences.length !== 1) {
+  throw new Error("The shared-memory build differs in more than its flag. Does assembly/ hold static data?");
+}
+const [flagAt] = differences;
+const program = { base64: Buffer.from(own).toString("base64"), flagAt, sharedFlag: shared[flagAt] };
+mkdirSync("src/generated", { recursive: true });
+writeFileSync("src/generated/wasm.ts", `export const PROGRAM = ${JSON.stringify(program)};\n`);

@@ -1,0 +1,12 @@
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** The sanitizers' run names a build of its own. */
+export const addonPath =
+  process.env.SVM_TEST_ADDON ??
+  fileURLToPath(new URL(`../packages/native/prebuilds/${process.platform}-${process.arch}.node`, import.meta.url));
+
+export const lacksNative = !process.env.SVM_TEST_ALL && !existsSync(addonPath);
+
+/** The values of the `backend` option that work here, fastest first. */
+export const BACKEND_NAMES = [...(lacksNative ? [] : ["native"]), "wasm", "plain"];
