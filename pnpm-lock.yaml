@@ -62,6 +62,9 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../../packages/linalg
+      '@svm/native':
+        specifier: workspace:*
+        version: link:../../packages/native
       commander:
         specifier: 14.0.3
         version: 14.0.3

@@ -25,6 +25,7 @@ if (own.length !== shared.length || differences.length !== 1) {
   throw new Error("The shared-memory build differs in more than its flag. Does assembly/ hold static data?");
 }
 const [flagAt] = differences;
-const program = { base64: Buffer.from(own).toString("base64"), flagAt, sharedFlag: shared[flagAt] };
+// Once gzipped, hex is a third smaller than base64.
+const program = { hex: Buffer.from(own).toString("hex"), flagAt, sharedFlag: shared[flagAt] };
 mkdirSync("src/generated", { recursive: true });
 writeFileSync("src/generated/wasm.ts", `export const PROGRAM = ${JSON.stringify(program)};\n`);

@@ -3,8 +3,8 @@ import { expect, test, vi } from "vitest";
 
 vi.mock("../packages/core/src/runtime/backends.js", async (original) => {
   const backends = await original();
-  const chooseKernels = (option = "auto") =>
-    backends.chooseKernels(option === "auto" ? process.env.SVM_TEST_BACKEND : option);
+  const chooseKernels = (builtIn, option = "auto") =>
+    backends.chooseKernels(builtIn, option === "auto" ? process.env.SVM_TEST_BACKEND : option);
   return { ...backends, chooseKernels };
 });
 

@@ -82,7 +82,6 @@ const KINDS = [
   ["measurements", "floats", "floats", { type: "rbf", gamma: 0.2 }, 5, () => random.normal()],
 ];
 
-const threadsOf = (threads) => ({ threads, broadcast() {} });
 const floats = (precision, length) => new (precision === "f32" ? Float32Array : Float64Array)(length);
 
 describe.each(BACKENDS)("$name", ({ name, kernels, smo, place }) => {
@@ -180,7 +179,7 @@ describe.each(BACKENDS)("$name", ({ name, kernels, smo, place }) => {
         precision: "f32",
       };
       const [one, five] = [1, 5].map((threads) =>
-        JSON.stringify(blockAndProduct(KERNELS[3], X, { ...call, pool: threadsOf(threads) })),
+        JSON.stringify(blockAndProduct(KERNELS[3], X, { ...call, pool: { threads } })),
       );
       expect(five === one).toBe(true);
     }

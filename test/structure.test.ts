@@ -18,7 +18,7 @@ const MAY_USE = {
   cluster: ["linalg", "core"],
   cli: ["linalg", "core", "data", "cluster"],
   demo: [...NUMERICAL, "data"],
-  bench: [...NUMERICAL, "data"],
+  bench: [...NUMERICAL, "data", "native"],
 };
 const RUN_IN_BROWSERS = [...NUMERICAL, "data", "demo"];
 /** They show that the public entries are enough to build a product on. */

@@ -39,6 +39,11 @@ def fit_and_predict():
         return getattr(library, trial["estimator"])(**trial["options"]).fit(X, y)
 
     print("ready", flush=True)
+    if trial["task"] == "search":
+        from sklearn.model_selection import GridSearchCV, StratifiedKFold
+
+        search = GridSearchCV(library.SVC(), trial["grid"], cv=StratifiedKFold(5, shuffle=True, random_state=0), n_jobs=-1)
+        return {"fit": timed(lambda: search.fit(X, y))[1], "quality": search.best_score_}
     if trial["task"] == "warm":
         return {"fit": statistics.median([timed(fit)[1] for _ in range(2 * trial["repeats"])][trial["repeats"] :])}
     model, fit_seconds = timed(fit)

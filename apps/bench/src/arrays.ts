@@ -1,7 +1,7 @@
 // Rows on disk as raw arrays, which every runner reads in an instant.
 
-import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
-import { CsrMatrix } from "@svm/core";
+import { closeSync, fstatSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
+import { CsrMatrix, DenseMatrix } from "@svm/core";
 import type { Problem } from "./trial.js";
 
 export interface Labelled {
@@ -27,4 +27,20 @@ export function readPart({ folder, cols }: Problem, part: Part): Labelled {
   const [indptr, indices] = ["indptr", "indices"].map((name) => new Int32Array(bytesOf(name)));
   const [values, y] = ["values", "y"].map((name) => new Float64Array(bytesOf(name)));
   return { X: new CsrMatrix(y.length, cols, indptr, indices, values), y };
+}
+
+/** A row at a time, so that the process's peak memory has no sparse copy in it. */
+export function readDensePart({ folder, cols }: Problem, part: Part): { X: DenseMatrix; y: ArrayLike<number> } {
+  const bytesOf = (name: string): ArrayBuffer => new Uint8Array(readFileSync(`${folder}/${part}.${name}`)).buffer;
+  const [indptr, y] = [new Int32Array(bytesOf("indptr")), new Float64Array(bytesOf("y"))];
+  const files = ["indices", "values"].map((name) => openSync(`${folder}/${part}.${name}`, "r"));
+  const [indices, values, data] = [new Int32Array(cols), new Float64Array(cols), new Float64Array(y.length * cols)];
+  for (let row = 0; row < y.length; row++) {
+    const length = indptr[row + 1] - indptr[row];
+    readSync(files[0], indices, 0, 4 * length, null);
+    readSync(files[1], values, 0, 8 * length, null);
+    for (let k = 0; k < length; k++) data[row * cols + indices[k]] = values[k];
+  }
+  for (const file of files) closeSync(file);
+  return { X: new DenseMatrix(y.length, cols, data), y };
 }

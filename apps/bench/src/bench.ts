@@ -5,14 +5,15 @@ import { Command, InvalidArgumentError } from "commander";
 import type { Session } from "./session.js";
 import { browserSuite } from "./suites/browser.js";
 import { fitSuite } from "./suites/fit.js";
-import { peakSuite } from "./suites/peak.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
+import { searchSuite } from "./suites/search.js";
 import { smallSuite } from "./suites/small.js";
-import { type Program, Runner } from "./trial.js";
-import { workloadsIn } from "./workloads.js";
+import { BACKENDS, type Backend, type Program, Runner } from "./trial.js";
+import { manyClasses, searchWorkload, workloadsIn } from "./workloads.js";
 
 interface Flags {
   readonly suites: string[];
+  readonly backends: Backend[];
   readonly peers: string[];
   readonly only?: string[];
   readonly runs: number;
@@ -30,7 +31,12 @@ const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promis
   fit: (session, { chart }) => fitSuite(session, chart),
   small: smallSuite,
   threads: threadsSuite,
-  peak: peakSuite,
+  classes: (session, { scale }) =>
+    fitSuite(
+      { ...session, workloads: [100, 300, 1000].map((count) => manyClasses(Math.ceil(scale * count))) },
+      undefined,
+    ),
+  search: (session, { scale }) => searchSuite(session, searchWorkload(command.args[0], scale)),
   size: (session, { scale, fashion }) => sizeSuite(session, Math.ceil(10_000 * scale), fashion),
   browser: (session, { chromium }) => browserSuite(session, chromium),
 };
@@ -52,6 +58,7 @@ const command = new Command("bench")
   .option("--suites <list>", `of ${Object.keys(SUITES).join(", ")}`, (text) => among(Object.keys(SUITES), text), [
     "fit",
   ])
+  .option("--backends <list>", `of ${BACKENDS.join(", ")}`, (text) => among(BACKENDS, text), ["native", "wasm"])
   .option("--peers <list>", "or none", (text) => among(PEERS, text), PEERS)
   .option("--only <list>", "of workloads", (text) => text.split(","))
   .option("--runs <n>", "for each median", positive, 3)
@@ -71,6 +78,9 @@ if (stranger)
   command.error(`error: there is no workload ${stranger}. Choose from ${all.map(({ name }) => name).join(", ")}.`);
 const runner = new Runner(flags.python);
 const peers = (flags.peers as Program[]).filter((peer) => runner.isInstalled(peer));
+const backends = flags.backends.filter((backend) => runner.isInstalled(backend));
+if (backends.length === 0)
+  command.error("error: none of these back ends is built. Choose wasm, or install a C++ compiler.");
 const absent = flags.peers.filter((peer) => !peers.includes(peer as Program));
 console.log(
   `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}, medians of ${flags.runs}`,
@@ -81,7 +91,7 @@ const scratch = mkdtempSync(join(tmpdir(), "svm-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 process.on("SIGINT", () => process.exit(130));
 const session: Session = {
-  ...{ runner, peers, scratch, runs: flags.runs, limit: flags.limit },
+  ...{ runner, backends, peers, scratch, runs: flags.runs, limit: flags.limit },
   workloads: all.filter(({ name }) => flags.only?.includes(name) ?? true),
   fail(message): void {
     console.error(`FAILED: ${message}`);

@@ -1,14 +1,16 @@
 import type { Measured } from "./session.js";
 import { figure } from "./table.js";
-import type { Program } from "./trial.js";
+import { isBackend, type Program } from "./trial.js";
 
 const COLOURS: Readonly<Record<Program, string>> = {
-  "@svm": "#0072b2",
+  native: "#0072b2",
+  wasm: "#56b4e9",
+  plain: "#cc79a7",
   oneDAL: "#e69f00",
   "scikit-learn": "#009e73",
   "libsvm-js": "#999999",
 };
-const [WIDTH, LEFT, BAR, GAP, TOP] = [720, 80, 15, 14, 44];
+const [WIDTH, LEFT, BAR, GAP, TOP] = [720, 110, 15, 14, 44];
 
 /** A bar for each fit. Each workload has its own scale, from 0 to its slowest program. */
 export function fitChart(results: ReadonlyMap<string, ReadonlyMap<Program, Measured>>): string {
@@ -21,7 +23,9 @@ export function fitChart(results: ReadonlyMap<string, ReadonlyMap<Program, Measu
     for (const [program, { fit }] of shown) {
       const length = Math.round((fit / slowest) * (WIDTH - LEFT - 150));
       parts.push(`<rect x="${LEFT}" y="${y}" width="${length}" height="${BAR - 2}" fill="${COLOURS[program]}"/>`);
-      parts.push(`<text x="${LEFT + length + 6}" y="${y + 11}">${figure(fit)} s, ${program}</text>`);
+      parts.push(
+        `<text x="${LEFT + length + 6}" y="${y + 11}">${figure(fit)} s, ${isBackend(program) ? `@svm ${program}` : program}</text>`,
+      );
       y += BAR;
     }
     y += GAP;

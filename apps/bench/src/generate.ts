@@ -1,4 +1,4 @@
-import { CsrMatrix, Random } from "@svm/linalg";
+import { CsrMatrix, Random, range } from "@svm/linalg";
 import type { Labelled } from "./arrays.js";
 
 export interface Shape {
@@ -34,4 +34,24 @@ export function generate({ rows, cols, stored, classes }: Shape, seed: number): 
   }
   const indptr = new Int32Array(rows + 1).map((_, row) => row * stored);
   return { X: new CsrMatrix(rows, cols, indptr, indices, values), y };
+}
+
+export function denseAsCsr(rows: number, cols: number, values: Float64Array): CsrMatrix {
+  return new CsrMatrix(
+    rows,
+    cols,
+    range(rows + 1).map((row) => row * cols),
+    range(rows * cols).map((at) => at % cols),
+    values,
+  );
+}
+
+/** The classes take turns. Each is a cloud around a fixed centre, and the clouds overlap. */
+export function generateClusters(rows: number, classes: number, seed: number): Labelled {
+  const [cols, fixed, random] = [16, new Random(1), new Random(seed)];
+  const centres = new Float64Array(classes * cols).map(() => fixed.normal());
+  const values = new Float64Array(rows * cols).map(
+    (_, at) => (centres[at % centres.length] + 0.6 * random.normal()) / 4,
+  );
+  return { X: denseAsCsr(rows, cols, values), y: range(rows).map((row) => row % classes) };
 }

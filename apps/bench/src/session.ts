@@ -1,10 +1,12 @@
 import { median } from "./statistics.js";
-import type { Program, Reply, Runner, Trial } from "./trial.js";
+import { type Backend, isBackend, type Program, type Reply, type Runner, type Trial } from "./trial.js";
 import type { Prepared, Reference, Workload } from "./workloads.js";
 
 /** What the suites share. */
 export interface Session {
   readonly runner: Runner;
+  /** The first is the one that is timed where there is room for only one. */
+  readonly backends: readonly Backend[];
   readonly peers: readonly Program[];
   readonly workloads: readonly Workload[];
   readonly runs: number;
@@ -27,8 +29,9 @@ const SLOW_SECONDS = 20;
 
 function formsOf(program: Program, { density }: Prepared): string[] {
   if (program === "libsvm-js") return density < LEAST_DENSITY ? [] : ["dense float64"];
-  const layouts =
-    program === "@svm" || density < LEAST_DENSITY ? ["csr"] : density < 0.25 ? ["csr", "dense"] : ["dense", "csr"];
+  // This library gets the one form that a user would most likely have.
+  if (isBackend(program)) return [density < 0.25 ? "csr float64" : "dense float64"];
+  const layouts = density < LEAST_DENSITY ? ["csr"] : density < 0.25 ? ["csr", "dense"] : ["dense", "csr"];
   return (program === "oneDAL" ? ["float32", "float64"] : ["float64"]).flatMap((type) =>
     layouts.map((layout) => `${layout} ${type}`),
   );
@@ -68,9 +71,9 @@ export async function race(
     [...forms].reduce((best, entry) => (medianOf(entry[1], figure) < medianOf(best[1], figure) ? entry : best));
   for (let run = 0; run < runs; run++) {
     for (const [program, forms] of replies) {
-      let allowed = program === "@svm" ? Infinity : limit;
+      let allowed = isBackend(program) ? Infinity : limit;
       for (const [form, list] of forms) {
-        if (program !== "@svm" && list[0]?.fit > SLOW_SECONDS) continue;
+        if (!isBackend(program) && list[0]?.fit > SLOW_SECONDS) continue;
         const trial: Trial = { ...problem, program, task: "first", form };
         const reply = await runner.run(trial, run === 0 ? allowed : Infinity);
         if (!reply) forms.delete(form);
@@ -106,5 +109,11 @@ export async function mediansOf(
 }
 
 export function trialOf(problem: Prepared, program: Program, task: Trial["task"], more: Partial<Trial> = {}): Trial {
-  return { ...problem, program, task, form: "dense float64", ...more };
+  return {
+    ...problem,
+    program,
+    task,
+    form: isBackend(program) ? formsOf(program, problem)[0] : "dense float64",
+    ...more,
+  };
 }

@@ -4,24 +4,34 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import { instructionSet } from "@svm/native";
 
-export type Program = "@svm" | "oneDAL" | "scikit-learn" | "libsvm-js";
+/** This library's back ends, and its peers. */
+export type Program = Backend | "oneDAL" | "scikit-learn" | "libsvm-js";
+export type Backend = "native" | "wasm" | "plain";
+
+export const BACKENDS: readonly Backend[] = ["native", "wasm", "plain"];
+
+export function isBackend(program: Program): program is Backend {
+  return BACKENDS.includes(program as Backend);
+}
 
 export interface Problem {
   /** Holds the training and test rows as raw CSR arrays. */
   readonly folder: string;
   readonly cols: number;
   readonly estimator: "SVC" | "SVR";
-  readonly options: Readonly<Record<string, number>>;
+  readonly options: Readonly<Record<string, number | string>>;
 }
 
 export interface Trial extends Problem {
   readonly program: Program;
-  /** The first fit and prediction; the median of `repeats` fits after as many; rows predicted singly; or reading text. */
-  readonly task: "first" | "warm" | "one-row" | "read";
+  /** The first fit and prediction; the median of `repeats` fits after as many; rows predicted singly; a grid search; or reading text. */
+  readonly task: "first" | "warm" | "one-row" | "search" | "read";
   /** Of the input, such as "dense float32". */
   readonly form: string;
   readonly repeats?: number;
+  readonly grid?: Readonly<Record<string, readonly number[]>>;
 }
 
 /** Times are in seconds. */
@@ -48,13 +58,18 @@ export class Runner {
   }
 
   isInstalled(program: Program): boolean {
+    if (program === "native") return instructionSet() !== null;
     const module = program === "oneDAL" ? "sklearnex" : program === "scikit-learn" ? "sklearn" : undefined;
     return module === undefined || spawnSync(this.#python, ["-c", `import ${module}`]).status === 0;
   }
 
   /** `undefined` if the work takes longer than `limit` seconds. */
   async run(trial: Trial, limit: number = Infinity): Promise<Reply | undefined> {
-    const script = { "@svm": "runners/svm.js", "libsvm-js": "runners/libsvm-js.js" }[trial.program as string];
+    const script = isBackend(trial.program)
+      ? "runners/svm.js"
+      : trial.program === "libsvm-js"
+        ? "runners/libsvm-js.js"
+        : undefined;
     const args = [beside(script ?? "../peers/scikit.py"), JSON.stringify(trial)];
     const child = spawn(script ? process.execPath : this.#python, args);
     let [output, errors] = ["", ""];

@@ -1,11 +1,11 @@
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { CsrMatrix, certify } from "@svm/core";
+import { CsrMatrix, certify, type DenseMatrix, MinMaxScaler } from "@svm/core";
 import { parseLibsvm } from "@svm/data";
 import references from "../../../test-support/fixtures/workloads.json" with { type: "json" };
 import { type Labelled, writePart } from "./arrays.js";
-import { generate, type Shape } from "./generate.js";
+import { denseAsCsr, generate, generateClusters, type Shape } from "./generate.js";
 import { estimatorOf } from "./runners/measure.js";
 import { qualityOf } from "./statistics.js";
 import type { Problem } from "./trial.js";
@@ -18,6 +18,8 @@ export interface Reference {
 
 export interface Workload extends Pick<Problem, "estimator" | "options"> {
   readonly name: string;
+  /** Each group has its own geometric mean. */
+  readonly group: "large" | "everyday" | "many classes";
   load(): readonly [train: Labelled, test: Labelled];
   /** Where none is published, one is computed. */
   readonly reference?: Reference;
@@ -35,28 +37,64 @@ const SHAPES: Readonly<Record<string, Shape>> = {
   wide: { rows: 3000, cols: 30_000, stored: 100, classes: 2 },
 };
 
-export function generated(name: string, shape: Shape): Workload {
+const EVERYDAY_SHAPES: Readonly<Record<string, Shape>> = {
+  "small-table": { rows: 3000, cols: 12, stored: 12, classes: 2 },
+  "small-sparse": { rows: 5000, cols: 100, stored: 10, classes: 2 },
+  "small-classes": { rows: 1500, cols: 50, stored: 50, classes: 8 },
+  "small-regression": { rows: 2500, cols: 6, stored: 6, classes: 0 },
+};
+
+export function generated(name: string, shape: Shape, group: Workload["group"] = "large"): Workload {
   const load = (): [Labelled, Labelled] => [
     generate(shape, 2),
     generate({ ...shape, rows: Math.min(shape.rows, 2000) }, 3),
   ];
-  return { name, estimator: shape.classes === 0 ? "SVR" : "SVC", options: { C: 2, gamma: 0.5 }, load };
+  return { name, group, estimator: shape.classes === 0 ? "SVR" : "SVC", options: { C: 2, gamma: 0.5 }, load };
 }
 
 /** The public data sets in `folder`, or generated ones of like shapes. `scale` shrinks those. */
 export function workloadsIn(folder: string | undefined, scale: number): Workload[] {
-  if (folder === undefined)
-    return Object.entries(SHAPES).map(([name, shape]) =>
-      generated(name, { ...shape, rows: Math.ceil(scale * shape.rows) }),
-    );
+  if (folder === undefined) {
+    const all = (shapes: typeof SHAPES, group: Workload["group"]): Workload[] =>
+      Object.entries(shapes).map(([name, shape]) =>
+        generated(name, { ...shape, rows: Math.ceil(scale * shape.rows) }, group),
+      );
+    return [...all(SHAPES, "large"), ...all(EVERYDAY_SHAPES, "everyday")];
+  }
   const read = (file: string): Labelled => parseLibsvm(gunzipSync(readFileSync(join(folder, file))));
-  return references.kernel.map(({ name, estimator, options, dualObjective, testAccuracy, testMse }) => ({
-    name,
-    estimator: estimator as Problem["estimator"],
-    options: options as Problem["options"],
-    load: () => [read(`${name}.train.gz`), read(`${name}.test.gz`)],
-    reference: { objective: dualObjective, quality: testAccuracy ?? testMse },
-  }));
+  return [...references.kernel, ...references.everyday].map(
+    ({ name, estimator, options, dualObjective, testAccuracy, testMse }, k) => ({
+      name,
+      group: k < references.kernel.length ? "large" : "everyday",
+      estimator: estimator as Problem["estimator"],
+      options: options as Problem["options"],
+      load: () => [read(`${name}.train.gz`), read(`${name}.test.gz`)],
+      reference: { objective: dualObjective, quality: testAccuracy ?? testMse },
+    }),
+  );
+}
+
+/** Ten training rows for each class. */
+export function manyClasses(classes: number): Workload {
+  const load = (): [Labelled, Labelled] => [
+    generateClusters(10 * classes, classes, 2),
+    generateClusters(500, classes, 3),
+  ];
+  return { name: `${classes} classes`, group: "many classes", estimator: "SVC", options: { C: 2, gamma: 0.5 }, load };
+}
+
+/** svmguide1 scaled to [−1, 1], or generated rows of its shape. */
+export function searchWorkload(folder: string | undefined, scale: number): Workload {
+  const workload = generated("generated rows", { rows: Math.ceil(3089 * scale), cols: 4, stored: 4, classes: 2 });
+  if (folder === undefined) return workload;
+  const load = (): [Labelled, Labelled] => {
+    const { X, y } = parseLibsvm(gunzipSync(readFileSync(join(folder, "svmguide1.train.gz"))));
+    const dense = X.toDense();
+    const { data } = new MinMaxScaler({ range: [-1, 1] }).fit(dense).transform(dense) as DenseMatrix;
+    const scaled = { X: denseAsCsr(X.rows, X.cols, data), y };
+    return [scaled, scaled];
+  };
+  return { ...workload, name: "svmguide1", load };
 }
 
 /** All of Fashion-MNIST, from its IDX files. */
@@ -75,6 +113,7 @@ export function wholeFashion(folder: string): Workload {
   };
   return {
     name: "fashion-60k",
+    group: "large",
     estimator: "SVC",
     options: { C: 10, gamma: 2e-7 },
     load: () => [read("train"), read("t10k")],
@@ -93,7 +132,7 @@ export function prepare({ estimator, options, load }: Workload, scratch: string)
 /** A tighter fit in float64, vouched for by its certificate. */
 export function computeReference(workload: Workload): Reference {
   const [train, test] = workload.load();
-  const options = { ...workload.options, tol: 1e-5, precision: "f64" } as unknown as Problem["options"];
+  const options = { ...workload.options, tol: 1e-5, precision: "f64" };
   const model = estimatorOf({ ...workload, options }).fit(train.X, train.y);
   const { dualObjective, kktViolation } = certify(model, train.X, train.y);
   if (!(kktViolation <= 1e-5)) throw new Error(`The reference fit of ${workload.name} is not optimal.`);

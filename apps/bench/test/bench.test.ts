@@ -18,10 +18,10 @@ test("on generated data, a peer's answers agree with ours and get a ratio", () =
     "--peers",
     "libsvm-js",
     "--suites",
-    "fit,small",
+    "fit,small,classes,search",
   );
   expect(status, stderr).toBe(0);
-  expect(stdout).toMatch(/geometric mean .*\d×.*Peak MB.*Predict one row of classes .*\d×/s);
+  expect(stdout).toMatch(/geometric mean .*\d×.*Peak MB.*Predict one row of classes .*\d×.*50 classes.*grid search/s);
 });
 
 test("a wrong objective or accuracy fails the run", () => {

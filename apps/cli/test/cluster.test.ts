@@ -46,12 +46,13 @@ test("no address is assumed, and no slip prints a password", async () => {
 
 test("without @svm/cluster, svm works and says how to install it", async () => {
   const [folder, modules] = [temporaryFolder(), join(dirname(CLI), "../node_modules")];
-  cpSync(CLI, `${folder}/svm.mjs`);
+  cpSync(dirname(CLI), folder, { recursive: true });
+  cpSync(`${modules}/../package.json`, `${folder}/package.json`);
   mkdirSync(`${folder}/node_modules/@svm`, { recursive: true });
   const others = readdirSync(modules).filter((name) => !/^[.@]/.test(name));
   for (const name of ["@svm/core", "@svm/data", "@svm/linalg", ...others])
     symlinkSync(realpathSync(`${modules}/${name}`), `${folder}/node_modules/${name}`);
-  const run = (...args) => start(args, { NODE_PATH: "" }, `${folder}/svm.mjs`).ended;
+  const run = (...args) => start(args, { NODE_PATH: "" }, `${folder}/svm.js`).ended;
   expect((await run("worker", "--help")).stdout).toMatch(/Example:\n {2}svm worker --redis/);
   const stderr = expect.stringMatching(/needs the package @svm\/cluster.*npm install/);
   expect(await run("worker", "--redis", "unread")).toMatchObject({ status: 1, stderr });

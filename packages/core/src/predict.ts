@@ -1,5 +1,6 @@
 // The entry for apps that only run a model. It brings no solver and no worker code.
 
+import { plainVectors, wasmVectors } from "@svm/kernels/internal";
 import { readModel } from "./formats/load.js";
 import type { LoadOptions } from "./formats/load-threaded.js";
 import { BareClassifier } from "./models/bare-classifier.js";
@@ -15,7 +16,10 @@ export function loadModel<
   Loaded extends BareClassifier | Regressor | OneClassModel = BareClassifier | Regressor | OneClassModel,
 >(saved: string | object, options?: Pick<LoadOptions, "kernel" | "backend">): Loaded {
   const state = readModel(saved, options?.kernel);
-  const runtime = { kernels: chooseKernels(options?.backend), pool: undefined };
+  const runtime = {
+    kernels: chooseKernels({ wasm: wasmVectors, plain: plainVectors }, options?.backend),
+    pool: undefined,
+  };
   const alone = (): typeof runtime => runtime;
   if (state.kind === "classifier") return new BareClassifier(state, alone) as Loaded;
   return (state.kind === "regressor" ? new Regressor(state, alone) : new OneClassModel(state, alone)) as Loaded;

@@ -9,8 +9,8 @@ import {
   SvmError,
 } from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
-import type { Coefficients, KernelBackend, PackedVectors, PackRequest, Runtime } from "./backends/backend.js";
-import { wasmKernels } from "./backends/wasm/backend.js";
+import type { Coefficients, PackedVectors, PackRequest, Runtime, VectorBackend } from "./backends/backend.js";
+import { wasmVectors } from "./backends/wasm/backend.js";
 import { ColumnTransform, checkNorms } from "./column-transform.js";
 import { type BuiltInKernel, pairFunctionOf } from "./definitions.js";
 
@@ -20,7 +20,7 @@ export interface Expansion {
   evaluate(X: Matrix, runtime?: Runtime): Float64Array;
 }
 
-export const DEFAULT_RUNTIME: Runtime = { kernels: wasmKernels, pool: undefined };
+export const DEFAULT_RUNTIME: Runtime = { kernels: wasmVectors, pool: undefined };
 
 /** The error bound that allowed float32 was for rows like the vectors. Rows with a norm this many times theirs get float64. */
 const OUTLYING_NORM = 64;
@@ -36,7 +36,7 @@ export function builtInExpansion(
 ): Expansion {
   const outputs = coefficients.offsets.length;
   const base = { pairFunction: pairFunctionOf(kernel), transform: new ColumnTransform(kernel, vectors), X: vectors };
-  let held: { kernels: KernelBackend; forms: Map<string, PackedVectors>; normLimit?: number } | undefined;
+  let held: { kernels: VectorBackend; forms: Map<string, PackedVectors>; normLimit?: number } | undefined;
 
   /** The vectors in one form, which is packed when a row first needs it. */
   function packed({ kernels, pool }: Runtime, form: Pick<PackRequest, "precision" | "method">): PackedVectors {

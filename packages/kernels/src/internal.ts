@@ -1,7 +1,7 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
 export type * from "./backends/backend.js";
-export { plainKernels } from "./backends/plain.js";
-export { wasmKernels } from "./backends/wasm/backend.js";
+export { plainKernels, plainVectors } from "./backends/plain.js";
+export { wasmKernels, wasmVectors } from "./backends/wasm/backend.js";
 export { ColumnTransform, type TransformedRows } from "./column-transform.js";
 export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
 export { DEGREE, isStationary, KERNEL_PARAMETERS, type PairFunction, pairFunctionOf } from "./definitions.js";

@@ -1,7 +1,7 @@
 // Where a training set's kernel values come from: a built-in kernel, a combination of those, a table or a function.
 
 import { type FloatArray, type Matrix, type Precision, range } from "@svm/linalg";
-import type { PackedRows, Runtime } from "./backends/backend.js";
+import type { KernelBackend, PackedRows, Runtime } from "./backends/backend.js";
 import { ColumnTransform, checkNorms, type TransformedRows } from "./column-transform.js";
 import { builtInParts, combineValues, type Kernel } from "./combined.js";
 import { applyCurve, type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
@@ -12,7 +12,7 @@ export type KernelOperations = Pick<PackedRows, "block" | "product" | "heap">;
 export type KernelSource = BuiltInSource | CombinedSource | EntrySource;
 
 export interface SourceOptions {
-  readonly runtime: Runtime;
+  readonly runtime: Runtime<KernelBackend>;
   /** The precision in which the rows will most likely be used. */
   readonly precision: Precision;
   readonly method: "quickest" | "exact";
@@ -123,7 +123,7 @@ export class CombinedSource {
   readonly kernel: Kernel;
   readonly parts: readonly BuiltInSource[];
 
-  constructor(kernel: Kernel, X: Matrix, runtime: Runtime) {
+  constructor(kernel: Kernel, X: Matrix, runtime: Runtime<KernelBackend>) {
     this.kernel = kernel;
     // Workers serve one WebAssembly memory at a time, so the first part has them.
     const alone = runtime.kernels.name === "wasm" ? { ...runtime, pool: undefined } : runtime;

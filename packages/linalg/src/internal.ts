@@ -31,5 +31,5 @@ export { addCombination, addScaled, leadingDot } from "./rotations.js";
 export { MAX_SIZE } from "./shape.js";
 export { WasmHeap } from "./wasm/heap.js";
 export type { LoopFunctions } from "./wasm/module.js";
-export { type LoopRequest, serveLoops, type ThreadPool } from "./wasm/parallel-loop.js";
+export { type LoopRequest, ParallelLoop, serveLoops, type ThreadPool } from "./wasm/parallel-loop.js";
 export * from "./workspace.js";

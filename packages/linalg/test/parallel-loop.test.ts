@@ -24,7 +24,7 @@ function share(body, timeout = 60_000) {
     Atomics.wait(claimed, 0, 0, 60_000);
     doers[item] = scratch;
   };
-  const loop = new ParallelLoop({ threads: 2, broadcast }, { modules: [0] }, [own], timeout);
+  const loop = new ParallelLoop(broadcast, { modules: [0] }, [own], timeout);
   const isDone = loop.run(own, { job: 0, scratch: 100, scratchStride: 10, count: 10, chunk: 1 });
   loop.close();
   return { isDone, doers: [...new Set(doers)].sort() };

@@ -1,16 +1,25 @@
 import { readFileSync } from "node:fs";
+import { gridSearch } from "@svm/core";
 import { parseLibsvm } from "@svm/data";
-import { readPart } from "../arrays.js";
+import { readDensePart, readPart } from "../arrays.js";
 import { median, timed } from "../statistics.js";
 import type { Reply, Trial } from "../trial.js";
 import { estimatorOf, fitAndPredict } from "./measure.js";
 
-async function measure(trial: Trial): Promise<Partial<Reply>> {
-  const { task, repeats = 1 } = trial;
-  if (task === "read") return { read: timed(() => parseLibsvm(readFileSync(`${trial.folder}/train.txt`)))[1] };
-  const [train, test] = [readPart(trial, "train"), readPart(trial, "test")];
+async function measure(given: Trial): Promise<Partial<Reply>> {
+  const { task, repeats = 1 } = given;
+  if (task === "read") return { read: timed(() => parseLibsvm(readFileSync(`${given.folder}/train.txt`)))[1] };
+  const trial = { ...given, options: { ...given.options, backend: given.program } };
+  const [train, test] = (["train", "test"] as const).map((part) =>
+    (given.form.startsWith("dense") ? readDensePart : readPart)(trial, part),
+  );
   console.log("ready");
   if (task === "first") return fitAndPredict(trial, train, test, "fit");
+  if (task === "search") {
+    const started = performance.now();
+    const { best } = await gridSearch(estimatorOf(trial), trial.grid ?? {}, train.X, train.y, { folds: 5 });
+    return { fit: (performance.now() - started) / 1000, quality: best.score };
+  }
   if (task === "warm") {
     const rows = train.X.toRows();
     const times = Array.from({ length: 2 * repeats }, () => timed(() => estimatorOf(trial).fit(rows, train.y))[1]);

@@ -10,7 +10,7 @@ type Results = Map<string, Map<Program, Measured>>;
 
 /** The first fit and prediction of each workload, against every peer. */
 export async function fitSuite(session: Session, chart: string | undefined): Promise<void> {
-  const programs: Program[] = ["@svm", ...session.peers];
+  const programs: Program[] = [...session.backends, ...session.peers];
   const results: Results = new Map();
   for (const workload of session.workloads) {
     const problem = prepare(workload, session.scratch);
@@ -23,8 +23,11 @@ export async function fitSuite(session: Session, chart: string | undefined): Pro
     });
     results.set(workload.name, measured);
   }
-  printTimes(`Seconds to fit (- is over ${session.limit} s, or too wide)`, "fit", programs, results);
-  printTimes("Seconds to predict the test rows", "predict", programs, results);
+  for (const group of new Set(session.workloads.map(({ group }) => group))) {
+    const own = new Map([...results].filter((_, k) => session.workloads[k].group === group));
+    printTimes(`Seconds to fit: ${group} (- is over ${session.limit} s, or too wide)`, "fit", session, own);
+    printTimes(`Seconds to predict the test rows: ${group}`, "predict", session, own);
+  }
   const memory = [...results].map(([name, measured]) => [
     name,
     ...programs
@@ -35,24 +38,20 @@ export async function fitSuite(session: Session, chart: string | undefined): Pro
   if (chart) writeFileSync(chart, fitChart(results));
 }
 
-function printTimes(title: string, what: "fit" | "predict", programs: readonly Program[], results: Results): void {
-  const secondsOf = (measured: Map<Program, Measured>): number[] =>
-    programs.map((program) => measured.get(program)?.[what] ?? NaN);
-  const ratios = [...results.values()]
-    .map(secondsOf)
-    .map(([own, ...peers]) => [
-      Math.min(...peers.filter(Number.isFinite)) / own,
-      peers[programs.indexOf("scikit-learn") - 1] / own,
-    ]);
-  const rows = [...results].map(([name, measured], k) => [
-    name,
-    ...secondsOf(measured).map(figure),
-    ...ratios[k].map(times),
-  ]);
-  const means = [0, 1].map((column) => times(geometricMean(ratios.map((pair) => pair[column]))));
+/** Each back end's ratio is to the fastest peer. */
+function printTimes(title: string, what: "fit" | "predict", { backends, peers }: Session, results: Results): void {
+  const programs = [...backends, ...peers];
+  const seconds = [...results.values()].map((measured) =>
+    programs.map((program) => measured.get(program)?.[what] ?? NaN),
+  );
+  const ratios = seconds.map((row) =>
+    backends.map((_, k) => Math.min(...row.slice(backends.length).filter(Number.isFinite)) / row[k]),
+  );
+  const rows = [...results.keys()].map((name, k) => [name, ...seconds[k].map(figure), ...ratios[k].map(times)]);
+  const means = backends.map((_, column) => times(geometricMean(ratios.map((row) => row[column]))));
   printTable(
     title,
-    ["", ...programs, "to the fastest peer", "to scikit-learn"],
+    ["", ...programs, ...backends.map((backend) => `${backend}'s ratio`)],
     [...rows, ["geometric mean", ...programs.map(() => ""), ...means]],
   );
 }

@@ -10,7 +10,7 @@ export async function threadsSuite(session: Session): Promise<void> {
   for (const workload of session.workloads) {
     const problem = prepare(workload, session.scratch);
     const trials = counts.map((threads) =>
-      trialOf(problem, "@svm", "first", { options: { ...problem.options, threads } }),
+      trialOf(problem, session.backends[0], "first", { options: { ...problem.options, threads } }),
     );
     const [one, all] = await mediansOf(session, trials, ({ fit }) => fit);
     rows.push([workload.name, figure(one), figure(all), times(one / all)]);
@@ -22,15 +22,15 @@ export async function threadsSuite(session: Session): Promise<void> {
 export async function sizeSuite(session: Session, rows: number, fashion: string | undefined): Promise<void> {
   const sized = (count: number): Workload =>
     generated(`${count} generated rows`, { rows: count, cols: 20, stored: 20, classes: 2 });
-  const programs: Program[] = ["@svm", ...session.peers.filter((peer) => peer === "oneDAL")];
+  const programs: Program[] = [...session.backends, ...session.peers.filter((peer) => peer === "oneDAL")];
   const lines: string[][] = [];
   for (const workload of [sized(rows), sized(10 * rows), ...(fashion ? [wholeFashion(fashion)] : [])]) {
     const measured = await race(session, programs, prepare(workload, session.scratch), (program, { converged }) => {
       if (converged === false) session.fail(`${workload.name} by ${program} did not converge`);
     });
-    const [own, peer] = [...measured.values()];
-    if (peer && Math.abs(own.quality - peer.quality) > 0.003)
-      session.fail(`${workload.name}: the test scores are ${own.quality} and ${peer.quality}`);
+    const scores = [...measured.values()].map(({ quality }) => quality);
+    if (Math.max(...scores) - Math.min(...scores) > 0.003)
+      session.fail(`${workload.name}: the test scores are ${scores.join(", ")}`);
     lines.push([
       workload.name,
       ...programs.flatMap((program) => [measured.get(program)?.fit, measured.get(program)?.peakMb].map(figure)),

@@ -16,7 +16,7 @@ export async function smallSuite(session: Session): Promise<void> {
     repeats: number,
     read: (reply: Reply) => number,
   ): Promise<void> => {
-    const programs: Program[] = session.peers.includes(peer) ? ["@svm", peer] : ["@svm"];
+    const programs: Program[] = [session.backends[0], ...session.peers.filter((other) => other === peer)];
     const [own, other] = await mediansOf(
       session,
       programs.map((program) => trialOf(problem, program, task, { repeats })),
@@ -49,5 +49,5 @@ export async function smallSuite(session: Session): Promise<void> {
     writeFileSync(`${problem.folder}/train.txt`, formatLibsvm(X, y));
     await compare(`Read ${dense.name} as LIBSVM text`, problem, "scikit-learn", "read", 1, ({ read }) => read);
   }
-  printTable("Milliseconds for small jobs", ["", "@svm", "peer", "ratio"], rows);
+  printTable("Milliseconds for small jobs", ["", session.backends[0], "peer", "ratio"], rows);
 }

@@ -6,7 +6,7 @@ import type { AnyState } from "./state.js";
 
 /** The model with a fitted step in front of it, for one that was trained on that step's output, as a stream is. */
 export function withStep<Fitted extends Model>(step: Step, model: Fitted): Fitted {
-  const { state, pool } = internalsOf<AnyState>(model);
+  const { state, runtime } = internalsOf<AnyState>(model);
   if (!(step instanceof Step))
     throw new SvmError("INVALID_OPTION", `withStep takes what a transformer's fit returns, got ${describe(step)}.`);
   const width = state.steps[0]?.inputWidth ?? state.columns;
@@ -14,5 +14,5 @@ export function withStep<Fitted extends Model>(step: Step, model: Fitted): Fitte
     const takes = Number.isNaN(width) ? "text or objects" : width;
     throw new SvmError("SHAPE_MISMATCH", `The step gives ${step.outputWidth} columns, but the model takes ${takes}.`);
   }
-  return createModel({ ...state, steps: [step, ...state.steps] }, pool) as Fitted;
+  return createModel({ ...state, steps: [step, ...state.steps] }, runtime) as Fitted;
 }

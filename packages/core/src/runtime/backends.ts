@@ -1,6 +1,6 @@
 // The back ends that are there, and the choice between them.
 
-import { type BackendName, type KernelBackend, plainKernels, wasmKernels } from "@svm/kernels/internal";
+import type { BackendName, KernelBackend } from "@svm/kernels/internal";
 import { checkOptions, hasSimd, oneOf, type Rule, remedy, SvmError } from "@svm/linalg";
 import { outOfMemory } from "@svm/linalg/internal";
 import type * as Native from "@svm/native/internal";
@@ -31,13 +31,16 @@ function loadNative(): Native.NativeBackend | string {
 }
 
 /** One that is asked for by name and is absent is an error. */
-export function chooseKernels(option: BackendOption = "auto"): KernelBackend {
+export function chooseKernels<Kernels>(
+  builtIn: Record<"wasm" | "plain", Kernels>,
+  option: BackendOption = "auto",
+): Kernels | KernelBackend {
   checkOptions("The model", { backend: option }, { backend: BACKEND });
-  if (option === "plain") return plainKernels;
+  if (option === "plain") return builtIn.plain;
   const found = option === "wasm" ? "this engine does not run WebAssembly SIMD" : nativeBackend();
   if (typeof found !== "string") return found.kernels;
-  if (option !== "native" && hasSimd()) return wasmKernels;
-  if (option === "auto") return plainKernels;
+  if (option !== "native" && hasSimd()) return builtIn.wasm;
+  if (option === "auto") return builtIn.plain;
   throw new SvmError("NOT_AVAILABLE", `The ${option} back end is not available: ${found}.`, [
     remedy("Take the fastest that is there", "backend", "auto"),
   ]);

@@ -1,7 +1,7 @@
 // The one pool of workers. They start when work first needs them, never keep a process alive, and end when idle.
 // A synchronous call waits only on work that a worker has claimed, so where none can start the caller does it all.
 
-import type { LoopRequest, ThreadPool } from "@svm/linalg/internal";
+import { type LoopRequest, ParallelLoop, type ThreadPool } from "@svm/linalg/internal";
 import { availableThreads, canShareWork } from "./host.js";
 import { startThread, type Thread } from "./threads.js";
 
@@ -75,5 +75,5 @@ export function poolOf(threads: number): ThreadPool | undefined {
     for (const [k, worker] of startWorkers(threads - 1).entries())
       worker.send({ kind: "loops", request, threadIndex: k + 1 });
   };
-  return { threads, broadcast };
+  return { threads, openLoop: (request, loops) => new ParallelLoop(broadcast, request, loops) };
 }

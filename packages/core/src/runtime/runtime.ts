@@ -1,4 +1,4 @@
-import type { RuntimeSource } from "@svm/kernels/internal";
+import { type KernelBackend, plainKernels, type RuntimeSource, wasmKernels } from "@svm/kernels/internal";
 import { type BackendOption, chooseKernels } from "./backends.js";
 import { availableThreads } from "./host.js";
 import { MAX_THREADS, poolOf } from "./pool.js";
@@ -9,9 +9,9 @@ export interface RuntimeOptions {
 }
 
 /** Machine code has threads of its own, which start at once. WebAssembly uses workers, and the plain loops only the caller's thread. */
-export function runtimeSource({ backend, threads }: RuntimeOptions): RuntimeSource {
-  const kernels = chooseKernels(backend);
+export function runtimeSource({ backend, threads }: RuntimeOptions): RuntimeSource<KernelBackend> {
+  const kernels = chooseKernels({ wasm: wasmKernels, plain: plainKernels }, backend);
   const count = Math.min(threads ?? availableThreads(), MAX_THREADS);
-  if (kernels.name === "native") return () => ({ kernels, pool: { threads: count, broadcast(): void {} } });
+  if (kernels.name === "native") return () => ({ kernels, pool: { threads: count } });
   return (isWorthWorkers) => ({ kernels, pool: isWorthWorkers && kernels.name === "wasm" ? poolOf(count) : undefined });
 }

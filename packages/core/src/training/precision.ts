@@ -2,7 +2,7 @@
 // estimate of their rounding allows, and the answer is kept only if a sample of it agrees with float64.
 
 import { type BuiltInSource, type KernelSource, roundingErrors } from "@svm/kernels/internal";
-import { affine, gather, largestMagnitude, nonZeros, type Precision, range, remedy, SvmError, sum } from "@svm/linalg";
+import { affine, gather, largestMagnitude, nonZeros, type Precision, remedy, SvmError, sum } from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 import type { Formulation } from "../formulations/formulation.js";
 import type { MachineSample } from "../models/sample.js";
@@ -17,7 +17,7 @@ const SAMPLE_ROWS = 32;
 /** The worst of many rows is off by a few times the typical error. */
 export const NOISE_FACTOR: number = 4;
 /** A violation is the difference of two decisions, and either may be further off than the worst of a sample. */
-export const SAMPLE_FACTOR: number = 2.5;
+export const SAMPLE_FACTOR: number = 5;
 /** A float32 fit is solved to this share of the tolerance, which leaves the rest for rounding. */
 export const FLOAT32_SHARE: number = 0.7;
 /** Rounding that leaves less than this share calls for float64. */

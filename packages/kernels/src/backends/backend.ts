@@ -65,20 +65,26 @@ export interface RowShape {
   readonly rowLength: number;
 }
 
-export interface KernelBackend {
+/** The part of a back end that prediction needs. An app that only predicts bundles no more. */
+export interface VectorBackend {
   readonly name: BackendName;
+  packVectors(request: PackRequest, coefficients: Coefficients): PackedVectors;
+}
+
+export interface KernelBackend extends VectorBackend {
   /** About how many nanoseconds one kernel value takes on one thread. Plans are made from it. */
   valueCost(shape: RowShape, precision: Precision): number;
   /** `spareBytes` is room that the caller would like in `heap`. */
   packRows(request: PackRequest, spareBytes: number): PackedRows;
-  packVectors(request: PackRequest, coefficients: Coefficients): PackedVectors;
 }
 
 /** Where a computation runs. With no pool it has the calling thread alone. */
-export interface Runtime {
-  readonly kernels: KernelBackend;
+export interface Runtime<Kernels extends VectorBackend = VectorBackend> {
+  readonly kernels: Kernels;
   readonly pool: ThreadPool | undefined;
 }
 
 /** Gives the runtime for a computation, which says whether it is long enough to start worker threads for. */
-export type RuntimeSource = (isWorthWorkers: boolean) => Runtime;
+export type RuntimeSource<Kernels extends VectorBackend = VectorBackend> = (
+  isWorthWorkers: boolean,
+) => Runtime<Kernels>;

@@ -2,7 +2,7 @@
 
 import type { TransformedRows } from "../column-transform.js";
 import { applyCurve, type PairFunction } from "../definitions.js";
-import type { KernelBackend } from "./backend.js";
+import type { KernelBackend, VectorBackend } from "./backend.js";
 
 /** Walks two rows' rising columns together. */
 function kernelValue(f: PairFunction, x: TransformedRows, rowX: number, y: TransformedRows, rowY: number): number {
@@ -22,8 +22,34 @@ function kernelValue(f: PairFunction, x: TransformedRows, rowX: number, y: Trans
 
 const DESCRIPTION = { backend: "plain", encoding: "floats", isDense: false } as const;
 
+export const plainVectors: VectorBackend = {
+  name: "plain",
+  packVectors({ pairFunction, transform, X: given, rows: chosen }, { weights, offsets }) {
+    const vectors = transform.apply(given, chosen);
+    const { rows: outputs, indptr, indices, values } = weights;
+    const column = new Float64Array(chosen.length);
+    return {
+      ...DESCRIPTION,
+      norms: vectors.norms,
+      evaluate(X, rows, out): Float64Array {
+        const input = transform.apply(X, rows);
+        for (let k = 0; k < rows.length; k++) {
+          for (let i = 0; i < column.length; i++) column[i] = kernelValue(pairFunction, vectors, i, input, k);
+          for (let o = 0; o < outputs; o++) {
+            let sum = 0;
+            for (let at = indptr[o]; at < indptr[o + 1]; at++) sum += values[at] * column[indices[at]];
+            out[k * outputs + o] = sum + offsets[o];
+          }
+        }
+        return input.norms;
+      },
+    };
+  },
+};
+
 export const plainKernels: KernelBackend = {
   name: "plain",
+  packVectors: (request, coefficients) => plainVectors.packVectors(request, coefficients),
   // That of WebAssembly, so that a fit has the same plan on both.
   valueCost: ({ rowLength }, precision) => (precision === "f32" ? 1 : 2) * (1 + 0.06 * rowLength),
 
@@ -47,28 +73,6 @@ export const plainKernels: KernelBackend = {
         }
       },
       release(): void {},
-    };
-  },
-
-  packVectors({ pairFunction, transform, X: given, rows: chosen }, { weights, offsets }) {
-    const vectors = transform.apply(given, chosen);
-    const { rows: outputs, indptr, indices, values } = weights;
-    const column = new Float64Array(chosen.length);
-    return {
-      ...DESCRIPTION,
-      norms: vectors.norms,
-      evaluate(X, rows, out): Float64Array {
-        const input = transform.apply(X, rows);
-        for (let k = 0; k < rows.length; k++) {
-          for (let i = 0; i < column.length; i++) column[i] = kernelValue(pairFunction, vectors, i, input, k);
-          for (let o = 0; o < outputs; o++) {
-            let sum = 0;
-            for (let at = indptr[o]; at < indptr[o + 1]; at++) sum += values[at] * column[indices[at]];
-            out[k * outputs + o] = sum + offsets[o];
-          }
-        }
-        return input.norms;
-      },
     };
   },
 };

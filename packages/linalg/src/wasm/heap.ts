@@ -2,7 +2,7 @@
 
 import { ALIGNMENT, arraysIn, bytesOf, type Layout, MAX_BYTES, type Workspace } from "../workspace.js";
 import { hasSimd, instantiate, type LoopFunctions, moduleOf, type Program } from "./module.js";
-import { ParallelLoop, type RangeJob, type RangeLoop, type ThreadPool } from "./parallel-loop.js";
+import type { ParallelLoop, RangeJob, RangeLoop, ThreadPool } from "./parallel-loop.js";
 
 interface Memory {
   readonly memory: WebAssembly.Memory;
@@ -85,10 +85,10 @@ export class WasmHeap {
   runRange(loop: RangeLoop, range: RangeJob, pool: ThreadPool | undefined): void {
     const { memory, instances, isShared } = this.#memory;
     const { job, scratch, count, chunk } = range;
-    if (pool && isShared && count > chunk && !this.#hasLostWorker) {
+    if (pool?.openLoop && isShared && count > chunk && !this.#hasLostWorker) {
       if (!this.#parallel?.canRun(loop)) {
         const modules = Array.from(instances.keys(), (program) => moduleOf(program, true));
-        this.#parallel = new ParallelLoop(pool, { modules, memory }, [...instances.values()].flatMap(Object.values));
+        this.#parallel = pool.openLoop({ modules, memory }, [...instances.values()].flatMap(Object.values));
       }
       if (this.#parallel.run(loop, range)) return;
       this.#hasLostWorker = true;

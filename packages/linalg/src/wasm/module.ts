@@ -1,6 +1,6 @@
 /** A WebAssembly module as scripts/compile-wasm.mjs inlines it. One byte says whether its memory is shared. */
 export interface Program {
-  readonly base64: string;
+  readonly hex: string;
   readonly flagAt: number;
   readonly sharedFlag: number;
 }
@@ -15,9 +15,8 @@ export function moduleOf(program: Program, isShared: boolean): WebAssembly.Modul
   const modules = compiled.get(program) ?? [];
   compiled.set(program, modules);
   if (!modules[+isShared]) {
-    const text = atob(program.base64);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+    const bytes = new Uint8Array(program.hex.length / 2);
+    for (let at = 0; at < bytes.length; at++) bytes[at] = Number.parseInt(program.hex.slice(2 * at, 2 * at + 2), 16);
     if (isShared) bytes[program.flagAt] = program.sharedFlag;
     modules[+isShared] = new WebAssembly.Module(bytes);
   }

@@ -7,8 +7,8 @@ import { instantiate } from "./module.js";
 export interface ThreadPool {
   /** The threads to use, the caller's included. */
   readonly threads: number;
-  /** Has each worker call `serveLoops(request, threadIndex)`. The caller's index is 0. */
-  broadcast(request: LoopRequest): void;
+  /** Opens a `ParallelLoop` on its workers. Machine code has threads of its own, and needs none. */
+  openLoop?(request: Omit<LoopRequest, "control">, loops: readonly RangeLoop[]): ParallelLoop;
 }
 
 export interface LoopRequest {
@@ -75,9 +75,12 @@ export class ParallelLoop {
   readonly #loops: readonly RangeLoop[];
   readonly #timeout: number;
 
-  /** `loops` are the caller's own exports of `modules`, in order. */
+  /**
+   * `broadcast` has each worker call `serveLoops(request, threadIndex)`, where the caller's index is 0. `loops` are the
+   * caller's own exports of `modules`, in order.
+   */
   constructor(
-    pool: ThreadPool,
+    broadcast: (request: LoopRequest) => void,
     request: Omit<LoopRequest, "control">,
     loops: readonly RangeLoop[],
     timeout: number = TIMEOUT_MS,
@@ -86,7 +89,7 @@ export class ParallelLoop {
     ParallelLoop.#current = this;
     this.#loops = loops;
     this.#timeout = timeout;
-    pool.broadcast({ ...request, control: this.#control });
+    broadcast({ ...request, control: this.#control });
   }
 
   canRun(loop: RangeLoop): boolean {

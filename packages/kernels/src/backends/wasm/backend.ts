@@ -1,13 +1,19 @@
-import type { KernelBackend } from "../backend.js";
-import { plainKernels } from "../plain.js";
+// WebAssembly SIMD. Where that cannot run, or is refused memory, the plain back end takes the rows and says so.
+
+import type { KernelBackend, VectorBackend } from "../backend.js";
+import { plainKernels, plainVectors } from "../plain.js";
 import { packRows } from "./rows.js";
 import { packVectors } from "./vectors.js";
 
-/** WebAssembly SIMD. Where that cannot run, or is refused memory, the plain back end takes the rows and says so. */
+export const wasmVectors: VectorBackend = {
+  name: "wasm",
+  packVectors: (request, coefficients) =>
+    packVectors(request, coefficients) ?? plainVectors.packVectors(request, coefficients),
+};
+
 export const wasmKernels: KernelBackend = {
   name: "wasm",
-  valueCost: plainKernels.valueCost,
+  packVectors: (request, coefficients) => wasmVectors.packVectors(request, coefficients),
+  valueCost: (shape, precision) => plainKernels.valueCost(shape, precision),
   packRows: (request, spareBytes) => packRows(request, spareBytes) ?? plainKernels.packRows(request, spareBytes),
-  packVectors: (request, coefficients) =>
-    packVectors(request, coefficients) ?? plainKernels.packVectors(request, coefficients),
 };

@@ -1,7 +1,7 @@
 import { type Matrix, range } from "@svm/linalg";
 import { bytesOf, type ThreadPool, WasmHeap } from "@svm/linalg/internal";
 import type { Coefficients, Packed, PackedVectors, PackRequest } from "../backend.js";
-import { plainKernels } from "../plain.js";
+import { plainVectors } from "../plain.js";
 import { PairLoops, scratchBytes, type Weights } from "./loops.js";
 import {
   allocateTable,
@@ -119,7 +119,7 @@ class WasmVectors implements PackedVectors {
   evaluate(X: Matrix, rows: Int32Array, out: Float64Array, pool: ThreadPool | undefined): Float64Array {
     const { transform } = this.#request;
     const loaded = this.#loadedFor(transform.sizeBound(X, rows).longest, pool);
-    if (!loaded) return plainKernels.packVectors(this.#request, this.#coefficients).evaluate(X, rows, out, pool);
+    if (!loaded) return plainVectors.packVectors(this.#request, this.#coefficients).evaluate(X, rows, out, pool);
     const { heap, format, loops, vectors, batch, weights } = loaded;
     const outputs = weights.offsets.length;
     const norms = new Float64Array(rows.length);
