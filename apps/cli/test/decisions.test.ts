@@ -51,6 +51,16 @@ describe("predict", () => {
     expect(lines.slice(1).map(([id, , score]) => [id, Number(score)])).toEqual(expected);
   });
 
+  test("--contributions add up to the score less the intercept", () => {
+    json("train", "rows.csv", "--target", "state", "--type", "linear-svc", "-o", "linear.json");
+    const [header, [, score, ...parts]] = csv("linear.json", "rows.csv", "--scores", "--contributions");
+    expect(header.slice(2)).toEqual(["contribution(load)", `contribution(${MARKUP})`]);
+    expect(Number(parts[0]) + Number(parts[1]) + loadModel(read("linear.json")).intercept).toBeCloseTo(
+      Number(score),
+      10,
+    );
+  });
+
   test("outliers are ranked worst first, and several classes have a score each", () => {
     write("far.csv", `id,load,${MARKUP}\nnear,0,0\nfar,9,9\nedge,2,0\n`);
     json("train", "rows.csv", "--type", "one-class", "--ignore", "state", "-o", "one.json");
@@ -86,6 +96,22 @@ test("every score stands beside its baseline, and tune names the metric for a ra
   const tuned = svm([...tune, "--metric", "averagePrecision"]);
   expect(tuned.stderr).not.toMatch(/IMBALANCED_CLASSES/);
   expect(tuned.stdout).toMatch(/averagePrecision 0\.[5-9].*baseline 0\.1/);
+});
+
+test("--min-recall saves a threshold for the rare class, which predict, --rank and evaluate follow", () => {
+  const train = ["train", "rows.csv", "--target", "state", "--calibration", "observed", "--min-recall", "0.95"];
+  const { threshold } = json(...train, "-o", "eager.json");
+  expect(threshold.positive).toBe("<b>fail");
+  expect(threshold.recall).toBeGreaterThanOrEqual(0.95);
+  const lines = csv("eager.json", "rows.csv", "--scores", "--proba", "--rank").slice(1);
+  expect(lines.map(([label]) => label)).toEqual(
+    lines.map(([, score]) => (score <= threshold.threshold ? "<b>fail" : "ok")),
+  );
+  expect(lines[0][0]).toBe("<b>fail");
+  expect(svm(["evaluate", "eager.json", "rows.csv"]).stdout).toMatch(/Threshold +recall (9[5-9]|100)/);
+  const refused = svm([...train, "--min-precision", "0.99", "-o", "none.json"]);
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/best possible.*--min-precision 0\.\d/) });
+  expect(existsSync(join(cwd, "none.json"))).toBe(false);
 });
 
 describe("--report", () => {
@@ -153,6 +179,47 @@ describe.skipIf(lacksSharedData)("real data", () => {
     expect(scores.averagePrecision).toBeGreaterThan(0.7);
     expect(scores.baseline).toBe(0.9575);
     expect(scores.importance[0].column).toBe("Torque [Nm]");
+  });
+
+  test("observed probabilities match the rate of failures, and a threshold catches them", () => {
+    const { test } = json(
+      "train",
+      ...machines,
+      "--calibration",
+      "observed",
+      "--min-recall",
+      "0.9",
+      "--test",
+      "machines.test.csv",
+      "-o",
+      "observed.json",
+    );
+    expect(test.brierScore).toBeLessThan(0.026);
+    expect(test.perClass[1].recall).toBeGreaterThanOrEqual(0.85);
+    const chances = csv("observed.json", "machines.test.csv", "--proba")
+      .slice(1)
+      .map((line) => Number(line[2]));
+    expect(Math.abs(chances.reduce((a, b) => a + b) / 2000 - 0.0425)).toBeLessThan(0.015);
+  });
+
+  test("90% intervals hold 90% of the houses, cheap or dear", () => {
+    splitShared("housing.csv", "housing");
+    json("train", "housing.train.csv", "--target", "median_house_value", "--intervals", "-o", "housing.json");
+    const [header, ...lines] = csv(
+      "housing.json",
+      "housing.test.csv",
+      "--keep",
+      "median_house_value",
+      "--coverage",
+      "0.9",
+      "--rank",
+    );
+    expect(header).toEqual(["median_house_value", "prediction", "lower", "upper"]);
+    const covered = (some) =>
+      some.map((line) => line.map(Number)).filter(([price, , lower, upper]) => lower <= price && price <= upper)
+        .length / some.length;
+    expect(Math.abs(covered(lines) - 0.9)).toBeLessThanOrEqual(0.02);
+    for (const start of [0, 1376, 2752]) expect(covered(lines.slice(start, start + 1376))).toBeGreaterThanOrEqual(0.85);
   });
 
   test("the S&P 500 cannot be predicted from its past", () => {

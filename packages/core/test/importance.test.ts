@@ -1,4 +1,14 @@
-import { CsrMatrix, LinearSVR, OneClassSVM, Pipeline, permutationImportance, SVC, SVR, TableEncoder } from "@svm/core";
+import {
+  CsrMatrix,
+  LinearSVC,
+  LinearSVR,
+  OneClassSVM,
+  Pipeline,
+  permutationImportance,
+  SVC,
+  SVR,
+  TableEncoder,
+} from "@svm/core";
 import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 
@@ -64,4 +74,46 @@ test("too many columns, and a precomputed kernel, are refused", () => {
   expect(() => permutationImportance(new SVR({ kernel: "precomputed" }).fit(gram, [0, 1]), gram, [0, 1])).toThrow(
     /precomputed/,
   );
+});
+
+const total = (parts) => Object.values(parts).reduce((a, b) => a + b, 0);
+
+test("contributions are the weights times the values, for any linear model", () => {
+  const rows = X.slice(0, 50);
+  const labels = rows.map(([a]) => a > 0);
+  for (const fitted of [
+    model,
+    new SVC({ kernel: "linear" }).fit(rows, labels),
+    new OneClassSVM({ kernel: "linear" }).fit(rows),
+  ]) {
+    const { weights } = fitted;
+    expect(fitted.contributions(rows)).toEqual(rows.map((row) => row.map((value, k) => value * weights[k] + 0)));
+  }
+  expect(() => new SVC().fit(rows, labels).contributions(rows)).toThrow(/has the rbf kernel.*permutationImportance/);
+});
+
+test("a table's contributions go by column or by feature, and sum to the predicted class's decision", () => {
+  const rows = X.slice(0, 90).map(([size], k) => ({
+    size,
+    colour: ["red", "green"][k % 2],
+    note: `this one is ${["sweet", "sour", "bitter"][k % 3]}`,
+  }));
+  const encoder = new TableEncoder({ types: { note: "text" }, text: { analyzer: "words" } });
+  const fitted = new Pipeline([encoder, new LinearSVC()]).fit(
+    rows,
+    rows.map((_, k) => k % 3),
+  );
+  const [byColumn, byFeature] = ["column", "feature"].map((by) => fitted.contributions(rows, { by }));
+  for (const [k, label] of fitted.predict(rows).entries()) {
+    const machine = fitted.machines[label];
+    const expected = expect.closeTo(machine.decisionFunction([rows[k]])[0] - machine.intercept, 10);
+    expect([total(byColumn[k]), total(byFeature[k])]).toEqual([expected, expected]);
+  }
+  expect(Object.keys(byColumn[0])).toEqual(["size", "colour", "note"]);
+  expect(Object.entries(byFeature[1]).sort(([, a], [, b]) => b - a)[0][0]).toBe("note: sour");
+  const prices = new Pipeline([encoder, new LinearSVR()]).fit(
+    rows,
+    rows.map(({ size }) => 5e5 + 1e4 * size),
+  );
+  expect(total(prices.contributions(rows)[0])).toBeCloseTo(prices.predict(rows)[0] - prices.intercept, 6);
 });

@@ -2,8 +2,16 @@ import type { Model } from "@svm/core";
 import { Command } from "commander";
 import { addDataFlags, DATA_FILE, type DataFlags } from "../input/data-flags.js";
 import type { Dataset } from "../input/dataset.js";
+import { toNumber } from "../input/flags.js";
 import { readModelAndData } from "../input/model-data.js";
-import { detailFacts, evaluate, printClassTables, scoreFacts, scoreLines } from "../output/evaluation.js";
+import {
+  decisionFacts,
+  detailFacts,
+  evaluate,
+  printClassTables,
+  scoreFacts,
+  scoreLines,
+} from "../output/evaluation.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { importancesOf, printImportances } from "../output/importance.js";
 import { printFacts, printJson, printMessage } from "../terminal/print.js";
@@ -11,6 +19,7 @@ import { printFacts, printJson, printMessage } from "../terminal/print.js";
 interface EvaluateFlags extends DataFlags {
   readonly json?: boolean;
   readonly positive?: string;
+  readonly coverage?: number;
   readonly importance?: boolean;
   readonly report?: string;
 }
@@ -25,6 +34,7 @@ export function evaluateCommand(): Command {
     .argument("<data>", `${DATA_FILE}; - is standard input`)
     .option("--json", "print the scores as JSON")
     .option("--positive <label>", "the one of two classes that average precision looks for")
+    .option("--coverage <share>", "of the intervals to check, if the model has them (default: 0.9)", toNumber)
     .option("--importance", "measure how much the score drops when each column is shuffled")
     .option("--report <file>", "also write one HTML page with the scores, charts and worst mistakes")
     .addHelpText(
@@ -35,10 +45,10 @@ export function evaluateCommand(): Command {
 }
 
 async function evaluateFile(modelPath: string, dataPath: string, flags: EvaluateFlags): Promise<void> {
-  const { report, positive } = flags;
+  const { report, positive, coverage } = flags;
   if (report !== undefined) checkWritable(report, [modelPath, dataPath, flags.labels]);
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
-  const evaluation = evaluate(model, data, positive);
+  const evaluation = evaluate(model, data, { positive, coverage });
   const { scores } = evaluation;
   const measures = flags.importance || (report !== undefined && hasFewColumns(model, data));
   const importances = measures ? await importancesOf(model, data, positive) : undefined;
@@ -50,7 +60,7 @@ async function evaluateFile(modelPath: string, dataPath: string, flags: Evaluate
   }
   const shown = flags.importance ? importances : undefined;
   if (flags.json) return printJson({ ...scores, importance: shown?.columns });
-  printFacts([...scoreFacts(scoreLines(scores)), ...detailFacts(scores)]);
+  printFacts([...scoreFacts(scoreLines(scores)), ...decisionFacts(model, scores), ...detailFacts(scores)]);
   if ("accuracy" in scores) printClassTables(scores);
   if (shown) printImportances(shown);
 }

@@ -41,6 +41,7 @@ function inspect(model: Model, json: boolean | undefined): void {
     printJson({
       kind,
       classes,
+      threshold: kind === "classifier" ? (model.threshold ?? undefined) : undefined,
       kernel,
       ...known,
       features: columns,

@@ -1,10 +1,19 @@
-import { findPositive, type Label, type Model, predictWithScores, type ScoredPredictions, SvmError } from "@svm/core";
+import {
+  findPositive,
+  type Label,
+  type Model,
+  type PredictionInterval,
+  predictWithScores,
+  type ScoredPredictions,
+  SvmError,
+} from "@svm/core";
 import { Command } from "commander";
 import { addDataFlags, DATA_FILE, type DataFlags, toList } from "../input/data-flags.js";
 import { type Dataset, findColumns, withLineNumbers } from "../input/dataset.js";
 import { toNumber } from "../input/flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
+import { columnName } from "../output/importance.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
 
 interface PredictFlags extends DataFlags {
@@ -12,6 +21,8 @@ interface PredictFlags extends DataFlags {
   readonly scores?: boolean;
   readonly keep?: readonly string[];
   readonly top?: number;
+  readonly coverage?: number;
+  readonly contributions?: boolean;
   readonly rank?: boolean;
   readonly positive?: string;
 }
@@ -31,6 +42,8 @@ export function predictCommand(): Command {
     .option("--scores", "add the decision as score, or a score for each of several classes")
     .option("--proba", "add a column with the probability of each class")
     .option("--top <k>", "give the k best classes, each with its score", toNumber)
+    .option("--coverage <share>", "add lower and upper, which hold this share of true values, such as 0.9", toNumber)
+    .option("--contributions", "for a linear model: add what each column adds to the decision")
     .option("--rank", "sort the rows: the likeliest positives, the worst outliers or the highest values first")
     .option("--positive <label>", "with --rank: the one of two classes that comes first")
     .addHelpText(
@@ -51,13 +64,22 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
     const message = `Lines that hold no row, the first being line ${data.blankLine}, get no prediction, so later ones do not line up with the file.`;
     printWarnings([{ code: "SKIPPED_LINES", message }]);
   }
-  const outputs = withLineNumbers(data, () => predictWithScores(model, data.X));
+  const { coverage } = flags;
+  const intervals =
+    coverage === undefined ? undefined : withLineNumbers(data, () => intervalsOf(model, data, coverage));
+  const outputs = intervals
+    ? { predictions: intervals.map(({ prediction }) => prediction) }
+    : withLineNumbers(data, () => predictWithScores(model, data.X));
   const added: Columns[] = [
     flags.top === undefined
       ? { names: ["prediction"], at: (row) => [outputs.predictions[row]] }
       : topColumns(model, data, flags.top),
+    ...(intervals
+      ? [{ names: ["lower", "upper"], at: (row: number) => [intervals[row].lower, intervals[row].upper] }]
+      : []),
     ...(flags.scores ? [scoreColumns(model, data, outputs)] : []),
     ...(flags.proba ? [probabilityColumns(model, data, outputs)] : []),
+    ...(flags.contributions ? [contributionColumns(model, data)] : []),
   ];
   const order = flags.rank ? rankedRows(model, outputs, flags.positive) : [...outputs.predictions.keys()];
   const names = added.flatMap(({ names }) => names);
@@ -87,6 +109,14 @@ function topColumns(model: Model, { X }: Dataset, k: number): Columns {
   };
 }
 
+function intervalsOf(model: Model, { X }: Dataset, coverage: number): PredictionInterval[] {
+  if (model.kind === "regressor") return model.predictInterval(X, { coverage });
+  throw new SvmError(
+    "NOT_AVAILABLE",
+    `--coverage needs a regression trained with --intervals, and this is a ${model.kind} model.`,
+  );
+}
+
 function scoreColumns(model: Model, { X }: Dataset, { decisions, probabilities }: ScoredPredictions): Columns {
   if (decisions) return { names: ["score"], at: (row) => [decisions[row]] };
   if (model.kind !== "classifier")
@@ -109,6 +139,17 @@ function probabilityColumns(model: Model, { X }: Dataset, { probabilities }: Sco
   return { names: model.classes.map((label) => `p(${label})`), at: (row) => chances[row] };
 }
 
+function contributionColumns(model: Model, data: Dataset): Columns {
+  if (Array.isArray(data.X) && typeof data.X[0] === "string")
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "--contributions goes by column, and this model takes one text. See svm inspect for its words.",
+    );
+  const rows = model.contributions(data.X);
+  const keys = Array.isArray(rows[0]) ? [...rows[0].keys()] : Object.keys(rows[0] ?? {});
+  return { names: keys.map((key) => `contribution(${columnName(data, key)})`), at: (row) => Object.values(rows[row]) };
+}
+
 /** Rows that tie keep their order. */
 function rankedRows(model: Model, { predictions, decisions }: ScoredPredictions, given: string | undefined): number[] {
   const rows = [...predictions.keys()];
@@ -120,7 +161,12 @@ function rankedRows(model: Model, { predictions, decisions }: ScoredPredictions,
       "Only a model of two classes, or of outliers, can rank one class first. Sort by a column of --scores.",
     );
   const classes = model.kind === "classifier" ? model.classes : [-1, 1];
-  const positive = given === undefined ? (model.kind === "classifier" ? classes[1] : -1) : findPositive(given, classes);
+  const positive =
+    given === undefined
+      ? model.kind === "classifier"
+        ? (model.threshold?.positive ?? classes[1])
+        : -1
+      : findPositive(given, classes);
   if (given === undefined && model.kind === "classifier")
     printMessage(`note: the rows most like ${JSON.stringify(positive)} come first. To change that, use --positive.`);
   const sign = positive === classes[1] ? 1 : -1;

@@ -4,7 +4,7 @@ import { indexBase } from "../input/data-flags.js";
 import { addEstimatorFlags, estimatorOptions, toNumber, toNumbers } from "../input/flags.js";
 import { readDataFor } from "../input/model-data.js";
 import { flagOf } from "../terminal/flag-names.js";
-import { printWarnings } from "../terminal/print.js";
+import { printMessage, printWarnings } from "../terminal/print.js";
 import { withProgressBar } from "../terminal/progress-bar.js";
 import { addJobFlags, checkPaths, type EstimatorOptions, type JobFlags, namingFile, openJob } from "../training/job.js";
 import { saveAndReport, type TrainingResult } from "../training/report.js";
@@ -17,7 +17,7 @@ interface TrainFlags extends JobFlags, StreamFlags {
 export function trainCommand(): Command {
   const command = new Command("train")
     .description("fit a model to a data file")
-    .option("--json", "print { report, test } as JSON")
+    .option("--json", "print { report, threshold, test } as JSON")
     .option("--stream", "with --type sgd: read LIBSVM text a batch at a time")
     .option("--classes <list>", "with --stream: every label, which saves a first pass over the file", toNumbers)
     .option("--rows <n>", "with --stream: the number of rows, for the same reason", toNumber)
@@ -39,15 +39,19 @@ export function trainCommand(): Command {
 
 async function train(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
   const job = await openJob(path, flags, options);
+  if (flags.time !== undefined && !options.intervals && (flags.minRecall ?? flags.minPrecision) === undefined)
+    printMessage(
+      "note: --time changes nothing here, since no rows are held out. To score on later rows, use svm tune.",
+    );
   const onWarning = (warning: Warning): void => printWarnings([warning]);
-  const { model, positive } = await withProgressBar((onProgress) =>
+  const { model, positive, threshold } = await withProgressBar((onProgress) =>
     namingFile(path, () => trainModel(job.input, { ...job.options, holdOut: 0, onProgress, onWarning })),
   );
-  return { ...job, model, positive };
+  return { ...job, model, positive, threshold };
 }
 
 async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
-  const unusable = (["weight", "time"] as const).find((name) => flags[name] !== undefined);
+  const unusable = (["weight", "time", "minRecall", "minPrecision"] as const).find((name) => flags[name] !== undefined);
   if (unusable) throw new SvmError("INVALID_OPTION", `${flagOf(unusable)} does not apply to --stream.`);
   checkPaths(path, flags);
   const { model, ...data } = await withProgressBar((onProgress) =>

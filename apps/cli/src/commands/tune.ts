@@ -17,7 +17,6 @@ interface TuneFlags extends JobFlags {
   readonly metric?: Metric;
   readonly holdOut: number;
   readonly searchRows: number;
-  readonly seed?: number;
   readonly redis?: string | true;
   readonly patienceSeconds?: number;
 }
@@ -69,7 +68,7 @@ async function executorOf({ redis, patienceSeconds }: TuneFlags): Promise<Execut
 }
 
 async function tune(path: string, flags: TuneFlags, given: Readonly<Record<string, unknown>>): Promise<void> {
-  const { folds, metric, seed, searchRows, holdOut } = flags;
+  const { folds, metric, searchRows, holdOut } = flags;
   if (!(holdOut >= 0 && holdOut < 1 && searchRows >= 10))
     throw new SvmError("INVALID_OPTION", "--hold-out must be at least 0 and below 1, and --search-rows at least 10.");
   const executor = await executorOf(flags);
@@ -87,7 +86,6 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
           ...options,
           holdOut: testData ? 0 : holdOut,
           search: { grid: axes, folds, metric, executor, maxRows: searchRows },
-          seed,
           signal,
           onProgress,
           onWarning(warning): void {
@@ -102,7 +100,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
       ),
     ),
   );
-  const { model, heldOut, positive, warnings } = trained;
+  const { model, heldOut, positive, threshold, warnings } = trained;
   const { best, results, metric: used, baseline } = trained.search as Tuning;
   const search = {
     json: { best: { options: best.options, score: best.score }, metric: used, baseline, results },
@@ -110,7 +108,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
     heldOut: heldOut?.scores,
     missesClass: warnings.some(({ code }) => code === "NEVER_PREDICTED"),
   };
-  saveAndReport({ model, data, testData, positive, search }, flags);
+  saveAndReport({ model, data, testData, positive, threshold, search }, flags);
 }
 
 function searchFacts({ search, heldOut }: TrainedModel, { folds, time }: TuneFlags): Fact[] {

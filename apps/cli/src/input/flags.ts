@@ -66,6 +66,11 @@ export function addEstimatorFlags(command: Command, { takesLists = false }: { ta
     .option("--class-weight <list>", "balanced, or LABEL=WEIGHT,...", toClassWeight)
     .option("--probability", "calibrate probabilities, for predict --proba")
     .option(
+      "--calibration <how>",
+      "weighted (default), or observed for the classes' real shares; implies --probability",
+    )
+    .option("--intervals", "calibrate a regression's prediction intervals, for predict --coverage")
+    .option(
       "--kernel <name>",
       "rbf (default), linear, poly, sigmoid, laplacian, exponential, precomputed, or JSON",
       toKernel,

@@ -1,4 +1,4 @@
-import { type ClassScores, type Evaluation, evaluateModel, type Label, type Model } from "@svm/core";
+import { type ClassReport, type ClassScores, type Evaluation, evaluateModel, type Label, type Model } from "@svm/core";
 import { checkHasTarget, type Dataset, withLineNumbers } from "../input/dataset.js";
 import { type Fact, percent, printTable, printWarnings, rounded } from "../terminal/print.js";
 
@@ -24,11 +24,11 @@ export const share = (value: number | null): string => (value === null ? "-" : v
 export function evaluate(
   model: Model,
   data: Dataset,
-  positive: Label | undefined,
+  options: { readonly positive?: Label; readonly coverage?: number },
   known: readonly string[] = [],
 ): Evaluation {
   checkHasTarget(data);
-  const evaluation = withLineNumbers(data, () => evaluateModel(model, data.X, data.y, { positive }));
+  const evaluation = withLineNumbers(data, () => evaluateModel(model, data.X, data.y, options));
   printWarnings(evaluation.warnings.filter(({ code }) => !known.includes(code)));
   return evaluation;
 }
@@ -72,6 +72,28 @@ export function scoreLines(scores: Scores): ScoreLine[] {
 
 export function scoreFacts(lines: readonly ScoreLine[]): Fact[] {
   return lines.map(({ name, value, baseline }) => [name, `${value}, baseline ${baseline}`]);
+}
+
+export function precisionAndRecall({ precision, recall }: Pick<ClassReport, "precision" | "recall">): string {
+  const [found, right] = [recall, precision].map((value) => (value === null ? "-" : percent(value)));
+  return `recall ${found} at a precision of ${right}`;
+}
+
+/** Whether a model's threshold or intervals do what they were set to do. */
+export function decisionFacts(model: Model, scores: Scores): Fact[] {
+  if ("accuracy" in scores) {
+    const positive = model.kind === "classifier" ? model.threshold?.positive : undefined;
+    const report = scores.perClass.find(({ label }) => label === positive);
+    return report ? [["threshold", `${precisionAndRecall(report)} for class ${JSON.stringify(positive)}`]] : [];
+  }
+  if (!scores.intervals) return [];
+  const { coverage, covered, meanWidth } = scores.intervals;
+  return [
+    [
+      "coverage",
+      `${percent(covered)} by intervals meant for ${rounded(100 * coverage)}%, of mean width ${rounded(meanWidth)}`,
+    ],
+  ];
 }
 
 /** What has no baseline. */

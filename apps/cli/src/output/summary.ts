@@ -46,6 +46,11 @@ export function modelFacts(model: Model): Fact[] {
   if (!hasWeightsOnly(model)) facts.push(["Support vectors", String(supportCount(model))]);
   if (model.kind === "regressor" && !model.libsvm) facts.push(["Epsilon", rounded(model.epsilon)]);
   if (model.kind !== "classifier") return facts;
+  if (model.threshold) {
+    const { decision, positive } = model.threshold;
+    const side = positive === model.classes[1] ? "at least" : "at most";
+    facts.push(["Threshold", `${JSON.stringify(positive)} if the score is ${side} ${rounded(decision)}`]);
+  }
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
 }
 

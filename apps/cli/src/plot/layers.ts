@@ -47,7 +47,8 @@ export function classLayers(model: Exclude<Model, Regressor>, grid: Matrix): Lay
     // The prediction decides which side a grid point is on. The score only places the line between two grid points.
     const field = leads[k].map((lead, row) => {
       const rival = leads.reduce((most, other, j) => (j === k ? most : Math.max(most, other[row])), -Infinity);
-      return (predicted[row] === label ? 1 : -1) * Math.max(Math.abs(lead - rival), 1e-12);
+      const gap = model.threshold ? leads[1][row] - model.threshold.decision : lead - rival;
+      return (predicted[row] === label ? 1 : -1) * Math.max(Math.abs(gap), 1e-12);
     });
     const rings = above(field, 0);
     const colour = CLASS_COLOURS[k % CLASS_COLOURS.length];

@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import type { ClassScores, Evaluation, Model } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
-import { detailFacts, perClassRows, SHOWN_CLASSES, scoreLines } from "../output/evaluation.js";
+import { decisionFacts, detailFacts, perClassRows, SHOWN_CLASSES, scoreLines } from "../output/evaluation.js";
 import type { Importances } from "../output/importance.js";
 import { modelFacts } from "../output/summary.js";
 import { withFlags } from "../terminal/flag-names.js";
@@ -59,7 +59,7 @@ ${warnings.map((warning) => html`<p class="warning">${withFlags(warning)}</p>`)}
 <p>A baseline is the score of the best answer that is the same for every row. A model is useful only as far as it beats that.
 The scores are fair only if the model was not trained on these rows.</p>
 ${table("Scores", [["score", "model", "baseline", "meaning"], ...lines], "scores")}
-<p>${sentences(detailFacts(scores))}</p>
+<p>${sentences([...decisionFacts(model, scores), ...detailFacts(scores)])}</p>
 ${"accuracy" in scores ? classSections(model, scores, evaluation) : residualSection(evaluation)}
 <h2>What the model relies on</h2>
 ${importanceSection(model, importances)}
@@ -71,7 +71,7 @@ ${mistakesSection(model, data, evaluation)}
 }
 
 function sentences(facts: readonly Fact[]): string {
-  return facts.map(([name, value]) => `${name}: ${shortened(value, 200)}.`).join(" ");
+  return facts.map(([name, value]) => `${name[0].toUpperCase()}${name.slice(1)}: ${shortened(value, 200)}.`).join(" ");
 }
 
 function figure(title: string, chart: Markup, caption: string): Markup {

@@ -7,7 +7,7 @@ const SAME_NAME = new Set(
   [
     "classWeight epochs epsilon gamma kernel lambda maxIterations memoryMb nu precision probability solver timeLimit tol",
     "folds metric minPrecision minRecall positive rows target ignore fill missing notMissing",
-    "analyzer hashing minCount",
+    "analyzer hashing minCount calibration coverage intervals",
     "dateOrder decimal encoding header quotes separator skipLines zeroBased",
   ].flatMap((names) => names.split(" ")),
 );
@@ -25,6 +25,7 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   parseJsonl: "--format jsonl",
   parseLibsvm: "--format libsvm",
   parseLibsvmStream: "--type sgd --stream",
+  permutationImportance: "svm evaluate --importance",
   runWorker: "svm worker --redis URL",
   search: "svm tune",
   StandardScaler: "--scale standard",

@@ -22,6 +22,7 @@ import { type Command, Option } from "commander";
 import { addDataFlags, DATA_FILE, toList } from "../input/data-flags.js";
 import { checkHasTarget, type Dataset } from "../input/dataset.js";
 import { checkOneStandardInput, readError } from "../input/files.js";
+import { toNumber } from "../input/flags.js";
 import { trainingKernel } from "../input/kernel-data.js";
 import { readDataFor } from "../input/model-data.js";
 import { addTextFlags } from "../input/text-flags.js";
@@ -48,6 +49,9 @@ export interface JobFlags extends TableFlags {
   readonly output?: string;
   readonly json?: boolean;
   readonly positive?: string;
+  readonly minRecall?: number;
+  readonly minPrecision?: number;
+  readonly seed?: number;
 }
 
 export type EstimatorOptions = Readonly<Record<string, unknown>>;
@@ -80,7 +84,9 @@ export function addJobFlags(command: Command): Command {
   command
     .option("--weight <column>", "how much each row counts in the fit; the column is not learned from")
     .option("--time <column>", "dates or numbers; score only on rows later than those trained on")
-    .option("--positive <label>", "the one of two classes that is looked for");
+    .option("--positive <label>", "the one of two classes that is looked for")
+    .option("--min-recall <share>", "set a threshold that finds this share of that class, such as 0.9", toNumber)
+    .option("--min-precision <share>", "set a threshold at which this share of its predictions is right", toNumber);
   addDataFlags(command)
     .option("--categorical <columns>", "keep these as categories, even if they hold numbers", toList)
     .option("--numeric <columns>", "keep these as numbers, even if they look like identifiers", toList)
@@ -107,7 +113,8 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
   const isKernelRegression = isKernel && data.columns !== undefined && inferTask(data.y) === "regression";
   const estimator: EstimatorName | undefined = chosen?.name ?? (isKernelRegression ? "SVR" : undefined);
   const scale = flags.scale ?? data.tableOptions?.scale;
-  const options = { ...data.tableOptions, estimator, options: fixed, scale, positive: flags.positive };
+  const { positive, minRecall, minPrecision, seed } = flags;
+  const options = { ...data.tableOptions, estimator, options: fixed, scale, positive, minRecall, minPrecision, seed };
   const { X, y, zeroBased, groups } = data;
   const input = data.table ?? { X, y, zeroBased, groups };
   if (flags.test === undefined) return { data, testData: undefined, input, options };

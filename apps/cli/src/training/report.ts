@@ -1,9 +1,16 @@
 // The last step of `train` and `tune`: save the model, score it on the test file, and print the results.
 
-import type { Label, Model } from "@svm/core";
+import type { ChosenThreshold, Label, Model } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
 import { textOptions } from "../input/text-flags.js";
-import { evaluate, type Scores, scoreFacts, scoreLines } from "../output/evaluation.js";
+import {
+  decisionFacts,
+  evaluate,
+  precisionAndRecall,
+  type Scores,
+  scoreFacts,
+  scoreLines,
+} from "../output/evaluation.js";
 import { serialise, writeOutput } from "../output/files.js";
 import { columnFacts, fitFacts, modelFacts } from "../output/summary.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
@@ -15,6 +22,7 @@ export interface TrainingResult {
   /** Scored once the model is saved, so that a fault in the test file cannot lose a long fit. */
   readonly testData: Dataset | undefined;
   readonly positive: Label | undefined;
+  readonly threshold?: ChosenThreshold;
   /** What a search adds. */
   readonly search?: {
     readonly json: object;
@@ -27,7 +35,10 @@ export interface TrainingResult {
 
 const TASKS = { classifier: "classification", regressor: "regression", "one-class": "outlier detection" };
 
-export function saveAndReport({ model, data, testData, positive, search }: TrainingResult, flags: JobFlags): void {
+export function saveAndReport(
+  { model, data, testData, positive, threshold, search }: TrainingResult,
+  flags: JobFlags,
+): void {
   const { output, json, type } = flags;
   const hasText = model.table?.some((column) => column.type === "text");
   if (hasText && type === undefined && model.kernel.type === "linear" && !("kernel" in flags))
@@ -39,17 +50,24 @@ export function saveAndReport({ model, data, testData, positive, search }: Train
   printWarnings(model.report.warnings);
   if (output !== undefined) writeOutput(output, serialise(model));
   const evaluation = testData
-    ? evaluate(model, testData, positive, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores
+    ? evaluate(model, testData, { positive }, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores
     : search?.heldOut;
   const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;
   if (json) {
     if (isInferred && (model.table || model.kind === "regressor")) printMessage(`note: this is ${task}.`);
-    printJson({ ...search?.json, report: model.report, test: evaluation ?? null });
+    printJson({
+      ...search?.json,
+      report: model.report,
+      threshold: threshold && thresholdJson(model, threshold),
+      test: evaluation ?? null,
+    });
     return;
   }
-  const scores = evaluation ? scoreFacts(scoreLines(evaluation).filter(({ isMain }) => isMain)) : [];
+  const scores = evaluation
+    ? [...scoreFacts(scoreLines(evaluation).filter(({ isMain }) => isMain)), ...decisionFacts(model, evaluation)]
+    : [];
   printFacts([
     ["Data", `${data.rows} rows, ${data.cols} columns`],
     ["Task", task],
@@ -57,7 +75,18 @@ export function saveAndReport({ model, data, testData, positive, search }: Train
     ...modelFacts(model),
     ...fitFacts(model),
     ...(search?.facts ?? []),
+    ...(threshold ? [["Out of fold", precisionAndRecall(threshold)] as const] : []),
     ...scores.map(([name, value]): Fact => [`${testData ? "Test" : "Held-out"} ${name}`, value]),
     ["Model", output === undefined ? "not saved (add -o FILE)" : `saved to ${output}`],
   ]);
+}
+
+/** The threshold is a decision, as `predict --scores` prints them. */
+function thresholdJson(model: Model, { positive, precision, recall }: ChosenThreshold): object {
+  return {
+    threshold: model.kind === "classifier" ? model.threshold?.decision : undefined,
+    positive,
+    precision,
+    recall,
+  };
 }

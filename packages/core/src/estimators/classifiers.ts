@@ -5,6 +5,7 @@ import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
+import { CALIBRATION, type CalibrationOption } from "./calibration.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
 import { fitModels, onlyModel } from "./kernel-fit.js";
@@ -12,7 +13,7 @@ import { kernelSettings, NU } from "./options.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
-interface ClassifierOptions extends KernelEstimatorOptions {
+interface ClassifierOptions extends KernelEstimatorOptions, CalibrationOption {
   /** Multiplies the weight of each class's rows. */
   readonly classWeight?: ClassWeight;
   /** Whether to calibrate probabilities, which takes five more fits. `predict` then gives the most probable class. */
@@ -31,10 +32,13 @@ export interface NuSVCOptions extends ClassifierOptions {
   readonly nu?: number;
 }
 
-type ClassifierSettings = KernelSettings & { readonly classWeight?: ClassWeight; readonly probability: boolean };
+type ClassifierSettings = KernelSettings &
+  CalibrationOption & { readonly classWeight?: ClassWeight; readonly probability: boolean };
 
-const CLASSIFIER_DEFAULTS = { probability: false };
-const CLASSIFIER_RULES = { classWeight: CLASS_WEIGHT, probability: BOOLEAN };
+const defaultsFor = (options: CalibrationOption): { probability: boolean } => ({
+  probability: options?.calibration !== undefined,
+});
+const CLASSIFIER_RULES = { classWeight: CLASS_WEIGHT, probability: BOOLEAN, calibration: CALIBRATION };
 
 /** The support vector classifier. With more than two classes it trains one machine for each pair. */
 export class SVC extends Estimator {
@@ -48,7 +52,7 @@ export class SVC extends Estimator {
     this.options = kernelSettings(
       this.name,
       options,
-      { C: 1, ...CLASSIFIER_DEFAULTS },
+      { C: 1, ...defaultsFor(options) },
       { C: POSITIVE_OR_INFINITE, ...CLASSIFIER_RULES },
     );
     Object.freeze(this);
@@ -70,7 +74,7 @@ export class NuSVC extends Estimator {
     this.options = kernelSettings(
       this.name,
       options,
-      { nu: 0.5, ...CLASSIFIER_DEFAULTS },
+      { nu: 0.5, ...defaultsFor(options) },
       { nu: NU, ...CLASSIFIER_RULES },
     );
     Object.freeze(this);
@@ -98,7 +102,8 @@ export function fitClassifiers(
   const warmStarts = warmStartsFrom(options.warmStart, "classifier", classes);
   const { probability } = settings;
   const task = { ...input, path, classRows, targets: new Float64Array(0), weights, warmStarts, probability };
-  return fitModels(task, { kind: "classifier", classes }, settings, options);
+  const observedWeights = settings.calibration === "observed" ? input.sampleWeights : undefined;
+  return fitModels({ ...task, observedWeights }, { kind: "classifier", classes }, settings, options);
 }
 
 /** Each class of a pair must supply half of ν × their rows. The smallest and the largest class are the hardest pair. */

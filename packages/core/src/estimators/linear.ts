@@ -11,9 +11,12 @@ import { type Label, toTargets } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
+import { CALIBRATION, type CalibrationOption } from "./calibration.js";
 import { weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
+import { fitWithIntervals, type IntervalsOption } from "./intervals.js";
 import { RUN_RULES } from "./options.js";
+import { SVR } from "./regressors.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
 import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
@@ -25,7 +28,7 @@ interface LinearOptions extends InterceptOptions, RunOptions {
 }
 
 /** For `LinearSVC`. */
-export interface LinearSVCOptions extends LinearOptions {
+export interface LinearSVCOptions extends LinearOptions, CalibrationOption {
   /** "hinge" unless given. */
   readonly loss?: "hinge" | "squaredHinge";
   readonly classWeight?: ClassWeight;
@@ -34,7 +37,7 @@ export interface LinearSVCOptions extends LinearOptions {
 }
 
 /** For `LinearSVR`. */
-export interface LinearSVROptions extends LinearOptions {
+export interface LinearSVROptions extends LinearOptions, IntervalsOption {
   /** "epsilonInsensitive" unless given. */
   readonly loss?: "epsilonInsensitive" | "squaredEpsilonInsensitive";
   /** The tube's half width. 0.1 unless given. */
@@ -90,8 +93,18 @@ export class LinearSVC extends Estimator {
 
   constructor(options: LinearSVCOptions = {}) {
     super();
-    const rules = { ...RULES, loss: oneOf("hinge", "squaredHinge"), classWeight: CLASS_WEIGHT, probability: BOOLEAN };
-    this.options = withDefaults(this.name, options, rules, { ...DEFAULTS, loss: "hinge", probability: false });
+    const rules = {
+      ...RULES,
+      loss: oneOf("hinge", "squaredHinge"),
+      classWeight: CLASS_WEIGHT,
+      probability: BOOLEAN,
+      calibration: CALIBRATION,
+    };
+    this.options = withDefaults(this.name, options, rules, {
+      ...DEFAULTS,
+      loss: "hinge",
+      probability: options?.calibration !== undefined,
+    });
     Object.freeze(this);
   }
 
@@ -105,6 +118,7 @@ export class LinearSVC extends Estimator {
       ...byCoordinateDescent(settings, warmStartsFrom(options.warmStart, "classifier", classes, true)),
       ...{ weights, machines, targetsOf: (index) => restTargets(classRows, index, weights.length) },
       calibrationSeed: settings.probability ? settings.seed : undefined,
+      observedWeights: settings.calibration === "observed" ? input.sampleWeights : undefined,
     };
     return new Classifier(
       { ...fitLinearMachines(task, options), kind: "classifier", classes },
@@ -122,12 +136,19 @@ export class LinearSVR extends Estimator {
 
   constructor(options: LinearSVROptions = {}) {
     super();
-    const rules = { ...RULES, loss: oneOf("epsilonInsensitive", "squaredEpsilonInsensitive"), epsilon: NON_NEGATIVE };
+    const rules = {
+      ...RULES,
+      loss: oneOf("epsilonInsensitive", "squaredEpsilonInsensitive"),
+      epsilon: NON_NEGATIVE,
+      intervals: BOOLEAN,
+    };
     this.options = withDefaults(this.name, options, rules, { ...DEFAULTS, loss: "epsilonInsensitive", epsilon: 0.1 });
     Object.freeze(this);
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor => {
+    if (this.options.intervals)
+      return fitWithIntervals<LinearSVROptions>([LinearSVR, SVR], this.options, X, y, options);
     const input = checkFitInput(X, options);
     const targets = toTargets(y, input.X.rows);
     const solver = byCoordinateDescent(this.options, warmStartsFrom(options.warmStart, "regressor"));

@@ -19,11 +19,16 @@ export function packModel(model: Model, name?: string): PackedModel {
 
 export function unpackModel(packed: PackedModel, runtime: RuntimeSource): Model {
   const steps = packed.steps.map(loadStep);
-  const state = { ...(packed as unknown as AnyState), steps };
-  return createModel(
-    "supportVectors" in state ? { ...state, supportVectors: toMatrix(state.supportVectors) } : state,
-    runtime,
-  );
+  return createModel(withMatrices({ ...(packed as unknown as AnyState), steps }), runtime);
+}
+
+function withMatrices<State extends AnyState>(state: State): State {
+  const intervals = state.kind === "regressor" ? state.intervals : undefined;
+  return {
+    ...state,
+    ...("supportVectors" in state && { supportVectors: toMatrix(state.supportVectors) }),
+    ...(intervals?.difficulty && { intervals: { ...intervals, difficulty: withMatrices(intervals.difficulty) } }),
+  };
 }
 
 /** Checked rows, as one matrix, strings or objects of plain values, without a framework's proxies and methods. */

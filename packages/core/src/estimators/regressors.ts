@@ -1,4 +1,4 @@
-import { NON_NEGATIVE, POSITIVE, type SvmError } from "@svm/linalg";
+import { BOOLEAN, NON_NEGATIVE, POSITIVE, type SvmError } from "@svm/linalg";
 import type { Formulation } from "../formulations/formulation.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
@@ -6,12 +6,13 @@ import type { Regressor } from "../models/regressor.js";
 import { toTargets } from "../multiclass/labels.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
+import { fitWithIntervals, type IntervalsOption } from "./intervals.js";
 import { fitModels, onlyModel } from "./kernel-fit.js";
 import { kernelSettings, NU } from "./options.js";
 import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `SVR`. */
-export interface SVROptions extends KernelEstimatorOptions {
+export interface SVROptions extends KernelEstimatorOptions, IntervalsOption {
   /** The penalty for each unit of error outside the tube. 1 unless given. */
   readonly C?: number;
   /** The tube's half width, in the target's units. 0.1 unless given. */
@@ -29,18 +30,31 @@ export class SVR extends Estimator {
   readonly name = "SVR";
   readonly kind = "regressor";
   declare readonly fitAsync: AsyncFits["regressor"];
-  readonly options: KernelSettings & { readonly C: number; readonly epsilon: number };
+  readonly options: KernelSettings & IntervalsOption & { readonly C: number; readonly epsilon: number };
 
   constructor(options: SVROptions = {}) {
     super();
-    this.options = kernelSettings(this.name, options, { C: 1, epsilon: 0.1 }, { C: POSITIVE, epsilon: NON_NEGATIVE });
+    this.options = kernelSettings(
+      this.name,
+      options,
+      { C: 1, epsilon: 0.1 },
+      { C: POSITIVE, epsilon: NON_NEGATIVE, intervals: BOOLEAN },
+    );
     Object.freeze(this);
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    onlyModel(
-      fitRegressors([{ type: "svr", C: this.options.C, epsilon: this.options.epsilon }], this.options, X, y, options),
-    );
+    this.options.intervals
+      ? fitWithIntervals<SVROptions>([SVR, SVR], this.options, X, y, options)
+      : onlyModel(
+          fitRegressors(
+            [{ type: "svr", C: this.options.C, epsilon: this.options.epsilon }],
+            this.options,
+            X,
+            y,
+            options,
+          ),
+        );
 }
 
 /** The regression that finds its own tube, given ν. */
@@ -48,16 +62,20 @@ export class NuSVR extends Estimator {
   readonly name = "NuSVR";
   readonly kind = "regressor";
   declare readonly fitAsync: AsyncFits["regressor"];
-  readonly options: KernelSettings & { readonly C: number; readonly nu: number };
+  readonly options: KernelSettings & IntervalsOption & { readonly C: number; readonly nu: number };
 
   constructor(options: NuSVROptions = {}) {
     super();
-    this.options = kernelSettings(this.name, options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU });
+    this.options = kernelSettings(this.name, options, { C: 1, nu: 0.5 }, { C: POSITIVE, nu: NU, intervals: BOOLEAN });
     Object.freeze(this);
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    onlyModel(fitRegressors([{ type: "nu-svr", C: this.options.C, nu: this.options.nu }], this.options, X, y, options));
+    this.options.intervals
+      ? fitWithIntervals<NuSVROptions>([NuSVR, SVR], this.options, X, y, options)
+      : onlyModel(
+          fitRegressors([{ type: "nu-svr", C: this.options.C, nu: this.options.nu }], this.options, X, y, options),
+        );
 }
 
 export function fitRegressors(

@@ -11,6 +11,7 @@ import { encodeLabels, type Label } from "../multiclass/labels.js";
 import { restCount, restTargets } from "../multiclass/rest.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
+import { CALIBRATION, type CalibrationOption } from "./calibration.js";
 import { checkClassCount, weighClasses } from "./classes.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
 import { RUN_RULES } from "./options.js";
@@ -18,7 +19,7 @@ import { checkFitInput, refuseWarmStart } from "./start.js";
 import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
 /** For `SGDClassifier`. */
-export interface SGDClassifierOptions extends SgdOptions, RunOptions {
+export interface SGDClassifierOptions extends SgdOptions, RunOptions, CalibrationOption {
   readonly classWeight?: ClassWeight;
 }
 
@@ -40,7 +41,7 @@ export class SGDClassifier extends Estimator {
 
   constructor(options: SGDClassifierOptions = {}) {
     super();
-    const rules = { ...SGD_RULES, classWeight: CLASS_WEIGHT, ...RUN_RULES };
+    const rules = { ...SGD_RULES, classWeight: CLASS_WEIGHT, calibration: CALIBRATION, ...RUN_RULES };
     this.options = withDefaults(this.name, options, rules, { ...SGD_DEFAULTS, seed: 0 });
     sgdCost(options, 1);
     Object.freeze(this);
@@ -58,11 +59,13 @@ export class SGDClassifier extends Estimator {
       ...{ ...input, weights, loss, intercept: "free", C, epsilon: 0, tol, timeLimit },
       machines: restCount(classes.length),
       targetsOf: (index) => restTargets(classRows, index, weights.length),
+      calibrationSeed: settings.calibration && seed,
+      observedWeights: settings.calibration === "observed" ? input.sampleWeights : undefined,
       solve(run) {
         const problem = {
           design: run.design,
           targets: run.targets,
-          costs: costsOf(weights, C),
+          costs: costsOf(run.weights, C),
           loss: lossOf(loss),
           intercept: "free" as const,
         };
@@ -87,6 +90,8 @@ export class SGDClassifier extends Estimator {
 
   /** Starts learning from batches. Give the same rows again for more epochs. */
   stream<L extends Label>(options: StreamOptions<L>): SgdStream<L> {
+    if (this.options.calibration)
+      throw new SvmError("INVALID_OPTION", "calibration needs all the rows at once, so a stream cannot have it.");
     const { C = 1, lambda, loss, batchSize, schedule, average, seed, classWeight } = this.options;
     const {
       classes: labels,

@@ -6,6 +6,7 @@ import {
   BOOLEAN,
   CsrMatrix,
   describe,
+  FINITE,
   isRecord,
   largestMagnitude,
   type Matrix,
@@ -17,10 +18,11 @@ import { Field } from "@svm/linalg/internal";
 import { fingerprint, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
 import { IMPORTED_REPORT } from "../models/report.js";
 import { FORMAT, VERSION } from "../models/save.js";
-import type { AnyState, LibsvmHeader, LinearForm, ModelKind, ModelState } from "../models/state.js";
+import type { AnyState, ClassifierState, LibsvmHeader, LinearForm, ModelKind, ModelState } from "../models/state.js";
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
+import { readIntervals } from "./load-intervals.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { MachineReader, readReport } from "./load-machines.js";
 
@@ -30,9 +32,31 @@ export function readModel(saved: unknown, kernelFunction: KernelFunction | undef
   const header = root.get("libsvm");
   const classes = kind === "classifier" ? readClasses(root.get("classes"), header.value ? 1 : 2) : [];
   const libsvm = header.value === undefined ? undefined : readLibsvmHeader(header, kind, classes);
+  if (kind === "regressor" && root.get("intervals").value !== undefined) {
+    const state = readState(root, 1, kernelFunction, libsvm);
+    const intervals = readIntervals(root.get("intervals"), state.columns, (difficulty) => ({
+      ...readState(difficulty, 1, undefined, undefined),
+      kind,
+    }));
+    return { ...state, kind, intervals };
+  }
   if (kind !== "classifier") return { ...readState(root, 1, kernelFunction, libsvm), kind };
   const count = (root.get("linear").value === null ? pairCount : restCount)(classes.length);
-  return { ...readState(root, count, kernelFunction, libsvm), kind, classes };
+  return {
+    ...readState(root, count, kernelFunction, libsvm),
+    kind,
+    classes,
+    ...readThreshold(root.get("threshold"), classes),
+  };
+}
+
+function readThreshold(field: Field, classes: readonly Label[]): Pick<ClassifierState, "threshold"> {
+  if (field.value === undefined) return {};
+  if (classes.length !== 2) throw field.refuse("is only for a model of two classes.");
+  const positive = field
+    .get("positive")
+    .as<Label>({ expected: "one of the classes", accepts: (label) => classes.includes(label as Label) });
+  return { threshold: { decision: field.get("decision").as<number>(FINITE), positive } };
 }
 
 export function parseJson(text: string): unknown {

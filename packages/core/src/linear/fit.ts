@@ -5,7 +5,7 @@ import { dot, gather, range, remedy, warning } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { InterceptMode, LinearProgress, LinearSolution, LossName } from "@svm/linear";
 import { Design } from "@svm/linear/internal";
-import { calibrate } from "../calibration/calibrate.js";
+import { calibrate, withObserved } from "../calibration/calibrate.js";
 import { IMPORTED_REPORT, type Report, type Warning } from "../models/report.js";
 import { spread } from "../models/sample.js";
 import type { ModelState } from "../models/state.js";
@@ -39,6 +39,8 @@ export interface LinearTask extends FitInput {
   readonly timeLimit: number | undefined;
   /** The seed of the folds, if probabilities are to be calibrated. */
   readonly calibrationSeed?: number;
+  /** By row, if the probabilities are to be fitted with other weights than the machines. */
+  readonly observedWeights?: Float64Array;
   readonly solve: (run: LinearRun) => LinearOutcome;
 }
 
@@ -94,7 +96,7 @@ export function fitLinearMachines(task: LinearTask, options: FitOptions): ModelS
 }
 
 function calibrateLinear(
-  { solve }: LinearTask,
+  { solve, observedWeights }: LinearTask,
   run: LinearRun,
   full: LinearOutcome,
   seed: number,
@@ -106,7 +108,7 @@ function calibrateLinear(
     return Float64Array.from(members, (row) => design.dot(row, solved.weights) + shift);
   };
   const sample = { targets: gather(targets, members), weights: gather(weights, members) };
-  return calibrate(sample, decisionsOf(full), seed, (foldWeights) => {
+  return calibrate(withObserved(sample, members, observedWeights), decisionsOf(full), seed, (foldWeights) => {
     const solved = solve({
       ...run,
       weights: spread({ rows: members, coef: foldWeights }, range(design.rows)),

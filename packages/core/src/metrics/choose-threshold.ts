@@ -61,7 +61,7 @@ export function chooseThreshold(
     const best = bestOf(enoughRecall, precisionAt, recallAt);
     throw new SvmError(
       "THRESHOLD_INFEASIBLE",
-      `No threshold gives ${describe(positive)} ${wanted}. The best possible is ${figures(best)}${other}.`,
+      `No threshold gives ${wanted} for the class ${describe(positive)}. The best possible is ${figures(best)}${other}.`,
       [remedy("Ask for less", "minPrecision", roundedDown(precisionAt(best)))],
     );
   }

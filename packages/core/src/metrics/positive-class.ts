@@ -2,7 +2,7 @@
 
 import { checkList, describe, type Rule, remedy, SvmError } from "@svm/linalg";
 import { checkScorable } from "../models/input.js";
-import { checkLabels, compareLabels, isLabel, type Label } from "../multiclass/labels.js";
+import { checkLabels, checkPositive, compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 
 /** For the metrics of two classes. */
 export interface PositiveOption {
@@ -42,15 +42,6 @@ export function positiveRows(owner: string, actual: ArrayLike<Label>, given: Lab
   if (given !== undefined && (classes.length > 1 || typeof given !== typeof classes[0])) checkPositive(given, classes);
   const positive = given ?? classes[1] ?? (typeof classes[0] === "boolean" ? true : 1);
   return Uint8Array.from(actual, (label) => Number(label === positive));
-}
-
-export function checkPositive<L extends Label>(positive: Label, classes: readonly L[]): L {
-  if (classes.includes(positive as L)) return positive as L;
-  const known = classes.slice(0, 12).map(describe).join(", ") + (classes.length > 12 ? ", …" : "");
-  throw new SvmError(
-    "INVALID_OPTION",
-    `The positive class, ${describe(positive)}, is not among the classes: ${known}.`,
-  );
 }
 
 /** Of two sorted classes the later, unless the first has under a third of the rows and is not 0, −1 or false. */

@@ -4,11 +4,12 @@ import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
-import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
+import { checkKnowsTraining, FittedModel, internalsOf, withState } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
 import { type ClassifierState, isImported, isLinear, type RuntimeSource } from "./state.js";
+import { labelAt, type Threshold, type ThresholdInput, toThreshold } from "./threshold.js";
 import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */
@@ -19,6 +20,8 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   readonly kind = "classifier";
   /** Sorted: numbers by value, strings by code point. */
   readonly classes: readonly L[];
+  /** The decision at which `predict` changes class, if `withThreshold` has set one. */
+  readonly threshold: Threshold<L> | null;
   /** The classes' places, in the order of the LIBSVM file that the model came from. */
   readonly #order: readonly number[] | undefined;
   #machines: readonly this[] | undefined;
@@ -26,11 +29,22 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   constructor(state: ClassifierState<L>, runtime: RuntimeSource) {
     super(state, runtime);
     this.classes = Object.freeze(state.classes);
+    this.threshold = state.threshold ? Object.freeze(state.threshold) : null;
     this.#order = this.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
     Object.freeze(this);
   }
 
+  /**
+   * For two classes: a model that predicts `classes[1]` where the decision is at least this number. It also takes what
+   * `chooseThreshold` returns. Decisions and probabilities stay as they are.
+   */
+  withThreshold(threshold: ThresholdInput): this {
+    return withState(this, { threshold: toThreshold(threshold, this.classes) });
+  }
+
   predict(X: Rows): L[] {
+    const { threshold } = this;
+    if (threshold) return Array.from(this.decisionFunction(X), (f) => labelAt(threshold, this.classes, f));
     const { machines } = internalsOf(this).state;
     if (machines.length === 1 && !machines[0].sigmoid && !this.#order)
       return labelsBySign(this.decisionFunction(X), this.classes);
@@ -40,6 +54,12 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   /** For each row, the `k` best classes, or all if there are fewer. The first is what `predict` gives, and the scores are those of `classScores`. */
   predictTop(X: Rows, k: number): RankedLabel<L>[][] {
     checkTopCount(k);
+    const { classes, threshold } = this;
+    if (threshold)
+      return this.#mapRows(X, (decisions) => {
+        const [scores, first] = [this.#scores(decisions), classes.indexOf(labelAt(threshold, classes, decisions[0]))];
+        return [first, 1 - first].slice(0, k).map((place) => ({ label: classes[place], score: scores[place] }));
+      });
     return this.#mapRows(X, (decisions) => topLabels(this.classes, this.#scores(decisions), k, this.#order));
   }
 
@@ -60,7 +80,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     return this.decide(this.prepare(X));
   }
 
-  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. The first largest is what `predict` gives. */
+  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. Without a threshold, the first largest is what `predict` gives. */
   classScores(X: Rows): number[][] {
     return this.#mapRows(X, (decisions) => this.#scores(decisions));
   }

@@ -1,5 +1,6 @@
 import type { TableColumn } from "@svm/features";
 import { allocate, type Matrix, SvmError } from "@svm/linalg";
+import { type ContributionOptions, type Contributions, contributionsOf } from "./contributions.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { featureNamesOf } from "./feature-names.js";
@@ -10,6 +11,7 @@ import type { Machine } from "./machine.js";
 import { freezeReport, type Report } from "./report.js";
 import type { SavedModel } from "./save.js";
 import {
+  type AnyState,
   type DualState,
   isImported,
   type LibsvmHeader,
@@ -33,6 +35,12 @@ export function internalsOf<State extends ModelState>(
   const found = internals.get(model);
   if (found) return found as Internals<State>;
   throw new SvmError("INVALID_MODEL", `${name} must be a model, as returned by fit or loadModel.`);
+}
+
+/** A model of the same class, with some of its state replaced. */
+export function withState<Fitted extends FittedModel>(model: Fitted, changes: Partial<AnyState>): Fitted {
+  const { state, runtime } = internalsOf(model);
+  return Reflect.construct(model.constructor, [{ ...state, ...changes }, runtime]);
 }
 
 export function checkKnowsTraining(state: ModelState, member: string): DualState | LinearState {
@@ -140,6 +148,19 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   get featureNames(): readonly string[] {
     this.#featureNames ??= Object.freeze(featureNamesOf(internalsOf(this).state));
     return this.#featureNames;
+  }
+
+  /**
+   * For the linear kernel: what each column adds to each row's decision. They sum to the decision less the intercept.
+   * With more than two classes, it is the decision of the class that is predicted.
+   */
+  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
+    return contributionsOf(
+      internalsOf(this).state,
+      options,
+      () => this.prepare(X),
+      (rows) => this.decide(rows),
+    );
   }
 
   protected onlyMachine(member: string): Machine {

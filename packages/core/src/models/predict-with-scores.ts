@@ -6,6 +6,7 @@ import { internalsOf } from "./fitted-model.js";
 import type { Rows } from "./input.js";
 import type { Model } from "./model.js";
 import type { AnyState } from "./state.js";
+import { labelAt } from "./threshold.js";
 
 /** An entry for each row. */
 export interface ScoredPredictions {
@@ -31,14 +32,13 @@ export function predictWithScores(model: Model, X: Rows): ScoredPredictions {
     };
   if (model.kind === "one-class")
     return { predictions: Array.from(decisions ?? [], (f) => (f >= 0 ? 1 : -1)), decisions };
-  const { classes } = model;
-  if (!sigmoid)
-    return {
-      predictions: decisions ? Array.from(decisions, (f) => classes[Number(f > 0)]) : model.predict(X),
-      decisions,
-    };
-  const probabilities = decisions
-    ? Array.from(decisions, (f) => couple([probabilityAt(sigmoid, f)], 2))
-    : model.predictProba(X);
-  return { predictions: probabilities.map((row) => classes[firstLargest(row)]), decisions, probabilities };
+  const { classes, threshold } = model;
+  const coupled = sigmoid && decisions && Array.from(decisions, (f) => couple([probabilityAt(sigmoid, f)], 2));
+  const probabilities = sigmoid ? (coupled ?? model.predictProba(X)) : undefined;
+  const predictions =
+    probabilities && !threshold
+      ? probabilities.map((row) => classes[firstLargest(row)])
+      : decisions &&
+        Array.from(decisions, (f) => labelAt(threshold ?? { decision: 0, positive: classes[0] }, classes, f));
+  return { predictions: predictions ?? model.predict(X), decisions, probabilities };
 }

@@ -1,13 +1,15 @@
-import { sum } from "@svm/linalg";
+import { remedy, SvmError, sum } from "@svm/linalg";
 import { toTargets } from "../multiclass/labels.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
+import { groupOf, type IntervalOptions, type PredictionInterval, quantilesOf } from "./intervals.js";
 import { type SavedModel, saveModel } from "./save.js";
 import type { RegressorState, RuntimeSource } from "./state.js";
 
 /** A fitted support vector regression. */
 export class Regressor extends FittedModel<RegressorState> {
   readonly kind = "regressor";
+  #difficulty: Regressor | undefined;
 
   constructor(state: RegressorState, runtime: RuntimeSource) {
     super(state, runtime);
@@ -21,6 +23,23 @@ export class Regressor extends FittedModel<RegressorState> {
 
   predict(X: Rows): number[] {
     return Array.from(this.decide(this.prepare(X)));
+  }
+
+  /** For each row, a range that holds the true value with the chance `coverage`. The fit needs `intervals: true`. */
+  predictInterval(X: Rows, options: IntervalOptions = {}): PredictionInterval[] {
+    const { intervals } = internalsOf(this).state;
+    if (!intervals)
+      throw new SvmError("NOT_AVAILABLE", "This model has no intervals.", [
+        remedy("Calibrate them when fitting", "intervals", true),
+      ]);
+    const quantiles = quantilesOf(intervals, options);
+    const rows = this.prepare(X);
+    if (intervals.difficulty) this.#difficulty ??= new Regressor(intervals.difficulty, internalsOf(this).runtime);
+    const logs = this.#difficulty?.predict(rows);
+    return Array.from(this.decide(rows), (prediction, row) => {
+      const halfWidth = quantiles[groupOf(intervals.cuts, prediction)] * Math.exp(logs?.[row] ?? 0);
+      return { prediction, lower: prediction - halfWidth, upper: prediction + halfWidth };
+    });
   }
 
   /** R²: the share of the variance of `y` that is explained. For a constant `y` it is 1 if matched exactly, else 0. */

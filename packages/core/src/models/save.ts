@@ -22,11 +22,22 @@ export function saveModel(state: AnyState): SavedModel {
   const { kind, columns, zeroBased } = state;
   const supportIndices = state.type === "linear-primal" ? [] : state.supportIndices;
   const vectors = supportIndices.length;
+  const threshold = kind === "classifier" ? state.threshold : undefined;
+  const intervals = kind === "regressor" ? state.intervals : undefined;
   return {
     format: FORMAT,
-    version: Math.max(1, ...state.steps.map((step) => step.version)),
+    // An older reader would ignore a threshold, and predict otherwise. Without its intervals, a model predicts the same.
+    version: Math.max(threshold ? 3 : 1, ...state.steps.map((step) => step.version)),
     kind,
     ...(kind === "classifier" && { classes: [...state.classes] }),
+    ...(threshold && { threshold: { ...threshold } }),
+    ...(intervals && {
+      intervals: {
+        difficulty: intervals.difficulty && saveModel(intervals.difficulty),
+        cuts: Array.from(intervals.cuts),
+        scores: intervals.scores.map((scores) => Array.from(scores)),
+      },
+    }),
     ...(isImported(state) && { libsvm: structuredClone(state.libsvm) }),
     columns,
     trainingRows: state.trainingRows,

@@ -13,8 +13,10 @@ import type { Matrix, Precision } from "@svm/linalg";
 import type { InterceptMode, LossName } from "@svm/linear";
 import type { Label } from "../multiclass/labels.js";
 import type { ModelKernel } from "./custom-kernel.js";
+import type { Intervals } from "./intervals.js";
 import type { DualHyperplane, FittedKernelMachine, Hyperplane, KernelMachine } from "./machine.js";
 import type { Report } from "./report.js";
+import type { Threshold } from "./threshold.js";
 
 export type ModelState =
   KernelState | PrecomputedState | LinearDualState | LinearPrimalState | LibsvmState | LibsvmPrecomputedState;
@@ -27,8 +29,12 @@ export type DualState = KernelState | PrecomputedState | LinearDualState;
 export type ClassifierState<L extends Label = Label> = ModelState & {
   readonly kind: "classifier";
   readonly classes: readonly L[];
+  readonly threshold?: Threshold<L>;
 };
-export type RegressorState = ModelState & { readonly kind: "regressor" };
+export type RegressorState = ModelState & {
+  readonly kind: "regressor";
+  readonly intervals?: Intervals<RegressorState>;
+};
 export type OneClassState = ModelState & { readonly kind: "one-class" };
 
 /** A state together with what it predicts. */

@@ -1,4 +1,4 @@
-import { SvmError } from "@svm/linalg";
+import { affine, SvmError } from "@svm/linalg";
 import { checkKnowsTraining } from "./fitted-model.js";
 import type { Report } from "./report.js";
 import { type AnyState, isLinear } from "./state.js";
@@ -29,7 +29,9 @@ export function inUnits(state: AnyState, { centre, spread }: { centre: number; s
     report: reportOf(machine.report),
   }));
   const report = reportOf(state.report);
+  const given = state.kind === "regressor" ? state.intervals : undefined;
+  const intervals = given && { ...given, cuts: affine(given.cuts, spread, centre), scores: given.scores.map(scaled) };
   if ([report.primalObjective, report.dualObjective].every((figure) => Number.isFinite(figure ?? 0)))
-    return { ...state, machines, report } as AnyState;
+    return { ...state, machines, report, ...(intervals && { intervals }) } as AnyState;
   throw new SvmError("NUMERIC_OVERFLOW", "The target is too large to square in float64. Give it in larger units.");
 }

@@ -31,6 +31,15 @@ export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number): voi
   }
 }
 
+export function checkPositive<L extends Label>(positive: Label, classes: readonly L[]): L {
+  if (classes.includes(positive as L)) return positive as L;
+  const known = classes.slice(0, 12).map(describe).join(", ") + (classes.length > 12 ? ", …" : "");
+  throw new SvmError(
+    "INVALID_OPTION",
+    `The positive class, ${describe(positive)}, is not among the classes: ${known}.`,
+  );
+}
+
 /** The targets of a regression. */
 export function toTargets(y: ArrayLike<unknown>, rows: number): Float64Array {
   checkList("y", y);

@@ -2,7 +2,7 @@ import { SvmError } from "@svm/linalg";
 import type { Estimator } from "../estimators/estimator.js";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
-import { type Plan, planSearch, type SearchOptions } from "./plan.js";
+import { type Plan, planSearch, recipeForFolds, type SearchOptions } from "./plan.js";
 import { type FoldScores, onePoint, runPaths } from "./run.js";
 
 /** What `crossValidate` found. */
@@ -33,11 +33,12 @@ export async function crossValidate<L extends Label>(
 export async function outOfFold(
   estimator: Estimator,
   X: Rows,
-  y: ArrayLike<Label | null>,
+  y: ArrayLike<Label | null | undefined>,
   options: SearchOptions,
 ): Promise<Pick<CrossValidation<number>, "predictions" | "warnings">> {
   const plan = planSearch("crossValidate", estimator, X, y, options);
-  return runFolds({ ...plan, scorer: { ...plan.scorer, output: "decisions", score: () => 0 } });
+  const scorer = { ...plan.scorer, output: "decisions", score: () => 0 } as const;
+  return runFolds({ ...plan, recipe: recipeForFolds(plan.recipe, scorer), scorer });
 }
 
 async function runFolds<L extends Label>(plan: Plan): Promise<CrossValidation<L>> {

@@ -7,6 +7,7 @@ import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Warning } from "../models/report.js";
 import type { Label } from "../multiclass/labels.js";
+import { calibrateIntervals, wantsIntervals, withoutIntervals } from "./calibrate-intervals.js";
 import { type Grid, type GridPoint, pathsAmong, pointsOf, recipeAt } from "./grid.js";
 import { planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, runPaths } from "./run.js";
@@ -83,10 +84,16 @@ export async function gridSearch<E extends Estimator, L extends Label>(
     .filter((result) => result.score !== null)
     .reduce((leader, result) => (lead(result, leader) > 0 ? result : leader));
   const { sampleWeight, signal } = options;
-  const model = await build(recipeAt(recipeOf(estimator), best.options)).fitAsync(plan.data.rows, y, {
-    sampleWeight,
-    signal,
-  });
+  const chosen = build(recipeAt(recipeOf(estimator), best.options));
+  const fitted = await withoutIntervals(chosen).fitAsync(plan.data.rows, y, { sampleWeight, signal });
+  const { model } =
+    fitted.kind === "regressor" && wantsIntervals(chosen)
+      ? await calibrateIntervals(fitted, chosen, plan.data.rows, y, {
+          ...options,
+          metric: undefined,
+          onProgress: undefined,
+        })
+      : { model: fitted };
   const missed = best.warnings.filter(({ code }) => code === "NEVER_PREDICTED");
   const warnings = [...plan.warnings, ...failureWarnings(failed), ...missed];
   return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, baseline: plan.baseline, warnings };

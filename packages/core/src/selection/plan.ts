@@ -22,7 +22,7 @@ import {
 import { Estimator } from "../estimators/estimator.js";
 import { SIGNAL } from "../estimators/options.js";
 import { packRows } from "../estimators/packing.js";
-import { type Recipe, recipeOf } from "../estimators/recipe.js";
+import { type Recipe, recipeOf, withOptions } from "../estimators/recipe.js";
 import { LABEL } from "../metrics/positive-class.js";
 import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
@@ -162,7 +162,10 @@ export function planSearch(
   if (scorer.output === "decisions") checkBothClasses(tests, scorer, rarity);
   const baselines = tests.map((actual) => scorer.baseline(actual));
   return {
-    recipe: encoder ? [withFixedColumnTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
+    recipe: recipeForFolds(
+      encoder ? [withFixedColumnTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
+      scorer,
+    ),
     data: { rows, y: labels, weights, ...split },
     baseline: baselines.includes(null) ? null : sum(baselines as number[]) / tests.length,
     executor: executor ?? threadExecutor(estimator.options.threads),
@@ -173,6 +176,13 @@ export function planSearch(
     ],
     ...{ kind, scorer, signal, onProgress },
   };
+}
+
+/** Without the calibrations that the score does not depend on, each of which takes five more fits. */
+export function recipeForFolds(recipe: Recipe, { output }: Scorer): Recipe {
+  const unneeded = { intervals: false, ...(output === "decisions" && { probability: false, calibration: undefined }) };
+  const { options } = recipe[recipe.length - 1];
+  return withOptions(recipe, Object.fromEntries(Object.entries(unneeded).filter(([name]) => name in options)));
 }
 
 function checkBothClasses(tests: readonly Label[][], { name }: Scorer, rarity: readonly Warning[]): void {

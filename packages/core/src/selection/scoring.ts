@@ -1,12 +1,11 @@
 import { describe, remedy, SvmError } from "@svm/linalg";
 import { classBaselines, regressionBaselines } from "../metrics/baselines.js";
 import { accuracy, balancedAccuracy, macroF1, rocAuc } from "../metrics/classification.js";
-import { checkPositive } from "../metrics/positive-class.js";
 import { brierScore, logLoss } from "../metrics/probability.js";
 import { averagePrecision } from "../metrics/ranking.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import type { ModelKind } from "../models/state.js";
-import type { Label } from "../multiclass/labels.js";
+import { checkPositive, type Label } from "../multiclass/labels.js";
 import type { Output, OutputValue } from "./outputs.js";
 
 const rmse: typeof meanSquaredError = (actual, predicted) => Math.sqrt(meanSquaredError(actual, predicted));

@@ -25,7 +25,7 @@ import { type FitPlan, type FitShape, largestProblem, planFit } from "./plan.js"
 import { trackProgress } from "./progress.js";
 import { flatKernelWarnings } from "./warnings.js";
 
-export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability"> {
+export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability" | "observedWeights"> {
   readonly X: Matrix;
   /** `weights` before the classes' weights. */
   readonly sampleWeights: Float64Array;
@@ -67,7 +67,7 @@ export function fitKernelPath(
 }
 
 function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings): TrainingJob {
-  const { X, classRows, targets, weights, warmStarts, probability, path } = task;
+  const { X, classRows, targets, weights, warmStarts, probability, observedWeights, path } = task;
   const { seed, tol, maxIterations } = settings;
   const rowShape = rowShapeOf(X);
   const isCustom = kernel.type === "precomputed" || kernel.type === "function";
@@ -100,7 +100,20 @@ function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettin
     ? (entries as KernelSource)
     : packedSourceOf(kernel, X, packing, kindOf(path[0]) !== "one-class");
   return {
-    ...{ classRows, targets, weights, warmStarts, probability, seed, tol, maxIterations, plan, source, runtime },
+    ...{
+      classRows,
+      targets,
+      weights,
+      warmStarts,
+      probability,
+      observedWeights,
+      seed,
+      tol,
+      maxIterations,
+      plan,
+      source,
+      runtime,
+    },
     smo: smoBackendOf(runtime),
     originals:
       plan.mergesDuplicates && !plan.sharesPairs && source.kind === "built-in" ? findOriginals(source) : undefined,

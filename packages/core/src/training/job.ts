@@ -23,6 +23,8 @@ export interface TrainingJob extends Labelled {
   readonly isIndefinite: boolean;
   readonly warmStarts: readonly WarmStart[] | undefined;
   readonly probability: boolean;
+  /** By row, if the probabilities are to be fitted with other weights than the machines. */
+  readonly observedWeights?: Float64Array;
   readonly seed: number;
   readonly tol: number;
   readonly solver: "auto" | "smo" | "active-set";

@@ -1,7 +1,7 @@
 // Trains one decision function, for each point of a path.
 
 import { affine, gather, nonZeros, SvmError } from "@svm/linalg";
-import { type Calibration, calibrate, type FoldFitter } from "../calibration/calibrate.js";
+import { type Calibration, calibrate, type FoldFitter, withObserved } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import { type Formulation, kindOf, svcFormulation } from "../formulations/formulation.js";
 import type { FittedKernelMachine } from "../models/machine.js";
@@ -83,7 +83,13 @@ class MachineTrainer {
     if (solved.stopReason === "hulls-meet" || hasNoMargin)
       throw refuseMeetingHulls(formulation, job.source, sample, solved);
     const calibration = job.probability
-      ? calibrate(sample, solved.decisions, job.seed, this.#foldFitter(solved), job.classRows.length)
+      ? calibrate(
+          withObserved(sample, sample.members, job.observedWeights),
+          solved.decisions,
+          job.seed,
+          this.#foldFitter(solved),
+          job.classRows.length,
+        )
       : undefined;
     if (point.predictsIn === "f32" && !predictsInFloat32(job, sample, solved)) point.predictsIn = "f64";
     const seconds = (now() - started) / 1000;

@@ -4,7 +4,7 @@
 import type { BuiltInSource } from "@svm/kernels/internal";
 import { type Precision, range } from "@svm/linalg";
 import { type Batch, PROBLEM_WORDS } from "@svm/qp/internal";
-import { type Calibration, calibrate } from "../calibration/calibrate.js";
+import { type Calibration, calibrate, withObserved } from "../calibration/calibrate.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import type { Report, Warning } from "../models/report.js";
 import { sampleOf } from "../models/sample.js";
@@ -198,7 +198,7 @@ export class PairReader {
       return { decisions: decisionsWith(intercept), isFinished: true };
     };
     const calibration: Calibration = calibrate(
-      sample,
+      withObserved(sample, sample.members, job.observedWeights),
       decisionsWith(machine.intercept),
       job.seed,
       fitFold,

@@ -1,5 +1,5 @@
 import type { Rows } from "@svm/features";
-import { checkList, checkOptions, remedy, SvmError, sum, type Warning, warning } from "@svm/linalg";
+import { checkList, checkOptions, FINITE, remedy, SvmError, sum, type Warning, warning } from "@svm/linalg";
 import {
   type ClassBaselines,
   classBaselines,
@@ -20,8 +20,9 @@ import { brierScore, logLoss } from "../metrics/probability.js";
 import { averagePrecision } from "../metrics/ranking.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import { internalsOf } from "../models/fitted-model.js";
+import { DEFAULT_COVERAGE, type PredictionInterval } from "../models/intervals.js";
 import type { Model } from "../models/model.js";
-import { predictWithScores } from "../models/predict-with-scores.js";
+import { predictWithScores, type ScoredPredictions } from "../models/predict-with-scores.js";
 import type { AnyState } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import { findPositive } from "./target.js";
@@ -57,7 +58,11 @@ export interface RegressionScores
   readonly baseline: number;
   /** For each of these scores, that of the best constant answer. */
   readonly baselines: RegressionBaselines;
+  /** Of a model with intervals: the share of true values that those for `coverage` contain, and their mean width. */
+  readonly intervals?: IntervalScores;
 }
+
+type IntervalScores = Readonly<Record<"coverage" | "covered" | "meanWidth", number>>;
 
 /** What `evaluateModel` found. */
 export interface Evaluation {
@@ -80,6 +85,8 @@ export interface EvaluationOptions {
    * or the later of two classes. The first is chosen if it has under a third of the rows and is not 0, −1 or false.
    */
   readonly positive?: Label;
+  /** Of the intervals that are checked, if the model has them. 0.9 unless given. */
+  readonly coverage?: number;
 }
 
 /** Fewer rows of a class may all be missed by chance. */
@@ -92,9 +99,15 @@ export function evaluateModel(
   y: ArrayLike<Label | null>,
   options: EvaluationOptions = {},
 ): Evaluation {
-  internalsOf<AnyState>(model);
-  const given = checkOptions("evaluateModel", options, { positive: LABEL }).positive;
-  const outputs = predictWithScores(model, X);
+  const { state } = internalsOf<AnyState>(model);
+  const { positive: given, coverage } = checkOptions("evaluateModel", options, { positive: LABEL, coverage: FINITE });
+  if (coverage !== undefined && model.kind !== "regressor")
+    throw new SvmError("INVALID_OPTION", "A coverage is for the intervals of a regression.");
+  const checksIntervals = model.kind === "regressor" && (coverage !== undefined || "intervals" in state);
+  const intervals = checksIntervals ? model.predictInterval(X, { coverage }) : undefined;
+  const outputs: ScoredPredictions = intervals
+    ? { predictions: intervals.map(({ prediction }) => prediction) }
+    : predictWithScores(model, X);
   checkList("y", y, outputs.predictions.length);
   const indices = [...outputs.predictions.keys()].filter((row) => y[row] !== null);
   const pick = <Value>(values: ArrayLike<Value>): Value[] => indices.map((row) => values[row]);
@@ -106,8 +119,12 @@ export function evaluateModel(
       : [];
   const positive = positiveOf(model, actual, given);
   const common = { indices, actual, predicted, warnings };
-  if (model.kind === "regressor")
-    return { scores: regressionScores(actual as number[], predicted as number[]), ...common };
+  if (model.kind === "regressor") {
+    const scores = regressionScores(actual as number[], predicted as number[]);
+    const checked = intervals && { intervals: intervalScores(actual as number[], pick(intervals), coverage) };
+    if (checked) warnings.push(...lowCoverage(checked.intervals, actual.length));
+    return { scores: { ...scores, ...checked }, ...common };
+  }
 
   if (model.kind === "one-class") checkOutlierLabels(actual);
   const classes = classesOf(model);
@@ -138,6 +155,7 @@ export function positiveOf(model: Model, y: readonly (Label | null)[], given: La
   const classes = classesOf(model);
   if (given !== undefined) return findPositive(given, classes);
   if (model.kind === "one-class") return -1;
+  if (model.kind === "classifier" && model.threshold) return model.threshold.positive;
   return classes.length === 2 ? defaultPositive(classes, y) : undefined;
 }
 
@@ -182,6 +200,24 @@ function labelScores(actual: Label[], predicted: Label[]): Omit<ClassScores, "ba
     confusion: counts,
     perClass: classificationReport(actual, predicted),
   };
+}
+
+function intervalScores(
+  actual: number[],
+  intervals: PredictionInterval[],
+  coverage: number = DEFAULT_COVERAGE,
+): IntervalScores {
+  const covered = intervals.filter(({ lower, upper }, row) => lower <= actual[row] && actual[row] <= upper).length;
+  const widths = intervals.map(({ lower, upper }) => upper - lower);
+  return { coverage, covered: covered / actual.length, meanWidth: sum(widths) / actual.length };
+}
+
+/** A shortfall of three standard errors and three points more is not chance, here or in the calibration. */
+function lowCoverage({ coverage, covered }: IntervalScores, rows: number): Warning[] {
+  if (coverage - covered <= 0.03 + 3 * Math.sqrt((coverage * (1 - coverage)) / rows)) return [];
+  const [found, meant] = [covered, coverage].map((share) => `${Number((100 * share).toFixed(1))}%`);
+  const finding = `The intervals hold only ${found} of these rows' values, and are meant to hold ${meant}. These rows are unlike those that the model was calibrated on, so do not rely on its intervals for them.`;
+  return [warning("LOW_COVERAGE", finding)];
 }
 
 function regressionScores(actual: number[], predicted: number[]): RegressionScores {

@@ -4,7 +4,7 @@ import type { Rows, TableEncoderOptions } from "@svm/features";
 import { checkOptions, FUNCTION, numberRule, OBJECT, oneOf, type Rule, type Warning, WHOLE } from "@svm/linalg";
 import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
 import { SIGNAL } from "../estimators/options.js";
-import { LABEL } from "../metrics/positive-class.js";
+import { THRESHOLD_RULES } from "../metrics/choose-threshold.js";
 import type { Label } from "../multiclass/labels.js";
 import type { Grid } from "../selection/grid.js";
 import type { GridSearchResult } from "../selection/grid-search.js";
@@ -45,8 +45,11 @@ export interface TuningOptions extends Pick<SearchOptions, "folds" | "metric" | 
 
 /** What `onProgress` is told during `trainModel`. Each stage counts from 0. */
 export interface TrainingProgress {
-  /** In order: the search, the fit that is scored on the held-out rows, and the fit on all the rows. */
-  readonly stage: "search" | "holdOut" | "final";
+  /**
+   * In order: the search, the fit that is scored on the held-out rows, and the fit on all the rows.
+   * The folds for a threshold or for intervals, "calibration", follow each of those fits.
+   */
+  readonly stage: "search" | "holdOut" | "final" | "calibration";
   readonly fraction: number;
   readonly seconds: number;
   /** Of a fit. */
@@ -68,6 +71,9 @@ export interface TrainOptions extends Omit<TableEncoderOptions, "target" | "dial
   readonly orderBy?: OrderBy;
   /** The one of two classes that is looked for. Unless given, as for `evaluateModel`. */
   readonly positive?: Label;
+  /** With either of these, the model gets a threshold that reaches it for `positive` on out-of-fold decisions. */
+  readonly minRecall?: number;
+  readonly minPrecision?: number;
   /** Unless given, "SVC", or "SVR" for a target of quantities. Where text gives most of the features, their linear forms. */
   readonly estimator?: EstimatorName;
   /** The estimator's options, such as `C`. A search leaves them as they are. */
@@ -110,7 +116,7 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
     group: COLUMN,
     weight: COLUMN,
     orderBy: ORDER_BY,
-    positive: LABEL,
+    ...THRESHOLD_RULES,
     estimator: oneOf(...Object.keys(ESTIMATORS)),
     options: OBJECT,
     scale: oneOf("standard", "minmax", "none", "unit"),

@@ -3,8 +3,7 @@
 import { inferTask } from "@svm/features";
 import { wordOf } from "@svm/features/internal";
 import { SvmError, type Warning } from "@svm/linalg";
-import { checkPositive } from "../metrics/positive-class.js";
-import type { Label } from "../multiclass/labels.js";
+import { checkPositive, type Label } from "../multiclass/labels.js";
 import type { Table } from "./options.js";
 
 export function columnsOf({ columns, rows }: Table): readonly string[] {

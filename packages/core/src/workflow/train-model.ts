@@ -1,11 +1,14 @@
 import { describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { EstimatorName } from "../estimators/build.js";
+import type { ChosenThreshold } from "../metrics/choose-threshold.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
+import { withoutIntervals } from "../selection/calibrate-intervals.js";
 import { gridSearch } from "../selection/grid-search.js";
 import { trainTestSplit } from "../selection/split.js";
 import { sortedDateWarnings } from "../selection/times.js";
 import type { Progress } from "../training/progress.js";
+import { type Calibrated, calibrate, checkCanThreshold, wantsThreshold } from "./calibrate.js";
 import { completeGrid, edgeWarnings } from "./default-grid.js";
 import { checkOutlierLabels, type Evaluation, evaluateModel } from "./evaluate.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, type Tuning } from "./options.js";
@@ -21,9 +24,13 @@ export interface TrainedModel {
   readonly target: string | undefined;
   /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`. */
   readonly heldOut: Evaluation | undefined;
+  /** That model, for more checks on the rows in `heldOut.indices`. */
+  readonly heldOutModel: Model | undefined;
   readonly search: Tuning | undefined;
   /** The class that the scores look for, if there are two. */
   readonly positive: Label | undefined;
+  /** With `minRecall` or `minPrecision`: the model's threshold, and its out-of-fold precision and recall. */
+  readonly threshold: ChosenThreshold | undefined;
   /** About the data, the search and the score. Those of the fit are in `model.report.warnings`. */
   readonly warnings: readonly Warning[];
 }
@@ -53,13 +60,17 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
 
   const scored = holdOut > 0 || options.search ? rowsToScore(problem, options) : all;
   const positive = positiveIn(problem, options.positive);
+  if (wantsThreshold(options)) checkCanThreshold(problem.estimator(), positive);
   const [training, heldOutRows] =
     holdOut > 0 ? split(problem, scored, holdOut, { ...options, orderBy: scored.times }) : [scored];
   if (heldOutRows && problem.encoder && !all.times) warn(sortedDateWarnings(all.X, problem.encoder.options));
   if (options.search && options.search.metric === undefined && problem.estimator().kind !== "regressor")
     warn(imbalanceWarnings(scored.y as Label[]));
   const { search, model: searchedModel } = options.search
-    ? await tune(problem, training, { ...options, positive })
+    ? await tune({ ...problem, estimator: (more) => withoutIntervals(problem.estimator(more)) }, training, {
+        ...options,
+        positive,
+      })
     : NO_SEARCH;
   if (search) {
     warn([...search.warnings, ...edgeWarnings(search)]);
@@ -67,21 +78,40 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
   }
 
   const estimator = problem.estimator(search?.best.options);
-  const fit = (rows: Subset, stage: "holdOut" | "final"): Promise<Model> =>
-    withLocation(rows, () => {
+  const plain = withoutIntervals(estimator);
+  const fit = (rows: Subset, stage: "holdOut" | "final", fitted?: Model): Promise<Calibrated> =>
+    withLocation(rows, async () => {
       const fitOptions = {
         zeroBased,
         sampleWeight: rows.weights,
         onProgress: onProgress && ((progress: Progress) => onProgress({ ...progress, stage })),
       };
-      return signal
-        ? estimator.fitAsync(rows.X, rows.y, { ...fitOptions, signal })
-        : estimator.fit(rows.X, rows.y, fitOptions);
+      const model =
+        fitted ??
+        (signal
+          ? await plain.fitAsync(rows.X, rows.y, { ...fitOptions, signal })
+          : plain.fit(rows.X, rows.y, fitOptions));
+      const calibrated = await calibrate(
+        model,
+        estimator,
+        rows,
+        { ...options, positive },
+        {
+          ...foldOptionsFor(rows, all, options.search?.folds),
+          ...{ seed: options.seed, signal, executor: options.search?.executor },
+          onProgress: onProgress && ((progress) => onProgress({ ...progress, stage: "calibration" })),
+        },
+      );
+      // The final model's own report has what the folds say of the fit and of the rows with no target.
+      warn(calibrated.warnings.filter(({ code }) => !model.report.warnings.some((own) => own.code === code)));
+      return calibrated;
     });
   let heldOut: Evaluation | undefined;
+  let heldOutModel: Model | undefined;
   if (heldOutRows) {
     const { X, y } = heldOutRows;
-    const model = searchedModel ?? (await fit(training, "holdOut"));
+    const { model } = await fit(training, "holdOut", searchedModel);
+    heldOutModel = model;
     heldOut = await withLocation(heldOutRows, () =>
       evaluateModel(model, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined }),
     );
@@ -92,8 +122,18 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
       ...heldOut.warnings,
     ]);
   }
-  const model = await fit(all, "final");
-  return { model, estimator: estimator.name as EstimatorName, target, heldOut, search, positive, warnings };
+  const { model, threshold } = await fit(all, "final");
+  return {
+    model,
+    estimator: estimator.name as EstimatorName,
+    target,
+    heldOut,
+    heldOutModel,
+    search,
+    positive,
+    threshold,
+    warnings,
+  };
 }
 
 /** A class may have all its rows in the held-out period. */

@@ -16,7 +16,7 @@ type UsedColumn = Exclude<TableColumn, IgnoredColumn>;
 
 const BOOLEAN_WORDS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 
-function widthOf(column: UsedColumn): number {
+export function widthOf(column: UsedColumn): number {
   if (column.type === "category") return column.categories.length;
   return column.type === "text" ? column.features : column.type === "vector" ? column.fill.length : 1;
 }

@@ -32,6 +32,7 @@ export function exportable(state: AnyState): Exportable {
   if (!Object.hasOwn(KERNELS, kernel.type))
     throw cannotHold(`the ${kernel.type} kernel`, "Fit with the linear, poly, rbf, sigmoid or precomputed kernel");
   if (state.kind === "classifier") {
+    if (state.threshold) throw cannotHold("a threshold", "Convert a model that has none");
     const unfit = state.classes.find((label) => !isLibsvmLabel(label));
     if (unfit !== undefined)
       throw cannotHold(`the label ${describe(unfit)}`, "Fit with labels that are 32-bit whole numbers");
