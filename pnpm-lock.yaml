@@ -138,12 +138,21 @@ importers:
       '@svm/kernels':
         specifier: workspace:*
         version: link:../../packages/kernels
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../../packages/linalg
+      comlink:
+        specifier: ^4.4.2
+        version: 4.4.2
       d3-contour:
         specifier: ^4.0.3
         version: 4.0.3
       pako:
         specifier: ^2.2.0
         version: 2.2.0
+      papaparse:
+        specifier: ^5.7.2
+        version: 5.7.2
       preact:
         specifier: ^11.3.0
         version: 11.3.0
@@ -157,6 +166,9 @@ importers:
       '@types/pako':
         specifier: ^2.0.4
         version: 2.0.4
+      '@types/papaparse':
+        specifier: ^5.5.3
+        version: 5.5.3
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
@@ -1037,6 +1049,9 @@ packages:
 
   color-name@1.1.4:
     resolution: {integrity: sha512-dOy+3AuW3a2wNbZHIuMZpTcgjGuLU/uBL/ubcZF9OXbDo8ff4O8yVp5Bf0efS8uEoYo5q4Fx7dY9OgQGXgAsQA==}
+
+  comlink@4.4.2:
+    resolution: {integrity: sha512-OxGdvBmJuNKSCMO4NTl1L47VRp6xn2wG4F/2hYzB6tiCb709otOxtEYCSvK80PtjODfXXZu8ds+Nw5kVCjqd2g==}
 
   commander@10.0.1:
     resolution: {integrity: sha512-y4Mg2tXshplEbSGzx7amzPwKKOCGuoSRP/CjEdwwk0FOGlUbq6lKuoyDZTNZkmxHdJtp54hdfY/JUrdL7Xfdug==}
@@ -2746,6 +2761,8 @@ snapshots:
       color-name: 1.1.4
 
   color-name@1.1.4: {}
+
+  comlink@4.4.2: {}
 
   commander@10.0.1: {}
 

@@ -1,9 +1,9 @@
 // The command line and the demo make the same model of the same file.
 import { expect, test } from "vitest";
 import { scratchFolder } from "../apps/cli/test/run.js";
-import { readDataset } from "../apps/demo/src/your-data/read-file.js";
 import { DEFAULT_FILE_SETTINGS, DEFAULT_MODEL_SETTINGS } from "../apps/demo/src/your-data/settings.js";
-import { train } from "../apps/demo/src/your-data/train.js";
+import { readDataset } from "../apps/demo/src/your-data/worker/read-file.js";
+import { train } from "../apps/demo/src/your-data/worker/train.js";
 
 const { json, read, write } = scratchFolder();
 const lines = (lineOf) => Array.from({ length: 60 }, (_, k) => `${lineOf(Math.sin(k), Math.cos(7 * k))}\n`).join("");
@@ -23,8 +23,8 @@ test.each(Object.keys(FILES).flatMap((name) => ["train", "tune"].map((command) =
     write("data", FILES[name]);
     const printed = json(command, "data", "-o", "model.json");
     const dataset = readDataset(Buffer.from(FILES[name]), DEFAULT_FILE_SETTINGS);
-    const result = await train(dataset, DEFAULT_MODEL_SETTINGS, command === "tune");
-    expect(withoutTimes(result.json)).toEqual(withoutTimes(read("model.json")));
+    const { model, result } = await train(dataset, DEFAULT_MODEL_SETTINGS, command === "tune");
+    expect(withoutTimes(JSON.stringify(model))).toEqual(withoutTimes(read("model.json")));
     if (command === "tune") expect(result.scores).toEqual(printed.test);
   },
 );

@@ -1,7 +1,7 @@
-export function downloadModel(json: string): void {
+export function download(name: string, contents: Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
-  link.download = "model.json";
+  link.href = URL.createObjectURL(contents);
+  link.download = name;
   link.click();
   // Some browsers read the address after the click has returned.
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);

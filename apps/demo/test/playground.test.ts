@@ -5,7 +5,7 @@ import { loadModel } from "@svm/core";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
-import { DIST, downloadedModel, figureOf, press, seriousFindings, useSite } from "./site.js";
+import { axeFindings, DIST, downloadedModel, figureOf, press, useSite } from "./site.js";
 
 async function pixelOf(page: Page, x: number, y: number): Promise<[number, number]> {
   const box = await page.getByRole("application").boundingBox();
@@ -86,7 +86,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     await page.getByRole("application").focus();
     for (const key of ["2", "Enter", "Enter", "Shift+ArrowRight", "Enter"]) await page.keyboard.press(key);
     expect(Number(await figureOf(page, "width"))).toBeCloseTo(0.66, 1);
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     await page.keyboard.press("Delete");
     expect(await countOf(page)).toBe(1);
@@ -115,7 +115,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     await page.click("summary");
     await page.waitForSelector('.heat[aria-busy="false"]');
     expect((await threadProgram).ok()).toBe(true);
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
     await page.getByRole("button", { name: /^C 10, γ 1: \d+$/ }).click();
     await page.waitForURL(/C=10&gamma=1$/);
   });
@@ -140,7 +140,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     const [, descent, exact] =
       /objective ([\d.]+)\. The QP reaches ([\d.]+)/.exec(await page.innerText(".step-note")) ?? [];
     expect(Number(descent) / Number(exact)).toBeCloseTo(1, 1);
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
   });
 
   test("gives a scene the same model, whatever came before it", async () => {
@@ -250,6 +250,6 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     expect(await countOf(page)).toBe(3);
     await press(page, "Step");
     expect((await page.getByRole("application").boundingBox())?.y).toBeGreaterThan(0);
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
   });
 });

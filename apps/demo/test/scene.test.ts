@@ -6,8 +6,9 @@ import { hasMultipliers } from "../src/fitting/estimator.js";
 import { fitScene } from "../src/fitting/fit-scene.js";
 import type { Fitted, RowFacts } from "../src/fitting/messages.js";
 import { withControls } from "../src/fitting/remedies.js";
+import { runOf } from "../src/fitting/stepping.js";
 import { readLink, writeLink } from "../src/scene/link.js";
-import { chooseEstimator, FIRST_SCENE, presetPoints, type Scene } from "../src/scene/scene.js";
+import { chooseEstimator, FIRST_SCENE, presetPoints, rowsOf, type Scene } from "../src/scene/scene.js";
 import { ESTIMATORS, type EstimatorName, KERNELS } from "../src/scene/settings.js";
 import { snippetOf } from "../src/scene/snippet.js";
 
@@ -82,6 +83,21 @@ test.each<Scene>([...EACH_ESTIMATOR, ...THREE_CLASSES, ...SQUARED_HINGE].filter(
     expect(excess).toBeLessThanOrEqual((fit(scene).report.dualityGap ?? NaN) + 1e-9);
   },
 );
+
+test.each<Scene>([
+  { ...FIRST_SCENE, preset: "overlap", estimator: "NuSVC" },
+  { ...FIRST_SCENE, preset: "three-classes", estimator: "NuSVC" },
+  { ...FIRST_SCENE, preset: "curve", estimator: "NuSVR" },
+])("the charted dual of $estimator on $preset rises, and stays below the primal", (scene) => {
+  const { samples } = runOf(scene, rowsOf(presetPoints(scene), scene)).timeline;
+  const { primal: end } = samples.at(-1);
+  const slack = 1e-3 * Math.abs(end);
+  for (const [k, { primal, dual }] of samples.entries()) {
+    expect(dual).toBeGreaterThanOrEqual((samples[k - 1]?.dual ?? -Infinity) - slack);
+    expect(primal).toBeGreaterThanOrEqual(end - slack);
+  }
+  expect(samples.at(-1).dual).toBeGreaterThan(end - 10 * slack);
+});
 
 test("one against the rest draws the slack of each point's own machine", () => {
   const scene = THREE_CLASSES[2];

@@ -49,15 +49,15 @@ export async function figureOf(page: Page, name: string): Promise<string> {
   return page.innerText(`[data-figure="${name}"]`);
 }
 
-export async function seriousFindings(page: Page): Promise<string[]> {
+export async function axeFindings(page: Page): Promise<string[]> {
   await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
   const { violations } = await page.evaluate<AxeResults>('axe.run({ resultTypes: ["violations"] })');
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 
-export async function downloadedModel(page: Page): Promise<string> {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download model")]);
+export async function downloaded(page: Page, button: string): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
   return readFileSync(await download.path(), "utf8");
 }
+
+export const downloadedModel = (page: Page): Promise<string> => downloaded(page, "Download model");

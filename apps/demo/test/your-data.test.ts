@@ -4,12 +4,15 @@ import { formatLibsvm, toyData } from "@svm/data";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
-import { downloadedModel, press, seriousFindings, useSite } from "./site.js";
+import { axeFindings, downloaded, downloadedModel, press, useSite } from "./site.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 const upload = (page: Page, name: string, text: string | Buffer): Promise<void> =>
-  page.setInputFiles('[type="file"]', { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  page
+    .locator('[type="file"]')
+    .first()
+    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 function noisyRows(size: number): string {
   const { X, y } = toyData("overlap", { size, noise: 0.3 });
@@ -30,7 +33,7 @@ describe.skipIf(lacksBrowser)("your data", () => {
     expect(await page.innerText(".confusion")).toContain(MARKUP);
     expect(await page.locator("main img").count()).toBe(0);
     expect(loadModel(await downloadedModel(page)).predict([{ a: -0.5, b: -0.4 }])).toEqual(["plain"]);
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
     await page.getByLabel("Target").selectOption("b");
     await press(page, "Train");
     await page.getByRole("img", { name: /Residuals/ }).waitFor();
@@ -88,7 +91,7 @@ describe.skipIf(lacksBrowser)("your data", () => {
     expect(model).toMatchObject({ classes: ["AS", "EU", "NA"] });
     expect(model.table?.map(({ type }) => type)).toEqual(["number", "ignore", "ignore"]);
     expect(await page.innerText("main")).not.toMatch(/--\w|notMissing/);
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     await page.getByLabel("Target").selectOption("size");
     expect(await page.getByRole("button", { name: "Download model" }).count()).toBe(0);
@@ -106,6 +109,126 @@ describe.skipIf(lacksBrowser)("your data", () => {
       await upload(page, "bad.svm.gz", bytes);
       expect(await page.getByRole("alert").innerText()).toMatch(/damaged or cut off/);
     }
+  });
+});
+
+describe.skipIf(lacksBrowser).each([
+  { width: 1440, height: 900 },
+  { width: 390, height: 844 },
+])("the samples, $width pixels wide", (viewport) => {
+  const open = useSite();
+  const fitsAndIsClean = async (page: Page): Promise<void> => {
+    expect(await axeFindings(page)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
+  };
+
+  test("a threshold moves the confusion matrix, the model and the predictions together", async () => {
+    const page = await open("view=your-data", { viewport });
+    await press(page, "Machine failures");
+    const counts = async (): Promise<number[]> =>
+      (await page.locator(".confusion td").allInnerTexts()).slice(1).map(Number);
+    await page.waitForSelector('[data-figure="held-out"]');
+    const before = await counts();
+    expect(await page.locator(".bars dt").last().innerText()).toBe("plant");
+    await page.getByLabel("Threshold").focus();
+    for (let step = 0; step < 3; step++) await page.keyboard.press("PageUp");
+    const [found, missed, falseAlarms] = await counts();
+    expect(falseAlarms).toBeGreaterThan(before[2]);
+    expect(found + missed).toBe(before[0] + before[1]);
+    expect(await page.innerText('[data-figure="threshold"]')).toContain(`of its ${found + falseAlarms} calls`);
+
+    const ids = ["007", "=1+1", "NA"];
+    const rows = Array.from({ length: 90 }, (_, k) => ({
+      plant: "west",
+      torque: 30 + k / 2,
+      "tool wear": 120,
+      temperature: 25,
+    }));
+    const lines = rows.map((row, k) => [ids[k] ?? k, ...Object.values(row)].join(";").replace(".", ","));
+    const buffer = Buffer.from(["ID;Plant;Torque;Tool wear;Temperature", ...lines].join("\n"));
+    await page.getByLabel("Drop a second file").setInputFiles({ name: "new.csv", mimeType: "text/csv", buffer });
+    const [header, ...written] = (await downloaded(page, "Download predictions"))
+      .trim()
+      .split("\n")
+      .map((line) => line.split(","));
+    const model = loadModel(await downloadedModel(page));
+    expect(header).toEqual(["ID", "prediction", "score"]);
+    expect(written.slice(0, 3).map(([id]) => id)).toEqual(["007", `"'=1+1"`, "NA"]);
+    expect(written.map(([, prediction]) => prediction)).toEqual(model.predict(rows));
+    expect(model.predict(rows)).not.toEqual(model.withThreshold(0).predict(rows));
+    await fitsAndIsClean(page);
+    await press(page, "Reset");
+    expect(await counts()).toEqual(before);
+  });
+
+  test("a text is classified as it is typed, with the words that decided", async () => {
+    const page = await open("view=your-data", { viewport });
+    await press(page, "Support messages");
+    const card = page.getByRole("region", { name: "Try a text" });
+    for (const [text, topic, word] of [
+      ["hello, where is the parcel", "delivery", "parcel"],
+      [`${MARKUP} I forgot a password`, "account", "password"],
+    ]) {
+      await card.getByRole("textbox").fill(text);
+      await card.locator('[aria-busy="false"]').getByText(topic).waitFor();
+      expect(await card.locator(".bars dt").first().innerText()).toBe(word);
+    }
+    expect(await page.locator("main img").count()).toBe(0);
+    await fitsAndIsClean(page);
+  });
+});
+
+describe.skipIf(lacksBrowser)("other models and files", () => {
+  const open = useSite();
+
+  test("a one-class model needs no target, and lists its outliers", async () => {
+    const page = await open("view=your-data");
+    const { X } = toyData("separable", { size: 80 });
+    const objects = [...X, [9, 9]].map(([a, b]) => JSON.stringify({ a, b }));
+    await upload(page, "points.jsonl", objects.join("\n"));
+    await page.getByLabel("Estimator").selectOption("OneClassSVM");
+    await press(page, "Train");
+    expect(await page.getByRole("region", { name: "Outliers" }).innerText()).toMatch(/of the 81 rows are outliers/);
+    expect(loadModel(await downloadedModel(page)).predict([{ a: 0, b: -9 }])).toEqual([-1]);
+  });
+
+  test("a file with bare quotes is read by the control that its message names", async () => {
+    const page = await open("view=your-data");
+    await upload(page, "notes.tsv", 'label\tnote\na\t"Call me\nb\tfine\na\tsee you\n');
+    expect(await page.getByRole("alert").innerText()).toContain("“Quotes”: Are ordinary characters");
+    await page.getByText("How the file is read").click();
+    await page.getByLabel("Quotes").selectOption("false");
+    await page.getByText("notes.tsv: 3 rows").waitFor();
+  });
+
+  test("a table in order of date gets a warning, whose control then scores on the latest rows", async () => {
+    const page = await open("view=your-data");
+    const lines = Array.from(
+      { length: 100 },
+      (_, k) => `${new Date(864e5 * k).toJSON().slice(0, 10)},${k + Math.sin(k)}`,
+    );
+    await upload(page, "trend.csv", ["day,target", ...lines].join("\n"));
+    await press(page, "Train");
+    await page.getByText("(“Hold out the latest rows, by”: day)").waitFor();
+    expect(Number(await page.innerText('[data-figure="held-out"]'))).toBeGreaterThan(0.9);
+    await page.getByLabel("Hold out the latest rows, by").selectOption("day");
+    await press(page, "Train");
+    expect(await page.innerText('[data-figure="held-out"]')).toMatch(/^−/);
+  });
+
+  test("a second file that lacks a column or a header is refused, and the next is read", async () => {
+    const page = await open("view=your-data");
+    await press(page, "House prices");
+    for (const [text, message] of [
+      ["district,area,rooms\ncentre,80,3\n", /new.csv: The file lacks the column "age"/],
+      ["centre,80,3,10\nvillage,90,4,20\n", /needs a first line/],
+    ] as const) {
+      const file = { name: "new.csv", mimeType: "text/csv", buffer: Buffer.from(text) };
+      await page.getByLabel("Drop a second file").setInputFiles(file);
+      await page.getByRole("alert").getByText(message).waitFor();
+    }
+    await press(page, "Use new rows of the sample");
+    expect(await downloaded(page, "Download predictions")).toMatch(/^id,prediction\nH2001,\d{5}/);
   });
 });
 

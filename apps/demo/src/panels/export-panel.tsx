@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { downloadModel } from "../download.js";
+import { download } from "../download.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { writeLink } from "../scene/link.js";
 import type { Scene } from "../scene/scene.js";
@@ -31,7 +31,11 @@ export function ExportPanel({ scene, fit: { result, isCurrent } }: { scene: Scen
         <button type="button" onClick={() => copy("link", link())}>
           Copy link
         </button>
-        <button type="button" disabled={!json} onClick={() => json && downloadModel(json)}>
+        <button
+          type="button"
+          disabled={!json}
+          onClick={() => json && download("model.json", new Blob([json], { type: "application/json" }))}
+        >
           Download model
         </button>
       </div>

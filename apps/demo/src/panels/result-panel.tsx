@@ -68,7 +68,10 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
         {report.dualityGap !== null && (
           <div>
             <dt>Duality gap</dt>
-            <dd data-figure="gap">{figure(report.dualityGap)}</dd>
+            <dd>
+              <span data-figure="gap">{figure(report.dualityGap)}</span> of{" "}
+              {figure(Math.abs(report.primalObjective ?? NaN))}
+            </dd>
           </div>
         )}
         <div>

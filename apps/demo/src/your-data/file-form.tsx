@@ -12,14 +12,15 @@ interface FileFormProps {
 }
 
 /** These can rename the columns, so a change to one of them clears the choices that name a column. */
-const LAYOUT = ["separator", "header", "skipLines", "encoding"];
+const LAYOUT = ["separator", "header", "quotes", "skipLines", "encoding"];
 const PLACEHOLDERS = { missing: "unknown, -999", notMissing: "NA", skipLines: "Automatic", encoding: "Automatic" };
 
 export function FileForm({ table, settings, change }: FileFormProps): VNode {
   const set = (name: keyof FileSettings, value: string): void =>
-    change({ [name]: value, ...(LAYOUT.includes(name) && { target: "", types: new Map() }) });
+    change({ [name]: value, ...(LAYOUT.includes(name) && { target: "", time: "", types: new Map() }) });
   // A column whose type made the file unreadable must stay on show, so that it can be set back.
   const columns = table?.columns ?? [...settings.types.keys()];
+  const applies = (name: string): boolean => table?.isCsv !== false || name === "missing" || name === "notMissing";
   return (
     <>
       {columns.length > 0 && (
@@ -41,7 +42,7 @@ export function FileForm({ table, settings, change }: FileFormProps): VNode {
       <details class="card">
         <summary>How the file is read</summary>
         <div class="pair">
-          {(["separator", "decimal", "dateOrder", "header"] as const).map((name) => (
+          {(["separator", "decimal", "dateOrder", "header", "quotes"] as const).filter(applies).map((name) => (
             <Choice<string>
               key={name}
               label={LABELS[name]}
@@ -50,7 +51,7 @@ export function FileForm({ table, settings, change }: FileFormProps): VNode {
               onChange={(value) => set(name, value)}
             />
           ))}
-          {(["missing", "notMissing", "skipLines", "encoding"] as const).map((name) => (
+          {(["missing", "notMissing", "skipLines", "encoding"] as const).filter(applies).map((name) => (
             <TextField
               key={name}
               label={LABELS[name]}

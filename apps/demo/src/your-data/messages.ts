@@ -1,36 +1,82 @@
 // What passes between "Your data" and the worker that holds the file.
 
-import type { ClassScores, EstimatorName, RegressionScores, TrainingProgress } from "@svm/core";
-import type { FileSettings, ModelSettings } from "./settings.js";
+import type { EstimatorName, Evaluation, Importance, Label, Rows } from "@svm/core";
+
+/** A few rows of a table, as text. */
+export interface Excerpt {
+  readonly columns: readonly string[];
+  readonly cells: readonly (readonly string[])[];
+}
 
 export interface FileSummary {
   readonly rows: number;
   readonly features: number;
   /** Of a table. The target is "" until one is chosen, if the table has no default. */
-  readonly table?: { readonly columns: string[]; readonly target: string };
-  readonly preview: { readonly columns: string[]; readonly cells: string[][] };
+  readonly table?: { readonly columns: string[]; readonly target: string; readonly isCsv: boolean };
+  readonly preview: Excerpt;
   readonly warnings: string[];
+}
+
+/** The held-out rows that are called positive, if that takes a score of at least `threshold`. */
+export interface OperatingPoint {
+  readonly threshold: number;
+  readonly truePositives: number;
+  readonly falsePositives: number;
+}
+
+export interface Curve {
+  readonly positive: Label;
+  /** By rising recall. The last calls every row positive. */
+  readonly points: readonly OperatingPoint[];
+  /** The place among them of the model as it was trained. */
+  readonly trained: number;
 }
 
 export interface TrainingResult {
   readonly estimator: EstimatorName;
   readonly options: Readonly<Record<string, unknown>>;
-  readonly scores: ClassScores | RegressionScores;
+  /** Absent for a one-class model that has no labels to be scored against. */
+  readonly scores?: Evaluation["scores"];
   /** Of a regression, for each held-out row. */
   readonly residuals?: [predicted: number, residual: number][];
+  /** Of two classes. */
+  readonly curve?: Curve;
+  /** Of a one-class model: how many of the file's rows are outliers, and the worst of them. */
+  readonly outliers?: Excerpt & { readonly count: number; readonly rows: number };
+  /** The columns that the model takes. */
+  readonly columnCount: number;
+  readonly textColumns: readonly string[];
   readonly seconds: number;
   readonly warnings: string[];
-  readonly json: string;
 }
 
-export type Request =
-  | { readonly kind: "read"; readonly file: File; readonly settings: FileSettings }
-  | { readonly kind: "train"; readonly settings: ModelSettings; readonly tunes: boolean }
-  | { readonly kind: "cancel" };
+/** What another worker needs to measure importances. */
+export interface HeldOut {
+  readonly model: string;
+  readonly X: Rows;
+  readonly y: readonly Label[];
+  readonly positive: Label | undefined;
+}
 
-export type Reply =
-  | { readonly kind: "read"; readonly summary: FileSummary }
-  | { readonly kind: "progress"; readonly progress: TrainingProgress }
-  | { readonly kind: "trained"; readonly result: TrainingResult }
-  | { readonly kind: "cancelled" }
-  | { readonly kind: "failed" | "unreadable"; readonly message: string };
+export interface Importances {
+  readonly metric: string;
+  readonly columns: readonly Importance[];
+}
+
+export interface TextPrediction {
+  readonly prediction: Label;
+  /** The words that matter most. `effect` is how much the prediction's score falls without the word. */
+  readonly words: readonly { readonly word: string; readonly effect: number }[];
+}
+
+export interface FilePredictions {
+  readonly rows: number;
+  /** The file's columns, and the one that was copied, or "". */
+  readonly columns: readonly string[];
+  readonly id: string;
+  readonly preview: Excerpt;
+  /** What the rows with the highest scores are, if there are scores. */
+  readonly highest?: string;
+  readonly csv: Blob;
+  readonly warnings: string[];
+}

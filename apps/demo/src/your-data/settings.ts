@@ -1,9 +1,11 @@
 // The controls of "Your data": their labels, their choices and their values.
 
-import { ESTIMATORS } from "../scene/settings.js";
+import { ESTIMATORS, KERNELS } from "../scene/settings.js";
 
 export const LABELS = {
   target: "Target",
+  time: "Hold out the latest rows, by",
+  metric: "Tune for",
   types: "Columns",
   missing: "Missing values",
   notMissing: "Not missing",
@@ -11,27 +13,30 @@ export const LABELS = {
   decimal: "Decimal mark",
   dateOrder: "Date order",
   header: "First line",
+  quotes: "Quotes",
   skipLines: "Lines above the table",
   encoding: "Encoding",
   estimator: "Estimator",
   kernel: "Kernel",
   C: "C",
+  nu: "ν",
   scale: "Standardise the columns",
   balanced: "Weight the classes equally",
   tune: "Tune",
 } as const;
 
-const { OneClassSVM: _, ...SUPERVISED } = ESTIMATORS;
 const AUTOMATIC = { "": "Automatic" };
 
 export const CHOICES = {
-  types: { ...AUTOMATIC, number: "Numbers", category: "Categories", ignore: "Leave out" },
+  types: { ...AUTOMATIC, number: "Numbers", category: "Categories", text: "Text", ignore: "Leave out" },
   separator: { ...AUTOMATIC, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces" },
   decimal: { ...AUTOMATIC, ".": "Point", ",": "Comma" },
   dateOrder: { ...AUTOMATIC, dmy: "Day first", mdy: "Month first" },
   header: { ...AUTOMATIC, true: "Column names", false: "Data" },
-  estimator: { ...AUTOMATIC, ...SUPERVISED },
-  kernel: { rbf: "RBF", linear: "Linear" },
+  quotes: { "": "Enclose a cell", false: "Are ordinary characters" },
+  estimator: { ...AUTOMATIC, ...ESTIMATORS },
+  metric: { ...AUTOMATIC, balancedAccuracy: "Balanced accuracy", averagePrecision: "Average precision" },
+  kernel: { ...AUTOMATIC, ...KERNELS },
 } as const;
 
 export type Chosen<Name extends keyof typeof CHOICES> = keyof (typeof CHOICES)[Name];
@@ -39,6 +44,8 @@ export type Chosen<Name extends keyof typeof CHOICES> = keyof (typeof CHOICES)[N
 /** How to read the file. An empty string leaves the choice to the library. */
 export interface FileSettings {
   readonly target: string;
+  /** The column that orders the rows in time. */
+  readonly time: string;
   readonly types: ReadonlyMap<string, Chosen<"types">>;
   /** Words, separated by commas. */
   readonly missing: string;
@@ -47,6 +54,7 @@ export interface FileSettings {
   readonly decimal: Chosen<"decimal">;
   readonly dateOrder: Chosen<"dateOrder">;
   readonly header: Chosen<"header">;
+  readonly quotes: Chosen<"quotes">;
   readonly skipLines: string;
   readonly encoding: string;
 }
@@ -54,7 +62,9 @@ export interface FileSettings {
 export interface ModelSettings {
   readonly estimator: Chosen<"estimator">;
   readonly kernel: Chosen<"kernel">;
+  readonly metric: Chosen<"metric">;
   readonly C: number;
+  readonly nu: number;
   /** Until it is set, a table is scaled and LIBSVM text is not. */
   readonly scale?: boolean;
   readonly balanced: boolean;
@@ -62,6 +72,7 @@ export interface ModelSettings {
 
 export const DEFAULT_FILE_SETTINGS: FileSettings = {
   target: "",
+  time: "",
   types: new Map(),
   missing: "",
   notMissing: "",
@@ -69,17 +80,26 @@ export const DEFAULT_FILE_SETTINGS: FileSettings = {
   decimal: "",
   dateOrder: "",
   header: "",
+  quotes: "",
   skipLines: "",
   encoding: "",
 };
 
-export const DEFAULT_MODEL_SETTINGS: ModelSettings = { estimator: "", kernel: "rbf", C: 1, balanced: false };
+export const DEFAULT_MODEL_SETTINGS: ModelSettings = {
+  estimator: "",
+  kernel: "",
+  metric: "",
+  C: 1,
+  nu: 0.1,
+  balanced: false,
+};
 
 /** Which of the model's controls the estimator takes. */
-export function controlsOf(estimator: Chosen<"estimator">): Record<"kernel" | "C" | "balanced", boolean> {
+export function controlsOf(estimator: Chosen<"estimator">): Record<"kernel" | "C" | "nu" | "balanced", boolean> {
   return {
-    kernel: /^(Nu)?SV[CR]$|^$/.test(estimator),
-    C: estimator !== "NuSVC" && estimator !== "Perceptron",
-    balanced: !estimator.endsWith("SVR"),
+    kernel: /^(Nu)?SV[CR]$|^OneClass|^$/.test(estimator),
+    C: !/^(NuSVC|OneClassSVM|Perceptron)$/.test(estimator),
+    nu: /^(Nu|OneClass)/.test(estimator),
+    balanced: !/SVR$|^OneClass/.test(estimator),
   };
 }

@@ -1,25 +1,29 @@
 import type { TrainingProgress } from "@svm/core";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { Choice } from "../controls/choice.js";
 import { Slider } from "../controls/slider.js";
 import { Toggle } from "../controls/toggle.js";
 import { RANGES } from "../scene/scene.js";
-import type { FileSummary, Request } from "./messages.js";
-import { CHOICES, controlsOf, DEFAULT_MODEL_SETTINGS, LABELS, type ModelSettings } from "./settings.js";
+import type { FileSummary } from "./messages.js";
+import { CHOICES, controlsOf, type FileSettings, LABELS, type ModelSettings } from "./settings.js";
 
 const STAGES = {
   search: "Cross-validating",
   holdOut: "Fitting without the held-out rows",
   final: "Fitting on all the rows",
+  calibration: "Calibrating",
 };
 
 interface TrainingFormProps {
   readonly table: FileSummary["table"];
   /** Present while training. */
   readonly progress: TrainingProgress | undefined;
-  onTarget(target: string): void;
-  send(request: Request): void;
+  readonly settings: ModelSettings;
+  onSettings(settings: ModelSettings): void;
+  readonly time: string;
+  onColumns(changes: Partial<Pick<FileSettings, "target" | "time">>): void;
+  onTrain(tunes: boolean): void;
+  onCancel(): void;
 }
 
 function Progress({ stage, fraction, done, total }: TrainingProgress): VNode {
@@ -32,12 +36,20 @@ function Progress({ stage, fraction, done, total }: TrainingProgress): VNode {
   );
 }
 
-export function TrainingForm({ table, progress, onTarget, send }: TrainingFormProps): VNode {
-  const [settings, setSettings] = useState(DEFAULT_MODEL_SETTINGS);
-  const change = (changes: Partial<ModelSettings>): void => setSettings({ ...settings, ...changes });
+export function TrainingForm({
+  table,
+  progress,
+  settings,
+  onSettings,
+  time,
+  onColumns,
+  onTrain,
+  onCancel,
+}: TrainingFormProps): VNode {
+  const change = (changes: Partial<ModelSettings>): void => onSettings({ ...settings, ...changes });
   const shown = controlsOf(settings.estimator);
-  const cannotStart = progress !== undefined || table?.target === "";
-  const start = (tunes: boolean) => (): void => send({ kind: "train", settings, tunes });
+  const needsTarget = settings.estimator !== "OneClassSVM";
+  const cannotStart = progress !== undefined || (needsTarget && table?.target === "");
   return (
     <section class="card" aria-labelledby="training-title">
       <h2 id="training-title">Train</h2>
@@ -45,11 +57,22 @@ export function TrainingForm({ table, progress, onTarget, send }: TrainingFormPr
         <Choice
           label={LABELS.target}
           choices={Object.fromEntries([
-            ...(table.target === "" ? [["", "Choose the column to predict"]] : []),
+            ...(table.target === "" ? [["", needsTarget ? "Choose the column to predict" : "None"]] : []),
             ...table.columns.map((name) => [name, name]),
           ])}
           value={table.target}
-          onChange={onTarget}
+          onChange={(target) => onColumns({ target })}
+        />
+      )}
+      {table && (
+        <Choice
+          label={LABELS.time}
+          choices={Object.fromEntries([
+            ["", "No column: hold out at random"],
+            ...table.columns.map((name) => [name, name]),
+          ])}
+          value={time}
+          onChange={(name) => onColumns({ time: name })}
         />
       )}
       <div class="pair">
@@ -77,6 +100,16 @@ export function TrainingForm({ table, progress, onTarget, send }: TrainingFormPr
           onChange={(C) => change({ C })}
         />
       )}
+      {shown.nu && (
+        <Slider
+          label={LABELS.nu}
+          hint={needsTarget ? "at most this share of errors" : "about this share are outliers"}
+          value={settings.nu}
+          range={RANGES.nu}
+          step={0.01}
+          onChange={(nu) => change({ nu })}
+        />
+      )}
       <Toggle
         label={LABELS.scale}
         checked={settings.scale ?? table !== undefined}
@@ -85,14 +118,22 @@ export function TrainingForm({ table, progress, onTarget, send }: TrainingFormPr
       {shown.balanced && (
         <Toggle label={LABELS.balanced} checked={settings.balanced} onChange={(balanced) => change({ balanced })} />
       )}
+      {shown.balanced && (
+        <Choice
+          label={LABELS.metric}
+          choices={CHOICES.metric}
+          value={settings.metric}
+          onChange={(metric) => change({ metric })}
+        />
+      )}
       <div class="buttons fill">
-        <button type="button" class="primary" disabled={cannotStart} onClick={start(false)}>
+        <button type="button" class="primary" disabled={cannotStart} onClick={() => onTrain(false)}>
           Train
         </button>
-        <button type="button" disabled={cannotStart} onClick={start(true)}>
+        <button type="button" disabled={cannotStart} onClick={() => onTrain(true)}>
           {LABELS.tune}
         </button>
-        <button type="button" disabled={!progress} onClick={() => send({ kind: "cancel" })}>
+        <button type="button" disabled={!progress} onClick={onCancel}>
           Cancel
         </button>
       </div>

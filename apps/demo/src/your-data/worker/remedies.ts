@@ -1,22 +1,24 @@
 // The library's remedies name its options. Here they name the controls of "Your data".
 
 import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
-import { CHOICES, controlsOf, LABELS, type ModelSettings } from "./settings.js";
+import { CHOICES, controlsOf, LABELS, type ModelSettings } from "../settings.js";
 
 function choice(name: keyof typeof CHOICES, value: Remedy["value"]): string {
   const text = new Map<string, string>(Object.entries(CHOICES[name])).get(`${value}`);
   return `“${LABELS[name]}”${text === undefined ? "" : `: ${text}`}`;
 }
 
-/** A remedy that the page has no control for is left out. */
-export function withControls(diagnostic: Diagnostic, { estimator }: Pick<ModelSettings, "estimator">): string {
-  const shown = controlsOf(estimator);
+/** A remedy that the page has no control for is left out. Without `settings`, the message is about work that has no controls. */
+export function withControls(diagnostic: Diagnostic, settings: Pick<ModelSettings, "estimator"> | undefined): string {
+  if (!settings) return formatMessage(diagnostic, () => undefined);
+  const shown = controlsOf(settings.estimator);
   return formatMessage(diagnostic, (option, value) => {
     switch (option) {
       case "separator":
       case "decimal":
       case "dateOrder":
       case "header":
+      case "quotes":
       case "estimator":
       case "types":
         return choice(option, value);
@@ -26,6 +28,10 @@ export function withControls(diagnostic: Diagnostic, { estimator }: Pick<ModelSe
       case "encoding":
       case "target":
         return `“${LABELS[option]}”${value === undefined ? "" : `: ${value}`}`;
+      case "orderBy":
+        return `“${LABELS.time}”: ${value}`;
+      case "metric":
+        return shown.balanced && `${value}` in CHOICES.metric ? choice(option, value) : undefined;
       case "ignore":
         return choice("types", "ignore");
       case "text":
@@ -34,9 +40,11 @@ export function withControls(diagnostic: Diagnostic, { estimator }: Pick<ModelSe
         return choice("types", "number");
       case "SVC":
       case "LinearSVC":
+      case "OneClassSVM":
         return choice("estimator", option);
       case "kernel":
       case "C":
+      case "nu":
         return shown[option] ? `“${LABELS[option]}”` : undefined;
       case "classWeight":
         return value === "balanced" ? `“${LABELS.balanced}”` : undefined;

@@ -1,0 +1,99 @@
+// Small pieces that several cards of "Your data" share.
+
+import type { ComponentChildren, VNode } from "preact";
+import { figure } from "../format.js";
+import type { Excerpt } from "./messages.js";
+
+export function ExcerptTable({ label, caption, columns, cells }: Excerpt & { label: string; caption: string }): VNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section class="scroller" aria-label={label} tabIndex={0}>
+      <table class="preview">
+        <caption>{caption}</caption>
+        <tbody>
+          <tr>
+            {columns.map((column, k) => (
+              <th key={k} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+          {cells.map((row, r) => (
+            <tr key={r}>
+              {row.map((cell, k) => (
+                <td key={k}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+export function Notices({ warnings = [], failure }: { warnings?: readonly string[]; failure?: string }): VNode {
+  return (
+    <>
+      {warnings.map((warning) => (
+        <p key={warning} class="notice">
+          {warning}
+        </p>
+      ))}
+      {failure && (
+        <p class="notice" role="alert">
+          {failure}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A bar for each value, in another colour if it is negative. */
+export function Bars({ entries }: { entries: readonly { name: string; value: number }[] }): VNode {
+  const largest = Math.max(...entries.map(({ value }) => Math.abs(value))) || 1;
+  return (
+    <dl class="bars">
+      {entries.map(({ name, value }) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd class={value < 0 ? "negative" : undefined} style={{ "--length": Math.abs(value) / largest }}>
+            {largest < 100
+              ? value
+                  .toFixed(3)
+                  .replace(/^-(?=[0.]+$)/, "")
+                  .replace("-", "−")
+              : figure(value)}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function FilePicker({ onFile, children }: { onFile(file: File): void; children: ComponentChildren }): VNode {
+  const onPick = (input: HTMLInputElement): void => {
+    if (input.files?.[0]) onFile(input.files[0]);
+    // Otherwise the same file could not be chosen again after it is corrected.
+    input.value = "";
+  };
+  return (
+    <label class="card drop">
+      {children}
+      <input type="file" onChange={(event) => onPick(event.currentTarget)} />
+    </label>
+  );
+}
+
+/** The handlers that make an element take a dropped file. */
+export function dropHandlers(
+  onFile: (file: File) => void,
+): Record<"onDragOver" | "onDrop", (event: DragEvent) => void> {
+  return {
+    onDragOver: (event) => event.preventDefault(),
+    onDrop(event): void {
+      event.preventDefault();
+      event.stopPropagation();
+      if (event.dataTransfer?.files[0]) onFile(event.dataTransfer.files[0]);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { download } from "../../download.js";
+import { messageOf } from "../../format.js";
+import type { RemoteSession } from "../connect.js";
+import type { TrainingResult } from "../messages.js";
+import { Notices } from "../parts.js";
+import type { Sample } from "../samples.js";
+import { ImportanceCard } from "./importance-card.js";
+import { PredictCard } from "./predict-card.js";
+import { ScoreCard } from "./score-card.js";
+import { TextCard } from "./text-card.js";
+
+interface ResultsProps {
+  readonly session: RemoteSession;
+  readonly result: TrainingResult;
+  readonly sample: Sample | undefined;
+  readonly isOutdated: boolean;
+}
+
+/** The typed text and the second file outlast a new model. The threshold does not. */
+export function Results({ session, result, sample, isOutdated }: ResultsProps): VNode {
+  const [changes, setChanges] = useState<{ result?: TrainingResult; place?: number; failure?: string }>({});
+  const { curve } = result;
+  const { place = curve?.trained ?? 0, failure } = changes.result === result ? changes : {};
+  const threshold = curve && place !== curve.trained ? curve.points[place].threshold : undefined;
+  const save = (): Promise<void> =>
+    session.save(threshold).then(
+      (model) => download("model.json", model),
+      (error) => setChanges({ result, place, failure: messageOf(error) }),
+    );
+  return (
+    <>
+      <ScoreCard
+        result={result}
+        isOutdated={isOutdated}
+        place={place}
+        onPlace={(next) => setChanges({ result, place: next })}
+      >
+        <button type="button" class="primary" disabled={isOutdated} onClick={save}>
+          Download model
+        </button>
+        <Notices failure={failure} />
+      </ScoreCard>
+      {result.textColumns.length > 0 && <TextCard session={session} result={result} threshold={threshold} />}
+      {result.scores && result.columnCount > 1 && (
+        <ImportanceCard key={result} session={session} columnCount={result.columnCount} />
+      )}
+      <PredictCard session={session} result={result} threshold={threshold} sample={sample} isOutdated={isOutdated} />
+    </>
+  );
+}

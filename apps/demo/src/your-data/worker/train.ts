@@ -1,0 +1,107 @@
+import { type Evaluation, type Model, planTraining, type TrainedModel, type TrainOptions, trainModel } from "@svm/core";
+import type { HeldOut, TrainingResult } from "../messages.js";
+import { controlsOf, type ModelSettings } from "../settings.js";
+import { curveOf } from "./curve.js";
+import { type Dataset, excerptOf } from "./read-file.js";
+import { withControls } from "./remedies.js";
+
+export interface Trained extends TrainedModel {
+  readonly data: Dataset["data"];
+  readonly result: TrainingResult;
+}
+
+const SHOWN_OUTLIERS = 10;
+
+/** Does what `svm train` or `svm tune` does, and scores on the rows that `svm tune` would hold out. */
+export async function train(
+  dataset: Dataset,
+  settings: ModelSettings,
+  tunes: boolean,
+  listeners: Pick<TrainOptions, "signal" | "onProgress"> = {},
+): Promise<Trained> {
+  const started = performance.now();
+  const { data } = dataset;
+  const { kernel, C, nu, scale, balanced, metric } = settings;
+  const shown = controlsOf(settings.estimator);
+  const common: TrainOptions = {
+    ...dataset.options,
+    estimator: settings.estimator || undefined,
+    scale: scale === undefined ? undefined : scale ? "standard" : "none",
+  };
+  // "Automatic" may turn out to be a regression, which has no classes to weight or to score by.
+  const hasClasses = shown.balanced && (balanced || metric !== "") && planTraining(data, common).classes !== undefined;
+  const options = {
+    ...(shown.kernel && kernel !== "" && { kernel }),
+    ...(shown.C && !tunes && { C }),
+    ...(shown.nu && !(tunes && !shown.C) && { nu }),
+    ...(hasClasses && balanced && { classWeight: "balanced" }),
+  };
+  const lacksLabels = settings.estimator === "OneClassSVM" && !marksOutliers(dataset);
+  const trained = await trainModel(data, {
+    ...common,
+    ...listeners,
+    options,
+    holdOut: lacksLabels ? 0 : undefined,
+    search: tunes ? { metric: (hasClasses && metric) || undefined } : undefined,
+  });
+  const { model, estimator, search, heldOut } = trained;
+  const used = model.table?.filter(({ type }) => type !== "ignore");
+  const result: TrainingResult = {
+    estimator,
+    options: { ...options, ...search?.best.options },
+    scores: heldOut?.scores,
+    residuals: heldOut && model.kind === "regressor" ? residualsOf(heldOut) : undefined,
+    curve: heldOut && model.kind === "classifier" ? curveOf(heldOut) : undefined,
+    outliers: outliersOf(model, data),
+    columnCount: used?.length ?? ("X" in data ? data.X.cols : 0),
+    textColumns: used?.filter(({ type }) => type === "text").map(({ name }) => name) ?? [],
+    seconds: (performance.now() - started) / 1000,
+    // The next search would try the same values, so the page has no remedy for a best value at the edge.
+    warnings: [
+      ...new Set(
+        [...trained.warnings, ...model.report.warnings].map((warning) =>
+          withControls(warning.code === "GRID_EDGE" ? { ...warning, remedies: [] } : warning, settings),
+        ),
+      ),
+    ],
+  };
+  return { ...trained, data, result };
+}
+
+/** Whether the target is 1 for an inlier and −1 for an outlier. */
+function marksOutliers({ data, options: { target } }: Dataset): boolean {
+  const y = "X" in data ? data.y : target === undefined ? [] : data.rows.map((row) => row[target]);
+  return y.includes(-1) && y.every((label) => label === 1 || label === -1 || label === null);
+}
+
+function residualsOf({ actual, predicted }: Evaluation): TrainingResult["residuals"] {
+  return predicted.map((value, row) => [Number(value), Number(actual[row]) - Number(value)]);
+}
+
+function outliersOf(model: Model, data: Dataset["data"]): TrainingResult["outliers"] {
+  if (model.kind !== "one-class") return undefined;
+  const decisions = model.decisionFunction("X" in data ? data.X : data.rows);
+  const outliers = [...decisions.keys()]
+    .filter((row) => decisions[row] < 0)
+    .sort((a, b) => decisions[a] - decisions[b]);
+  const lines = "X" in data ? undefined : data.lines;
+  const worst = outliers.slice(0, SHOWN_OUTLIERS);
+  const { columns, cells } = excerptOf(data, worst);
+  return {
+    count: outliers.length,
+    rows: decisions.length,
+    columns: [lines ? "line" : "row", ...columns],
+    cells: worst.map((row, k) => [String(lines?.[row] ?? row + 1), ...cells[k]]),
+  };
+}
+
+export function modelAt({ model, positive }: Trained, threshold: number | undefined): Model {
+  return threshold === undefined || model.kind !== "classifier" ? model : model.withThreshold({ threshold, positive });
+}
+
+/** For a model that has held-out scores. */
+export function heldOutOf({ data, heldOut, heldOutModel, positive }: Trained): HeldOut {
+  const { indices, actual } = heldOut as Evaluation;
+  const X = "X" in data ? data.X.selectRows(indices) : indices.map((row) => data.rows[row]);
+  return { model: JSON.stringify(heldOutModel), X, y: actual, positive };
+}
