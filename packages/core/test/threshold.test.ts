@@ -26,6 +26,8 @@ describe.each([false, true])("withThreshold, with probability %s", (probability)
       expect(Array.from(each.decisionFunction(X))).toEqual(decisions);
     }
     expect(evaluateModel(moved, X, y).predicted).toEqual(expected);
+    if (!probability)
+      expect(moved.classScores(X.slice(4)).map(([fail, ok]) => (ok > fail ? "ok" : "fail"))).toEqual(expected.slice(4));
     // A release that knows no thresholds must refuse the model.
     expect([model.threshold, model.toJSON().version, moved.toJSON().version]).toEqual([null, 1, 3]);
   });

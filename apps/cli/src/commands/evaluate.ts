@@ -50,7 +50,7 @@ async function evaluateFile(modelPath: string, dataPath: string, flags: Evaluate
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
   const evaluation = evaluate(model, data, { positive, coverage });
   const { scores } = evaluation;
-  const measures = flags.importance || (report !== undefined && hasFewColumns(model, data));
+  const measures = flags.importance || (report !== undefined && scores.rows > 1 && hasFewColumns(model, data));
   const importances = measures ? await importancesOf(model, data, positive) : undefined;
   if (report !== undefined) {
     // The charting library takes longer to load than most commands take to run.

@@ -62,7 +62,7 @@ ${table("Scores", [["score", "model", "baseline", "meaning"], ...lines], "scores
 <p>${sentences([...decisionFacts(model, scores), ...detailFacts(scores)])}</p>
 ${"accuracy" in scores ? classSections(model, scores, evaluation) : residualSection(evaluation)}
 <h2>What the model relies on</h2>
-${importanceSection(model, importances)}
+${importanceSection(model, scores.rows, importances)}
 <h2>Worst mistakes</h2>
 ${mistakesSection(model, data, evaluation)}
 </main></body>
@@ -151,8 +151,9 @@ ${figure("By size", residualHistogram(points.map(([, residual]) => residual)), "
 </div>`;
 }
 
-function importanceSection({ kernel }: Model, importances: Importances | undefined): Markup {
+function importanceSection({ kernel }: Model, rows: number, importances: Importances | undefined): Markup {
   if (kernel.type === "precomputed") return html`<p>A precomputed kernel has no columns of its own.</p>`;
+  if (rows < 2) return html`<p>One row is too few to tell.</p>`;
   if (!importances)
     return html`<p>With this many columns, importances take long to measure. Add --importance to get them.</p>`;
   const { columns, metric } = importances;

@@ -80,7 +80,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     return this.decide(this.prepare(X));
   }
 
-  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. Without a threshold, the first largest is what `predict` gives. */
+  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. The first largest is what `predict` gives, except that a threshold does not move probabilities. */
   classScores(X: Rows): number[][] {
     return this.#mapRows(X, (decisions) => this.#scores(decisions));
   }
@@ -139,13 +139,15 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     return saveModel(internalsOf(this).state);
   }
 
-  #scores(decisions: Float64Array): number[] {
+  #scores(given: Float64Array): number[] {
     const { state } = internalsOf(this);
     const { machines } = state;
     const linear = isLinear(state);
     const count = this.classes.length;
     const isRest = linear && count > 2;
     if (count === 1) return [1];
+    const { threshold } = this;
+    const decisions = threshold && !machines[0].sigmoid ? given.map((f) => f - threshold.decision) : given;
     if (!machines[0].sigmoid)
       return isRest
         ? Array.from(decisions)

@@ -110,6 +110,11 @@ export function permutationImportance(
   checkList("y", y, "rows" in all ? all.rows : all.length);
   const random = new Random(seed);
   const labelled = range(y.length).filter((row) => y[row] !== null);
+  if (labelled.length < 2)
+    throw new SvmError(
+      "INVALID_DATA",
+      `Shuffling a column needs at least 2 rows with a target, got ${labelled.length}.`,
+    );
   const chosen = labelled.length > maxRows ? random.shuffle(labelled).slice(0, maxRows).sort() : labelled;
   const [rows, actual] = [selectRows(all, chosen), Array.from(chosen, (row) => y[row] as Label)];
   const columns = "rows" in rows ? matrixColumns(rows) : tableColumns(rows, model);
