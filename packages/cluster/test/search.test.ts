@@ -30,6 +30,8 @@ describe.skipIf(lacksRedis)("a search through Redis", () => {
       (options) => crossValidate(new Pipeline([new TableEncoder(), new SVC()]), table, y, options),
       (options) => crossValidate(new SVC({ kernel: "precomputed" }), products, y, options),
       (options) => crossValidate(new SVR(), X, sampleWeight, options),
+      (options) => crossValidate(new SVR(), X, sampleWeight, { ...options, orderBy: [...X.keys()] }),
+      (options) => crossValidate(new SVC({ calibration: "observed" }), X, y, { ...options, metric: "logLoss" }),
     ];
     for (const run of searches) expect(await run({ executor })).toStrictEqual(await run({}));
     for (const worker of workers) expect(worker.count(/finished/)).toBeGreaterThan(0);

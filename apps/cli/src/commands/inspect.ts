@@ -12,6 +12,7 @@ interface Saved {
   readonly columns: number;
   readonly trainingRows: number;
   readonly steps: readonly { readonly type: string }[];
+  readonly intervals?: { readonly scores: readonly number[][] };
   readonly machines: readonly { readonly C: number | string }[];
 }
 
@@ -28,7 +29,7 @@ export function inspectCommand(): Command {
 
 function inspect(model: Model, json: boolean | undefined): void {
   const { kind, kernel, table, report } = model;
-  const { columns, trainingRows, steps: fitted, machines } = model.toJSON() as unknown as Saved;
+  const { columns, trainingRows, steps: fitted, machines, intervals } = model.toJSON() as unknown as Saved;
   const steps = fitted.map(({ type }) => type);
   const isImported = model.libsvm !== null;
   const known = isImported ? { trainingRows: null, C: null } : { trainingRows, C: machines[0].C };
@@ -63,6 +64,7 @@ function inspect(model: Model, json: boolean | undefined): void {
     ...modelFacts(model),
   ];
   if (usedFeatures !== undefined) facts.push(["Features with a weight", String(usedFeatures)]);
+  if (intervals) facts.push(["Intervals", `calibrated on ${intervals.scores.flat().length} rows`]);
   if (sameC) facts.push(["C", rounded(Number(known.C))]);
   if (machines.length === 1) facts.push(["Intercept", rounded(model.intercept)]);
   const warnings = report.warnings.map((warning): Fact => ["Warning", `${withFlags(warning)} [${warning.code}]`]);
