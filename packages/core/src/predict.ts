@@ -4,16 +4,19 @@ import { plainVectors, wasmVectors } from "@svm/kernels/internal";
 import { readModel } from "./formats/load.js";
 import type { LoadOptions } from "./formats/load-threaded.js";
 import { BareClassifier } from "./models/bare-classifier.js";
-import { OneClassModel } from "./models/one-class.js";
-import { Regressor } from "./models/regressor.js";
+import { BareOneClassModel } from "./models/bare-one-class.js";
+import { BareRegressor } from "./models/bare-regressor.js";
 import { chooseKernels } from "./runtime/backends.js";
 
 /**
- * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and a
- * classifier lacks `explain`.
+ * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and
+ * lacks `explain`, `contributions` and `withThreshold`.
  */
 export function loadModel<
-  Loaded extends BareClassifier | Regressor | OneClassModel = BareClassifier | Regressor | OneClassModel,
+  Loaded extends BareClassifier | BareRegressor | BareOneClassModel =
+    | BareClassifier
+    | BareRegressor
+    | BareOneClassModel,
 >(saved: string | object, options?: Pick<LoadOptions, "kernel" | "backend">): Loaded {
   const state = readModel(saved, options?.kernel);
   const runtime = {
@@ -22,5 +25,5 @@ export function loadModel<
   };
   const alone = (): typeof runtime => runtime;
   if (state.kind === "classifier") return new BareClassifier(state, alone) as Loaded;
-  return (state.kind === "regressor" ? new Regressor(state, alone) : new OneClassModel(state, alone)) as Loaded;
+  return (state.kind === "regressor" ? new BareRegressor(state, alone) : new BareOneClassModel(state, alone)) as Loaded;
 }

@@ -5,7 +5,7 @@ import { completeKernel, nystroemFactor, resolveGamma, type StationaryKernel } f
 import { Random, range, withDefaults } from "@svm/linalg";
 import { FeatureMap } from "./feature-map.js";
 import type { Rows } from "./input.js";
-import { checkFitInput, FOURIER_RULES, NYSTROEM_RULES } from "./options.js";
+import { checkFitInput, fourierRules, nystroemRules } from "./options.js";
 import { scaleWarnings } from "./scale-warnings.js";
 import { Transformer, type TransformerFitOptions } from "./step.js";
 
@@ -39,7 +39,7 @@ export class Nystroem extends Transformer {
   constructor(options: NystroemOptions = {}) {
     super();
     const defaults = { kernel: "rbf", gamma: "scale", degree: 3, coef0: 0, components: 100, seed: 0 } as const;
-    this.options = withDefaults(this.name, options, NYSTROEM_RULES, defaults);
+    this.options = withDefaults(this.name, options, nystroemRules(), defaults);
     completeKernel(this.options.kernel, this.options, () => 1);
     Object.freeze(this);
   }
@@ -66,7 +66,7 @@ export class RandomFourierFeatures extends Transformer {
   constructor(options: RandomFourierFeaturesOptions = {}) {
     super();
     const defaults = { kernel: "rbf", gamma: "scale", components: 100, seed: 0 } as const;
-    this.options = withDefaults(this.name, options, FOURIER_RULES, defaults);
+    this.options = withDefaults(this.name, options, fourierRules(), defaults);
     Object.freeze(this);
   }
 

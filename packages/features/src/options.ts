@@ -34,16 +34,17 @@ export const COMPONENTS: Rule = numberRule(
   (n) => Number.isInteger(n) && n >= 1 && n <= 10_000,
 );
 
-export const NYSTROEM_RULES: Record<"kernel" | keyof typeof PARAMETER_RULES | "components" | "seed", Rule> = {
+// Functions, so that a bundler can leave them out of an app that only predicts.
+export const nystroemRules = (): Record<"kernel" | keyof typeof PARAMETER_RULES | "components" | "seed", Rule> => ({
   kernel: either(oneOf("rbf", "linear", "poly", "laplacian", "exponential"), OBJECT),
   ...PARAMETER_RULES,
   components: COMPONENTS,
   seed: WHOLE,
-};
+});
 
-export const FOURIER_RULES: Omit<typeof NYSTROEM_RULES, "degree" | "coef0"> = {
+export const fourierRules = (): Omit<ReturnType<typeof nystroemRules>, "degree" | "coef0"> => ({
   kernel: oneOf("rbf", "laplacian", "exponential"),
   gamma: PARAMETER_RULES.gamma,
   components: COMPONENTS,
   seed: WHOLE,
-};
+});

@@ -14,7 +14,7 @@ export type KernelSpec =
 
 /** The options that give a kernel its parameters. */
 export const PARAMETER_RULES: Readonly<Record<"gamma" | "degree" | "coef0", Rule>> = {
-  gamma: either(POSITIVE, oneOf("scale", "auto")),
+  gamma: /* @__PURE__ */ either(POSITIVE, /* @__PURE__ */ oneOf("scale", "auto")),
   degree: DEGREE,
   coef0: FINITE,
 };

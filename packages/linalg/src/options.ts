@@ -38,9 +38,9 @@ export const POSITIVE: Rule = numberRule("a finite number > 0", (value) => value
 /** A finite number ≥ 0. */
 export const NON_NEGATIVE: Rule = numberRule("a finite number ≥ 0", (value) => value >= 0 && value < Infinity);
 /** A number > 0, or Infinity. */
-export const POSITIVE_OR_INFINITE: Rule = numberRule("a number > 0", (value) => value > 0);
+export const POSITIVE_OR_INFINITE: Rule = /* @__PURE__ */ numberRule("a number > 0", (value) => value > 0);
 /** A number ≥ 0, or Infinity. */
-export const SECONDS: Rule = numberRule("a number ≥ 0", (value) => value >= 0);
+export const SECONDS: Rule = /* @__PURE__ */ numberRule("a number ≥ 0", (value) => value >= 0);
 /** A safe integer. */
 export const WHOLE: Rule = numberRule("a whole number", Number.isSafeInteger);
 /** A safe integer ≥ 1. */

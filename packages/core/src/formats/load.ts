@@ -6,7 +6,6 @@ import {
   BOOLEAN,
   CsrMatrix,
   describe,
-  FINITE,
   isRecord,
   largestMagnitude,
   type Matrix,
@@ -52,11 +51,9 @@ export function readModel(saved: unknown, kernelFunction: KernelFunction | undef
 
 function readThreshold(field: Field, classes: readonly Label[]): Pick<ClassifierState, "threshold"> {
   if (field.value === undefined) return {};
-  if (classes.length !== 2) throw field.refuse("is only for a model of two classes.");
-  const positive = field
-    .get("positive")
-    .as<Label>({ expected: "one of the classes", accepts: (label) => classes.includes(label as Label) });
-  return { threshold: { decision: field.get("decision").as<number>(FINITE), positive } };
+  const accepts = (label: unknown): boolean => classes.length === 2 && classes.includes(label as Label);
+  const positive = field.get("positive").as<Label>({ expected: "one of two classes", accepts });
+  return { threshold: { decision: field.get("decision").number(), positive } };
 }
 
 export function parseJson(text: string): unknown {

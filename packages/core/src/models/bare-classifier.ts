@@ -4,18 +4,18 @@ import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
-import { checkKnowsTraining, FittedModel, internalsOf, withState } from "./fitted-model.js";
+import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import { checkScorable, type Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
 import { type ClassifierState, isImported, isLinear, type RuntimeSource } from "./state.js";
-import { labelAt, type Threshold, type ThresholdInput, toThreshold } from "./threshold.js";
+import { labelAt, type Threshold } from "./threshold.js";
 import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */
 const BATCH_DECISIONS = 2 ** 23;
 
-/** A classifier without `explain`, as `@svm/core/predict` loads it: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
+/** A classifier without `explain`, `contributions` and `withThreshold`, as `@svm/core/predict` loads it: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
 export class BareClassifier<L extends Label = Label> extends FittedModel<ClassifierState<L>> {
   readonly kind = "classifier";
   /** Sorted: numbers by value, strings by code point. */
@@ -32,14 +32,6 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     this.threshold = state.threshold ? Object.freeze(state.threshold) : null;
     this.#order = this.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
     Object.freeze(this);
-  }
-
-  /**
-   * For two classes: a model that predicts `classes[1]` where the decision is at least this number. It also takes what
-   * `chooseThreshold` returns. Decisions and probabilities stay as they are.
-   */
-  withThreshold(threshold: ThresholdInput): this {
-    return withState(this, { threshold: toThreshold(threshold, this.classes) });
   }
 
   predict(X: Rows): L[] {

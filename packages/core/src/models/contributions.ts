@@ -2,8 +2,11 @@
 
 import { FeatureMap, type TableColumn, TextEncoding } from "@svm/features";
 import { widthOf } from "@svm/features/internal";
-import { checkOptions, forEachRow, type Matrix, oneOf, remedy, SvmError } from "@svm/linalg";
+import { checkOptions, forEachRow, oneOf, remedy, SvmError } from "@svm/linalg";
+import { createDecider } from "./decisions.js";
 import { encodedFeature } from "./feature-names.js";
+import { type FittedModel, internalsOf, prepareInput } from "./fitted-model.js";
+import type { Rows } from "./input.js";
 import { weightsOf } from "./linear.js";
 import { isLinear, type ModelState } from "./state.js";
 
@@ -19,18 +22,14 @@ export type Contributions = number[] | Record<string, number>;
 /** Arrays with more entries in all would fill the heap. */
 const MAX_ENTRIES = 2 ** 26;
 
-/** `prepare` gives the rows after the steps, and `decide` every machine's decision for them. */
-export function contributionsOf(
-  state: ModelState,
-  options: ContributionOptions,
-  prepare: () => Matrix,
-  decide: (rows: Matrix) => Float64Array,
-): Contributions[] {
+export function contributionsOf(model: FittedModel, X: Rows, options: ContributionOptions): Contributions[] {
+  const { state, runtime } = internalsOf(model);
   const { by } = checkOptions("contributions", options, { by: oneOf("column", "feature") });
   checkIsLinear(state);
-  const rows = prepare();
+  const rows = prepareInput(state, X, runtime);
   const { columns, weights } = weightsOf(state);
-  const machineOf = weights.length === 1 ? (): number => 0 : predictedMachine(state, decide(rows));
+  const machineOf =
+    weights.length === 1 ? (): number => 0 : predictedMachine(state, createDecider(state, runtime)(rows));
   const table = by === "feature" ? undefined : state.steps[0]?.table?.filter((column) => column.type !== "ignore");
   const isNamed = table || by === "feature" || state.steps[0] instanceof TextEncoding;
   if (!isNamed && rows.rows * state.columns > MAX_ENTRIES)

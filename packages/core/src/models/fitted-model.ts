@@ -1,6 +1,5 @@
 import type { TableColumn } from "@svm/features";
 import { allocate, type Matrix, SvmError } from "@svm/linalg";
-import { type ContributionOptions, type Contributions, contributionsOf } from "./contributions.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { featureNamesOf } from "./feature-names.js";
@@ -148,19 +147,6 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   get featureNames(): readonly string[] {
     this.#featureNames ??= Object.freeze(featureNamesOf(internalsOf(this).state));
     return this.#featureNames;
-  }
-
-  /**
-   * For the linear kernel: what each column adds to each row's decision. They sum to the decision less the intercept.
-   * With more than two classes, it is the decision of the class that is predicted.
-   */
-  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
-    return contributionsOf(
-      internalsOf(this).state,
-      options,
-      () => this.prepare(X),
-      (rows) => this.decide(rows),
-    );
   }
 
   protected onlyMachine(member: string): Machine {

@@ -1,7 +1,7 @@
 // Conformal prediction intervals. A calibration row's score is its out-of-fold error divided by its difficulty. A new
 // row's half width is its own difficulty times a quantile of the scores of the rows with a similar prediction.
 
-import { checkOptions, numberRule, remedy, SvmError } from "@svm/linalg";
+import { remedy, SvmError } from "@svm/linalg";
 
 export interface Intervals<Difficulty = unknown> {
   /** Predicts the logarithm of a row's difficulty, from the row as the kernel sees it. `null` if all are alike. */
@@ -28,20 +28,28 @@ export interface PredictionInterval {
 export const DEFAULT_COVERAGE = 0.9;
 
 export function groupOf(cuts: Float64Array, prediction: number): number {
-  return cuts.filter((cut) => cut <= prediction).length;
+  return cuts.findLastIndex((cut) => cut <= prediction) + 1;
 }
 
 /** A new score is as likely to take any of the n + 1 places among n others, so the highest covers n / (n + 1). */
-export function highestCoverage({ scores }: Intervals): number {
-  const fewest = Math.min(...scores.map(({ length }) => length));
+function highestCoverage({ scores }: Intervals): number {
+  const fewest = scores.reduce((least, { length }) => Math.min(least, length), Infinity);
   return fewest / (fewest + 1);
 }
 
 /** For each group, the half width of a row of difficulty 1. */
 export function quantilesOf(intervals: Intervals, options: IntervalOptions): number[] {
-  const { coverage = DEFAULT_COVERAGE } = checkOptions("predictInterval", options, {
-    coverage: numberRule("a share above 0 and below 1, such as 0.9", (share) => share > 0 && share < 1),
-  });
+  // Checked here, because `checkOptions` would add 1 kB to an app that only predicts.
+  const { coverage = DEFAULT_COVERAGE, ...others } = options ?? {};
+  if (
+    typeof options !== "object" ||
+    Object.keys(others).length > 0 ||
+    !(typeof coverage === "number" && coverage > 0 && coverage < 1)
+  )
+    throw new SvmError(
+      "INVALID_OPTION",
+      `predictInterval takes only { coverage }, a share above 0 and below 1 such as 0.9.`,
+    );
   const highest = highestCoverage(intervals);
   if (coverage > highest)
     throw new SvmError("NOT_AVAILABLE", `The model was calibrated on too few rows for a coverage of ${coverage}.`, [

@@ -1,7 +1,7 @@
 // The back ends that are there, and the choice between them.
 
 import type { BackendName, KernelBackend } from "@svm/kernels/internal";
-import { checkOptions, hasSimd, oneOf, type Rule, remedy, SvmError } from "@svm/linalg";
+import { describe, hasSimd, oneOf, type Rule, remedy, SvmError } from "@svm/linalg";
 import { outOfMemory } from "@svm/linalg/internal";
 import type * as Native from "@svm/native/internal";
 import { locateNative } from "#native";
@@ -35,7 +35,8 @@ export function chooseKernels<Kernels>(
   builtIn: Record<"wasm" | "plain", Kernels>,
   option: BackendOption = "auto",
 ): Kernels | KernelBackend {
-  checkOptions("The model", { backend: option }, { backend: BACKEND });
+  if (!BACKEND.accepts(option))
+    throw new SvmError("INVALID_OPTION", `backend must be ${BACKEND.expected}, got ${describe(option)}.`);
   if (option === "plain") return builtIn.plain;
   const found = option === "wasm" ? "this engine does not run WebAssembly SIMD" : nativeBackend();
   if (typeof found !== "string") return found.kernels;

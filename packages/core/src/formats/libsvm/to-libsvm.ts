@@ -2,9 +2,9 @@
 
 import { CsrMatrix, checkOptions, forEachRow, oneOf, type Rule, range } from "@svm/linalg";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
+import { ROUNDING } from "../../models/bare-one-class.js";
 import { internalsOf } from "../../models/fitted-model.js";
 import type { Model } from "../../models/model.js";
-import { ROUNDING } from "../../models/one-class.js";
 import { type AnyState, type ClassifierState, isImported, type LibsvmHeader } from "../../models/state.js";
 import { LIBSVM_KINDS } from "../load-libsvm-header.js";
 import { type Exportable, exportable } from "./exportable.js";
