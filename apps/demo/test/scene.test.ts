@@ -61,6 +61,8 @@ test.each<Scene>([...EACH_ESTIMATOR, ...THREE_CLASSES, { ...FIRST_SCENE, preset:
   (scene) => {
     const last = fit({ ...scene, step: 1e7 });
     expect(last.rows).toEqual(fit(scene).rows);
+    // The chart of a ν model is of another problem than its report, and has a test of its own.
+    if (scene.estimator.startsWith("Nu")) return;
     expect(last.timeline?.samples.at(-1)?.primal).toBe(last.report.primalObjective);
   },
 );
