@@ -21,7 +21,10 @@ export function identifyFormat(input: TextOrBytes): DataFormat {
   const ending = typeof input === "string" ? "" : String.fromCharCode(...toBytes(input).subarray(-4));
   if (magic.startsWith("PAR1") && (magic[4] === "\x15" || ending === "PAR1")) return "parquet";
   const head = headOf(input).trimStart();
-  if (/^(\{\s*["}]|\[\s*[{\]])/.test(head.replace(/^\{\s*'(?=[^']*'\s*:)/, '{"'))) return "jsonl";
+  if (
+    /^(\{\s*["}]|\[\s*[{\]])/.test(head.replace(/^(?:(?:```|\/\/|#).*\s+)+/, "").replace(/^\{\s*'(?=[^']*'\s*:)/, '{"'))
+  )
+    return "jsonl";
   const content = head.split(/[\r\n]+/).find((line) => !/^\s*(%|$)/.test(line));
   const isArff = content === undefined ? head.startsWith("%") : /^\s*@(relation|attribute)\s/i.test(content);
   return isArff ? "arff" : detectFormat(input);

@@ -74,6 +74,11 @@ describe("JSON", () => {
     ["[]", /no rows/],
   ])("refusal %#", (text, cause) => void expectRefusal(() => parseJsonl(text), "INVALID_FILE", cause));
 
+  test("comments and a Markdown fence around the rows are passed over", () => {
+    const text = '```json\n// exported today\n{"a": 1}\n# more\n{"a": 2}\n```';
+    expect([identifyFormat(text), parseJsonl(text).lines]).toEqual(["jsonl", [3, 5]]);
+  });
+
   test("a misspelt key is named", () => {
     const { warnings } = parseJsonl(`${'{"size": 1, "a": 2}\n'.repeat(5)}{"szie": 1, "a": 2}`);
     expect(warnings).toMatchObject([{ code: "RARE_KEY", line: 6, message: expect.stringMatching(/"szie".*"size"/) }]);

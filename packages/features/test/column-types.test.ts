@@ -61,7 +61,7 @@ test("text stands between the other columns, sparse, as a TextVectorizer gives i
 });
 
 describe("vectors", () => {
-  const cells = [[3, 4], new Float32Array([0, -2]), "[6, 1e1]", "[ 3.\n 0.]", null];
+  const cells = [["3.0", "4"], new Float32Array([0, -2]), "[6, 1e1]", "[ 3.\n 0.]", null];
   const encode = (step, values) =>
     step
       .transform(values.map((c) => ({ c, other: 0 })))

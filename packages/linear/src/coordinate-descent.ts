@@ -20,6 +20,14 @@ export function descendCoordinates(
   limits: LinearLimits,
   start?: Float64Array,
 ): LinearSolution & Pick<CoordinateSteps, "backend"> {
+  return problem.design.withLoops(limits.isPlain, () => descend(problem, limits, start));
+}
+
+function descend(
+  problem: LinearProblem,
+  limits: LinearLimits,
+  start: Float64Array | undefined,
+): ReturnType<typeof descendCoordinates> {
   const { design } = problem;
   const solver = new CoordinateSteps(problem, limits, start);
   const decisions = new Float64Array(design.rows);
@@ -32,10 +40,9 @@ export function descendCoordinates(
     const limit = limitReached(Math.max(epochs, passes / 100), limits);
     if (gap > checkAtGap && epochs < checkAtEpoch && passes % 1000 !== 0 && !limit) continue;
 
-    const weights = solver.vector.toArray(design.mean);
+    const { weights, dualCoef, dualObjective } = solver.point();
     const { intercept } = solver;
     const primalObjective = primalAt(problem, weights, intercept, decisions);
-    const { dualCoef, dualObjective } = solver.feasibleDual();
     limits.onProgress?.({ epoch: epochs, primalObjective, dualObjective });
     const stopReason = isWithin(problem, limits.tol, primalObjective, dualObjective) ? "converged" : limit;
     if (stopReason) {

@@ -3,11 +3,11 @@
 // Σβ = 0 would forbid moving one βᵢ alone. So the intercept gets a proximal term around its last estimate b₀,
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
-import { Random, range, sum } from "@svm/linalg";
+import { Random, sum } from "@svm/linalg";
 import { CentredVector } from "./design.js";
 import { targetScale } from "./intercept.js";
 import { shuffled } from "./order.js";
-import { balance, dualAt, type LinearLimits, type LinearProblem, rangeOf, vectorOf } from "./problem.js";
+import { balance, dualAt, type LinearLimits, type LinearProblem, rangesOf, rowsWithCost, vectorOf } from "./problem.js";
 import { createSweeper, type Sweeper } from "./sweep.js";
 
 /** ρ as a share of a typical row's squared norm. */
@@ -17,8 +17,7 @@ const DRIFT_PASSES = 10;
 /** A row is shrunk when its gradient points out of its bound by this share of the last pass's worst violation. */
 const SHRINK_SHARE = 0.05;
 
-/** Up to this many stored values are copied for WebAssembly, which runs at full speed from its first row. */
-const COPIED_VALUES = 2 ** 24;
+const MANY_COLUMNS = 1000;
 
 export class CoordinateSteps {
   readonly beta: Float64Array;
@@ -41,26 +40,20 @@ export class CoordinateSteps {
   #settledAt = Infinity;
   visits = 0;
 
-  constructor(
-    problem: LinearProblem,
-    { seed, isPlain }: Pick<LinearLimits, "seed" | "isPlain">,
-    start: Float64Array | undefined,
-  ) {
+  constructor(problem: LinearProblem, { seed }: Pick<LinearLimits, "seed">, start: Float64Array | undefined) {
     const { design, targets, costs, loss, intercept } = problem;
-    this.lower = costs.map((_, row) => rangeOf(problem, row, -1));
-    this.upper = costs.map((_, row) => rangeOf(problem, row, 1));
+    ({ lower: this.lower, upper: this.upper } = rangesOf(problem));
     this.beta =
       start?.map((value, row) => Math.min(Math.max(value, this.lower[row]), this.upper[row])) ??
       new Float64Array(design.rows);
-    this.vector = vectorOf(design, this.beta);
+    this.vector = start ? vectorOf(design, this.beta) : new CentredVector(design.width);
     this.#problem = problem;
-    this.#rows = range(design.rows).filter((row) => costs[row] > 0);
+    this.#rows = rowsWithCost(problem);
     this.#active = this.#rows;
-    const { sparse, norms, meanDots } = design;
+    const { loops, norms, meanDots } = design;
     const { lower, upper, beta, vector } = this;
     const arrays = { targets, costs, lower, upper, norms, meanDots, beta, sum: vector.sum };
-    this.#sweeper =
-      !isPlain && sparse && sparse.values.length <= COPIED_VALUES ? createSweeper({ ...sparse, ...arrays }) : undefined;
+    this.#sweeper = loops && createSweeper(loops, arrays);
     this.beta = this.#sweeper?.beta ?? beta;
     vector.sum = this.#sweeper?.sum ?? vector.sum;
     this.#isSettled = this.#sweeper?.isSettled ?? new Uint8Array(design.rows);
@@ -178,12 +171,19 @@ export class CoordinateSteps {
     this.#active = unsettled(this.#rows, this.#isSettled);
   }
 
-  /** A feasible copy of β, and its dual objective. */
-  feasibleDual(): { dualCoef: Float64Array; dualObjective: number } {
+  /** w, a feasible copy of β, and its dual objective. */
+  point(): { weights: Float64Array; dualCoef: Float64Array; dualObjective: number } {
+    const { design } = this.#problem;
     const dualCoef = this.beta.slice();
-    const vector = Object.assign(new CentredVector(0), this.vector, { sum: this.vector.sum.slice() });
+    const weights = this.vector.toArray(design.mean);
+    let vector: CentredVector = Object.assign(new CentredVector(0), this.vector, { sum: this.vector.sum.slice() });
+    if (design.width > MANY_COLUMNS) {
+      // A column that no support vector has belongs at 0, but the steps leave a trace there, which a saved model would hold.
+      vector = vectorOf(design, dualCoef);
+      for (let j = 0; j < weights.length; j++) if (vector.sum[j] === 0) weights[j] = 0;
+    }
     balance(this.#problem, dualCoef, vector);
-    return { dualCoef, dualObjective: dualAt(this.#problem, dualCoef, vector) };
+    return { weights, dualCoef, dualObjective: dualAt(this.#problem, dualCoef, vector) };
   }
 }
 

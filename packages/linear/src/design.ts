@@ -1,7 +1,19 @@
 // The training rows as the linear solvers see them: columns numbered compactly, and centred without filling in a zero.
 // With a free intercept, centring changes only b, and it removes the direction in which rows are most alike.
 
-import { ColumnIndex, CsrMatrix, dot, largestMagnitude, type Matrix, range, SvmError, storedValues } from "@svm/linalg";
+import {
+  ColumnIndex,
+  CsrMatrix,
+  dot,
+  largestMagnitude,
+  type Matrix,
+  range,
+  SvmError,
+  storedValues,
+  sum,
+} from "@svm/linalg";
+import { type Columns, transposed } from "./columns.js";
+import { type StoredRows, WasmRows } from "./wasm-rows.js";
 
 /** If a matrix has more columns than this and than stored values, the columns in use are renumbered. */
 const MAX_PLAIN_WIDTH = 1 << 16;
@@ -13,6 +25,11 @@ const OUTLIER_NORM_RATIO = 400;
 export class Design {
   readonly rows: number;
   readonly width: number;
+  /** 0, 1, 2 … for each row. */
+  readonly all: Int32Array;
+  /** The rows in WebAssembly memory, during `withLoops`. */
+  loops: WasmRows | undefined;
+  #columns: Columns | undefined;
   /** The original column at each position. */
   readonly columns: Int32Array;
   /** What was taken off each column in a copy, and what is taken off on the fly. */
@@ -47,6 +64,7 @@ export class Design {
     this.meanDots = new Float64Array(X.rows);
     this.norms = new Float64Array(X.rows);
     const all = range(X.rows);
+    this.all = all;
     const counted = weights?.includes(0) ? all.filter((row) => weights[row] > 0) : all;
     if (centre instanceof Float64Array) {
       this.mean.set(centre);
@@ -69,9 +87,52 @@ export class Design {
       this.typicalNorm += Math.min(this.norms[counted[k]], limit) / counted.length;
   }
 
-  /** The stored values, if they are sparse. */
-  get sparse(): { indptr: Int32Array; indices: Int32Array; values: Float64Array } | undefined {
-    return this.#starts && this.#indices && { indptr: this.#starts, indices: this.#indices, values: this.#values };
+  /** Runs `work` with the rows copied for WebAssembly, unless `isPlain` or that is not there. Nested calls share the copy. */
+  withLoops<Result>(isPlain: boolean | undefined, work: () => Result): Result {
+    if (isPlain || this.loops) return work();
+    const loops = WasmRows.open(this.#stored());
+    this.loops = loops;
+    try {
+      return work();
+    } finally {
+      loops?.release();
+      this.loops = undefined;
+    }
+  }
+
+  /** Made once, for all the classes of a fit. */
+  byColumn(isCentred: boolean): Columns {
+    this.#columns ??= transposed(this.#stored(), isCentred ? this.mean : undefined);
+    return this.#columns;
+  }
+
+  /** out[k] = x·v + shift for the row `listed[k]`, without the mean. */
+  multiply(v: Float64Array, out: Float64Array, shift: number, listed: Int32Array = this.all): void {
+    if (this.loops) this.loops.multiply(listed, v, out);
+    else for (let k = 0; k < listed.length; k++) out[k] = this.dot(listed[k], v);
+    for (let k = 0; k < listed.length; k++) out[k] += shift;
+  }
+
+  /** v += factors[k] · x for the row `listed[k]`, without the mean. */
+  addRows(factors: Float64Array, v: Float64Array, listed: Int32Array = this.all): void {
+    if (this.loops) this.loops.addRows(listed, factors, v);
+    else for (let k = 0; k < listed.length; k++) if (factors[k] !== 0) this.addTo(listed[k], factors[k], v);
+  }
+
+  /** For each column, Σ factors[k] · (x − mean)² over the rows `listed[k]`. */
+  centredSquares(listed: Int32Array, factors: Float64Array): Float64Array {
+    const { width, mean } = this;
+    const [starts, indices, values] = [this.#starts, this.#indices, this.#values];
+    const total = sum(factors);
+    const squares = mean.map((centre) => total * centre * centre);
+    for (let k = 0; k < listed.length; k++) {
+      const first = starts ? starts[listed[k]] : listed[k] * width;
+      for (let at = first, end = starts ? starts[listed[k] + 1] : first + width; at < end; at++) {
+        const j = indices ? indices[at] : at - first;
+        squares[j] += factors[k] * values[at] * (values[at] - 2 * mean[j]);
+      }
+    }
+    return squares.map((value) => Math.max(value, 0));
   }
 
   /** x·v, without the mean. */
@@ -113,6 +174,10 @@ export class Design {
   /** The intercept for the rows as they were given, from the one for the centred rows. */
   uncentre(weights: Float64Array, intercept: number): number {
     return intercept - dot(weights, this.mean) - dot(weights, this.offset);
+  }
+
+  #stored(): StoredRows {
+    return { rows: this.rows, width: this.width, values: this.#values, indptr: this.#starts, indices: this.#indices };
   }
 
   #squares(row: number): number {
@@ -192,6 +257,9 @@ export class CentredVector {
   }
 
   toArray(mean: Float64Array): Float64Array {
-    return this.sum.map((value, j) => value - this.total * mean[j]);
+    const { sum, total } = this;
+    const weights = new Float64Array(sum.length);
+    for (let j = 0; j < sum.length; j++) weights[j] = sum[j] - total * mean[j];
+    return weights;
   }
 }

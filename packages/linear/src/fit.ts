@@ -12,7 +12,6 @@ import {
   SvmError,
   sum,
 } from "@svm/linalg";
-import { descendCoordinates } from "./coordinate-descent.js";
 import { Design } from "./design.js";
 import { byColumn, checkData, limitsOf, RUN_RULES, type RunOptions } from "./input.js";
 import { type LossName, lossOf } from "./losses.js";
@@ -20,6 +19,7 @@ import { type PerceptronProgress, type PerceptronSolution, perceptronEpochs, tra
 import { defaultEpochs, type InterceptMode, type LinearProgress, type LinearSolution } from "./problem.js";
 import { descendStochastically } from "./sgd.js";
 import type { SgdSettings } from "./sgd-learner.js";
+import { solveL2 } from "./solve.js";
 
 export interface InterceptOptions {
   /** true unless given. */
@@ -67,7 +67,7 @@ export function fitCoordinateDescent(
   const design = new Design(matrix, intercept === "free", weights);
   const limits = { ...limitsOf(given), tol, maxEpochs: given.maxIterations ?? defaultEpochs(matrix.rows) };
   const problem = { design, targets, costs: weights.map((weight) => C * weight), loss, intercept };
-  const { backend, ...solution } = descendCoordinates(problem, limits);
+  const { backend, solver, ...solution } = solveL2(problem, limits);
   return byColumn(solution, design, matrix.cols);
 }
 
@@ -136,7 +136,8 @@ export function fitSGD(
     maxEpochs: given.epochs ?? defaultEpochs(matrix.rows),
     runsAll: "epochs" in given,
   };
-  return byColumn(descendStochastically(problem, given, limits), design, matrix.cols);
+  const { backend, ...solution } = descendStochastically(problem, given, limits);
+  return byColumn(solution, design, matrix.cols);
 }
 
 /** For the perceptron. */

@@ -2,8 +2,11 @@
 export { descendCoordinates } from "./coordinate-descent.js";
 export { Design } from "./design.js";
 export { type InterceptOptions, interceptMode, SGD_DEFAULTS, SGD_RULES, sgdCost } from "./fit.js";
+export { l1Bounds, l1Dual, solveL1 } from "./l1.js";
+export { l1Violation } from "./lasso.js";
 export { type LossName, lossOf } from "./losses.js";
 export { perceptronEpochs, trainPerceptron } from "./perceptron.js";
 export * from "./problem.js";
 export { descendStochastically } from "./sgd.js";
 export { initialSgdState, SgdLearner, type SgdSettings, type SgdState } from "./sgd-learner.js";
+export { type SolvedProblem, solveL2 } from "./solve.js";

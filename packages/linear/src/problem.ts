@@ -5,7 +5,7 @@
 //
 // so any w and any feasible β bracket the optimum. That is how both solvers know when to stop.
 
-import { dot } from "@svm/linalg";
+import { dot, sum } from "@svm/linalg";
 import { CentredVector, type Design } from "./design.js";
 import type { Loss } from "./losses.js";
 
@@ -63,12 +63,9 @@ export function primalAt(
   decisions: Float64Array,
 ): number {
   const { design, targets, costs, loss } = problem;
-  const shift = intercept - dot(weights, design.mean);
+  design.multiply(weights, decisions, intercept - dot(weights, design.mean));
   let total = 0;
-  for (let row = 0; row < design.rows; row++) {
-    decisions[row] = design.dot(row, weights) + shift;
-    total += costs[row] * loss.value(decisions[row], targets[row]);
-  }
+  for (let row = 0; row < design.rows; row++) total += costs[row] * loss.value(decisions[row], targets[row]);
   return (dot(weights, weights) + (problem.intercept === "penalized" ? intercept ** 2 : 0)) / 2 + total;
 }
 
@@ -87,7 +84,9 @@ export function dualAt(
 
 export function vectorOf(design: Design, beta: Float64Array): CentredVector {
   const vector = new CentredVector(design.width);
-  for (let row = 0; row < beta.length; row++) if (beta[row] !== 0) vector.add(design, row, beta[row]);
+  design.addRows(beta, vector.sum);
+  vector.total = sum(beta);
+  vector.alongMean = dot(beta, design.meanDots);
   return vector;
 }
 
@@ -126,6 +125,20 @@ function shrinkSide(
 /** One end of the range of a row's β: the lower for `side` −1, the upper for +1. */
 export function rangeOf({ targets, costs, loss }: LinearProblem, row: number, side: number): number {
   return costs[row] === 0 || (loss.isSigned && targets[row] !== side) ? 0 : side * loss.bound * costs[row];
+}
+
+export function rangesOf(problem: LinearProblem): { lower: Float64Array; upper: Float64Array } {
+  const { rows } = problem.design;
+  const [lower, upper] = [new Float64Array(rows), new Float64Array(rows)];
+  for (let row = 0; row < rows; row++) {
+    lower[row] = rangeOf(problem, row, -1);
+    upper[row] = rangeOf(problem, row, 1);
+  }
+  return { lower, upper };
+}
+
+export function rowsWithCost({ design, costs }: LinearProblem): Int32Array {
+  return costs.includes(0) ? design.all.filter((row) => costs[row] > 0) : design.all;
 }
 
 /** The least slope of the dual among the β that can rise, and the largest among those that can fall. At the optimum, 0 lies between them. */

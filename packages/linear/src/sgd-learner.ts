@@ -12,6 +12,8 @@ import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
 import { type Loss, lossOf } from "./losses.js";
 import { type Schedule, stepSize } from "./schedules.js";
+import { learnInWasm } from "./sgd-loop.js";
+import type { WasmRows } from "./wasm-rows.js";
 
 export interface SgdSettings {
   readonly lambda: number;
@@ -50,6 +52,7 @@ const INTERCEPT_SHARE = 0.05;
 const INTERCEPT_STEP = 0.3;
 /** Below this, `scale` is folded into the vector, before the correction loses digits. */
 const SMALL_SCALE = 1e-4;
+const MAX_WASM_CALLS = 10;
 
 // Numeric fields start as NaN, not undefined or 0, so that V8 keeps them as plain doubles from the first step.
 export class SgdLearner {
@@ -95,9 +98,16 @@ export class SgdLearner {
     dualSums: Float64Array = new Float64Array(rows.design.rows),
     epochWeight: number = 0,
   ): void {
+    const { loops } = rows.design;
+    let done = 0;
+    if (loops && this.#settings.batchSize === 1) {
+      // Each call copies the arrays. A scale that keeps getting small would make that the larger cost.
+      for (let calls = 0; done < order.length && calls < MAX_WASM_CALLS; calls++)
+        done += this.#learnInWasm(loops, rows, order.subarray(done), dualSums, epochWeight);
+    }
     const size = Math.min(this.#settings.batchSize, order.length);
     if (this.#gradients.length < size) this.#gradients = new Float64Array(size);
-    for (let start = 0; start < order.length; start += size)
+    for (let start = done; start < order.length; start += size)
       this.#step(rows, order, start, Math.min(size, order.length - start), dualSums, epochWeight);
   }
 
@@ -161,6 +171,38 @@ export class SgdLearner {
     this.#interceptSum += share * this.#intercept;
     this.#mass += share;
     if (this.#scale < SMALL_SCALE) this.#fold();
+  }
+
+  /** `step` for each row, until the scale is next folded. Returns how many rows that was. */
+  #learnInWasm(loops: WasmRows, rows: SgdRows, order: Int32Array, dualSums: Float64Array, epochWeight: number): number {
+    const { lambda, loss, schedule } = this.#settings;
+    const [v, correction] = [this.#v, this.#correction];
+    const { norms, meanDots, meanNorm } = rows.design;
+    const s = {
+      ...{ scale: this.#scale, scaleSum: this.#scaleSum, intercept: this.#intercept, interceptSum: this.#interceptSum },
+      ...{ mass: this.#mass, seen: this.#seen, total: v.total, alongMean: v.alongMean },
+      ...{ correctionTotal: correction.total, correctionAlongMean: correction.alongMean },
+      ...{ lambda, rowNorm: this.#rowNorm, meanNorm, epochWeight },
+      ...{ interceptShare: INTERCEPT_SHARE, interceptStep: INTERCEPT_STEP, smallScale: SMALL_SCALE },
+      loss: ["hinge", "squaredHinge", "log"].indexOf(loss),
+      schedule: ["inverse", "inverseSqrt", "constant"].indexOf(schedule),
+    };
+    const done = learnInWasm(
+      loops,
+      s,
+      { ...rows, v: v.sum, correction: correction.sum, dualSums, norms, meanDots },
+      order,
+    );
+    [this.#scale, this.#scaleSum, this.#intercept, this.#interceptSum] = [
+      s.scale,
+      s.scaleSum,
+      s.intercept,
+      s.interceptSum,
+    ];
+    [this.#mass, this.#seen, v.total, v.alongMean] = [s.mass, s.seen, s.total, s.alongMean];
+    [correction.total, correction.alongMean] = [s.correctionTotal, s.correctionAlongMean];
+    if (this.#scale < SMALL_SCALE) this.#fold();
+    return done;
   }
 
   /** The model so far, for centred rows: the average of the iterates, unless that is switched off. */

@@ -1,7 +1,7 @@
 // SGD on rows in memory. Each row's loss gradient, averaged over the epochs, gives a dual point. So SGD also has a
 // duality gap.
 
-import { Random, range } from "@svm/linalg";
+import { Random } from "@svm/linalg";
 import { finalIntercept } from "./intercept.js";
 import { shuffled } from "./order.js";
 import {
@@ -13,6 +13,7 @@ import {
   type LinearSolution,
   limitReached,
   primalAt,
+  rowsWithCost,
   vectorOf,
 } from "./problem.js";
 import { initialSgdState, SgdLearner, type SgdSettings } from "./sgd-learner.js";
@@ -27,9 +28,17 @@ export function descendStochastically(
   problem: LinearProblem,
   settings: Omit<SgdSettings, "lambda">,
   limits: SgdLimits,
-): LinearSolution {
+): LinearSolution & { readonly backend: "wasm" | "plain" } {
+  const { design } = problem;
+  return design.withLoops(limits.isPlain, () => ({
+    ...descend(problem, settings, limits),
+    backend: design.loops ? "wasm" : "plain",
+  }));
+}
+
+function descend(problem: LinearProblem, settings: Omit<SgdSettings, "lambda">, limits: SgdLimits): LinearSolution {
   const { design, targets, costs } = problem;
-  const order = range(design.rows).filter((row) => costs[row] > 0);
+  const order = rowsWithCost(problem);
   // In units where the mean weight is 1, so that the size of the weights doesn't change the steps.
   const meanCost = costs.reduce((total, cost) => total + cost / order.length, 0);
   const weights = costs.map((cost) => cost / meanCost);

@@ -1,7 +1,6 @@
-// Lays out a coordinate descent problem for assembly/index.ts.
+// Lays out a coordinate descent problem for assembly/coordinates.ts.
 
-import { bytesOf, WasmHeap } from "@svm/linalg/internal";
-import { PROGRAM } from "./generated/wasm.js";
+import { ROWS_PER_CALL, type WasmRows } from "./wasm-rows.js";
 
 /** The fields of the loop's state, in its order. */
 const SCALARS = [
@@ -17,16 +16,10 @@ const SCALARS = [
   "isSigned",
   "meanNorm",
 ] as const;
-const INDICES = ["indptr", "indices"] as const;
-const VECTORS = ["values", "targets", "costs", "lower", "upper", "norms", "meanDots", "beta", "sum"] as const;
-
-/** The engine optimises a loop only between calls. */
-const ROWS_PER_CALL = 512;
+const VECTORS = ["targets", "costs", "lower", "upper", "norms", "meanDots", "beta", "sum"] as const;
 
 export type SweepScalars = Record<(typeof SCALARS)[number], number>;
-export type SweepArrays = Readonly<
-  Record<(typeof INDICES)[number], Int32Array> & Record<(typeof VECTORS)[number], Float64Array>
->;
+export type SweepArrays = Readonly<Record<(typeof VECTORS)[number], Float64Array>>;
 
 export interface Sweeper {
   /** Copies of the given arrays, which the loop changes. */
@@ -38,27 +31,14 @@ export interface Sweeper {
   release(): void;
 }
 
-/** `undefined` without WebAssembly. */
-export function createSweeper(given: SweepArrays): Sweeper | undefined {
-  const rows = given.beta.length;
-  const copied = [...INDICES, ...VECTORS];
-  const layout = Object.fromEntries(
-    copied.map((name) => [name, [given[name] instanceof Int32Array ? "i32" : "f64", given[name].length] as const]),
-  );
-  const own = {
-    state: ["f64", SCALARS.length + copied.length],
-    isSettled: ["u8", rows],
-    order: ["i32", rows],
-  } as const;
-  const heap = WasmHeap.open(bytesOf(layout) + bytesOf(own), false);
-  if (!heap) return undefined;
-  const { arrays } = heap.allocate({ ...layout, ...own });
-  const wasm = heap.functionsOf(PROGRAM);
-  const { state, isSettled, order } = arrays;
+export function createSweeper(rows: WasmRows, given: SweepArrays): Sweeper {
+  const { length } = given.beta;
+  const vectors = Object.fromEntries(VECTORS.map((name) => [name, ["f64", given[name].length] as const]));
+  const layout = { ...vectors, isSettled: ["u8", length], order: ["i32", length] } as const;
+  const { address, scalars: state, arrays, release } = rows.allocate(SCALARS.length, layout);
+  const { isSettled, order } = arrays;
   const copies = arrays as unknown as SweepArrays;
-  for (const name of copied) copies[name].set(given[name]);
-  const addresses = [...copied.map((name) => copies[name]), isSettled, order].map((array) => array.byteOffset);
-  new Uint32Array(state.buffer, state.byteOffset + 8 * SCALARS.length, addresses.length).set(addresses);
+  for (const name of VECTORS) copies[name].set(given[name]);
   return {
     beta: copies.beta,
     sum: copies.sum,
@@ -67,10 +47,15 @@ export function createSweeper(given: SweepArrays): Sweeper | undefined {
       order.set(rowsInOrder);
       for (let k = 0; k < SCALARS.length; k++) state[k] = scalars[SCALARS[k]];
       for (let start = 0; start < rowsInOrder.length; start += ROWS_PER_CALL) {
-        wasm.sweepCoordinates(state.byteOffset, start, Math.min(start + ROWS_PER_CALL, rowsInOrder.length));
+        rows.functions.sweepCoordinates(
+          rows.address,
+          address,
+          start,
+          Math.min(start + ROWS_PER_CALL, rowsInOrder.length),
+        );
       }
       return { total: state[0], alongMean: state[1], gap: state[2], worst: state[3] };
     },
-    release: () => heap.release(),
+    release,
   };
 }

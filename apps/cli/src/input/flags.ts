@@ -83,6 +83,7 @@ export function addEstimatorFlags(command: Command, { takesLists = false }: { ta
       "--loss <name>",
       "hinge, squaredHinge, log (sgd); epsilonInsensitive, squaredEpsilonInsensitive (linear-svr)",
     )
+    .option("--penalty <name>", "l2 (default), or l1 for linear-svc, which makes most weights 0")
     .option("--no-fit-intercept", "hold the intercept at 0")
     .option("--penalize-intercept", "add b²/2 to the objective, as LIBLINEAR does")
     .option("--lambda <n>", "for sgd, in place of C: 1 / (C × rows)", listOf(toNumber))

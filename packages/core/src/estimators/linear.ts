@@ -1,14 +1,12 @@
-import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, range, withDefaults } from "@svm/linalg";
+import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, remedy, SvmError, withDefaults } from "@svm/linalg";
 import type { LossName } from "@svm/linear";
-import { defaultEpochs, descendCoordinates, type InterceptOptions, interceptMode, lossOf } from "@svm/linear/internal";
-import { costsOf } from "../formulations/dual.js";
-import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
+import { defaultEpochs, type InterceptOptions, interceptMode } from "@svm/linear/internal";
+import { fitLinearMachines } from "../linear/fit.js";
+import type { LinearMethod, LinearSolver } from "../linear/solvers.js";
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import { Regressor } from "../models/regressor.js";
-import { type SparseCoefficients, spread } from "../models/sample.js";
 import { type Label, toTargets } from "../multiclass/labels.js";
-import { restCount, restTargets } from "../multiclass/rest.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { CALIBRATION, type CalibrationOption } from "./calibration.js";
@@ -29,7 +27,9 @@ interface LinearOptions extends InterceptOptions, RunOptions {
 
 /** For `LinearSVC`. */
 export interface LinearSVCOptions extends LinearOptions, CalibrationOption {
-  /** "hinge" unless given. */
+  /** "l2" unless given. "l1" puts ‖w‖₁ in place of ½‖w‖², which makes most weights 0. */
+  readonly penalty?: "l1" | "l2";
+  /** "hinge" unless given. The "l1" penalty always has "squaredHinge". */
   readonly loss?: "hinge" | "squaredHinge";
   readonly classWeight?: ClassWeight;
   /** Whether to calibrate probabilities, which takes five more fits. */
@@ -49,39 +49,9 @@ const RULES = { C: POSITIVE, fitIntercept: BOOLEAN, penalizeIntercept: BOOLEAN, 
 
 type Settings = RunOptions & Readonly<typeof DEFAULTS> & { readonly loss: LossName; readonly epsilon?: number };
 
-/** The part of a task that says: by dual coordinate descent. */
-function byCoordinateDescent(
-  settings: Settings,
-  warmStarts: readonly SparseCoefficients[] | undefined,
-): Pick<LinearTask, "loss" | "intercept" | "C" | "epsilon" | "tol" | "timeLimit" | "solve"> {
-  const { C, tol, seed, timeLimit, epsilon = 0 } = settings;
-  const intercept = interceptMode(settings);
-  const loss = lossOf(settings.loss, epsilon);
-  return {
-    ...{ loss: settings.loss, intercept, C, epsilon, tol, timeLimit },
-    solve(run) {
-      const { design, targets, weights, index, deadline } = run;
-      const limits = {
-        tol,
-        seed,
-        isPlain: settings.backend === "plain",
-        deadline,
-        maxEpochs: settings.maxIterations ?? defaultEpochs(design.rows),
-        onProgress: gapListener(run),
-      };
-      const start = warmStarts && index !== undefined ? spread(warmStarts[index], range(design.rows)) : undefined;
-      const solution = descendCoordinates(
-        { design, targets, costs: costsOf(weights, C), loss, intercept },
-        limits,
-        start,
-      );
-      return {
-        ...solution,
-        sigmoid: null,
-        report: gapReport("coordinate-descent", solution, "maxIterations"),
-      };
-    },
-  };
+function solverOf(settings: Settings, method: LinearMethod, rows: number): LinearSolver {
+  const { loss, C, tol, seed, epsilon = 0, maxIterations = defaultEpochs(rows) } = settings;
+  return { method, loss, intercept: interceptMode(settings), C, epsilon, tol, maxEpochs: maxIterations, seed };
 }
 
 /** The linear `SVC`'s problem, by a solver whose time grows only with the stored values. Multi-class is one-vs-rest. */
@@ -95,6 +65,7 @@ export class LinearSVC extends Estimator {
     super();
     const rules = {
       ...RULES,
+      penalty: oneOf("l1", "l2"),
       loss: oneOf("hinge", "squaredHinge"),
       classWeight: CLASS_WEIGHT,
       probability: BOOLEAN,
@@ -102,9 +73,13 @@ export class LinearSVC extends Estimator {
     };
     this.options = withDefaults(this.name, options, rules, {
       ...DEFAULTS,
-      loss: "hinge",
+      loss: options?.penalty === "l1" ? "squaredHinge" : "hinge",
       probability: options?.calibration !== undefined,
     });
+    if (this.options.penalty === "l1" && this.options.loss === "hinge")
+      throw new SvmError("INVALID_OPTION", "The L1 penalty needs the squared hinge.", [
+        remedy("Use that", "loss", "squaredHinge"),
+      ]);
     Object.freeze(this);
   }
 
@@ -112,16 +87,16 @@ export class LinearSVC extends Estimator {
     const settings = this.options;
     const input = checkFitInput(X, options);
     const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
-    const machines = restCount(classes.length);
-    const task: LinearTask = {
-      ...input,
-      ...byCoordinateDescent(settings, warmStartsFrom(options.warmStart, "classifier", classes, true)),
-      ...{ weights, machines, targetsOf: (index) => restTargets(classRows, index, weights.length) },
+    // Dual coefficients say little about the weights of an L1 model, so it checks a warm start and begins afresh.
+    const warmStarts = warmStartsFrom(options.warmStart, "classifier", classes, true);
+    const method: LinearMethod = settings.penalty === "l1" ? { name: "l1" } : { name: "l2", warmStarts };
+    const task = {
+      ...{ solver: solverOf(settings, method, input.X.rows), weights, targets: classRows },
       calibrationSeed: settings.probability ? settings.seed : undefined,
       observedWeights: settings.calibration === "observed" ? input.sampleWeights : undefined,
     };
     return new Classifier(
-      { ...fitLinearMachines(task, options), kind: "classifier", classes },
+      { ...fitLinearMachines(input, task, settings, options), kind: "classifier", classes },
       runtimeSource(settings),
     );
   };
@@ -151,8 +126,11 @@ export class LinearSVR extends Estimator {
       return fitWithIntervals<LinearSVROptions>([LinearSVR, SVR], this.options, X, y, options);
     const input = checkFitInput(X, options);
     const targets = toTargets(y, input.X.rows);
-    const solver = byCoordinateDescent(this.options, warmStartsFrom(options.warmStart, "regressor"));
-    const task = { ...input, ...solver, weights: input.sampleWeights, machines: 1, targetsOf: () => targets };
-    return new Regressor({ ...fitLinearMachines(task, options), kind: "regressor" }, runtimeSource(this.options));
+    const method = { name: "l2", warmStarts: warmStartsFrom(options.warmStart, "regressor") } as const;
+    const task = { solver: solverOf(this.options, method, input.X.rows), weights: input.sampleWeights, targets };
+    return new Regressor(
+      { ...fitLinearMachines(input, task, this.options, options), kind: "regressor" },
+      runtimeSource(this.options),
+    );
   };
 }

@@ -1,11 +1,9 @@
-import { COUNT, counted, remedy, warning, withDefaults } from "@svm/linalg";
-import type { PerceptronSolution } from "@svm/linear";
-import { perceptronEpochs, trainPerceptron } from "@svm/linear/internal";
-import { fitLinearMachines, type LinearOutcome, type LinearTask } from "../linear/fit.js";
+import { COUNT, withDefaults } from "@svm/linalg";
+import { perceptronEpochs } from "@svm/linear/internal";
+import { fitLinearMachines } from "../linear/fit.js";
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Label } from "../multiclass/labels.js";
-import { restCount, restTargets } from "../multiclass/rest.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { weighClasses } from "./classes.js";
@@ -36,42 +34,16 @@ export class Perceptron extends Estimator {
   }
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
-    const { epochs, maxIterations, seed, timeLimit, classWeight } = this.options;
+    const { epochs, maxIterations, seed, classWeight } = this.options;
     const input = checkFitInput(X, options);
     refuseWarmStart(options, "Perceptron", "Leave it out.");
     const { classes, classRows, weights } = weighClasses(input, y, classWeight);
     const maxEpochs = Math.min(epochs ?? maxIterations ?? perceptronEpochs(input.X.rows), maxIterations ?? Infinity);
-    const task: LinearTask = {
-      ...{ ...input, weights, loss: "perceptron", intercept: "free", C: 1, epsilon: 0, tol: 0.5, timeLimit },
-      machines: restCount(classes.length),
-      targetsOf: (index) => restTargets(classRows, index, weights.length),
-      solve: ({ design, targets, deadline, onEpoch }) =>
-        outcomeOf(
-          trainPerceptron(design, targets, weights, {
-            maxEpochs,
-            deadline,
-            seed,
-            onProgress: ({ epoch, mistakes }) => onEpoch?.(epoch, mistakes, mistakes),
-          }),
-        ),
-    };
+    const solver = { method: { name: "perceptron" }, loss: "perceptron", intercept: "free" } as const;
+    const task = { solver: { ...solver, C: 1, epsilon: 0, tol: 0.5, maxEpochs, seed }, weights, targets: classRows };
     return new Classifier(
-      { ...fitLinearMachines(task, options), kind: "classifier", classes },
+      { ...fitLinearMachines(input, task, this.options, options), kind: "classifier", classes },
       runtimeSource(this.options),
     );
-  };
-}
-
-function outcomeOf({ weights, intercept, epochs, stopReason }: PerceptronSolution): LinearOutcome {
-  const converged = stopReason === "converged";
-  const message = `The perceptron still made mistakes after ${counted(epochs, "epoch")}, so the classes may not be separable.`;
-  const remedies = [remedy("Use a linear SVM", "LinearSVC"), remedy("Allow more passes", "epochs")];
-  const figures = { primalObjective: null, dualObjective: null, dualityGap: null };
-  const warnings = converged ? [] : [warning("NOT_CONVERGED", message, ...remedies)];
-  return {
-    weights,
-    intercept,
-    sigmoid: null,
-    report: { converged, stopReason, solver: "perceptron", iterations: epochs, ...figures, warnings },
   };
 }

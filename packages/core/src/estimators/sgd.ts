@@ -1,14 +1,12 @@
 import { BOOLEAN, COUNT, checkOptions, LIST, range, remedy, SvmError, sum, withDefaults } from "@svm/linalg";
 import type { SgdOptions } from "@svm/linear";
-import { defaultEpochs, descendStochastically, lossOf, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
-import { costsOf } from "../formulations/dual.js";
-import { fitLinearMachines, gapListener, gapReport, type LinearTask } from "../linear/fit.js";
-import { SgdStream, sigmoidOf } from "../linear/stream.js";
+import { defaultEpochs, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
+import { fitLinearMachines } from "../linear/fit.js";
+import { SgdStream } from "../linear/stream.js";
 import { emptyStatistics } from "../linear/stream-statistics.js";
 import { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
-import { restCount, restTargets } from "../multiclass/rest.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { CALIBRATION, type CalibrationOption } from "./calibration.js";
@@ -49,41 +47,26 @@ export class SGDClassifier extends Estimator {
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
     const settings = this.options;
-    const { loss, tol, seed, timeLimit, epochs, maxIterations = Infinity } = settings;
+    const { loss, tol, seed, batchSize, schedule, average, epochs, maxIterations = Infinity } = settings;
     const input = checkFitInput(X, options);
     refuseWarmStart(options, "SGDClassifier", "To go on learning, use its stream.");
     const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
     const C = sgdCost(settings, sum(input.sampleWeights));
     const maxEpochs = Math.min(epochs ?? settings.maxIterations ?? defaultEpochs(input.X.rows), maxIterations);
-    const task: LinearTask = {
-      ...{ ...input, weights, loss, intercept: "free", C, epsilon: 0, tol, timeLimit },
-      machines: restCount(classes.length),
-      targetsOf: (index) => restTargets(classRows, index, weights.length),
+    const method = {
+      name: "sgd",
+      settings: { loss, batchSize, schedule, average },
+      runsAll: epochs !== undefined,
+      limit: maxEpochs === maxIterations ? "maxIterations" : "epochs",
+    } as const;
+    const task = {
+      solver: { method, loss, intercept: "free" as const, C, epsilon: 0, tol, maxEpochs, seed },
+      ...{ weights, targets: classRows },
       calibrationSeed: settings.calibration && seed,
       observedWeights: settings.calibration === "observed" ? input.sampleWeights : undefined,
-      solve(run) {
-        const problem = {
-          design: run.design,
-          targets: run.targets,
-          costs: costsOf(run.weights, C),
-          loss: lossOf(loss),
-          intercept: "free" as const,
-        };
-        const limits = {
-          tol,
-          seed,
-          maxEpochs,
-          deadline: run.deadline,
-          runsAll: epochs !== undefined,
-          onProgress: gapListener(run),
-        };
-        const solution = descendStochastically(problem, settings, limits);
-        const report = gapReport("sgd", solution, maxEpochs === maxIterations ? "maxIterations" : "epochs");
-        return { weights: solution.weights, intercept: solution.intercept, sigmoid: sigmoidOf(loss), report };
-      },
     };
     return new Classifier(
-      { ...fitLinearMachines(task, options), kind: "classifier", classes },
+      { ...fitLinearMachines(input, task, settings, options), kind: "classifier", classes },
       runtimeSource(settings),
     );
   };

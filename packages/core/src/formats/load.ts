@@ -176,5 +176,6 @@ function readLinearForm(field: Field, width: number): LinearForm {
       .get("loss")
       .as(oneOf("hinge", "squaredHinge", "log", "epsilonInsensitive", "squaredEpsilonInsensitive", "perceptron")),
     intercept: field.get("intercept").as(oneOf("free", "penalized", "none")),
+    ...(field.get("penalty").value !== undefined && { penalty: field.get("penalty").as<"l1">(oneOf("l1")) }),
   };
 }

@@ -1,6 +1,18 @@
-import { ColumnIndex, dot, type Matrix, range, sum } from "@svm/linalg";
+import { ColumnIndex, dot, largestMagnitude, type Matrix, range, sum } from "@svm/linalg";
 import type { LossName } from "@svm/linear";
-import { Design, dualAt, lossOf, primalAt, rangeOf, slopeExtremes, vectorOf } from "@svm/linear/internal";
+import {
+  Design,
+  dualAt,
+  type LinearProblem,
+  l1Bounds,
+  l1Dual,
+  l1Violation,
+  lossOf,
+  primalAt,
+  rangeOf,
+  slopeExtremes,
+  vectorOf,
+} from "@svm/linear/internal";
 import type { Certificate } from "../formulations/assess.js";
 import { costsOf } from "../formulations/dual.js";
 import { spread } from "../models/sample.js";
@@ -30,6 +42,7 @@ export function linearCertifier(
       machine.intercept + dot(w, design.mean) + dot(w, design.offset),
       decisions,
     );
+    if (form.penalty === "l1") return l1Certificate(problem, w, machine.intercept, beta, decisions);
     const dualObjective = dualAt(problem, beta, vectorOf(design, beta));
     const { leastRising, mostFalling } = slopeExtremes(problem, beta, decisions);
     const outside = beta.reduce(
@@ -43,5 +56,38 @@ export function linearCertifier(
       kktViolation: Math.max(0, mostFalling, -leastRising),
       infeasibility: Math.max(outside, form.intercept === "free" ? Math.abs(sum(beta)) : 0),
     };
+  };
+}
+
+/** The model's β must have Σ βᵢxᵢ within ±1. The KKT conditions are on the loss's gradient at its w. */
+function l1Certificate(
+  problem: LinearProblem,
+  w: Float64Array,
+  intercept: number,
+  beta: Float64Array,
+  decisions: Float64Array,
+): Certificate {
+  const { design, targets, costs, loss, intercept: mode } = problem;
+  const { primalObjective } = l1Bounds(problem, w, intercept, decisions);
+  const dualObjective = l1Dual(problem, beta);
+  const given = vectorOf(design, beta);
+  const implied = vectorOf(
+    design,
+    decisions.map((f, row) => -costs[row] * loss.slope(f, targets[row])),
+  );
+  const pulls = implied.toArray(design.mean);
+  const interceptPenalty = { free: 0, penalized: 1, none: Infinity }[mode];
+  return {
+    primalObjective,
+    dualObjective,
+    dualityGap: Math.max(primalObjective - dualObjective, 0),
+    kktViolation: w.reduce(
+      (most, weight, j) => Math.max(most, l1Violation(weight, pulls[j])),
+      l1Violation(intercept, implied.total, interceptPenalty),
+    ),
+    infeasibility: beta.reduce(
+      (most, value, row) => Math.max(most, -value * targets[row]),
+      Math.max(largestMagnitude(given.toArray(design.mean)) - 1, Math.abs(given.total) - interceptPenalty, 0),
+    ),
   };
 }

@@ -87,6 +87,8 @@ export interface LinearForm {
   readonly columns: Int32Array;
   readonly loss: LossName | "perceptron";
   readonly intercept: InterceptMode;
+  /** Absent for ½‖w‖². */
+  readonly penalty?: "l1";
 }
 
 interface LinearDualState extends BaseState<DualHyperplane>, TrainingRows {

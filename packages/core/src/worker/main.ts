@@ -1,6 +1,7 @@
 // The program that each worker runs. scripts/bundle-worker.mjs turns it into a string.
 
 import { serveLoops } from "@svm/linalg/internal";
+import { type MachinesRequest, serveMachines } from "../linear/shared-machines.js";
 import { nodeThreads } from "../runtime/host.js";
 import type { WorkerRequest } from "../runtime/messages.js";
 import { wakeWorkers } from "../runtime/pool.js";
@@ -8,8 +9,9 @@ import { answer, type Task, threadsFor } from "./calls.js";
 
 const parentPort = nodeThreads()?.parentPort;
 
-function serve(message: WorkerRequest<Task>): void {
+function serve(message: WorkerRequest<Task> | MachinesRequest): void {
   if (message.kind === "loops") serveLoops(message.request, message.threadIndex);
+  else if (message.kind === "linear-machines") serveMachines(message);
   else if (parentPort) answer(message, (reply) => parentPort.postMessage(reply));
   else void wakeWorkers(threadsFor(message)).then(() => answer(message, (reply) => self.postMessage(reply)));
 }

@@ -1,6 +1,7 @@
 // An `@attribute` line, and how it reads its values.
 
 import { describe } from "@svm/linalg";
+import { plainText } from "@svm/linalg/internal";
 import { lineError } from "../at-line.js";
 import { isMark, type Token } from "./tokens.js";
 
@@ -54,9 +55,16 @@ function nominal(name: string, listed: readonly string[]): Attribute {
   const numbers = listed.map(Number);
   const isNumeric = listed.every((text) => /^[+-]?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text));
   const values = isNumeric && new Set(numbers).size === listed.length ? numbers : listed;
-  const known = new Map(listed.map((text, k) => [text, values[k]]));
+  const known = new Map(listed.map((text, k) => [plainText(text), values[k]]));
   const expected = `one of ${listed.slice(0, 10).map(describe).join(", ")}${listed.length > 10 ? ", …" : ""}`;
-  return { name, type: "nominal", values, zero: values[0] ?? null, read: (text) => known.get(text), expected };
+  return {
+    name,
+    type: "nominal",
+    values,
+    zero: values[0] ?? null,
+    read: (text) => known.get(plainText(text)),
+    expected,
+  };
 }
 
 const FIELDS = ["yyyy", "MM", "dd", "HH", "mm", "ss"];

@@ -52,6 +52,7 @@ export function* jsonSpans(text: string): Generator<JsonSpan> {
   for (skipBlanks(); at < text.length; skipBlanks()) {
     if (text[at] === "{") yield readObject();
     else if (text[at] === (isInArray ? "]" : "[")) [at, isInArray] = [at + 1, !isInArray];
+    else if (/^(```|\/\/|#)/.test(text.slice(at, at + 3))) while (at < text.length && !"\r\n".includes(text[at])) at++;
     else {
       const found = describe(text.slice(at, at + 50).split(/[\r\n]/, 1)[0]);
       throw lineError(line, `expected an object for each row, such as {"size": 2}, got ${found}.`);

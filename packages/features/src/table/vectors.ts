@@ -3,21 +3,29 @@
 import { allocate, CsrMatrix, counted, describe, isList, remedy, SvmError } from "@svm/linalg";
 import type { VectorColumn } from "../table-columns.js";
 import { scaleToUnitLength } from "../unit-scaling.js";
+import { isWordList } from "./cells.js";
 
-/** An array, or text in brackets that starts with a number. */
+const isNumeral = (word: string): boolean => Number.isFinite(Number(word)) && /\d/.test(word);
+const toEntry = (word: string): unknown => (isNumeral(word) ? Number(word) : word.trim());
+
+/** An array of numbers or of their text, or text in brackets that starts with a number. */
 export function isVector(cell: unknown): boolean {
   if (typeof cell === "string") return /^\s*\[\s*[+-]?\.?\d[^[\]]*\]\s*$/.test(cell);
-  return isList(cell) && typeof cell[0] === "number";
+  return (
+    isList(cell) &&
+    (typeof cell[0] === "number" ||
+      (isWordList(cell) && cell.some((entry) => entry.includes(".")) && cell.every(isNumeral)))
+  );
 }
 
 /** The entries of an array or of its text. JSON parts them by commas, and NumPy by spaces. */
 export function entriesOf(cell: unknown): ArrayLike<unknown> | undefined {
-  if (typeof cell !== "string") return isList(cell) ? cell : undefined;
+  if (typeof cell !== "string") return isWordList(cell) ? cell.map(toEntry) : isList(cell) ? cell : undefined;
   const text = cell.trim();
   if (!text.startsWith("[") || !text.endsWith("]")) return undefined;
   const inner = text.slice(1, -1).trim();
   const words = inner === "" ? [] : inner.split(inner.includes(",") ? "," : /\s+/);
-  return words.map((word) => (Number.isFinite(Number(word)) && /\d/.test(word) ? Number(word) : word.trim()));
+  return words.map(toEntry);
 }
 
 /** Writes a cell's vector to `out`, whose length it must have. */
