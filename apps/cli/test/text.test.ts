@@ -45,6 +45,25 @@ test("a time of day is a quantity", () => {
   expect(json("train", file, "--test", file).test.accuracy).toBeGreaterThan(0.94);
 });
 
+test("several labels come from LIBSVM text or an array, and predictions are read back as labels", () => {
+  const spaced = fixturePath("reports/07-multilabel-spaces.svm");
+  expect(svm(["train", spaced]).stdout).toMatch(/multi-label.*Classes +1, 2, 3, 4, 5\n/s);
+  const [text, X, y] = ["signs.svm", "X.npy", "signs.npy"].map((name) => fixturePath(`formats/${name}`));
+  const { test: scores } = json("train", text, "-C", "100", "--test", text, "-o", "m.json");
+  expect(scores).toMatchObject({ rows: 30, microF1: 1, perLabel: [{ label: 0 }, { label: 1 }, { label: 2 }] });
+  expect(json("evaluate", "m.json", X, "--labels", y)).toEqual(scores);
+  write("predicted.csv", svm(["predict", "m.json", text]).stdout);
+  expect(read("predicted.csv")).toMatch(/^prediction\n"\[0,2\]"\n\[\]\n/);
+  expect(json("evaluate", "m.json", X, "--labels", "predicted.csv", "--target", "prediction")).toEqual(scores);
+  expect(svm(["evaluate", "m.json", text]).stdout).toMatch(/icro F1 +1\.000.*By label/s);
+  expect(json("tune", text, "--gamma", "0.5", "-C", "1,10")).toMatchObject({ metric: "microF1", test: { rows: 6 } });
+  for (const args of [
+    ["plot", "m.json", text, "-o", "a.svg"],
+    ["convert", "m.json", "--to", "libsvm", "-o", "a"],
+  ])
+    expect(svm(args).stderr).toMatch(/multi-label.*NOT_AVAILABLE/);
+});
+
 describe.skipIf(lacksSharedData)("on public data", () => {
   /** Every fifth line is a test row. */
   const split = (name) => {
@@ -59,6 +78,16 @@ describe.skipIf(lacksSharedData)("on public data", () => {
 
   test("sms", () => {
     expect(json("train", ...split("sms.tsv"), "--target", "1", "--no-quotes").test.accuracy).toBeGreaterThan(0.98);
+  });
+
+  test("sms with few words", () => {
+    const flags = ["--target", "1", "--no-quotes", "--analyzer", "words", "--penalty", "l1", "-o", "m.json"];
+    expect(json("train", ...split("sms.tsv"), ...flags).test.accuracy).toBeGreaterThan(0.97);
+    expect(json("inspect", "m.json").usedFeatures).toBeLessThan(400);
+  });
+
+  test("requests", () => {
+    expect(json("train", ...split("requests.jsonl"), "--target", "intents").test.microF1).toBeGreaterThan(0.84);
   });
 
   test("banking", () => {

@@ -32,6 +32,7 @@ export type { EstimatorName } from "./estimators/build.js";
 export { NuSVC, type NuSVCOptions, SVC, type SVCOptions } from "./estimators/classifiers.js";
 export type { Estimator } from "./estimators/estimator.js";
 export { LinearSVC, type LinearSVCOptions, LinearSVR, type LinearSVROptions } from "./estimators/linear.js";
+export { MultiLabel } from "./estimators/multi-label.js";
 export { OneClassSVM, type OneClassSVMOptions } from "./estimators/one-class.js";
 export type { AsyncFitOptions } from "./estimators/options.js";
 export { Perceptron, type PerceptronOptions } from "./estimators/perceptron.js";
@@ -56,6 +57,7 @@ export {
   macroF1,
   rocAuc,
 } from "./metrics/classification.js";
+export { type MultiLabelReport, microF1, multiLabelReport } from "./metrics/multi-label.js";
 export { brierScore, logLoss } from "./metrics/probability.js";
 export {
   averagePrecision,
@@ -72,7 +74,8 @@ export type { KktState, RowExplanation } from "./models/explain.js";
 export { type Features, featuresOf, spellingOf } from "./models/features.js";
 export type { Rows } from "./models/input.js";
 export type { IntervalOptions, PredictionInterval } from "./models/intervals.js";
-export type { Model } from "./models/model.js";
+export type { AnyModel, Model } from "./models/model.js";
+export type { MultiLabelModel } from "./models/multi-label.js";
 export type { OneClassModel } from "./models/one-class.js";
 export { predictWithScores, type ScoredPredictions } from "./models/predict-with-scores.js";
 export type { Regressor } from "./models/regressor.js";
@@ -81,6 +84,7 @@ export type { LibsvmHeader, SvmType } from "./models/state.js";
 export type { Threshold } from "./models/threshold.js";
 export type { RankedLabel } from "./models/top-labels.js";
 export { withStep } from "./models/with-step.js";
+export type { LabelSet } from "./multiclass/label-sets.js";
 export type { Label } from "./multiclass/labels.js";
 export type { BackendOption } from "./runtime/backends.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
@@ -94,12 +98,14 @@ export { type Split, type SplitOptions, trainTestSplit } from "./selection/split
 export type { FitOptions, KernelEstimatorOptions } from "./training/options.js";
 export type { Progress } from "./training/progress.js";
 export { type ClassScores, type Evaluation, evaluateModel, type RegressionScores } from "./workflow/evaluate.js";
+export type { MultiLabelEvaluation, MultiLabelScores } from "./workflow/evaluate-labels.js";
 export {
   type Importance,
   type ImportanceOptions,
   importanceMetric,
   permutationImportance,
 } from "./workflow/importance.js";
+export { toLabelSets } from "./workflow/label-lists.js";
 export type { LabelledRows, Table, TrainingProgress, TrainOptions, Tuning, TuningOptions } from "./workflow/options.js";
 export { planTraining, type TrainingPlan } from "./workflow/plan.js";
 export { defaultTarget, findPositive, matchClass, needsTextLabels } from "./workflow/target.js";

@@ -6,14 +6,17 @@ import type { LoadOptions } from "./formats/load-threaded.js";
 import { BareClassifier } from "./models/bare-classifier.js";
 import { BareOneClassModel } from "./models/bare-one-class.js";
 import { BareRegressor } from "./models/bare-regressor.js";
+import { MultiLabelModel } from "./models/multi-label.js";
 import { chooseKernels } from "./runtime/backends.js";
+
+export type { MultiLabelModel };
 
 /**
  * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and
  * lacks `explain`, `contributions` and `withThreshold`.
  */
 export function loadModel<
-  Loaded extends BareClassifier | BareRegressor | BareOneClassModel =
+  Loaded extends BareClassifier | BareRegressor | BareOneClassModel | MultiLabelModel =
     | BareClassifier
     | BareRegressor
     | BareOneClassModel,
@@ -24,6 +27,7 @@ export function loadModel<
     pool: undefined,
   };
   const alone = (): typeof runtime => runtime;
+  if (state.kind === "multi-label") return new MultiLabelModel(state, alone) as Loaded;
   if (state.kind === "classifier") return new BareClassifier(state, alone) as Loaded;
   return (state.kind === "regressor" ? new BareRegressor(state, alone) : new BareOneClassModel(state, alone)) as Loaded;
 }

@@ -8,13 +8,15 @@ import {
   decisionFacts,
   detailFacts,
   evaluate,
+  perClassRows,
   printClassTables,
   scoreFacts,
   scoreLines,
 } from "../output/evaluation.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { importancesOf, printImportances } from "../output/importance.js";
-import { printFacts, printJson, printMessage } from "../terminal/print.js";
+import { evaluateLabelSets, labelSetFacts, refuseForLabelSets } from "../output/label-sets.js";
+import { printFacts, printJson, printMessage, printTable } from "../terminal/print.js";
 
 interface EvaluateFlags extends DataFlags {
   readonly json?: boolean;
@@ -48,6 +50,13 @@ async function evaluateFile(modelPath: string, dataPath: string, flags: Evaluate
   const { report, positive, coverage } = flags;
   if (report !== undefined) checkWritable(report, [modelPath, dataPath, flags.labels]);
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+  if (model.kind === "multi-label") {
+    refuseForLabelSets(flags, ["report", "importance", "positive", "coverage"]);
+    const scores = evaluateLabelSets(model, data);
+    if (flags.json) return printJson(scores);
+    printFacts(labelSetFacts(scores));
+    return printTable("By label", perClassRows({ perClass: scores.perLabel }));
+  }
   const evaluation = evaluate(model, data, { positive, coverage });
   const { scores } = evaluation;
   const measures = flags.importance || (report !== undefined && scores.rows > 1 && hasFewColumns(model, data));

@@ -1,4 +1,4 @@
-import type { Model, TableColumn } from "@svm/core";
+import type { AnyModel, TableColumn } from "@svm/core";
 import { featuresOf } from "@svm/core";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
@@ -27,7 +27,7 @@ export function inspectCommand(): Command {
     .action(async (path: string, { json }: { json?: boolean }) => inspect(await readModel(path, { threads: 1 }), json));
 }
 
-function inspect(model: Model, json: boolean | undefined): void {
+function inspect(model: AnyModel, json: boolean | undefined): void {
   const { kind, kernel, table, report } = model;
   const { columns, trainingRows, steps: fitted, machines, intervals } = model.toJSON() as unknown as Saved;
   const steps = fitted.map(({ type }) => type);
@@ -38,7 +38,7 @@ function inspect(model: Model, json: boolean | undefined): void {
   const usedFeatures = kernel.type === "linear" ? countUsedFeatures(model, machines.length) : undefined;
   if (json) {
     const supportVectors = hasWeightsOnly(model) ? null : supportCount(model);
-    const classes = kind === "classifier" ? model.classes : null;
+    const classes = "classes" in model ? model.classes : null;
     printJson({
       kind,
       classes,
@@ -82,7 +82,7 @@ function inspect(model: Model, json: boolean | undefined): void {
   }
 }
 
-function countUsedFeatures(model: Model, machines: number): number | undefined {
+function countUsedFeatures(model: AnyModel, machines: number): number | undefined {
   if (machines > MAX_SUMMED_MACHINES) return undefined;
   const { weights } = featuresOf(model);
   const used = new Set<number>();
@@ -108,7 +108,7 @@ function columnText(column: TableColumn): [string, string] {
   return [column.type, `${fill} if missing`];
 }
 
-function largestWeights(model: Model): string[][] {
+function largestWeights(model: AnyModel): string[][] {
   const features = featuresOf(model);
   if (features.hasFeatureMap) return [];
   return [...features.weights()]

@@ -18,6 +18,8 @@ export function plotCommand(): Command {
     async (modelPath: string, dataPath: string, flags: DataFlags & { output: string }) => {
       checkWritable(flags.output, [modelPath, dataPath, flags.labels]);
       const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+      if (model.kind === "multi-label")
+        throw new SvmError("NOT_AVAILABLE", "A multi-label model has no one boundary to draw.");
       if (model.kernel.type === "precomputed")
         throw new SvmError(
           "NOT_AVAILABLE",

@@ -1,7 +1,9 @@
 import {
+  type AnyModel,
   findPositive,
   type Label,
   type Model,
+  type MultiLabelModel,
   type PredictionInterval,
   predictWithScores,
   type ScoredPredictions,
@@ -14,6 +16,7 @@ import { toNumber } from "../input/flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
 import { columnName } from "../output/importance.js";
+import { refuseForLabelSets } from "../output/label-sets.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
 
 interface PredictFlags extends DataFlags {
@@ -64,6 +67,12 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
     const message = `Lines that hold no row, the first being line ${data.blankLine}, get no prediction, so later ones do not line up with the file.`;
     printWarnings([{ code: "SKIPPED_LINES", message }]);
   }
+  if (model.kind === "multi-label")
+    return printColumns(
+      kept,
+      withLineNumbers(data, () => labelSetColumns(model, data, flags)),
+      [...data.y.keys()],
+    );
   const { coverage } = flags;
   const intervals =
     coverage === undefined ? undefined : withLineNumbers(data, () => intervalsOf(model, data, coverage));
@@ -82,6 +91,27 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
     ...(flags.contributions ? [contributionColumns(model, data)] : []),
   ];
   const order = flags.rank ? rankedRows(model, outputs, flags.positive) : [...outputs.predictions.keys()];
+  printColumns(kept, added, order);
+}
+
+/** A prediction is a JSON array, which is also read back as a row's labels. */
+function labelSetColumns(model: MultiLabelModel, data: Dataset, flags: PredictFlags): Columns[] {
+  refuseForLabelSets(flags, ["coverage", "contributions", "rank"]);
+  const byLabel = (name: string, values: number[][]): Columns => ({
+    names: model.classes.map((label) => `${name}(${label})`),
+    at: (row) => values[row],
+  });
+  const sets = flags.top === undefined ? model.predict(data.X) : [];
+  return [
+    flags.top === undefined
+      ? { names: ["prediction"], at: (row) => [JSON.stringify(sets[row])] }
+      : topColumns(model, data, flags.top),
+    ...(flags.scores ? [byLabel("score", model.classScores(data.X))] : []),
+    ...(flags.proba ? [byLabel("p", model.predictProba(data.X))] : []),
+  ];
+}
+
+function printColumns(kept: Columns, added: readonly Columns[], order: readonly number[]): void {
   const names = added.flatMap(({ names }) => names);
   printCsv(
     [...kept.names.map((name) => (names.includes(name) ? `${name} (input)` : name)), ...names],
@@ -98,7 +128,7 @@ function keptColumns({ columns, cellsAsWritten }: Dataset, given: readonly strin
   return { names, at: (row) => cells[row] };
 }
 
-function topColumns(model: Model, { X }: Dataset, k: number): Columns {
+function topColumns(model: AnyModel, { X }: Dataset, k: number): Columns {
   if (!("predictTop" in model))
     throw new SvmError("NOT_AVAILABLE", `--top needs classes, and this is a ${model.kind} model.`);
   const best = model.predictTop(X, k);

@@ -1,4 +1,12 @@
-import { type Executor, type Metric, SvmError, type TrainedModel, type Tuning, trainModel } from "@svm/core";
+import {
+  type AnyModel,
+  type Executor,
+  type Metric,
+  SvmError,
+  type TrainedModel,
+  type Tuning,
+  trainModel,
+} from "@svm/core";
 import { Command, Option } from "commander";
 import { toList } from "../input/data-flags.js";
 import { addEstimatorFlags, estimatorOptions, toNumber } from "../input/flags.js";
@@ -32,7 +40,7 @@ export function tuneCommand(): Command {
     .option("--group <column>", "keep rows that agree in this column together, in folds and held out")
     .option(
       "--metric <name>",
-      "accuracy (default), balancedAccuracy, macroF1, averagePrecision, rocAuc, brierScore, logLoss; r2 (default), rmse, mse, mae",
+      "accuracy (default), balancedAccuracy, macroF1, microF1, averagePrecision, rocAuc, brierScore, logLoss; r2 (default), rmse, mse, mae",
     )
     .addOption(
       new Option("--hold-out <share>", "the share of rows kept out of the search, to score its result; 0 is none")
@@ -82,7 +90,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
   const trained = await untilInterrupted((signal) =>
     withProgressBar((onProgress, clearBar) =>
       namingFile(path, () =>
-        trainModel(input, {
+        trainModel<AnyModel>(input, {
           ...options,
           holdOut: testData ? 0 : holdOut,
           search: { grid: axes, folds, metric, executor, maxRows: searchRows },
@@ -111,7 +119,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
   saveAndReport({ model, data, testData, positive, threshold, search }, flags);
 }
 
-function searchFacts({ search, heldOut }: TrainedModel, { folds, time }: TuneFlags): Fact[] {
+function searchFacts({ search, heldOut }: TrainedModel<AnyModel>, { folds, time }: TuneFlags): Fact[] {
   const { best, results, metric, baseline, rows, isSample } = search as Tuning;
   const sample = isSample ? `a sample of ${rows} rows (see --search-rows)` : `${rows} rows`;
   const score = `${metric} ${rounded(best.score)} ± ${rounded(best.deviation, 2)} over the folds, baseline ${rounded(baseline as number)}`;

@@ -1,7 +1,7 @@
 // A data file of any format, as rows and targets.
 
 import { type Label, type Rows, SvmError } from "@svm/core";
-import { parseLibsvm } from "@svm/data";
+import { type LibsvmData, type MultiLabelData, parseLibsvm } from "@svm/data";
 import { nameMatcher } from "@svm/linalg";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
 import { withFileName } from "./files.js";
@@ -13,7 +13,7 @@ export interface Dataset {
   readonly X: Rows;
   readonly rows: number;
   readonly cols: number;
-  /** `null` where a row has no target. */
+  /** `null` where a row has no target. Sets of labels are passed on under this type too. */
   readonly y: readonly (Label | null)[];
   /** Of an .npy file that came without `--labels`. */
   readonly lacksLabels?: boolean;
@@ -33,7 +33,12 @@ export interface Dataset {
   readonly blankLine?: number;
 }
 
-export function libsvmDataset(source: Source, flags: DataFlags, trainedZeroBased?: boolean): Dataset {
+export function libsvmDataset(
+  source: Source,
+  flags: DataFlags,
+  trainedZeroBased?: boolean,
+  hasSets?: boolean,
+): Dataset {
   const { path, bytes } = source;
   refuseFlags(source, flags, [
     "target",
@@ -46,9 +51,26 @@ export function libsvmDataset(source: Source, flags: DataFlags, trainedZeroBased
     "dateOrder",
   ]);
   const { X, y, zeroBased, groups } = withFileName(path, () =>
-    parseLibsvm(bytes, { zeroBased: indexBase(flags) ?? trainedZeroBased }),
+    parseAnyLibsvm(bytes, indexBase(flags) ?? trainedZeroBased, hasSets),
   );
-  return { path, X, y, zeroBased, groups, rows: X.rows, cols: X.cols };
+  return { path, X, y: y as Label[], zeroBased, groups, rows: X.rows, cols: X.cols };
+}
+
+/** Text is multi-label if some line has several labels. An earlier line may have none. */
+function parseAnyLibsvm(
+  bytes: Uint8Array,
+  zeroBased: boolean | undefined,
+  hasSets?: boolean,
+): LibsvmData | MultiLabelData {
+  if (hasSets) return parseLibsvm(bytes, { zeroBased, multiLabel: true });
+  try {
+    return parseLibsvm(bytes, { zeroBased });
+  } catch (error) {
+    const isList = error instanceof SvmError && error.remedies.some(({ option }) => option === "multiLabel");
+    const start = Buffer.from(bytes.subarray(0, 2 ** 20)).toString("latin1");
+    if (!isList && !/^ *\d+(, ?\d+)+ +\d+:[^,]*$/m.test(start)) throw error;
+    return parseLibsvm(bytes, { zeroBased, multiLabel: true });
+  }
 }
 
 /** By name, or else by number from 1. */

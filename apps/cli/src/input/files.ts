@@ -1,5 +1,6 @@
 import { constants } from "node:buffer";
 import {
+  type AnyModel,
   CsrMatrix,
   type FromLibsvmOptions,
   fromLibsvmModel,
@@ -69,7 +70,7 @@ export async function readModel(
   path: string,
   { threads, backend }: LoadOptions = {},
   zeroBased?: boolean,
-): Promise<Model> {
+): Promise<AnyModel> {
   const text = await readText(path);
   return withFileName(path, () =>
     isLibsvmModel(text)
@@ -101,7 +102,7 @@ export async function readData(path: string, zeroBased: boolean | undefined, may
 }
 
 /** A precomputed kernel from a LIBSVM file takes that format's rows, in which index 0 is a serial number. */
-export async function readLibsvmFor(model: Model, path: string, mayBeEmpty = false): Promise<LibsvmData> {
+export async function readLibsvmFor(model: AnyModel, path: string, mayBeEmpty = false): Promise<LibsvmData> {
   if (!model.libsvm || model.kernel.type !== "precomputed")
     return readData(path, model.zeroBased ?? undefined, mayBeEmpty);
   const { X, y } = await readData(path, true, mayBeEmpty);

@@ -1,6 +1,7 @@
 // Data for a model that exists: read the way its training file was.
 
 import {
+  type AnyModel,
   featuresOf,
   type Label,
   type LoadOptions,
@@ -11,6 +12,7 @@ import {
   SvmError,
   spellingOf,
   type TableColumn,
+  toLabelSets,
 } from "@svm/core";
 import { nameMatcher } from "@svm/linalg";
 import { printMessage } from "../terminal/print.js";
@@ -28,20 +30,23 @@ const USED = ["number", "date", "time", "category", "text", "vector"] as const;
 /** What a model, or an encoder that has seen the training file, knows of its input. */
 export type ModelInput = Pick<Model, "table" | "zeroBased"> & {
   readonly classes?: readonly Label[];
+  /** Whether each row has a set of labels. */
+  readonly hasSets?: boolean;
   readonly isKernel?: boolean;
   /** Whether its rows are bare strings. */
   readonly takesText?: boolean;
   readonly spelling?: Partial<Spelling>;
 };
 
-function inputOf(model: Model): ModelInput {
+function inputOf(model: AnyModel): ModelInput {
   const { table, zeroBased } = model;
   return {
     table,
     zeroBased,
     takesText: !table && featuresOf(model).at(0).type !== "number",
     isKernel: model.kernel.type === "precomputed",
-    classes: model.kind === "classifier" ? model.classes : undefined,
+    classes: "classes" in model ? model.classes : undefined,
+    hasSets: model.kind === "multi-label",
     spelling: spellingOf(model),
   };
 }
@@ -50,7 +55,7 @@ export async function readModelAndData(
   modelPath: string,
   dataPath: string,
   flags: DataFlags & Pick<LoadOptions, "threads" | "backend">,
-): Promise<[Model, Dataset]> {
+): Promise<[AnyModel, Dataset]> {
   checkOneStandardInput(modelPath, dataPath);
   const model = await readModel(modelPath, flags, indexBase(flags));
   if (model.libsvm && model.kernel.type === "precomputed") {
@@ -68,7 +73,7 @@ export async function readDataFor(model: ModelInput, path: string, flags: DataFl
     return (!model.table && sparseArffDataset(source, flags)) || tableFor(model, source, flags);
   if (model.isKernel && (indexBase(flags) ?? model.zeroBased) === false)
     return withoutSerials(libsvmDataset(source, { ...flags, oneBased: false }, true));
-  if (!model.table) return libsvmDataset(source, flags, model.zeroBased ?? undefined);
+  if (!model.table) return libsvmDataset(source, flags, model.zeroBased ?? undefined, model.hasSets);
   throw new SvmError(
     "INVALID_FILE",
     `${path} is LIBSVM text, but the model takes named columns. Give CSV (with --format csv, if this is).`,
@@ -76,8 +81,8 @@ export async function readDataFor(model: ModelInput, path: string, flags: DataFl
 }
 
 /** A model of a table takes an array's rows as its one vector, or as its numbers in their order. */
-function arrayFor({ table, classes }: ModelInput, data: Dataset): Dataset {
-  const y = matchClasses(data.y, classes);
+function arrayFor({ table, classes, hasSets }: ModelInput, data: Dataset): Dataset {
+  const y = matchClasses(data.y, classes, hasSets);
   if (!table) return { ...data, y };
   const used = table.filter(({ type }) => type !== "ignore");
   const rows = (data.X as Matrix).toRows();
@@ -94,7 +99,10 @@ function arrayFor({ table, classes }: ModelInput, data: Dataset): Dataset {
   );
 }
 
-function matchClasses(labels: Dataset["y"], classes: readonly Label[] | undefined): Dataset["y"] {
+function matchClasses(labels: Dataset["y"], classes: readonly Label[] | undefined, hasSets?: boolean): Dataset["y"] {
+  const sets =
+    hasSets && toLabelSets(labels, true)?.map((set) => set?.map((label) => matchClass(label, classes ?? [])) ?? null);
+  if (sets) return sets as unknown as Dataset["y"];
   return classes ? labels.map((label) => (label === null ? null : matchClass(label, classes))) : labels;
 }
 
@@ -132,10 +140,14 @@ function readLikeTraining(spelling: ModelInput["spelling"], source: Source, give
     : file;
 }
 
-function tableFor({ table, classes, spelling, takesText }: ModelInput, source: Source, flags: DataFlags): Dataset {
+function tableFor(
+  { table, classes, spelling, takesText, hasSets }: ModelInput,
+  source: Source,
+  flags: DataFlags,
+): Dataset {
   const trained = table?.find((column) => column.type === "ignore" && column.reason === "target")?.name;
   const wanted = flags.target ?? trained;
-  const hasTextTarget = classes !== undefined && typeof classes[0] !== "number";
+  const hasTextTarget = hasSets || (classes !== undefined && typeof classes[0] !== "number");
   const namesOf = (...types: TableColumn["type"][]): string[] =>
     (table ?? []).filter(({ name, type }) => types.includes(type) && name !== wanted).map(({ name }) => name);
   const numbers = namesOf("number");
@@ -177,7 +189,7 @@ function tableFor({ table, classes, spelling, takesText }: ModelInput, source: S
   if (table) warnOfNewValues(table, spelling, file, found);
   const blankLine = firstGap(file);
   const cells = target === undefined ? rows.map(() => null) : cellsOf(file, target);
-  const y = matchClasses((file.dialect || hasTextTarget ? cells : asNumbers(cells)) as Dataset["y"], classes);
+  const y = matchClasses((file.dialect || hasTextTarget ? cells : asNumbers(cells)) as Dataset["y"], classes, hasSets);
   const cellsAsWritten = (chosen: readonly string[]): string[][] => {
     const written = readTable(source, flags, { names, text, numbers, verbatim: true });
     const keys = chosen.map((name) => written.columns[columns.indexOf(name)]);

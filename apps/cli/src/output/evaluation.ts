@@ -106,7 +106,7 @@ export function detailFacts(scores: Scores): Fact[] {
   ];
 }
 
-export function perClassRows({ perClass }: ClassScores): string[][] {
+export function perClassRows({ perClass }: Pick<ClassScores, "perClass">): string[][] {
   return [
     ["class", "precision", "recall", "F1", "rows"],
     ...perClass.map(({ label, precision, recall, f1, support }) => [

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
-import { type LibsvmHeader, type Model, SvmError, toLibsvmModel } from "@svm/core";
+import { type AnyModel, type LibsvmHeader, type Model, SvmError, toLibsvmModel } from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
 import { isSameFile } from "../input/bytes.js";
 import { ioError } from "../io-error.js";
@@ -24,9 +24,9 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
 }
 
 /** As JSON, or with a `header` as a LIBSVM model file. */
-export function serialise(model: Model, header?: Partial<LibsvmHeader>): string {
+export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>): string {
   try {
-    return header ? toLibsvmModel(model, header) : `${JSON.stringify(model)}\n`;
+    return header ? toLibsvmModel(model as Model, header) : `${JSON.stringify(model)}\n`;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new SvmError(

@@ -1,4 +1,4 @@
-import type { Model } from "@svm/core";
+import type { AnyModel } from "@svm/core";
 import { type Fact, rounded } from "../terminal/print.js";
 
 export const REASONS = {
@@ -12,11 +12,11 @@ export const REASONS = {
 const LISTED_COLUMNS = 20;
 
 /** SGD and the perceptron keep no support vectors. */
-export function hasWeightsOnly({ report }: Model): boolean {
+export function hasWeightsOnly({ report }: AnyModel): boolean {
   return report.solver === "sgd" || report.solver === "perceptron";
 }
 
-export function columnFacts({ table }: Model): Fact[] {
+export function columnFacts({ table }: AnyModel): Fact[] {
   const headings = {
     number: "Numbers",
     date: "Dates",
@@ -41,12 +41,12 @@ export function columnFacts({ table }: Model): Fact[] {
   });
 }
 
-export function modelFacts(model: Model): Fact[] {
+export function modelFacts(model: AnyModel): Fact[] {
   const facts: Fact[] = [["Kernel", kernelText(model.kernel)]];
   if (!hasWeightsOnly(model)) facts.push(["Support vectors", String(supportCount(model))]);
   if (model.kind === "regressor" && !model.libsvm) facts.push(["Epsilon", rounded(model.epsilon)]);
-  if (model.kind !== "classifier") return facts;
-  if (model.threshold) {
+  if (!("classes" in model)) return facts;
+  if (model.kind === "classifier" && model.threshold) {
     const { decision, positive } = model.threshold;
     const side = positive === model.classes[1] ? "at least" : "at most";
     facts.push(["Threshold", `${JSON.stringify(positive)} if the score is ${side} ${rounded(decision)}`]);
@@ -55,11 +55,11 @@ export function modelFacts(model: Model): Fact[] {
 }
 
 /** A linear estimator keeps only the support vectors' indices, and a LIBSVM model only the vectors. */
-export function supportCount(model: Model): number {
+export function supportCount(model: AnyModel): number {
   return model.libsvm && model.kernel.type !== "precomputed" ? model.supportVectors.rows : model.supportIndices.length;
 }
 
-export function kernelText(kernel: Model["kernel"]): string {
+export function kernelText(kernel: AnyModel["kernel"]): string {
   if ("kernels" in kernel)
     return `${kernel.type} of ${kernel.kernels.map((part) => `(${kernelText(part)})`).join(", ")}`;
   const parameters = Object.entries(kernel).flatMap(([name, value]) =>
@@ -68,7 +68,7 @@ export function kernelText(kernel: Model["kernel"]): string {
   return [kernel.type, ...parameters].join(", ");
 }
 
-export function fitFacts({ report }: Model): Fact[] {
+export function fitFacts({ report }: AnyModel): Fact[] {
   const { converged, stopReason, iterations, seconds, solver, backend } = report;
   const isKernelFit = /smo|active-set/.test(solver);
   const outcome =

@@ -1,6 +1,6 @@
 // The words that speak most for each class of a linear model.
 
-import { type Feature, featuresOf, type Label, type Model } from "@svm/core";
+import { type AnyModel, type Feature, featuresOf, type Label } from "@svm/core";
 
 export interface ClassWords {
   /** A regression has "higher" and "lower". */
@@ -18,7 +18,7 @@ export function isTerm({ type }: Feature): boolean {
 }
 
 /** `undefined` unless the model is linear in the terms of a text. Runs of characters are listed only if it has no words. */
-export function heaviestWords(model: Model): ClassWords[] | undefined {
+export function heaviestWords(model: AnyModel): ClassWords[] | undefined {
   if (model.kernel.type !== "linear") return undefined;
   const features = featuresOf(model);
   const texts = model.table?.filter(({ type }) => type === "text") ?? [];
@@ -47,8 +47,9 @@ export function heaviestWords(model: Model): ClassWords[] | undefined {
 type Side = [label: Label, signs: [machine: number, sign: number][]];
 
 /** For each class, the machines that decide on it, and whether a positive decision is for it. */
-function sidesOf(model: Model): Side[] | undefined {
+function sidesOf(model: AnyModel): Side[] | undefined {
   const labels = "classes" in model ? model.classes : model.kind === "regressor" ? ["lower", "higher"] : [-1, 1];
+  if (model.kind === "multi-label") return labels.map((label, k): Side => [label, [[k, 1]]]);
   if (labels.length === 2) return labels.map((label, k): Side => [label, [[0, k === 0 ? -1 : 1]]]);
   if (!/smo|active-set/.test(model.report.solver)) return labels.map((label, k): Side => [label, [[k, 1]]]);
   if (labels.length ** 2 > MAX_SUMMED_MACHINES) return undefined;

@@ -121,7 +121,14 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
 
   const plan = await namingFile(path, async () => planTraining(input, options));
   const { table, classes } = plan;
-  const expected = { table, classes, isKernel, zeroBased: zeroBased ?? null, spelling: data.table?.dialect };
+  const expected = {
+    table,
+    classes,
+    hasSets: plan.estimator.kind === "multi-label",
+    isKernel,
+    zeroBased: zeroBased ?? null,
+    spelling: data.table?.dialect,
+  };
   const testFlags = table ? { ...flags, ignore: undefined, target: undefined } : flags;
   const testData = await readDataFor(expected, flags.test, { ...testFlags, labels: flags.testLabels });
   checkHasTarget(testData, data.target);

@@ -1,6 +1,6 @@
 // The last step of `train` and `tune`: save the model, score it on the test file, and print the results.
 
-import type { ChosenThreshold, Label, Model } from "@svm/core";
+import type { AnyModel, ChosenThreshold, Label, MultiLabelScores } from "@svm/core";
 import type { Dataset } from "../input/dataset.js";
 import { textOptions } from "../input/text-flags.js";
 import {
@@ -12,12 +12,13 @@ import {
   scoreLines,
 } from "../output/evaluation.js";
 import { serialise, writeOutput } from "../output/files.js";
+import { evaluateLabelSets, labelSetFacts } from "../output/label-sets.js";
 import { columnFacts, fitFacts, modelFacts } from "../output/summary.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
 import type { JobFlags } from "./job.js";
 
 export interface TrainingResult {
-  readonly model: Model;
+  readonly model: AnyModel;
   readonly data: Pick<Dataset, "rows" | "cols" | "target">;
   /** Scored once the model is saved, so that a fault in the test file cannot lose a long fit. */
   readonly testData: Dataset | undefined;
@@ -27,13 +28,18 @@ export interface TrainingResult {
   readonly search?: {
     readonly json: object;
     readonly facts: readonly Fact[];
-    readonly heldOut: Scores | undefined;
+    readonly heldOut: Scores | MultiLabelScores | undefined;
     /** Whether it has already warned of a class that is never predicted. */
     readonly missesClass: boolean;
   };
 }
 
-const TASKS = { classifier: "classification", regressor: "regression", "one-class": "outlier detection" };
+const TASKS = {
+  classifier: "classification",
+  regressor: "regression",
+  "one-class": "outlier detection",
+  "multi-label": "multi-label classification",
+};
 
 export function saveAndReport(
   { model, data, testData, positive, threshold, search }: TrainingResult,
@@ -49,14 +55,16 @@ export function saveAndReport(
   }
   printWarnings(model.report.warnings);
   if (output !== undefined) writeOutput(output, serialise(model));
-  const evaluation = testData
-    ? evaluate(model, testData, { positive }, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores
-    : search?.heldOut;
+  const scoreOn = (rows: Dataset): Scores | MultiLabelScores =>
+    model.kind === "multi-label"
+      ? evaluateLabelSets(model, rows)
+      : evaluate(model, rows, { positive }, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores;
+  const evaluation = testData ? scoreOn(testData) : search?.heldOut;
   const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;
   if (json) {
-    if (isInferred && (model.table || model.kind === "regressor")) printMessage(`note: this is ${task}.`);
+    if (isInferred && (model.table || model.kind !== "classifier")) printMessage(`note: this is ${task}.`);
     printJson({
       ...search?.json,
       report: model.report,
@@ -65,9 +73,7 @@ export function saveAndReport(
     });
     return;
   }
-  const scores = evaluation
-    ? [...scoreFacts(scoreLines(evaluation).filter(({ isMain }) => isMain)), ...decisionFacts(model, evaluation)]
-    : [];
+  const scores = evaluation ? mainFacts(model, evaluation) : [];
   printFacts([
     ["Data", `${data.rows} rows, ${data.cols} columns`],
     ["Task", task],
@@ -81,8 +87,13 @@ export function saveAndReport(
   ]);
 }
 
+function mainFacts(model: AnyModel, scores: Scores | MultiLabelScores): Fact[] {
+  if (model.kind === "multi-label" || "microF1" in scores) return labelSetFacts(scores as MultiLabelScores);
+  return [...scoreFacts(scoreLines(scores).filter(({ isMain }) => isMain)), ...decisionFacts(model, scores)];
+}
+
 /** The threshold is a decision, as `predict --scores` prints them. */
-function thresholdJson(model: Model, { positive, precision, recall }: ChosenThreshold): object {
+function thresholdJson(model: AnyModel, { positive, precision, recall }: ChosenThreshold): object {
   return {
     threshold: model.kind === "classifier" ? model.threshold?.decision : undefined,
     positive,

@@ -3,10 +3,11 @@ import { describe, SvmError } from "@svm/linalg";
 import { NuSVC, SVC } from "./classifiers.js";
 import type { Estimator } from "./estimator.js";
 import { LinearSVC, LinearSVR } from "./linear.js";
+import { MultiLabel } from "./multi-label.js";
 import { OneClassSVM } from "./one-class.js";
 import { Perceptron } from "./perceptron.js";
 import { Pipeline } from "./pipeline.js";
-import type { Recipe, RecipePart } from "./recipe.js";
+import { MULTI_LABEL, type Recipe, type RecipePart } from "./recipe.js";
 import { NuSVR, SVR } from "./regressors.js";
 import { SGDClassifier } from "./sgd.js";
 import { TRANSFORMERS } from "./transformers.js";
@@ -37,10 +38,12 @@ function construct<Made>(
 
 /** The constructors check every option, so a recipe need not be trusted. */
 export function buildParts(recipe: Recipe): { transformers: Transformer[]; estimator: Estimator } {
-  return {
-    transformers: recipe.slice(0, -1).map((part) => construct<Transformer>(TRANSFORMERS, part)),
-    estimator: construct<Estimator>(ESTIMATORS, recipe[recipe.length - 1]),
-  };
+  const isMultiLabel = recipe.at(-2)?.name === MULTI_LABEL;
+  const transformers = recipe
+    .slice(0, isMultiLabel ? -2 : -1)
+    .map((part) => construct<Transformer>(TRANSFORMERS, part));
+  const last = construct<Estimator>(ESTIMATORS, recipe[recipe.length - 1]);
+  return { transformers, estimator: isMultiLabel ? new MultiLabel(last) : last };
 }
 
 export function build(recipe: Recipe): Estimator {

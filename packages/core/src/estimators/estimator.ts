@@ -2,9 +2,11 @@ import type { Transformer } from "@svm/features";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
+import type { MultiLabelModel } from "../models/multi-label.js";
 import type { OneClassModel } from "../models/one-class.js";
 import type { Regressor } from "../models/regressor.js";
 import type { ModelKind } from "../models/state.js";
+import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { fitOnWorker } from "./fit-async.js";
@@ -15,6 +17,11 @@ export interface Fits<Missing = never> {
   classifier<L extends Label>(X: Rows, y: ArrayLike<L | Missing>, options?: FitOptions): Classifier<L>;
   regressor(X: Rows, y: ArrayLike<number | Missing>, options?: FitOptions): Regressor;
   "one-class"(X: Rows, y?: FitOptions | ArrayLike<unknown> | null, options?: FitOptions): OneClassModel;
+  "multi-label"<L extends Label>(
+    X: Rows,
+    y: ArrayLike<LabelSet<L> | Missing>,
+    options?: FitOptions,
+  ): MultiLabelModel<L>;
   any(X: Rows, y: ArrayLike<Label | null | undefined>, options?: FitOptions): Model;
 }
 
@@ -26,6 +33,11 @@ export interface AsyncFits<Missing = never> {
     y?: AsyncFitOptions | ArrayLike<unknown> | null,
     options?: AsyncFitOptions,
   ): Promise<OneClassModel>;
+  "multi-label"<L extends Label>(
+    X: Rows,
+    y: ArrayLike<LabelSet<L> | Missing>,
+    options?: AsyncFitOptions,
+  ): Promise<MultiLabelModel<L>>;
   any(X: Rows, y: ArrayLike<Label | null | undefined>, options?: AsyncFitOptions): Promise<Model>;
 }
 

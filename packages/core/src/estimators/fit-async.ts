@@ -46,7 +46,7 @@ export async function fitOnWorker(
   const rows = packRows(recipe, X);
   // A copy of a proxied array can be sent. What is no list at all gets its refusal from the fit.
   const copyOf = <Value>(list: unknown): Value => (isList(list) ? Array.from(list) : null) as Value;
-  const labels = copyOf<Label[]>(y);
+  const labels = copyOf<Label[]>(y)?.map((label) => (isList(label) ? copyOf<Label>(label) : label));
   const sampleWeight = options.sampleWeight && copyOf<number[]>(options.sampleWeight);
 
   const fitHere = async (): Promise<Model> => {

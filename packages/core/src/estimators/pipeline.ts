@@ -29,7 +29,9 @@ export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
   constructor(steps: readonly [...Transformer[], Last]) {
     super();
     const last = Array.isArray(steps) ? steps.at(-1) : undefined;
-    this.steps = Object.freeze(checkSteps(last instanceof Pipeline ? [...steps.slice(0, -1), ...last.steps] : steps));
+    this.steps = Object.freeze(
+      checkSteps(last instanceof Estimator && last.steps ? [...steps.slice(0, -1), ...last.steps] : steps),
+    );
     ({ name: this.name, kind: this.kind, options: this.options } = last as Last);
     this.fit = ((X: Rows, y: ArrayLike<Label>, options?: FitOptions) => this.#fit(X, y, options)) as this["fit"];
     Object.freeze(this);

@@ -10,6 +10,9 @@ export interface RecipePart {
 /** An estimator as data that a worker can be sent: any transformers, then the estimator itself. */
 export type Recipe = readonly RecipePart[];
 
+/** This part stands before the classifier that a `MultiLabel` holds. */
+export const MULTI_LABEL = "MultiLabel";
+
 export function recipeOf(estimator: Estimator): Recipe {
   // A worker builds each step again from its name, which would silently drop a subclass's own `fit`.
   const changed = estimator.steps
@@ -21,7 +24,10 @@ export function recipeOf(estimator: Estimator): Recipe {
       `A subclass of ${changed.name} cannot be sent to a worker. Apply it to X first, or use fit.`,
     );
   }
-  return (estimator.steps ?? [estimator]).map(({ name, options }) => ({ name, options: { ...options } }));
+  const parts = (estimator.steps ?? [estimator]).map(
+    ({ name, options }): RecipePart => ({ name, options: { ...options } }),
+  );
+  return estimator.kind === "multi-label" ? parts.toSpliced(-1, 0, { name: MULTI_LABEL, options: {} }) : parts;
 }
 
 /** The recipe with some of its estimator's options replaced. */

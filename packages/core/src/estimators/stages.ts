@@ -64,7 +64,7 @@ function stageTargets(
   const count = toTableRows(given.rows).length;
   if (estimator.kind === "one-class" || count === 0) return { ...given, warnings: [] };
   const { y, weights, warnings } = withoutMissingTargets(given.y, toSampleWeights(given.sampleWeight, count), options);
-  if (estimator.kind === "classifier" || !options.scaleTarget) return { y, sampleWeight: weights, warnings };
+  if (estimator.kind !== "regressor" || !options.scaleTarget) return { y, sampleWeight: weights, warnings };
   const targets = toTargets(y, count);
   const { fitIntercept = true, penalizeIntercept = false } = estimator.options as Record<string, unknown>;
   const units = unitsOf(targets, weights, Boolean(fitIntercept && !penalizeIntercept));

@@ -1,6 +1,6 @@
 import { COUNT, checkOptions, FUNCTION } from "@svm/linalg";
 import type { KernelFunction } from "../models/custom-kernel.js";
-import { createModel, type Model } from "../models/model.js";
+import { type AnyModel, createModel, type Model } from "../models/model.js";
 import { BACKEND, type BackendOption } from "../runtime/backends.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import { readModel } from "./load.js";
@@ -16,7 +16,7 @@ export interface LoadOptions {
 }
 
 /** Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. */
-export function loadModel<Loaded extends Model = Model>(saved: string | object, options: LoadOptions = {}): Loaded {
+export function loadModel<Loaded extends AnyModel = Model>(saved: string | object, options: LoadOptions = {}): Loaded {
   const { kernel, ...where } = checkOptions("loadModel", options, {
     kernel: FUNCTION,
     threads: COUNT,

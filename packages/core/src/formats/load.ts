@@ -27,7 +27,11 @@ import { MachineReader, readReport } from "./load-machines.js";
 
 export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {
   const root = new Field(checkHeader(typeof saved === "string" ? parseJson(saved) : saved), "model");
-  const kind = root.get("kind").as<ModelKind>(oneOf("classifier", "regressor", "one-class"));
+  const kind = root.get("kind").as<ModelKind>(oneOf("classifier", "regressor", "one-class", "multi-label"));
+  if (kind === "multi-label") {
+    const labels = readClasses(root.get("classes"), 1);
+    return { ...readState(root, labels.length, kernelFunction, undefined), kind, classes: labels };
+  }
   const header = root.get("libsvm");
   const classes = kind === "classifier" ? readClasses(root.get("classes"), header.value ? 1 : 2) : [];
   const libsvm = header.value === undefined ? undefined : readLibsvmHeader(header, kind, classes);

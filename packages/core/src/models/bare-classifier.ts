@@ -8,7 +8,7 @@ import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js"
 import { checkScorable, type Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
-import { type ClassifierState, isImported, isLinear, type RuntimeSource } from "./state.js";
+import { type ClassifierState, isImported, isLinear, type ModelState, type RuntimeSource } from "./state.js";
 import { labelAt, type Threshold } from "./threshold.js";
 import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
 
@@ -178,24 +178,34 @@ function labelsBySign<L>(decisions: Float64Array, classes: readonly L[]): L[] {
   return labels;
 }
 
-/** The two-class model of one machine, with only the support vectors that it uses. */
 function machineState(state: ClassifierState, index: number): ClassifierState {
   const classes: Label[] = isLinear(state)
     ? [false, true]
     : pairAt(index, state.classes.length).map((code) => state.classes[code]);
+  return oneMachine(state, index, classes);
+}
+
+/** The two-class model of one machine, with only the support vectors that it uses. */
+export function oneMachine<L extends Label>(
+  state: ModelState,
+  index: number,
+  classes: readonly L[],
+): ClassifierState<L> {
+  const kind = "classifier";
   if (state.type === "linear-primal")
-    return { ...state, classes, machines: [state.machines[index]], report: state.machines[index].report };
+    return { ...state, kind, classes, machines: [state.machines[index]], report: state.machines[index].report };
   const machine = state.machines[index];
   const { support } = machine;
   return {
     ...state,
+    kind,
     classes,
     machines: [{ ...machine, support: range(support.length) }],
     supportIndices: support.map((k) => state.supportIndices[k]),
     ...("supportVectors" in state && { supportVectors: state.supportVectors.selectRows(support) }),
     ...(isImported(state) && {
-      libsvm: { ...state.libsvm, labels: state.libsvm.labels.filter((label) => classes.includes(label)) },
+      libsvm: { ...state.libsvm, labels: state.libsvm.labels.filter((label) => classes.includes(label as L)) },
     }),
     report: "report" in machine ? machine.report : IMPORTED_REPORT,
-  } as ClassifierState;
+  } as ClassifierState<L>;
 }

@@ -4,7 +4,7 @@ import { encodedFeature } from "./feature-names.js";
 import { internalsOf, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
 import { type LinearWeights, weightsOf } from "./linear.js";
-import { createModel, type Model } from "./model.js";
+import { type AnyModel, createModel, type Model } from "./model.js";
 import type { AnyState } from "./state.js";
 
 /** A model cut after the steps that only encode and scale, for drawing it and naming its weights. */
@@ -21,7 +21,7 @@ export interface Features {
 }
 
 /** How a table model's training rows were written, so that later files can be read the same way. */
-export function spellingOf(model: Model): Spelling | undefined {
+export function spellingOf(model: AnyModel): Spelling | undefined {
   const [first] = internalsOf<AnyState>(model).state.steps;
   return first instanceof TableEncoding ? first.spelling : undefined;
 }
@@ -33,7 +33,7 @@ function unitsIn(scaling: Scaling): (column: number) => Pick<Feature, "centre" |
 }
 
 /** The columns that a model sees after encoding and scaling, with their names and units. */
-export function featuresOf(model: Model): Features {
+export function featuresOf(model: AnyModel): Features {
   const { state, runtime } = internalsOf<AnyState>(model);
   const map = state.steps.findIndex((step) => step instanceof FeatureMap);
   const steps = map < 0 ? state.steps : state.steps.slice(0, map);

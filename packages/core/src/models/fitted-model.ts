@@ -42,6 +42,11 @@ export function withState<Fitted extends FittedModel>(model: Fitted, changes: Pa
   return Reflect.construct(model.constructor, [{ ...state, ...changes }, runtime]);
 }
 
+export function checkOneLabel({ kind }: AnyState, member: string): void {
+  if (kind === "multi-label")
+    throw new SvmError("NOT_AVAILABLE", `${member} is not available for a multi-label model.`);
+}
+
 export function checkKnowsTraining(state: ModelState, member: string): DualState | LinearState {
   if (!isImported(state)) return state;
   throw new SvmError(

@@ -2,7 +2,7 @@ import { couple } from "../calibration/coupling.js";
 import { probabilityAt } from "../calibration/sigmoid.js";
 import type { Label } from "../multiclass/labels.js";
 import { firstLargest } from "../multiclass/pairs.js";
-import { internalsOf } from "./fitted-model.js";
+import { checkOneLabel, internalsOf } from "./fitted-model.js";
 import type { Rows } from "./input.js";
 import type { Model } from "./model.js";
 import type { AnyState } from "./state.js";
@@ -20,6 +20,7 @@ export interface ScoredPredictions {
 /** A model's predictions with its decisions and probabilities, for the cost of one of them. */
 export function predictWithScores(model: Model, X: Rows): ScoredPredictions {
   const { machines } = internalsOf<AnyState>(model).state;
+  checkOneLabel(internalsOf<AnyState>(model).state, "predictWithScores");
   if (model.kind === "regressor") return { predictions: model.predict(X) };
   const decisions = machines.length === 1 ? model.decisionFunction(X) : undefined;
   const sigmoid = machines[0]?.sigmoid;

@@ -25,13 +25,13 @@ export function saveModel(state: AnyState): SavedModel {
   const threshold = kind === "classifier" ? state.threshold : undefined;
   const intervals = kind === "regressor" ? state.intervals : undefined;
   // An older reader would certify an L1 model against the wrong problem.
-  const isNew = isLinear(state) && state.form.penalty === "l1";
+  const isNew = kind === "multi-label" || (isLinear(state) && state.form.penalty === "l1");
   return {
     format: FORMAT,
     // An older reader would ignore a threshold, and predict otherwise. Without its intervals, a model predicts the same.
     version: Math.max(threshold || isNew ? 3 : 1, ...state.steps.map((step) => step.version)),
     kind,
-    ...(kind === "classifier" && { classes: [...state.classes] }),
+    ...("classes" in state && { classes: [...state.classes] }),
     ...(threshold && { threshold: { ...threshold } }),
     ...(intervals && {
       intervals: {

@@ -36,9 +36,14 @@ export type RegressorState = ModelState & {
   readonly intervals?: Intervals<RegressorState>;
 };
 export type OneClassState = ModelState & { readonly kind: "one-class" };
+export type MultiLabelState<L extends Label = Label> = ModelState & {
+  readonly kind: "multi-label";
+  /** The label of each machine. */
+  readonly classes: readonly L[];
+};
 
 /** A state together with what it predicts. */
-export type AnyState = ClassifierState | RegressorState | OneClassState;
+export type AnyState = ClassifierState | RegressorState | OneClassState | MultiLabelState;
 
 export type ModelKind = AnyState["kind"];
 

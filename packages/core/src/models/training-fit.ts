@@ -5,7 +5,7 @@ import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/label
 import { rowsByClass } from "../multiclass/pairs.js";
 import { restTargets } from "../multiclass/rest.js";
 import { createDecider } from "./decisions.js";
-import { checkHasDual, prepareInput } from "./fitted-model.js";
+import { checkHasDual, checkOneLabel, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
 import type { Fit } from "./sample.js";
 import { type Labelled, sampleOf, spread } from "./sample.js";
@@ -23,6 +23,7 @@ export function trainingFits(
   X: Rows,
   y: ArrayLike<Label> | undefined,
 ): { fitOf: (index: number) => TrainingFit; decisions: Float64Array; rows: Matrix } {
+  checkOneLabel(given, "Checking a model on its training rows");
   const state = checkHasDual(given, "Checking a model on its training rows");
   const rows = prepareInput(state, X, runtime);
   checkTrainingRows(state, rows);

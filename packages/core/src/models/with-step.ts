@@ -1,11 +1,11 @@
 import { Step } from "@svm/features/internal";
 import { describe, SvmError } from "@svm/linalg";
 import { internalsOf } from "./fitted-model.js";
-import { createModel, type Model } from "./model.js";
+import { type AnyModel, createModel } from "./model.js";
 import type { AnyState } from "./state.js";
 
 /** The model with a fitted step in front of it, for one that was trained on that step's output, as a stream is. */
-export function withStep<Fitted extends Model>(step: Step, model: Fitted): Fitted {
+export function withStep<Fitted extends AnyModel>(step: Step, model: Fitted): Fitted {
   const { state, runtime } = internalsOf<AnyState>(model);
   if (!(step instanceof Step))
     throw new SvmError("INVALID_OPTION", `withStep takes what a transformer's fit returns, got ${describe(step)}.`);

@@ -1,6 +1,7 @@
 import { SvmError } from "@svm/linalg";
 import type { Estimator } from "../estimators/estimator.js";
 import type { Rows } from "../models/input.js";
+import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import { type Plan, planSearch, recipeForFolds, type SearchOptions } from "./plan.js";
 import { type FoldScores, onePoint, runPaths } from "./run.js";
@@ -20,12 +21,24 @@ export interface CrossValidation<L extends Label = Label> extends FoldScores {
 }
 
 /** Fits the whole pipeline once for each fold, on the other folds' rows, and scores it on that fold's. */
-export async function crossValidate<L extends Label>(
+export function crossValidate<L extends Label>(
+  estimator: Estimator & { readonly kind: "multi-label" },
+  X: Rows,
+  y: ArrayLike<LabelSet<L> | null | undefined>,
+  options?: SearchOptions<L>,
+): Promise<Omit<CrossValidation, "predictions"> & { readonly predictions: (L[] | null)[] }>;
+export function crossValidate<L extends Label>(
   estimator: Estimator,
   X: Rows,
   y: ArrayLike<L | null | undefined>,
+  options?: SearchOptions<L>,
+): Promise<CrossValidation<L>>;
+export async function crossValidate<L extends Label>(
+  estimator: Estimator,
+  X: Rows,
+  y: ArrayLike<unknown>,
   options: SearchOptions<L> = {},
-): Promise<CrossValidation<L>> {
+): Promise<Omit<CrossValidation, "predictions">> {
   return runFolds(planSearch("crossValidate", estimator, X, y, options));
 }
 

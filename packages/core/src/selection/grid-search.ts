@@ -4,8 +4,10 @@ import type { Estimator } from "../estimators/estimator.js";
 import { recipeOf } from "../estimators/recipe.js";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
+import type { AnyModel, Model } from "../models/model.js";
+import type { MultiLabelModel } from "../models/multi-label.js";
 import type { Warning } from "../models/report.js";
+import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import { calibrateIntervals, wantsIntervals, withoutIntervals } from "./calibrate-intervals.js";
 import { type Grid, type GridPoint, pathsAmong, pointsOf, recipeAt } from "./grid.js";
@@ -24,7 +26,7 @@ export interface FailedPoint {
 }
 
 /** What `gridSearch` found. */
-export interface GridSearchResult<Fitted extends Model = Model> {
+export interface GridSearchResult<Fitted extends AnyModel = Model> {
   /** The first point with the best score. That score is optimistic, so also score the model on a separate test set. */
   readonly best: ScoredPoint;
   /** Fitted on all the rows with the best options. */
@@ -39,16 +41,19 @@ export interface GridSearchResult<Fitted extends Model = Model> {
 
 type ModelOf<E extends Estimator, L extends Label> = E["kind"] extends "classifier"
   ? Classifier<L>
-  : Extract<Model, { kind: E["kind"] }>;
+  : E["kind"] extends "multi-label"
+    ? MultiLabelModel<L>
+    : Extract<Model, { kind: E["kind"] }>;
 
 /** Cross-validates every point of a grid on the same folds, then fits the best. A point that fails is recorded as such. */
 export async function gridSearch<E extends Estimator, L extends Label>(
   estimator: E,
   grid: Grid | readonly Grid[],
   X: Rows,
-  y: ArrayLike<L | null | undefined>,
+  targets: ArrayLike<L | LabelSet<L> | null | undefined>,
   options: SearchOptions<L> = {},
 ): Promise<GridSearchResult<ModelOf<E, L>>> {
+  const y = targets as ArrayLike<L>;
   const plan = planSearch("gridSearch", estimator, X, y, options);
   const points = pointsOf(grid);
   const recipes = points.map((point) => recipeAt(plan.recipe, point));

@@ -26,6 +26,7 @@ import { type Recipe, recipeOf, withOptions } from "../estimators/recipe.js";
 import { LABEL } from "../metrics/positive-class.js";
 import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
+import { checkLabelSets, type LabelSet, rarestLabels } from "../multiclass/label-sets.js";
 import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
 import { type Executor, threadExecutor } from "./executor.js";
 import { assignFolds } from "./folds.js";
@@ -53,7 +54,7 @@ export interface SearchOptions<L extends Label = Label> {
   readonly orderBy?: OrderBy;
   /** A name for each row. Rows of one group stay in one fold. */
   readonly groups?: ArrayLike<Label>;
-  /** "accuracy" unless given, or "r2" for a regression. */
+  /** "accuracy" unless given, "r2" for a regression, or "microF1" for sets of labels. */
   readonly metric?: Metric<L>;
   /** The class that "averagePrecision" looks for. Unless given, the later one, or a one-class model's outliers. */
   readonly positive?: Label;
@@ -139,11 +140,12 @@ export function planSearch(
     ? withoutMissingTargets(given, all, encoder.options)
     : { y: given as Label[], weights: all, warnings: [] };
   const { y, weights } = targets;
-  (kind === "regressor" ? toTargets : checkLabels)(y, count);
+  (kind === "regressor" ? toTargets : kind === "multi-label" ? checkLabelSets : checkLabels)(y, count);
   const included = range(count).filter((row) => weights[row] > 0);
-  const strata = kind === "regressor" ? undefined : y;
+  const hasClasses = kind === "classifier" || kind === "one-class";
+  const strata = hasClasses ? y : kind === "multi-label" ? rarestLabels(y as unknown as LabelSet[]) : undefined;
   const labels = Array.from(y);
-  const scorer = scorerOf(kind, metric, strata ? classesOf({ y: labels, weights }) : [], positive);
+  const scorer = scorerOf(kind, metric, hasClasses ? classesOf({ y: labels, weights }) : [], positive);
   const times =
     orderBy === undefined ? undefined : toTimes(orderBy, rows, count, (row) => weights[row] > 0, encoder?.options);
   const split: Folds =
@@ -158,7 +160,7 @@ export function planSearch(
             ),
           };
   const tests = testRowsOf(split).map((test) => test.map((row) => y[row]));
-  const rarity = strata ? rareClassWarnings(strata, included, tests.length) : [];
+  const rarity = hasClasses ? rareClassWarnings(y, included, tests.length) : [];
   if (scorer.output === "decisions") checkBothClasses(tests, scorer, rarity);
   const baselines = tests.map((actual) => scorer.baseline(actual));
   return {

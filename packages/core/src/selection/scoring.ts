@@ -1,10 +1,12 @@
 import { describe, remedy, SvmError } from "@svm/linalg";
 import { classBaselines, regressionBaselines } from "../metrics/baselines.js";
 import { accuracy, balancedAccuracy, macroF1, rocAuc } from "../metrics/classification.js";
+import { microF1, multiLabelBaselines, multiLabelReport } from "../metrics/multi-label.js";
 import { brierScore, logLoss } from "../metrics/probability.js";
 import { averagePrecision } from "../metrics/ranking.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import type { ModelKind } from "../models/state.js";
+import type { LabelSet } from "../multiclass/label-sets.js";
 import { checkPositive, type Label } from "../multiclass/labels.js";
 import type { Output, OutputValue } from "./outputs.js";
 
@@ -12,10 +14,20 @@ const rmse: typeof meanSquaredError = (actual, predicted) => Math.sqrt(meanSquar
 const RANKING_METRICS = { rocAuc, averagePrecision };
 const PROBABILITY_METRICS = { brierScore, logLoss };
 const OUTLIER_METRICS = { accuracy, balancedAccuracy, macroF1, ...RANKING_METRICS };
-const CLASS_METRICS = { ...OUTLIER_METRICS, ...PROBABILITY_METRICS };
+const CLASS_METRICS = { ...OUTLIER_METRICS, ...PROBABILITY_METRICS, microF1 };
+const LABEL_SET_METRICS = {
+  microF1,
+  macroF1: (actual: LabelSet[], predicted: LabelSet[]): number => multiLabelReport(actual, predicted).macroF1,
+  accuracy: (actual: LabelSet[], predicted: LabelSet[]): number => multiLabelReport(actual, predicted).accuracy,
+};
 const ERRORS = { rmse, mse: meanSquaredError, mae: meanAbsoluteError };
 const NUMBER_METRICS = { r2: r2Score, ...ERRORS };
-const METRICS = { classifier: CLASS_METRICS, "one-class": OUTLIER_METRICS, regressor: NUMBER_METRICS };
+const METRICS = {
+  classifier: CLASS_METRICS,
+  "one-class": OUTLIER_METRICS,
+  regressor: NUMBER_METRICS,
+  "multi-label": LABEL_SET_METRICS,
+};
 
 /**
  * The lowest "rmse", "mse", "mae", "brierScore" or "logLoss" is best. Otherwise the highest is, of your own function too.
@@ -42,7 +54,7 @@ export function scorerOf(
   classes: readonly Label[],
   given?: Label,
 ): Scorer {
-  const metric = chosen ?? (kind === "regressor" ? "r2" : "accuracy");
+  const metric = chosen ?? (kind === "regressor" ? "r2" : kind === "multi-label" ? "microF1" : "accuracy");
   const known: Readonly<Record<string, unknown>> = METRICS[kind];
   if (typeof metric !== "function" && !Object.hasOwn(known, metric)) {
     const expected = `a function or one of ${Object.keys(known).map(describe).join(", ")}`;
@@ -83,11 +95,13 @@ export function scorerOf(
       throw new SvmError("INVALID_OPTION", `The metric must give a finite number, got ${describe(score)}.`);
     },
     baseline(actual): number | null {
+      if (kind === "multi-label")
+        return new Map(Object.entries(multiLabelBaselines(actual as unknown as LabelSet[]))).get(name) ?? null;
       const baselines: Readonly<Record<string, number>> =
         kind === "regressor"
           ? regressionBaselines(actual as number[])
           : classBaselines(actual, positive, classes.length);
-      return baselines[name] ?? null;
+      return baselines[name === "microF1" ? "accuracy" : name] ?? null;
     },
   };
 }

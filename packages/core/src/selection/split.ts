@@ -58,7 +58,7 @@ export function checkOneSplit({
 }
 
 /** Sets some rows aside, to score a model on data that it has not seen. */
-export function trainTestSplit<X extends Rows, Y extends Label | null | undefined>(
+export function trainTestSplit<X extends Rows, Y extends Label | readonly Label[] | null | undefined>(
   X: X,
   y: ArrayLike<Y>,
   options: SplitOptions = {},

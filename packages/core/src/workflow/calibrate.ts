@@ -26,6 +26,7 @@ export function checkCanThreshold({ kind }: Estimator, positive: Label | undefin
   const found = {
     classifier: "the target does not have 2",
     regressor: "this is a regression",
+    "multi-label": "the target has sets of labels",
     "one-class": "this is a one-class model",
   };
   throw new SvmError(

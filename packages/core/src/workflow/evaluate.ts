@@ -21,10 +21,13 @@ import { averagePrecision } from "../metrics/ranking.js";
 import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
 import { internalsOf } from "../models/fitted-model.js";
 import { DEFAULT_COVERAGE, type PredictionInterval } from "../models/intervals.js";
-import type { Model } from "../models/model.js";
+import type { AnyModel, Model } from "../models/model.js";
+import type { MultiLabelModel } from "../models/multi-label.js";
 import { predictWithScores, type ScoredPredictions } from "../models/predict-with-scores.js";
 import type { AnyState } from "../models/state.js";
+import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
+import { evaluateLabels, type MultiLabelEvaluation } from "./evaluate-labels.js";
 import { findPositive } from "./target.js";
 
 /** The scores of a classifier or a one-class model. */
@@ -97,8 +100,21 @@ export function evaluateModel(
   model: Model,
   X: Rows,
   y: ArrayLike<Label | null>,
+  options?: EvaluationOptions,
+): Evaluation;
+export function evaluateModel(model: MultiLabelModel, X: Rows, y: ArrayLike<LabelSet | null>): MultiLabelEvaluation;
+export function evaluateModel(
+  model: AnyModel,
+  X: Rows,
+  y: ArrayLike<Label | LabelSet | null>,
   options: EvaluationOptions = {},
-): Evaluation {
+): Evaluation | MultiLabelEvaluation {
+  if (model?.kind !== "multi-label") return evaluateOneLabel(model, X, y as ArrayLike<Label | null>, options);
+  checkOptions("evaluateModel of a multi-label model", options as object, {});
+  return evaluateLabels(model, X, y as ArrayLike<LabelSet | null>);
+}
+
+function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, options: EvaluationOptions): Evaluation {
   const { state } = internalsOf<AnyState>(model);
   const { positive: given, coverage } = checkOptions("evaluateModel", options, { positive: LABEL, coverage: FINITE });
   if (coverage !== undefined && model.kind !== "regressor")

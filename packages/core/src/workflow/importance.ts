@@ -21,7 +21,7 @@ import {
   WHOLE,
 } from "@svm/linalg";
 import { classesIn, LABEL } from "../metrics/positive-class.js";
-import { internalsOf } from "../models/fitted-model.js";
+import { checkOneLabel, internalsOf } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { AnyState } from "../models/state.js";
@@ -99,6 +99,7 @@ export function permutationImportance(
     seed: WHOLE,
     onProgress: FUNCTION,
   });
+  checkOneLabel(state, "Permutation importance");
   if (state.kernel.type === "precomputed")
     throw new SvmError("NOT_AVAILABLE", "A precomputed kernel has no columns of its own to shuffle.");
   if (state.steps[0] instanceof TextEncoding)

@@ -26,7 +26,7 @@ export interface Table {
 /** Rows of numbers, and a target for each. The result of `parseLibsvm` is one. */
 export interface LabelledRows {
   readonly X: Rows;
-  readonly y: ArrayLike<Label | null>;
+  readonly y: ArrayLike<Label | readonly Label[] | null>;
   /** The index base of the file, which the model keeps. */
   readonly zeroBased?: boolean;
   /** Rows of one group stay together, in folds and when held out. */

@@ -5,6 +5,7 @@ import { measureColumn, toTableRows, unitsOf, withoutMissingTargets } from "@svm
 import {
   checkList,
   describe,
+  isList,
   isRecord,
   nameMatcher,
   remedy,
@@ -15,12 +16,14 @@ import {
 } from "@svm/linalg";
 import { ESTIMATORS } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
+import { MultiLabel } from "../estimators/multi-label.js";
 import { Pipeline } from "../estimators/pipeline.js";
 import { defaultPositive } from "../metrics/positive-class.js";
 import { compareLabels, type Label, toTargets } from "../multiclass/labels.js";
 import { checkOneSplit } from "../selection/split.js";
 import { toTimes } from "../selection/times.js";
 import { defaultEstimator, hasWideColumn, isRegression } from "./default-estimator.js";
+import { toLabelSets } from "./label-lists.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions } from "./options.js";
 import { located, type Subset, subsetOf } from "./subset.js";
 import { columnsOf, defaultTarget, findPositive } from "./target.js";
@@ -73,7 +76,10 @@ const MANY_CLASSES = 30;
 export function planTraining(data: Table | LabelledRows, options: TrainOptions = {}): TrainingPlan {
   const problem = problemOf(data, checkTrainOptions("planTraining", options));
   const estimator = problem.estimator();
-  const classes = estimator.kind === "classifier" ? [...new Set(labelledRows(problem).y as Label[])] : undefined;
+  const classes =
+    estimator.kind === "classifier" || estimator.kind === "multi-label"
+      ? [...new Set(labelledRows(problem).y.flat() as Label[])]
+      : undefined;
   return { estimator, target: problem.target, table: encodeColumns(problem), classes };
 }
 
@@ -82,7 +88,8 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
     throw new SvmError("INVALID_DATA", `The data must be { rows } or { X, y }, got ${describe(data)}.`);
   const input = "X" in data ? fromRows(data as LabelledRows, options) : fromTable(data as Table, options);
   const { all, encoder, target } = input;
-  const isQuantity = (): boolean => !input.hasClasses && isRegression(all.y, encoder, options);
+  const hasSets = all.y.some(isList);
+  const isQuantity = (): boolean => !input.hasClasses && !hasSets && isRegression(all.y, encoder, options);
   const name =
     options.estimator ??
     defaultEstimator(isQuantity(), options, () => (input.isWide && fitColumns(input, false)) || []);
@@ -97,8 +104,14 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
     : scalers[options.scale ?? "none"];
   const given = new ESTIMATORS[name](options.options ?? {});
   const fixed = { ...options.options, ...(!encoder && options.scaleTarget && inTargetUnits(given, all.y)) };
-  const estimator: Problem["estimator"] = (more) =>
-    new Pipeline<Estimator>([...steps, new ESTIMATORS[name]({ ...fixed, ...more })]);
+  if (hasSets && given.kind !== "classifier")
+    throw new SvmError("INVALID_OPTION", `The target has several labels for a row, which ${name} cannot learn.`, [
+      remedy("Use a classifier", "estimator"),
+    ]);
+  const estimator: Problem["estimator"] = (more) => {
+    const last = new ESTIMATORS[name]({ ...fixed, ...more });
+    return new Pipeline<Estimator>([...steps, hasSets ? new MultiLabel(last) : last]);
+  };
   const warnings = estimator().kind === "classifier" ? checkClassCount(all.y, target) : [];
   return { ...input, all: withTimes(input, options), estimator, warnings };
 }
@@ -149,6 +162,11 @@ function weightsIn(name: string, rows: Table["rows"], all: Subset, { options }: 
 export function positiveIn(problem: Problem, given: Label | undefined): Label | undefined {
   const { kind } = problem.estimator();
   if (kind === "one-class") return given === undefined ? -1 : findPositive(given, [-1, 1]);
+  if (kind === "multi-label" && given !== undefined)
+    throw new SvmError(
+      "INVALID_OPTION",
+      "A positive class needs exactly 2 classes, and the target has sets of labels.",
+    );
   const y = kind === "classifier" ? (labelledRows(problem).y as Label[]) : [];
   const classes = [...new Set(y)].sort(compareLabels);
   if (given !== undefined) return findPositive(given, classes);
@@ -160,7 +178,7 @@ function fromRows({ X, y, zeroBased, groups, sampleWeight }: LabelledRows, optio
   if (unusable) throw new SvmError("INVALID_OPTION", `${unusable} is for a table, and the data is { X, y }.`);
   checkList("y", y);
   const weights = sampleWeight && Array.from(toSampleWeights(sampleWeight, y.length));
-  const all = { X, y: Array.from(y), groups: groups && Array.from(groups), weights };
+  const all = { X, y: Array.from(y) as Subset["y"], groups: groups && Array.from(groups), weights };
   return { all, target: undefined, zeroBased, encoder: undefined };
 }
 
@@ -205,7 +223,8 @@ function fromTable(table: Table, options: TrainOptions): Input {
     ...{ target, optional, types, fill, missing, notMissing, dialect, scale, scaleTarget, text },
     ignore: leftOut,
   });
-  const y = rows.map((row) => (target === undefined ? null : ((row[target] ?? null) as Label | null)));
+  const cells = rows.map((row) => (target === undefined ? null : (row[target] ?? null)));
+  const y = ((options.types?.[target ?? ""] !== "category" && toLabelSets(cells)) || cells) as Subset["y"];
   // A row with no value is a group of its own.
   const groups =
     group === undefined ? undefined : rows.map((row, k) => ((row[group] ?? null) === null ? k : `${row[group]}`));

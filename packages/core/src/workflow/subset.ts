@@ -8,7 +8,7 @@ import { selectRows } from "../selection/split.js";
 /** Some or all of the rows that `trainModel` was given. */
 export interface Subset {
   readonly X: Rows;
-  /** `null` where a row has no target. */
+  /** `null` where a row has no target. Sets of labels are passed on under this type too. */
   readonly y: readonly (Label | null)[];
   readonly groups?: readonly Label[];
   readonly weights?: readonly number[];

@@ -1,7 +1,9 @@
 import { describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { EstimatorName } from "../estimators/build.js";
 import type { ChosenThreshold } from "../metrics/choose-threshold.js";
-import type { Model } from "../models/model.js";
+import type { AnyModel, Model } from "../models/model.js";
+import type { MultiLabelModel } from "../models/multi-label.js";
+import { type LabelSet, rarestLabels } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import { withoutIntervals } from "../selection/calibrate-intervals.js";
 import { gridSearch } from "../selection/grid-search.js";
@@ -11,21 +13,22 @@ import type { Progress } from "../training/progress.js";
 import { type Calibrated, calibrate, checkCanThreshold, wantsThreshold } from "./calibrate.js";
 import { completeGrid, edgeWarnings } from "./default-grid.js";
 import { checkOutlierLabels, type Evaluation, evaluateModel } from "./evaluate.js";
+import type { MultiLabelEvaluation } from "./evaluate-labels.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, type Tuning } from "./options.js";
 import { encodeColumns, labelledRows, type Problem, positiveIn, problemOf } from "./plan.js";
 import { foldOptionsFor, located, type Subset, subsetOf } from "./subset.js";
 
-/** What `trainModel` made. */
-export interface TrainedModel {
+/** What `trainModel` made. Where the target has sets of labels, the model is a `MultiLabelModel`. */
+export interface TrainedModel<Fitted extends AnyModel = Model> {
   /** Fitted on all the rows, the held-out ones included. */
-  readonly model: Model;
+  readonly model: Fitted;
   readonly estimator: EstimatorName;
   /** The column that was predicted, if the data was a table. */
   readonly target: string | undefined;
   /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`. */
-  readonly heldOut: Evaluation | undefined;
+  readonly heldOut: (Fitted extends MultiLabelModel ? MultiLabelEvaluation : Evaluation) | undefined;
   /** That model, for more checks on the rows in `heldOut.indices`. */
-  readonly heldOutModel: Model | undefined;
+  readonly heldOutModel: Fitted | undefined;
   readonly search: Tuning | undefined;
   /** The class that the scores look for, if there are two. */
   readonly positive: Label | undefined;
@@ -43,7 +46,14 @@ const RARE_RATIO = 5;
  * Takes a table or labelled rows to a fitted, scored model. It holds some rows out, searches on the rest if asked,
  * scores the chosen options on the held-out rows, and then fits them on all the rows.
  */
-export async function trainModel(data: Table | LabelledRows, given: TrainOptions = {}): Promise<TrainedModel> {
+export function trainModel<Fitted extends AnyModel = Model>(
+  data: Table | LabelledRows,
+  options?: TrainOptions,
+): Promise<TrainedModel<Fitted>>;
+export async function trainModel(
+  data: Table | LabelledRows,
+  given: TrainOptions = {},
+): Promise<TrainedModel<AnyModel>> {
   const options = checkTrainOptions("trainModel", given);
   const { holdOut = 0.2, signal, onProgress } = options;
   const problem = problemOf(data, options);
@@ -64,7 +74,11 @@ export async function trainModel(data: Table | LabelledRows, given: TrainOptions
   const [training, heldOutRows] =
     holdOut > 0 ? split(problem, scored, holdOut, { ...options, orderBy: scored.times }) : [scored];
   if (heldOutRows && problem.encoder && !all.times) warn(sortedDateWarnings(all.X, problem.encoder.options));
-  if (options.search && options.search.metric === undefined && problem.estimator().kind !== "regressor")
+  if (
+    options.search &&
+    options.search.metric === undefined &&
+    ["classifier", "one-class"].includes(problem.estimator().kind)
+  )
     warn(imbalanceWarnings(scored.y as Label[]));
   const { search, model: searchedModel } = options.search
     ? await tune({ ...problem, estimator: (more) => withoutIntervals(problem.estimator(more)) }, training, {
@@ -189,8 +203,10 @@ function rowsToScore(problem: Problem, { options }: TrainOptions): Subset {
 
 /** The second part has about `share` of the rows: the latest, if they have times. */
 function split({ estimator }: Problem, rows: Subset, share: number, { seed, orderBy }: TrainOptions): [Subset, Subset] {
-  const stratify = estimator().kind !== "regressor";
-  const parts = trainTestSplit(rows.X, rows.y, { testSize: share, stratify, groups: rows.groups, orderBy, seed });
+  const { kind } = estimator();
+  const stratify = kind !== "regressor";
+  const strata = kind === "multi-label" ? rarestLabels(rows.y as unknown as LabelSet[]) : rows.y;
+  const parts = trainTestSplit(rows.X, strata, { testSize: share, stratify, groups: rows.groups, orderBy, seed });
   return [subsetOf(rows, parts.trainIndices), subsetOf(rows, parts.testIndices)];
 }
 

@@ -11,6 +11,7 @@ import { findMarker, markerWarnings } from "./warnings.js";
 const MAX_NUMBERED_CLASSES = 30;
 
 function lacksLabel(label: unknown, words: MissingWords): boolean {
+  if (Array.isArray(label)) return false;
   return typeof label === "number" ? Number.isNaN(label) || words.numbers.has(label) : words.has(textOf(label));
 }
 
@@ -51,7 +52,7 @@ export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Arr
     weights: weights.map((weight, row) => (isLacking[row] ? 0 : weight)),
     warnings: [
       ...(count > 0 ? [warning("MISSING_TARGET", message, keep)] : []),
-      ...spellingWarnings(present),
+      ...spellingWarnings(present.flat()),
       ...markerWarnings(new Map(marker === undefined ? [] : [["the target", marker]])),
     ],
   };

@@ -1,4 +1,13 @@
-import { type Evaluation, type Model, planTraining, type TrainedModel, type TrainOptions, trainModel } from "@svm/core";
+import {
+  type Evaluation,
+  type Model,
+  planTraining,
+  SvmError,
+  type TrainedModel,
+  type TrainOptions,
+  toLabelSets,
+  trainModel,
+} from "@svm/core";
 import type { HeldOut, TrainingResult } from "../messages.js";
 import { controlsOf, type ModelSettings } from "../settings.js";
 import { curveOf } from "./curve.js";
@@ -28,6 +37,9 @@ export async function train(
     estimator: settings.estimator || undefined,
     scale: scale === undefined ? undefined : scale ? "standard" : "none",
   };
+  const { target } = dataset.options;
+  if ("rows" in data && target !== undefined && toLabelSets(data.rows.map((row) => row[target])))
+    throw new SvmError("NOT_AVAILABLE", "The target has several labels for a row. The svm command can learn those.");
   // "Automatic" may turn out to be a regression, which has no classes to weight or to score by.
   const hasClasses = shown.balanced && (balanced || metric !== "") && planTraining(data, common).classes !== undefined;
   const options = {
