@@ -36,7 +36,8 @@ def fit_and_predict():
     (X, y), (X_test, y_test) = read("train"), read("test")
 
     def fit():
-        return getattr(library, trial["estimator"])(**trial["options"]).fit(X, y)
+        loss = {"loss": "hinge"} if trial["estimator"] == "LinearSVC" else {}
+        return getattr(library, trial["estimator"])(**trial["options"], **loss).fit(X, y)
 
     print("ready", flush=True)
     if trial["task"] == "search":
@@ -58,6 +59,20 @@ def read_text():
     return {"read": timed(lambda: load_svmlight_file(f"{trial['folder']}/train.txt"))[1]}
 
 
-reply = read_text() if trial["task"] == "read" else fit_and_predict()
+def fit_text():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline, make_union
+    from sklearn.svm import LinearSVC
+
+    with open(f"{trial['folder']}/texts.json", encoding="utf-8") as file:
+        train, test = ([list(column) for column in zip(*rows)] for rows in json.load(file).values())
+    words = TfidfVectorizer(sublinear_tf=True)
+    chars = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(2, 5))
+    pipeline = make_pipeline(words if trial["form"] == "words" else make_union(words, chars), LinearSVC())
+    model, seconds = timed(lambda: pipeline.fit(*train))
+    return {"fit": seconds, "quality": model.score(*test)}
+
+
+reply = {"read": read_text, "text": fit_text}.get(trial["task"], fit_and_predict)()
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(json.dumps({**reply, "peakMb": peak / (2**20 if sys.platform == "darwin" else 2**10)}))

@@ -5,6 +5,7 @@ import { Command, InvalidArgumentError } from "commander";
 import type { Session } from "./session.js";
 import { browserSuite } from "./suites/browser.js";
 import { fitSuite } from "./suites/fit.js";
+import { linearSuite, textSuite } from "./suites/linear.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
 import { searchSuite } from "./suites/search.js";
 import { smallSuite } from "./suites/small.js";
@@ -30,6 +31,8 @@ const PEERS = ["oneDAL", "scikit-learn", "libsvm-js"];
 const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promise<void>>> = {
   fit: (session, { chart }) => fitSuite(session, chart),
   small: smallSuite,
+  linear: linearSuite,
+  text: (session) => textSuite(session, command.args[0]),
   threads: threadsSuite,
   classes: (session, { scale }) =>
     fitSuite(

@@ -20,15 +20,15 @@ export interface Problem {
   /** Holds the training and test rows as raw CSR arrays. */
   readonly folder: string;
   readonly cols: number;
-  readonly estimator: "SVC" | "SVR";
+  readonly estimator: "SVC" | "SVR" | "LinearSVC";
   readonly options: Readonly<Record<string, number | string>>;
 }
 
 export interface Trial extends Problem {
   readonly program: Program;
-  /** The first fit and prediction; the median of `repeats` fits after as many; rows predicted singly; a grid search; or reading text. */
-  readonly task: "first" | "warm" | "one-row" | "search" | "read";
-  /** Of the input, such as "dense float32". */
+  /** The first fit and prediction; the median of `repeats` fits after as many; rows predicted singly; a grid search; reading text; or a fit on strings. */
+  readonly task: "first" | "warm" | "one-row" | "search" | "read" | "text";
+  /** Of the input, such as "dense float32", or for strings the analyzer. */
   readonly form: string;
   readonly repeats?: number;
   readonly grid?: Readonly<Record<string, readonly number[]>>;

@@ -1,11 +1,11 @@
-import { type Estimator, type Matrix, SVC, SVR } from "@svm/core";
+import { type Estimator, LinearSVC, type Matrix, SVC, SVR } from "@svm/core";
 import { qualityOf, timed } from "../statistics.js";
 import type { Problem, Reply } from "../trial.js";
 
 type Rows = { readonly X: Matrix; readonly y: ArrayLike<number> };
 
 export function estimatorOf({ estimator, options }: Pick<Problem, "estimator" | "options">): Estimator {
-  return estimator === "SVR" ? new SVR(options) : new SVC(options);
+  return new { SVC, SVR, LinearSVC }[estimator](options);
 }
 
 export async function fitAndPredict(

@@ -1,15 +1,25 @@
 import { readFileSync } from "node:fs";
-import { gridSearch } from "@svm/core";
+import { gridSearch, Pipeline, TextVectorizer } from "@svm/core";
 import { parseLibsvm } from "@svm/data";
 import { readDensePart, readPart } from "../arrays.js";
 import { median, timed } from "../statistics.js";
 import type { Reply, Trial } from "../trial.js";
 import { estimatorOf, fitAndPredict } from "./measure.js";
 
+function fitText(trial: Trial): Partial<Reply> {
+  const { train, test }: Record<string, string[][]> = JSON.parse(readFileSync(`${trial.folder}/texts.json`, "utf8"));
+  const [texts, labels] = [0, 1].map((column) => train.map((row) => row[column]));
+  const vectorizer = new TextVectorizer({ analyzer: trial.form as "words" | "both" });
+  const [model, fit] = timed(() => new Pipeline([vectorizer, estimatorOf(trial)]).fit(texts, labels));
+  const right = model.predict(test.map(([text]) => text)).filter((label, row) => label === test[row][1]);
+  return { fit, quality: right.length / test.length };
+}
+
 async function measure(given: Trial): Promise<Partial<Reply>> {
   const { task, repeats = 1 } = given;
   if (task === "read") return { read: timed(() => parseLibsvm(readFileSync(`${given.folder}/train.txt`)))[1] };
   const trial = { ...given, options: { ...given.options, backend: given.program } };
+  if (task === "text") return fitText(trial);
   const [train, test] = (["train", "test"] as const).map((part) =>
     (given.form.startsWith("dense") ? readDensePart : readPart)(trial, part),
   );

@@ -1,8 +1,8 @@
 // Each takes the true values first, then the model's.
 
 import { checkList, describe, SvmError, sum, toVector } from "@svm/linalg";
-import { checkScorable } from "../models/input.js";
 import { checkLabels, codesOf, compareLabels, type Label } from "../multiclass/labels.js";
+import { checkScorable } from "./scorable.js";
 
 /** Counts of rows by their true and their predicted class. */
 export interface ConfusionMatrix<L extends Label = Label> {

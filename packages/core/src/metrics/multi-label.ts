@@ -1,10 +1,10 @@
 // Scores for rows with any number of labels. Each takes the true values first, then the model's.
 
 import { checkList, isList, sum } from "@svm/linalg";
-import { checkScorable } from "../models/input.js";
 import { checkLabelSets, type LabelSet } from "../multiclass/label-sets.js";
 import { compareLabels, type Label } from "../multiclass/labels.js";
 import { accuracy, type ClassReport } from "./classification.js";
+import { checkScorable } from "./scorable.js";
 
 /** How well sets of labels are predicted. */
 export interface MultiLabelReport<L extends Label = Label> {

@@ -1,8 +1,8 @@
 // Which of two classes is the one being looked for.
 
 import { checkList, describe, type Rule, remedy, SvmError } from "@svm/linalg";
-import { checkScorable } from "../models/input.js";
 import { checkLabels, checkPositive, compareLabels, isLabel, type Label } from "../multiclass/labels.js";
+import { checkScorable } from "./scorable.js";
 
 /** For the metrics of two classes. */
 export interface PositiveOption {

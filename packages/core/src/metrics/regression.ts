@@ -1,7 +1,7 @@
 // Each takes the true values first, then the model's.
 
 import { sum, toVector } from "@svm/linalg";
-import { checkScorable } from "../models/input.js";
+import { checkScorable } from "./scorable.js";
 
 function errorsOf(actual: ArrayLike<number>, predicted: ArrayLike<number>): Float64Array {
   const targets = toVector("The true values", actual);

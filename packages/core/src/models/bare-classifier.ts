@@ -1,11 +1,12 @@
 import { describe, range, remedy, SvmError } from "@svm/linalg";
 import { couple, coupleInOrder } from "../calibration/coupling.js";
 import { probabilityAt, type Sigmoid } from "../calibration/sigmoid.js";
+import { checkScorable } from "../metrics/scorable.js";
 import { checkLabels, type Label } from "../multiclass/labels.js";
 import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
-import { checkScorable, type Rows } from "./input.js";
+import type { Rows } from "./input.js";
 import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
 import { type ClassifierState, isImported, isLinear, type ModelState, type RuntimeSource } from "./state.js";

@@ -1,7 +1,8 @@
 import { SvmError } from "@svm/linalg";
+import { checkScorable } from "../metrics/scorable.js";
 import { toTargets } from "../multiclass/labels.js";
 import { FittedModel, internalsOf } from "./fitted-model.js";
-import { checkScorable, type Rows } from "./input.js";
+import type { Rows } from "./input.js";
 import { type SavedModel, saveModel } from "./save.js";
 import type { OneClassState, RuntimeSource } from "./state.js";
 

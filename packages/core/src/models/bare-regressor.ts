@@ -1,7 +1,8 @@
 import { remedy, SvmError, sum } from "@svm/linalg";
+import { checkScorable } from "../metrics/scorable.js";
 import { toTargets } from "../multiclass/labels.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
-import { checkScorable, type Rows } from "./input.js";
+import type { Rows } from "./input.js";
 import { groupOf, type IntervalOptions, type PredictionInterval, quantilesOf } from "./intervals.js";
 import { type SavedModel, saveModel } from "./save.js";
 import type { RegressorState, RuntimeSource } from "./state.js";
