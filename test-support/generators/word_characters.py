@@ -5,7 +5,13 @@ import unicodedata
 assert unicodedata.unidata_version == "15.0.0"
 
 
+# Above FFFF, whole blocks count: the historic and minority scripts, mathematical letters, and the rarer Chinese characters.
+BLOCKS = [(0x10000, 0x1BFFF), (0x1D400, 0x1D7FF), (0x1E000, 0x1EFFF), (0x20000, 0x3FFFF)]
+
+
 def is_word(code):
+    if code > 0xFFFF:
+        return any(first <= code <= last for first, last in BLOCKS)
     # A variation selector or a keycap is a mark, but it belongs to an emoji.
     if 0xFE00 <= code <= 0xFE0F or 0x20D0 <= code <= 0x20FF:
         return False

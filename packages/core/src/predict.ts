@@ -4,19 +4,19 @@ import { plainVectors, wasmVectors } from "@svm/kernels/internal";
 import { readModel } from "./formats/load.js";
 import type { LoadOptions } from "./formats/load-threaded.js";
 import { BareClassifier } from "./models/bare-classifier.js";
+import { BareMultiLabelModel } from "./models/bare-multi-label.js";
 import { BareOneClassModel } from "./models/bare-one-class.js";
 import { BareRegressor } from "./models/bare-regressor.js";
-import { MultiLabelModel } from "./models/multi-label.js";
 import { chooseKernels } from "./runtime/backends.js";
 
-export type { MultiLabelModel };
+export type { BareMultiLabelModel as MultiLabelModel };
 
 /**
  * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and
  * lacks `explain`, `contributions` and `withThreshold`.
  */
 export function loadModel<
-  Loaded extends BareClassifier | BareRegressor | BareOneClassModel | MultiLabelModel =
+  Loaded extends BareClassifier | BareRegressor | BareOneClassModel | BareMultiLabelModel =
     | BareClassifier
     | BareRegressor
     | BareOneClassModel,
@@ -27,7 +27,7 @@ export function loadModel<
     pool: undefined,
   };
   const alone = (): typeof runtime => runtime;
-  if (state.kind === "multi-label") return new MultiLabelModel(state, alone) as Loaded;
+  if (state.kind === "multi-label") return new BareMultiLabelModel(state, alone) as Loaded;
   if (state.kind === "classifier") return new BareClassifier(state, alone) as Loaded;
   return (state.kind === "regressor" ? new BareRegressor(state, alone) : new BareOneClassModel(state, alone)) as Loaded;
 }

@@ -29,11 +29,12 @@ test.each([
   const expected = later.map((row) => LABELS.filter((_, k) => alone[k].predict([row])[0]));
   const estimator = new MultiLabel(classifier);
   const model = estimator.fit(X, y, { sampleWeight });
-  for (const other of [model, loadSmall(JSON.stringify(model)), await estimator.fitAsync(X, y, { sampleWeight })]) {
+  for (const other of [model, svm.loadModel(JSON.stringify(model)), await estimator.fitAsync(X, y, { sampleWeight })]) {
     expect([other.kind, other.classes, other.predict(later)]).toEqual(["multi-label", LABELS, expected]);
     const decisionsOf = (machines) => machines.map((machine) => machine.decisionFunction(later));
     expectClose(decisionsOf(other.machines), decisionsOf(alone), 1e-9);
   }
+  expect(loadSmall(JSON.stringify(model)).predict(later)).toEqual(expected);
   expect(model.predictTop(later, 1)[0][0].score).toBe(Math.max(...model.classScores(later)[0]));
 });
 

@@ -10,7 +10,8 @@ export function joinColumns(parts: readonly CsrMatrix[]): CsrMatrix {
   const indptr = new Int32Array(rows + 1);
   for (let row = 0, at = 0; row < rows; row++) {
     let first = 0;
-    for (const { indptr: starts, indices: columns, values: entries, cols } of parts) {
+    for (let k = 0; k < parts.length; k++) {
+      const { indptr: starts, indices: columns, values: entries, cols } = parts[k];
       for (let from = starts[row], end = starts[row + 1]; from < end; from++, at++) {
         indices[at] = first + columns[from];
         values[at] = entries[from];

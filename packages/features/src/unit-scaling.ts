@@ -1,4 +1,4 @@
-import { CsrMatrix, DenseMatrix, largestMagnitude, type Matrix, range, storedValues, type Warning } from "@svm/linalg";
+import { CsrMatrix, DenseMatrix, largestMagnitude, type Matrix, storedValues, type Warning } from "@svm/linalg";
 import { type Rows, toFittedWidth } from "./input.js";
 import { Step } from "./step.js";
 
@@ -36,22 +36,17 @@ export class UnitScaling extends Step {
     const startOf = (row: number): number => (matrix instanceof CsrMatrix ? matrix.indptr[row] : row * width);
     for (let row = 0; row < matrix.rows; row++) scaleToUnitLength(values.subarray(startOf(row), startOf(row + 1)));
     if (!(matrix instanceof CsrMatrix)) return new DenseMatrix(matrix.rows, width, values);
-    const { rows, cols, indptr, indices } = matrix;
-    if (cols <= width) return new CsrMatrix(rows, width, indptr.slice(), indices.slice(), values);
-    const kept = range(values.length).filter((at) => indices[at] < width);
-    let next = 0;
-    const starts = indptr.map((start) => {
-      while (kept[next] < start) next++;
-      return next;
-    });
-    const keptValues = Float64Array.from(kept, (at) => values[at]);
-    return new CsrMatrix(
-      rows,
-      width,
-      starts,
-      kept.map((at) => indices[at]),
-      keptValues,
-    );
+    const indptr = new Int32Array(matrix.rows + 1);
+    const indices = matrix.indices.slice();
+    for (let row = 0, at = 0, stored = 0; row < matrix.rows; indptr[++row] = stored) {
+      for (; at < startOf(row + 1); at++) {
+        if (indices[at] >= width) continue;
+        indices[stored] = indices[at];
+        values[stored++] = values[at];
+      }
+    }
+    const stored = indptr[matrix.rows];
+    return new CsrMatrix(matrix.rows, width, indptr, indices.subarray(0, stored), values.subarray(0, stored));
   }
 
   toJSON(): Record<string, unknown> {

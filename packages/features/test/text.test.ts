@@ -41,11 +41,12 @@ describe("words in any script", () => {
     ["CAFE\u0301 café 안녕 ❤️", ["café", "안녕"]],
   ])("%s", (text, words) => expect(wordsOf(text)).toEqual(words));
 
-  test("a letter that is newer than Unicode 15 is no letter, whatever the engine knows", () => {
-    // Garay capitals, which have lower-case forms from Unicode 16 on.
-    const garay = "\u{10d50}\u{10d51}";
-    expect(wordsOf(`ab${garay}cd`)).toEqual(["ab", "cd"]);
-    expect(namesOf(new TextVectorizer({ analyzer: "chars", charNgrams: [4, 4] }).fit([garay]))).toEqual([` ${garay} `]);
+  test("letters that are newer than Unicode 15 are read alike, whatever the engine knows of them", () => {
+    // A Latin capital and two of Garay's, which have lower-case forms from Unicode 16 on.
+    expect(wordsOf("ab\ua7cbcd \u{10d50}\u{10d51}")).toEqual(["ab", "cd", "\u{10d50}\u{10d51}"]);
+    expect(namesOf(new TextVectorizer({ analyzer: "chars", charNgrams: [3, 3] }).fit(["\ua7cb"]))).toEqual([
+      " \ua7cb ",
+    ]);
   });
 
   test("stop words are spelt as the text is", () => {

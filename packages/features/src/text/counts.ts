@@ -2,7 +2,7 @@
 
 import { SvmError } from "@svm/linalg";
 import { NON_SPACE_RUN } from "./characters.js";
-import { forEachCharNgram, forEachWordNgram, type NgramRange } from "./terms.js";
+import { forEachWordNgram, type NgramRange } from "./terms.js";
 
 /** Which terms are taken from a document. */
 export interface Analysis {
@@ -19,6 +19,11 @@ export interface Counts {
   readonly counts: Int32Array;
 }
 
+/** Finds columns, or −1 for what is not counted: that of a word n-gram, or those of the character n-grams in a word. */
+export type ColumnFinder =
+  | { readonly unit: "words"; columnOf(term: string): number }
+  | { readonly unit: "chars"; listColumns(word: string, out: IntList): void };
+
 /** At 12 bytes each in the matrix, and as much again while it is built. */
 const MAX_STORED = 2 ** 27;
 /** The columns of the first words met are kept, up to this many columns. Most words of a text are among those. */
@@ -30,53 +35,88 @@ function grown(array: Int32Array, length: number): Int32Array {
   return larger;
 }
 
-/** `columnOf` gives −1 for a term that is not counted. The documents are normalised. */
+export class IntList {
+  values: Int32Array = new Int32Array(256);
+  length = 0;
+
+  push(value: number): void {
+    if (this.length === this.values.length) this.values = grown(this.values, 2 * this.length);
+    this.values[this.length++] = value;
+  }
+}
+
+class Counter {
+  columns: Int32Array = new Int32Array(256);
+  counts: Int32Array = new Int32Array(256);
+  stored = 0;
+  rowStart = 0;
+  /** By column, the position after its latest entry. That is in this row if it is past the row's start. */
+  #latest: Int32Array = new Int32Array(256);
+
+  /** Counts the columns in `list` from `start` up to `end`. */
+  add(list: Int32Array, start: number, end: number): void {
+    if (this.stored + end - start > this.columns.length) this.#makeRoom(end - start);
+    const { columns, counts, rowStart } = this;
+    let { stored } = this;
+    let latest = this.#latest;
+    for (let at = start; at < end; at++) {
+      const column = list[at];
+      if (column < 0) continue;
+      if (column >= latest.length) latest = this.#latest = grown(latest, 2 * column);
+      if (latest[column] > rowStart) counts[latest[column] - 1]++;
+      else {
+        columns[stored] = column;
+        counts[stored] = 1;
+        latest[column] = ++stored;
+      }
+    }
+    this.stored = stored;
+  }
+
+  #makeRoom(more: number): void {
+    if (this.stored + more > MAX_STORED) throw tooManyValues();
+    const length = Math.min(2 * (this.stored + more), MAX_STORED);
+    [this.columns, this.counts] = [grown(this.columns, length), grown(this.counts, length)];
+  }
+}
+
+/** The documents are normalised. */
 export function countTerms(
   documents: readonly string[],
-  { unit, ngrams, stopWords }: Analysis,
-  columnOf: (term: string) => number,
+  { ngrams, stopWords }: Analysis,
+  finder: ColumnFinder,
 ): Counts {
   const indptr = new Int32Array(documents.length + 1);
-  let [columns, counts]: Int32Array[] = [new Int32Array(256), new Int32Array(256)];
-  let [stored, rowStart] = [0, 0];
-  // By column, the position after its latest entry. That is in this row if it is past the row's start.
-  let latest: Int32Array = new Int32Array(256);
-  const count = (column: number): void => {
-    if (column < 0) return;
-    if (column >= latest.length) latest = grown(latest, 2 * column);
-    if (latest[column] > rowStart) counts[latest[column] - 1]++;
-    else {
-      if (stored === columns.length) {
-        if (stored === MAX_STORED) throw tooManyValues();
-        [columns, counts] = [grown(columns, 2 * stored), grown(counts, 2 * stored)];
-      }
-      columns[stored] = column;
-      counts[stored] = 1;
-      latest[column] = ++stored;
-    }
-  };
-
+  const [counter, found] = [new Counter(), new IntList()];
   const dropped = new Set(stopWords);
-  const countTerm = (term: string): void => count(columnOf(term));
-  const cache = new Map<string, number[]>();
-  let cached = 0;
-  const countChars = (word: string): void => {
-    let found = cache.get(word);
-    if (!found) {
-      if (cached > MAX_CACHED || word.length > 100) return void forEachCharNgram(word, ngrams, countTerm);
-      const own: number[] = [];
-      forEachCharNgram(word, ngrams, (term) => own.push(columnOf(term)));
-      cache.set(word, own);
-      cached += own.length;
-      found = own;
+  // For each word, where its columns are in `found`: after their number.
+  const cache = new Map<string, number>();
+  const countDocument = (text: string): void => {
+    if (finder.unit === "words") {
+      found.length = 0;
+      forEachWordNgram(text, ngrams, dropped, (term) => found.push(finder.columnOf(term)));
+      counter.add(found.values, 0, found.length);
+      return;
     }
-    for (let k = 0; k < found.length; k++) count(found[k]);
+    const words = text.match(NON_SPACE_RUN) ?? [];
+    for (let k = 0; k < words.length; k++) {
+      let at = cache.get(words[k]);
+      if (at === undefined) {
+        at = found.length;
+        found.push(0);
+        finder.listColumns(words[k], found);
+        found.values[at] = found.length - at - 1;
+        if (found.length <= MAX_CACHED) cache.set(words[k], at);
+        else found.length = at;
+      }
+      counter.add(found.values, at + 1, at + 1 + found.values[at]);
+    }
   };
   for (let row = 0; row < documents.length; row++) {
-    if (unit === "words") forEachWordNgram(documents[row], ngrams, dropped, countTerm);
-    else for (const word of documents[row].match(NON_SPACE_RUN) ?? []) countChars(word);
-    indptr[row + 1] = rowStart = stored;
+    countDocument(documents[row]);
+    indptr[row + 1] = counter.rowStart = counter.stored;
   }
+  const { columns, counts, stored } = counter;
   return { indptr, columns: columns.subarray(0, stored), counts: counts.subarray(0, stored) };
 }
 

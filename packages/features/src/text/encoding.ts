@@ -3,8 +3,8 @@ import type { Feature } from "../feature.js";
 import type { Rows } from "../input.js";
 import { joinColumns } from "../join-columns.js";
 import { Step } from "../step.js";
-import { type Analysis, type Counts, countTerms } from "./counts.js";
-import { hashedColumn } from "./hash.js";
+import { type Analysis, type ColumnFinder, type Counts, countTerms } from "./counts.js";
+import { columnFinder } from "./finders.js";
 import { normalise } from "./terms.js";
 
 /** The columns of one analysis. In each row they are scaled to length 1 together. */
@@ -32,7 +32,7 @@ export class TextEncoding extends Step {
   readonly #state: TextState;
   readonly #idf: readonly (Float64Array | null)[];
   /** Built at the first `transform`, which a step that is only sent to another thread never has. */
-  #finders: readonly ((term: string) => number)[] | undefined;
+  #finders: readonly ColumnFinder[] | undefined;
 
   constructor(state: TextState) {
     super();
@@ -50,9 +50,11 @@ export class TextEncoding extends Step {
   transform(X: Rows): CsrMatrix {
     const { lowercase, sublinear, vocabularies } = this.#state;
     const documents = toDocuments(X).map((text) => normalise(text, lowercase));
-    this.#finders ??= vocabularies.map(columnFinder);
+    this.#finders ??= vocabularies.map((own) => columnFinder(own, own.terms, own.width));
     const counted = this.#finders.map((find, k) => countTerms(documents, vocabularies[k], find));
-    return joinColumns(counted.map((counts, k) => weigh(counts, vocabularies[k].width, this.#idf[k], sublinear)));
+    return joinColumns(
+      counted.map((counts, k) => weigh(sorted(counts), vocabularies[k].width, this.#idf[k], sublinear)),
+    );
   }
 
   /** Beside words, a run of characters is in quotes. A hashed column has only its number. */
@@ -77,40 +79,42 @@ export function toDocuments(X: unknown): readonly string[] {
   throw new SvmError("INVALID_DATA", `${found} Give "" for no text. For objects, fit a TableEncoder.`, { row });
 }
 
-function columnFinder({ terms, width }: Vocabulary): (term: string) => number {
-  if (!terms) return (term) => hashedColumn(term, width);
-  const columns = new Map<string, number>();
-  for (let column = 0; column < width; column++) columns.set(terms[column], column);
-  return (term) => columns.get(term) ?? -1;
-}
-
 /** Smoothed as if one more document held every term. */
 export function inverseFrequencies(frequencies: readonly number[] | null, documents: number): Float64Array | null {
-  return frequencies && new Float64Array(frequencies).map((count) => Math.log((1 + documents) / (1 + count)) + 1);
+  if (!frequencies) return null;
+  const idf = new Float64Array(frequencies.length);
+  for (let k = 0; k < idf.length; k++) idf[k] = Math.log((1 + documents) / (1 + frequencies[k])) + 1;
+  return idf;
 }
 
-/** TF-IDF, in rows of length 1. It sorts each row of `columns` in place. */
-export function weigh(
-  { indptr, columns, counts }: Counts,
-  width: number,
-  idf: Float64Array | null,
-  sublinear: boolean,
-): CsrMatrix {
+/** Sorts each row by column, in place. It costs nothing for the columns that the rows lack. */
+function sorted(counted: Counts): Counts {
+  const { indptr, columns, counts } = counted;
+  // A column is below 2²⁵ and a count below 2²⁸, so one number holds both.
+  const keys = new Float64Array(columns).map((column, at) => column * 2 ** 28 + counts[at]);
+  for (let row = 1; row < indptr.length; row++) keys.subarray(indptr[row - 1], indptr[row]).sort();
+  for (let at = 0; at < keys.length; at++) {
+    columns[at] = keys[at] / 2 ** 28;
+    counts[at] = keys[at] - columns[at] * 2 ** 28;
+  }
+  return counted;
+}
+
+/** TF-IDF, in rows of length 1. Each row of `counted` must be sorted. */
+export function weigh(counted: Counts, width: number, idf: Float64Array | null, sublinear: boolean): CsrMatrix {
+  const { indptr, columns, counts } = counted;
   const values = new Float64Array(columns.length);
-  const countOf = new Int32Array(width);
-  for (let row = 0; row + 1 < indptr.length; row++) {
-    const [start, end] = [indptr[row], indptr[row + 1]];
-    for (let at = start; at < end; at++) countOf[columns[at]] = counts[at];
-    columns.subarray(start, end).sort();
+  const weighRow = (start: number, end: number): void => {
     let squares = 0;
     for (let at = start; at < end; at++) {
-      const count = countOf[columns[at]];
+      const count = counts[at];
       const value = (sublinear && count > 1 ? 1 + Math.log(count) : count) * (idf ? idf[columns[at]] : 1);
       values[at] = value;
       squares += value * value;
     }
     const length = Math.sqrt(squares);
     for (let at = start; at < end; at++) values[at] /= length;
-  }
+  };
+  for (let row = 0; row + 1 < indptr.length; row++) weighRow(indptr[row], indptr[row + 1]);
   return new CsrMatrix(indptr.length - 1, width, indptr, columns, values);
 }

@@ -5,12 +5,12 @@ import { isAscii, UNSPACED_RUN, wordRuns } from "./characters.js";
 /** The least and the greatest n. */
 export type NgramRange = readonly [number, number];
 
-/** Composes accents and undoes full and half widths. It touches only word characters, whose mappings Unicode never changes. */
+/** Composes accents and undoes full and half widths. It touches only word characters up to FFFF, whose mappings Unicode never changes. */
 export function normalise(text: string, lowercase: boolean): string {
   if (isAscii(text)) return lowercase ? text.toLowerCase() : text;
   return text.replace(wordRuns(), (run) => {
-    const composed = run.replace(/[\uff10-\uffdc]+/g, (wide) => wide.normalize("NFKC")).normalize("NFC");
-    return lowercase ? composed.toLowerCase() : composed;
+    const narrow = run.replace(/[\uff10-\uffdc]+/g, (wide) => wide.normalize("NFKC"));
+    return narrow.replace(/[^\ud800-\udfff]+/g, (part) => (lowercase ? part.toLowerCase() : part).normalize("NFC"));
   });
 }
 

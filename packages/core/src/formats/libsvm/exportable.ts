@@ -1,7 +1,6 @@
 // What of a model a LIBSVM file can hold, and in which form.
 
 import { CsrMatrix, describe, dot, forEachRow, type Matrix, SvmError } from "@svm/linalg";
-import { checkOneLabel } from "../../models/fitted-model.js";
 import { weightsOf } from "../../models/linear.js";
 import type { DualCoefficients, Machine } from "../../models/machine.js";
 import { type AnyState, isLinear } from "../../models/state.js";
@@ -23,7 +22,6 @@ function cannotHold(what: string, remedy: string): SvmError {
 
 /** The same decision functions as sums over support vectors that LIBSVM can evaluate. */
 export function exportable(state: AnyState): Exportable {
-  checkOneLabel(state, "LIBSVM's model format");
   const { steps, kernel } = state;
   if (steps.length > 0) {
     throw cannotHold(

@@ -1,6 +1,6 @@
 // From a model to a LIBSVM file on which `svm-predict` answers as the model does.
 
-import { CsrMatrix, checkOptions, forEachRow, oneOf, type Rule, range } from "@svm/linalg";
+import { CsrMatrix, checkOptions, forEachRow, oneOf, type Rule, range, SvmError } from "@svm/linalg";
 import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { ROUNDING } from "../../models/bare-one-class.js";
 import { internalsOf } from "../../models/fitted-model.js";
@@ -20,6 +20,8 @@ type Machines = Omit<LibsvmFile, "svmType" | "kernel" | "vectors"> & { readonly 
  */
 export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}): string {
   const { state } = internalsOf<AnyState>(model);
+  if (state.kind === "multi-label")
+    throw new SvmError("NOT_AVAILABLE", "A LIBSVM model file cannot hold a multi-label model. Keep it as JSON.");
   const exported = exportable(state);
   const given = { ...(isImported(state) && state.libsvm), ...checkHeader(header, state) };
   const parameters = given.probabilityParameters ?? undefined;
@@ -31,7 +33,10 @@ export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}):
   return printFile({ svmType, kernel: state.kernel, ...machines, vectors: vectorsOf(exported, state.zeroBased, rows) });
 }
 
-function checkHeader(header: Partial<LibsvmHeader>, state: AnyState): Partial<LibsvmHeader> {
+function checkHeader(
+  header: Partial<LibsvmHeader>,
+  state: Exclude<AnyState, { kind: "multi-label" }>,
+): Partial<LibsvmHeader> {
   const { types, parameters } = LIBSVM_KINDS[state.kind];
   const classes = state.kind === "classifier" ? state.classes : [];
   const labels: Rule = {
