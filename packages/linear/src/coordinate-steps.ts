@@ -3,7 +3,7 @@
 // Σβ = 0 would forbid moving one βᵢ alone. So the intercept gets a proximal term around its last estimate b₀,
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
-import { Random, sum } from "@svm/linalg";
+import { dot, Random, sum } from "@svm/linalg";
 import { CentredVector } from "./design.js";
 import { targetScale } from "./intercept.js";
 import { shuffled } from "./order.js";
@@ -13,7 +13,7 @@ import { createSweeper, type Sweeper } from "./sweep.js";
 /** ρ as a share of a typical row's squared norm. */
 const RHO_SHARE = 0.003;
 /** Shrinking allows for b to keep moving at its present rate for this many passes. */
-const DRIFT_PASSES = 10;
+const DRIFT_PASSES = 2;
 /** A row is shrunk when its gradient points out of its bound by this share of the last pass's worst violation. */
 const SHRINK_SHARE = 0.05;
 
@@ -63,7 +63,7 @@ export class CoordinateSteps {
     this.#rho =
       intercept === "free" ? RHO_SHARE * design.typicalNorm + spread / sum(costs) : +(intercept === "penalized");
     if (intercept !== "free") return;
-    // Free rows sit on their margin, which gives b. From a cold start, a regression begins at its best constant.
+    // Free rows sit on their margin, which gives b. A cold start begins at the best constant, or for classes the mean sign.
     const free = start
       ? this.#rows.filter((row) => this.beta[row] !== 0 && Math.abs(this.beta[row]) < loss.bound * costs[row])
       : [];
@@ -72,7 +72,7 @@ export class CoordinateSteps {
       const margin = targets[row] - Math.sign(beta) * loss.epsilon - (loss.softness * beta) / costs[row];
       this.#anchor += (margin - this.vector.at(design, row)) / free.length;
     }
-    if (free.length === 0) this.#anchor = centre;
+    if (free.length === 0) this.#anchor = loss.isSigned ? dot(targets, costs) / sum(costs) : centre;
   }
 
   get backend(): "wasm" | "plain" {
