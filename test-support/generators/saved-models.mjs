@@ -28,6 +28,7 @@ const tableProbes = [
   { size: null, day: null, kind: "new" },
 ];
 const withUnits = X.map(([a, b]) => ({ length: `${round(40 + a)} mm`, price: `${round(5 + b)} €`.replace(".", ",") }));
+const sentences = X.map((_, k) => `a ${["red", "green", "blue"][k % 3]} ${["car", "boat"][k % 2]}`);
 const after = (step, estimator) => new Pipeline([step, estimator]);
 const scaled = (estimator) => after(new svm.StandardScaler(), estimator);
 const calibrated = new SVC({ probability: true }).fit(
@@ -66,6 +67,17 @@ const CASES = {
   "linear classifier": [new LinearSVC().fit(X, two), "decisionFunction"],
   perceptron: [new svm.Perceptron().fit(X, three), "classScores"],
   precomputed: [new SVC({ kernel: "precomputed" }).fit(gram(X), three), "pairwiseDecisions", gram(probes)],
+  threshold: [new SVC().fit(X, two).withThreshold(0.4), "predict"],
+  text: [after(new svm.TextVectorizer(), new LinearSVC()).fit(sentences, three), "classScores", ["A red boat", "blue"]],
+  "rows of length 1": [after(new svm.Normalizer(), new SVC()).fit(X, three), "pairwiseDecisions"],
+  "table with text, vectors and times": [
+    after(new TableEncoder({ types: { note: "text" } }), new LinearSVC()).fit(
+      X.map((point, k) => ({ note: sentences[k], point, at: `${10 + (k % 7)}:30` })),
+      three,
+    ),
+    "classScores",
+    [{ note: "a green car", point: [0.3, -1], at: "11:45" }],
+  ],
   "from LIBSVM": [svm.fromLibsvmModel(svm.toLibsvmModel(calibrated)), "predictProba"],
 };
 

@@ -75,4 +75,7 @@ def fit_text():
 
 reply = {"read": read_text, "text": fit_text}.get(trial["task"], fit_and_predict)()
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+# On Linux, that figure starts from the parent's.
+if sys.platform == "linux":
+    peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 print(json.dumps({**reply, "peakMb": peak / (2**20 if sys.platform == "darwin" else 2**10)}))

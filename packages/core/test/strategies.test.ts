@@ -31,7 +31,7 @@ test.each([SVC, NuSVC, SVR, NuSVR, OneClassSVM].map((Type) => [Type.name, Type])
 );
 
 const shapeOf = (changes) => ({
-  ...{ classSizes: [3000, 3000], formulations: ["c-svc"], kernel: "built-in", valueCost: { f32: 1, f64: 2 } },
+  ...{ classSizes: [3000, 3000], formulation: "c-svc", kernel: "built-in", valueCost: { f32: 1, f64: 2 } },
   ...{ precision: "auto", solver: "auto", memoryMb: 200, isIndefinite: false, hasWarmStart: false, ...changes },
 });
 
@@ -46,7 +46,7 @@ test.each([
   ["many large classes", { classSizes: Array(50).fill(4000) }, ["auto", false, "fused"]],
   [
     "small classes and a hard margin",
-    { classSizes: Array(50).fill(40), formulations: ["hard-margin"] },
+    { classSizes: Array(50).fill(40), formulation: "hard-margin" },
     ["f64", false, "fused"],
   ],
 ])("the plan for %s", (_, changes, expected) => {
@@ -57,7 +57,7 @@ test.each([
 const FORCED = {
   fused: { sharesPairs: false, smo: () => ({ strategy: "fused", workingSetSize: 64 }) },
   cached: { sharesPairs: false, smo: () => ({ strategy: "cached", cacheRows: 150, rowBatch: 8, valueCost: 1 }) },
-  "shared pairs": { sharesPairs: true },
+  "shared pairs": { sharesPairs: true, pairThreads: 2 },
 };
 
 describe.each(BACKEND_NAMES.filter((name) => name !== "plain"))("on %s", (backend) => {
@@ -163,4 +163,22 @@ test("many classes give a row the same decisions alone as in a batch", () => {
     model.machines[5].decisionFunction(rows),
     1e-5,
   );
+});
+
+test("an error at one C leaves no half-filled cache for the next, and a hard margin is a path of its own", () => {
+  const data = randomClasses(new Random(8), 60, 2);
+  // The checks before training take about 2,400 calls.
+  let calls = 0;
+  const late = (a, b) => (++calls > 2600 ? NaN : a[0] * b[0] + a[1] * b[1]);
+  const codesOf = (estimators) =>
+    Array.from(fitPath(estimators, { rows: data.X, y: data.y }), (fit) => fit.error?.code);
+  expect(codesOf([1, 2, 3].map((C) => new SVC({ C, kernel: late })))).toEqual(Array(3).fill("INVALID_KERNEL"));
+  const noisy = { rows: X, y };
+  const outcomes = [
+    ...fitPath(
+      [1, 2, Infinity].map((C) => new SVC({ C })),
+      noisy,
+    ),
+  ];
+  expect(outcomes.map((fit) => fit.error?.code)).toEqual([undefined, undefined, "NOT_SEPARABLE"]);
 });

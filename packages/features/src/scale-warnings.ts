@@ -1,8 +1,10 @@
+import { rowShapeOf } from "@svm/kernels/internal";
 import { ColumnIndex, forEachRow, type Matrix, Random, range, remedy, type Warning, warning } from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { columnStatistics } from "./column-statistics.js";
 
-const SAMPLE_ROWS = 300;
+/** Long rows are sampled more thinly, down to the fewest. */
+const [FEWEST_ROWS, MOST_ROWS, SAMPLE_VALUES] = [48, 300, 2000];
 /** A column whose spread is this many times smaller than another's has almost no effect on a kernel. */
 const MAX_SPREAD_RATIO = 100;
 /** A column that is nearly always zero, such as a rare word's, has a small spread even when it needs no scaling. */
@@ -10,7 +12,8 @@ const COMMON_SHARE = 0.1;
 
 function sampleRows(X: Matrix): Matrix {
   const random = new Random(0);
-  return X.rows <= SAMPLE_ROWS ? X : X.selectRows(range(SAMPLE_ROWS).map(() => random.integer(X.rows)));
+  const count = Math.min(Math.max(Math.floor(SAMPLE_VALUES / rowShapeOf(X).rowLength), FEWEST_ROWS), MOST_ROWS);
+  return X.rows <= count ? X : X.selectRows(range(count).map(() => random.integer(X.rows)));
 }
 
 export function scaleWarnings(X: Matrix): Warning[] {

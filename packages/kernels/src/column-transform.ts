@@ -1,4 +1,5 @@
-import { ColumnIndex, type Matrix, Random, range, SvmError, storedValues } from "@svm/linalg";
+import { ColumnIndex, largestMagnitude, type Matrix, Random, range, SvmError, storedValues } from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { type BuiltInKernel, isStationary, pairFunctionOf } from "./definitions.js";
 
 /** Transformed rows in CSR form, without zeros, and with their norms. */
@@ -153,15 +154,12 @@ export class ColumnTransform {
   }
 }
 
-/** `rows` are the numbers by which the user knows them. */
-export function checkNorms(norms: Float64Array, rows: Int32Array): void {
-  for (let k = 0; k < norms.length; k++) {
-    if (norms[k] < 1e300) continue;
-    throw new SvmError(
-      "NUMERIC_OVERFLOW",
-      `Row ${rows[k]} has values too large to square in float64. Scale the features.`,
-    );
-  }
+/** Returns the largest. `rows` are the numbers by which the user knows them. */
+export function checkNorms(norms: Float64Array, rows: Int32Array): number {
+  const largest = largestMagnitude(norms);
+  if (largest < 1e300) return largest;
+  const row = rows[norms.findIndex((norm) => !(norm < 1e300))];
+  throw new SvmError("NUMERIC_OVERFLOW", `Row ${row} has values too large to square in float64.`, [SCALE_FEATURES]);
 }
 
 function normOf(values: Float64Array, start: number, end: number, isManhattan: boolean): number {
@@ -198,8 +196,10 @@ function chooseOrigin(X: Matrix, index: ColumnIndex, sampleSize: number): Pick<C
     originNorm += median * median;
   });
   // A move that is small beside the rows, and hardly shortens them, is not worth a copy.
-  const isIdle = originNorm < norms.sort()[sampleSize >> 1] / 2 && spared < stored / 20;
-  return isIdle ? { origin: origin.fill(0), shifted: range(0) } : { origin, shifted: new Int32Array(shifted).sort() };
+  const isNegligible = originNorm < norms.sort()[sampleSize >> 1] / 2 && spared < stored / 20;
+  return isNegligible
+    ? { origin: origin.fill(0), shifted: range(0) }
+    : { origin, shifted: new Int32Array(shifted).sort() };
 }
 
 /** The values other than 0 that a sample of rows has in each column, and the rows' squared norms. */

@@ -1,4 +1,5 @@
 import type { Precision } from "@svm/linalg";
+import { pick } from "@svm/linalg/internal";
 import type { TransformedRows } from "./column-transform.js";
 import type { KernelOperations, KernelSource } from "./sources.js";
 
@@ -9,7 +10,7 @@ export interface KernelMatrix extends KernelOperations {
   readonly diagonal: Float64Array;
 }
 
-/** Row k of the matrix is training row `members[k]`. A list that is passed again must not have changed. */
+/** Row k of the matrix is training row `members[k]`, and the members must rise. A list that is passed again must not have changed. */
 export function kernelMatrix(source: KernelSource, members: Int32Array, precision: Precision): KernelMatrix {
   const { block, product, heap } = source.operations(precision);
   const isLinear = source.kind === "built-in" && source.kernel.type === "linear";
@@ -17,12 +18,7 @@ export function kernelMatrix(source: KernelSource, members: Int32Array, precisio
   const size = members.length;
   // Members rise, so these are the first rows, each in its own place.
   const isIdentity = members[size - 1] === size - 1;
-  const translate = (list: Int32Array): Int32Array => {
-    if (isIdentity) return list;
-    const rows = new Int32Array(list.length);
-    for (let k = 0; k < list.length; k++) rows[k] = members[list[k]];
-    return rows;
-  };
+  const translate = (list: Int32Array): Int32Array => (isIdentity ? list : pick(members, list));
   // The solver passes the same long list round after round.
   let last: { list: Int32Array; rows: Int32Array } | undefined;
   const translateLong = (list: Int32Array): Int32Array => {

@@ -27,8 +27,12 @@ function errorAt(kernel: BuiltInKernel, norm: number): number {
  * For each row, about how far off its kernel values can be. A stationary kernel is large only between rows of like
  * norm; the others may pair a row with the longest. Infinite where float32 lacks the range.
  */
-export function roundingErrors(kernel: BuiltInKernel, norms: Float64Array, precision: Precision): Float64Array {
-  const longest = largestMagnitude(norms);
+export function roundingErrors(
+  kernel: BuiltInKernel,
+  norms: Float64Array,
+  precision: Precision,
+  longest: number = largestMagnitude(norms),
+): Float64Array {
   const worst = errorAt(kernel, longest);
   const inRange = (value: number): boolean => value > 1e-25 && value < 1e25;
   if (precision === "f32" && ![longest, worst, "gamma" in kernel ? kernel.gamma : 1].every(inRange)) {

@@ -27,6 +27,7 @@ export class BuiltInSource {
   readonly transform: ColumnTransform;
   /** The rows in the precision of the options. */
   readonly packed: PackedRows;
+  readonly largestNorm: number;
   readonly #options: SourceOptions;
   #other: PackedRows | undefined;
   #rows: TransformedRows | undefined;
@@ -38,7 +39,12 @@ export class BuiltInSource {
     this.#options = options;
     const all = range(X.rows);
     this.packed = this.#pack(all, options.precision, options.spareBytes);
-    checkNorms(this.packed.norms, all);
+    try {
+      this.largestNorm = checkNorms(this.packed.norms, all);
+    } catch (error) {
+      this.release();
+      throw error;
+    }
   }
 
   /** The transformed rows in float64, for the few algorithms that read them directly. */
@@ -121,21 +127,20 @@ function byRows(valuesOf: (rows: Int32Array, columns: Int32Array) => Float64Arra
 export class CombinedSource {
   readonly kind = "combined";
   readonly kernel: Kernel;
-  readonly parts: readonly BuiltInSource[];
+  readonly parts: BuiltInSource[] = [];
 
   constructor(kernel: Kernel, X: Matrix, runtime: Runtime<KernelBackend>) {
     this.kernel = kernel;
     // Workers serve one WebAssembly memory at a time, so the first part has them.
-    const alone = runtime.kernels.name === "wasm" ? { ...runtime, pool: undefined } : runtime;
-    this.parts = builtInParts(kernel).map(
-      (part, k) =>
-        new BuiltInSource(part, X, {
-          runtime: k > 0 ? alone : runtime,
-          precision: "f64",
-          method: "exact",
-          spareBytes: 0,
-        }),
-    );
+    const alone = runtime.pool?.openLoop ? { ...runtime, pool: undefined } : runtime;
+    const options = { precision: "f64", method: "exact", spareBytes: 0 } as const;
+    try {
+      for (const [k, part] of builtInParts(kernel).entries())
+        this.parts.push(new BuiltInSource(part, X, { ...options, runtime: k > 0 ? alone : runtime }));
+    } catch (error) {
+      this.release();
+      throw error;
+    }
   }
 
   operations(): KernelOperations {

@@ -20,6 +20,13 @@ export function gather(values: ArrayLike<number>, positions: ArrayLike<number>):
   return result;
 }
 
+/** `gather` for lists of rows. A function that sees only one type of array is compiled once. */
+export function pick(rows: Int32Array, places: Int32Array): Int32Array {
+  const picked = new Int32Array(places.length);
+  for (let k = 0; k < places.length; k++) picked[k] = rows[places[k]];
+  return picked;
+}
+
 /** The positions of the values that are not zero. */
 export function nonZeros(values: ArrayLike<number>): Int32Array {
   const positions = new Int32Array(values.length);

@@ -7,6 +7,7 @@ export {
   gather,
   largestMagnitude,
   nonZeros,
+  pick,
   range,
   sum,
   toSampleWeights,

@@ -36,6 +36,9 @@ export function toMatrix(input: MatrixLike, name: string = "X"): Matrix {
 
 /** The position of the first NaN or infinity, or −1. */
 export function firstNonFinite(values: Float64Array): number {
+  // The engine's own searches are done with a short array before a loop would have been compiled.
+  if (values.length < 2 ** 19 && !values.includes(NaN) && !values.includes(Infinity) && !values.includes(-Infinity))
+    return -1;
   for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return at;
   return -1;
 }

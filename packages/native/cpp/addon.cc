@@ -69,6 +69,7 @@ NAPI_MODULE_INIT() {
       {"release", call<&KernelCalls::release>},
       {"alignedStart", call<&SmoCalls::alignedStart>},
       {"findExtremes", call<&SmoCalls::findExtremes>},
+      {"shrink", call<&SmoCalls::shrink>},
       {"select", call<&SmoCalls::select>},
       {"takeSteps", call<&SmoCalls::takeSteps>},
       {"finish", call<&SmoCalls::finish>},

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <utility>
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 namespace svm {
 
@@ -17,6 +21,15 @@ struct OutOfMemory {
 
 inline void require(bool condition, const char* reason) {
   if (!condition) throw Refusal{reason};
+}
+
+// Fresh memory costs a fault for each page at first touch, which can take longer than filling it.
+inline void preferHugePages([[maybe_unused]] void* data, [[maybe_unused]] size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  constexpr uintptr_t page = 2 << 20;
+  const uintptr_t start = (uintptr_t(data) + page - 1) / page * page, end = (uintptr_t(data) + bytes) / page * page;
+  if (start < end) madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE);
+#endif
 }
 
 // An array that starts on a cache line. Its values start undefined.
@@ -39,6 +52,7 @@ public:
     *this = Buffer();
     if (wanted < size_t(1) << 44) values = static_cast<T*>(::operator new(wanted * sizeof(T), alignment, std::nothrow));
     if (!values) throw OutOfMemory{double(wanted) * sizeof(T)};
+    preferHugePages(values, wanted * sizeof(T));
     length = wanted;
     return true;
   }

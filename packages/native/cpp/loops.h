@@ -84,7 +84,7 @@ struct State {
   double *x, *gradient, *lower, *upper, *totals;
   int32_t *places, *active, *activeStarts;
   double *leastRising, *mostFalling;
-  int32_t *marks, *bins, *histogram, *recent, *set, *segmentStarts, *rowAt, *moved;
+  int32_t *marks, *scratch, *histogram, *recent, *set, *segmentStarts, *rowAt, *moved;
   double *changes, *setX;
   void *slopes, *riseBars, *fallBars, *diagonal, *matrix;
 };
@@ -106,6 +106,7 @@ struct Loops {
   // out[l × outputs + o] = offsets[o] + Σₛ weights[o, s] · K(streamed s, lane l)
   void (*sums)(const Kernel&, const Side& streamed, const Side& lanes, const Weights&, double* out, const Scratch&);
   double (*findExtremes)(const State&);
+  void (*shrink)(const State&);
   void (*select)(const State&, int32_t keep, int32_t salt, double violation, double unit);
   int32_t (*takeSteps)(const State&, double tolerance, int32_t maxSteps, double unit, double floor);
   void (*finish)(const State&);

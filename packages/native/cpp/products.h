@@ -91,6 +91,7 @@ public:
   // A row that the table's format cannot hold gets an infinite norm.
   void evaluate(Context& context, int allowed, const Table& table, const Input& input, Span<const int32_t> rows,
                 double* out, double* norms) const {
+    preferHugePages(out, rows.size * outputs() * sizeof(double));
     const size_t capacity = table.capacityFor(input, rows);
     // A table of kernel values is read in no order, so it should stay in the cache.
     const int vectors = !isFused && size_t(table.count) * context.loops->vectorBytes > (1 << 17) ? 2 : maxLineVectors;

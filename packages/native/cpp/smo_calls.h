@@ -17,6 +17,13 @@ public:
     return context.loops->findExtremes(s);
   }
 
+  double shrink(Arguments& given) {
+    const State s = readState(given);
+    checkActive(s);
+    context.loops->shrink(s);
+    return 0;
+  }
+
   double select(Arguments& given) {
     const State s = readState(given);
     const Header& h = *s.header;
@@ -101,10 +108,11 @@ public:
     return 0;
   }
 
-  // Where in an array's buffer the first cache line begins.
+  // Readies an array's buffer to be a workspace, and returns where its first cache line begins.
   double alignedStart(Arguments& given) {
     Memory memory{};
     given.array<const int32_t>(false, &memory);
+    preferHugePages(memory.data, memory.size);
     return double(-uintptr_t(memory.data) % 64);
   }
 

@@ -36,7 +36,7 @@ public:
 
   // Returns false, and leaves a row of zeros, if the format cannot hold the row.
   bool write(const Format& format, size_t place, const Row& row) {
-    const bool fits = format.word == Word::int16 ? writeWholes(format, place, row)
+    const bool fits = format.word == Word::int16 ? writeInt16(format, place, row)
                       : format.word == Word::f32 ? writeFloats<float>(format, place, row)
                                                  : writeFloats<double>(format, place, row);
     if (!fits) clear(format, place);
@@ -73,7 +73,7 @@ private:
     return true;
   }
 
-  bool writeWholes(const Format& format, size_t place, const Row& row) {
+  bool writeInt16(const Format& format, size_t place, const Row& row) {
     // A squared distance must stay below 2³¹. A value that was once a float32 may be off its multiple by 2⁻²³.
     const double perStep = 1 / format.step, rounder = 0x1.8p52;
     if (!(row.norm * perStep * perStep < 0x1p29 - 0x1p16)) return false;

@@ -77,9 +77,9 @@ private:
     const int32_t width = transform.width;
     format = {kernel.word, stored > 0.6 * width, width + 1, 1};
     const Format floats = format;
-    const bool mayBeWhole =
+    const bool mayBeInt16 =
         method == Method::quickest && kernel.word == Word::f32 && kernel.measure != Measure::manhattan;
-    if (mayBeWhole && width >= 16 && stored > 0.35 * width && least > 1e-9)
+    if (mayBeInt16 && width >= 16 && stored > 0.35 * width && least > 1e-9)
       format = {Word::int16, true, width / 2 + 1, areWhole ? 1 : least};
     return floats;
   }

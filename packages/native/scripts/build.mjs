@@ -8,19 +8,22 @@ import { COMPILER, compile, isSupported, SOURCES } from "./compile.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const output = here(`../prebuilds/${process.platform}-${process.arch}.node`);
-const stamp = `${output}.sha256`;
+const stamp = `${output}.stamp`;
 
 const hash = createHash("sha256").update(readFileSync(here("compile.mjs")));
 for (const name of readdirSync(SOURCES, { recursive: true }).sort())
   if (/\.(h|cc)$/.test(name)) hash.update(readFileSync(join(SOURCES, name)));
-const digest = hash.digest("hex");
+const flags = process.argv.slice(2);
+const digest = [hash.digest("hex"), COMPILER, ...flags].join(" ");
+// With no flags asked for, a binary that was built with some is kept.
+const isCurrent = (found) => found === digest || (flags.length === 0 && found.startsWith(`${digest} `));
 
 function doWithout(reason) {
   console.error(`${reason}, so @svm/native is not built and WebAssembly does its work.`);
   if (process.env.SVM_TEST_ALL) process.exitCode = 1;
 }
 
-if (!existsSync(output) || !existsSync(stamp) || readFileSync(stamp, "utf8") !== digest) {
+if (!existsSync(output) || !existsSync(stamp) || !isCurrent(readFileSync(stamp, "utf8"))) {
   // A binary of older sources must not meet newer TypeScript.
   for (const path of [output, stamp]) rmSync(path, { force: true });
   mkdirSync(here("../prebuilds"), { recursive: true });
@@ -28,7 +31,7 @@ if (!existsSync(output) || !existsSync(stamp) || readFileSync(stamp, "utf8") !==
   else if (spawnSync(COMPILER, ["--version"]).status !== 0) doWithout(`No C++ compiler (${COMPILER}) was found`);
   else {
     try {
-      await compile(output, { flags: process.argv.slice(2) });
+      await compile(output, { flags });
       writeFileSync(stamp, digest);
     } catch (error) {
       console.error(error.stderr || error.message);

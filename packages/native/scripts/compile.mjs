@@ -33,7 +33,7 @@ const COMMON = [
 const COMPILE = { linux: ["-fPIC", "-pthread"], darwin: ["-mmacosx-version-min=11"], win32: [] };
 
 export function isSupported(platform = process.platform, arch = process.arch) {
-  return platform in COMPILE && arch in INSTRUCTION_SETS;
+  return platform in COMPILE && arch in INSTRUCTION_SETS && !(platform === "win32" && arch === "arm64");
 }
 
 /** Node supplies the addon's functions as it loads it. Windows wants a library that says so. */

@@ -75,6 +75,7 @@ export interface Addon {
   release(table: number): void;
   alignedStart(array: Int32Array): number;
   findExtremes(header: Int32Array): number;
+  shrink(header: Int32Array): void;
   select(header: Int32Array, keep: number, salt: number, violation: number, unit: number): void;
   takeSteps(header: Int32Array, tolerance: number, maxSteps: number, unit: number, floor: number): number;
   finish(header: Int32Array): void;

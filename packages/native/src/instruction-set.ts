@@ -1,10 +1,13 @@
 import { loadAddon } from "./addon.js";
 
+let found: string | null | undefined;
+
 /** The instructions that the loops use on this machine: "avx512", "avx2" or "neon". It is `null` where they cannot run. */
 export function instructionSet(): string | null {
   try {
-    return loadAddon().instructionSets[0];
+    found ??= loadAddon().instructionSets[0];
   } catch {
-    return null;
+    found = null;
   }
+  return found;
 }

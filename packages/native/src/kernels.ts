@@ -20,6 +20,22 @@ function matrixArguments(X: Matrix): MatrixArguments {
     : [X.rows, X.cols, X.data, NO_INDICES, NO_INDICES];
 }
 
+/** A worker can be ended only between calls, so a call does about this many multiplications on each thread: some 50 ms. */
+const CALL_WORK = 2e9;
+
+/** Calls `work` on runs of the rows, each of which meets `others` rows like those of `X`. */
+function inRuns(
+  rows: number,
+  others: number,
+  X: Matrix,
+  threads: number,
+  work: (start: number, end: number) => void,
+): void {
+  const rowLength = ("indptr" in X ? X.values.length / (X.rows + 1) : X.cols) + 16;
+  const run = 256 * threads * Math.ceil(CALL_WORK / (256 * (others + 1) * rowLength));
+  for (let start = 0; start < rows; start += run) work(start, Math.min(start + run, rows));
+}
+
 export function nativeKernels(addon: Addon, outOfMemory: OutOfMemory): KernelBackend {
   /** The bytes of each model's table, in the order of their last use. */
   const resident = new Map<number, number>();
@@ -84,7 +100,11 @@ export function nativeKernels(addon: Addon, outOfMemory: OutOfMemory): KernelBac
         block: (rows, columns, out, starts) =>
           allocating(outOfMemory, () => addon.block(table, threads, rows, columns, out, starts)),
         product: (rows, columns, weights, out) =>
-          allocating(outOfMemory, () => addon.product(table, threads, rows, columns, weights, out)),
+          inRuns(rows.length, columns.length, request.X, threads, (start, end) =>
+            allocating(outOfMemory, () =>
+              addon.product(table, threads, rows.subarray(start, end), columns, weights, out.subarray(start, end)),
+            ),
+          ),
         release: () => addon.release(table),
       };
     },
@@ -98,9 +118,11 @@ export function nativeKernels(addon: Addon, outOfMemory: OutOfMemory): KernelBac
           if (bytes === undefined) table = packModel(request, coefficients).table;
           else if (resident.delete(table)) resident.set(table, bytes);
           const norms = new Float64Array(rows.length);
-          allocating(outOfMemory, () =>
-            addon.evaluate(table, pool?.threads ?? 1, ...matrixArguments(X), rows, out, norms),
-          );
+          const [threads, outputs] = [pool?.threads ?? 1, coefficients.offsets.length];
+          inRuns(rows.length, request.rows.length, request.X, threads, (start, end) => {
+            const run = [rows.subarray(start, end), out.subarray(start * outputs), norms.subarray(start)] as const;
+            allocating(outOfMemory, () => addon.evaluate(table, threads, ...matrixArguments(X), ...run));
+          });
           return norms;
         },
       };

@@ -14,6 +14,7 @@ export function nativeSmo(addon: Addon, workspaces: Workspaces, outOfMemory: Out
         release,
         loops: {
           findExtremes: () => addon.findExtremes(header),
+          shrink: () => addon.shrink(header),
           select: (keep, salt, violation, unit) => addon.select(header, keep, salt, violation, unit),
           takeSteps: (tolerance, maxSteps, unit, floor) => addon.takeSteps(header, tolerance, maxSteps, unit, floor),
           finish: () => addon.finish(header),

@@ -132,6 +132,7 @@ describe.skipIf(lacksNative)("the addon", () => {
     const outcomes = new Set();
     const round = {
       findExtremes: [],
+      shrink: [],
       select: [3, 5, 2, 1],
       takeSteps: [1e-3, 50, 1, 1e-9],
       finish: [],
@@ -159,6 +160,6 @@ describe.skipIf(lacksNative)("the addon", () => {
         outcomes.add(`${name} ${attempt(name, [state.header, ...given])}`);
       }
     }
-    expect(outcomes.size).toBe(12);
+    expect(outcomes.size).toBe(14);
   });
 });

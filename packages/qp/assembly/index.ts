@@ -1,3 +1,3 @@
 export { solveBatch } from "./batch";
-export { findExtremes, selectSet as select } from "./select";
+export { findExtremes, selectSet as select, shrink } from "./select";
 export { addTotals, combineRows, finish, takeSteps } from "./steps";

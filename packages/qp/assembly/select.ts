@@ -8,6 +8,31 @@ const GRADES = 1024;
 const RANKINGS = 4;
 const MUCH = 563;
 
+function isUnsettled(g: f64, x: f64, lower: f64, upper: f64, least: f64, most: f64): i32 {
+  return (i32(x < upper) & i32(g <= most)) | (i32(x > lower) & i32(g >= least));
+}
+
+export function shrink(s: State): void {
+  for (let group = 0, k = 0, staying = 0; group < s.groups; group++) {
+    for (const end = get<i32>(s.activeStarts, group + 1); k < end; k++) {
+      const i = get<i32>(s.active, k);
+      put<i32>(s.scratch, k - staying, i);
+      put<i32>(s.active, staying, i);
+      const least = get<f64>(s.leastRising, group);
+      const most = get<f64>(s.mostFalling, group);
+      staying += isUnsettled(
+        get<f64>(s.gradient, i),
+        get<f64>(s.x, i),
+        get<f64>(s.lower, i),
+        get<f64>(s.upper, i),
+        least,
+        most,
+      );
+    }
+    put<i32>(s.activeStarts, group + 1, staying);
+  }
+}
+
 export function findExtremes(s: State): f64 {
   const xs = s.x;
   const gradient = s.gradient;
@@ -38,9 +63,9 @@ export function findExtremes(s: State): f64 {
     }
     for (let k = start; k < end; k++) {
       const i = get<i32>(active, k);
-      const g = get<f64>(gradient, i);
-      const x = get<f64>(xs, i);
-      unsettled += (i32(x < get<f64>(upper, i)) & i32(g <= most)) | (i32(x > get<f64>(lower, i)) & i32(g >= least));
+      unsettled += inline.always(
+        isUnsettled(get<f64>(gradient, i), get<f64>(xs, i), get<f64>(lower, i), get<f64>(upper, i), least, most),
+      );
     }
     put<f64>(s.leastRising, group, least);
     put<f64>(s.mostFalling, group, most);
@@ -73,13 +98,13 @@ function grade(s: State, salt: i32, violation: f64): void {
       const fallGain = masked(g - least, x > get<f64>(s.lower, i));
       const rises = riseGain > fallGain;
       const gain = masked(riseGain, rises) + masked(fallGain, !rises);
-      put<i32>(s.bins, k, -1);
+      put<i32>(s.scratch, k, -1);
       if (!(gain > 0) || get<i32>(s.marks, i)) continue;
       let rank = min(<i32>(gain * scale), GRADES - 1);
       if (salt !== 0 && rank >= MUCH)
         rank = MUCH + <i32>(((<u32>(i ^ salt) * 0x9e3779b1) >>> 12) % <u32>(GRADES - MUCH));
       const bin = (2 * (group & 1) + i32(!rises)) * GRADES + rank;
-      put<i32>(s.bins, k, bin);
+      put<i32>(s.scratch, k, bin);
       put<i32>(histogram, bin, get<i32>(histogram, bin) + 1);
     }
   }
@@ -118,7 +143,7 @@ function markChosen(s: State, keep: i32, salt: i32, violation: f64): void {
   const quotas = address<i32>(s.histogram, RANKINGS * GRADES);
   setQuotas(s, quotas, s.capacity - kept - fresh);
   for (let k = 0, end = get<i32>(s.activeStarts, s.groups); k < end; k++) {
-    const bin = get<i32>(s.bins, k);
+    const bin = get<i32>(s.scratch, k);
     const quota = get<i32>(quotas, bin);
     if (!(i32(bin >= 0) & i32(quota > 0))) continue;
     put<i32>(quotas, bin, quota - 1);

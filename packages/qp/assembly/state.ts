@@ -28,7 +28,7 @@ export class State {
   leastRising!: usize;
   mostFalling!: usize;
   marks!: usize;
-  bins!: usize;
+  scratch!: usize;
   histogram!: usize;
   recent!: usize;
   set!: usize;

@@ -1,7 +1,7 @@
 import { firstNonFinite, largestMagnitude, SvmError } from "@svm/linalg";
 import type { CheckedBoxProblem } from "./box-problem.js";
 import { addProduct, type Steps } from "./matrix.js";
-import { type Optimality, optimalityAt } from "./optimality.js";
+import { measurePoint, type Optimality } from "./optimality.js";
 
 /** A feasible point on its way down. A method changes it in place, and leaves the gradient current for every variable. */
 export interface BoxDescent {
@@ -29,15 +29,16 @@ export interface Limits {
 /** "stalled": `tol` is finer than float64 can resolve for this problem. */
 export type SmoStatus = "optimal" | "infeasible" | "unbounded" | "maxIterations" | "timeLimit" | "stalled";
 
-export interface BoxPoint extends Optimality {
+export interface BoxPoint extends Omit<Optimality, "gap" | "infeasibility"> {
   readonly x: Float64Array;
 }
 
 export function pointOf({ problem, x, gradient }: BoxDescent): BoxPoint {
-  if (firstNonFinite(gradient) >= 0) {
+  const { objective, violation, multipliers } = measurePoint(problem, x, gradient);
+  if (!Number.isFinite(objective) && firstNonFinite(gradient) >= 0) {
     throw new SvmError("NUMERIC_OVERFLOW", "The gradient overflowed. Scale the problem down, or tighten its bounds.");
   }
-  return { x, ...optimalityAt(problem, x, gradient) };
+  return { x, gradient, objective, violation, multipliers };
 }
 
 export function freeVariables({ problem: { lower, upper }, x }: BoxDescent): Int32Array {

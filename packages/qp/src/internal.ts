@@ -1,5 +1,5 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
-export { type Batch, type BatchShape, PROBLEM_WORDS, type SmoBackend, type Workspaces } from "./backends/backend.js";
+export * from "./backends/backend.js";
 export { plainSmo } from "./backends/plain.js";
 export { batchBytes, stateBytes, wasmSmo } from "./backends/wasm.js";
 export { workspaces } from "./backends/workspaces.js";

@@ -1,7 +1,7 @@
 // The matrix P as the solvers see it.
 
 import { type FloatArray, type Precision, range } from "@svm/linalg";
-import type { WasmHeap } from "@svm/linalg/internal";
+import { addScaled, type WasmHeap } from "@svm/linalg/internal";
 
 /**
  * A symmetric matrix that need never be held whole. A problem may have twice as many variables as it has rows, and its P
@@ -28,6 +28,7 @@ export function runSteps<Result>(steps: Steps<Result>): Result {
   for (;;) {
     const next = steps.next();
     if (next.done) return next.value;
+    if (next.value instanceof Promise) throw new Error("A matrix that answers later needs a driver that waits for it.");
   }
 }
 
@@ -52,33 +53,43 @@ export function rowsOf(
   return { rows: rows.subarray(0, count), places };
 }
 
-/** target[i] += (P · changes)[i] for each of the variables, or for all. `changes` has an entry for every variable. */
-export function* addProduct(
-  P: SolverMatrix,
-  changes: Float64Array,
-  target: Float64Array,
-  variables?: Int32Array,
-): Steps<void> {
-  const { size } = P;
-  const isDoubled = target.length > size;
+/** The rows of the matrix whose variables differ between two points, and by how much. */
+export function changedRows(
+  size: number,
+  x: Float64Array,
+  before: Float64Array,
+): { columns: Int32Array; weights: Float64Array } {
   const [columns, weights] = [new Int32Array(size), new Float64Array(size)];
-  let count = 0;
-  for (let row = 0; row < size; row++) {
-    const weight = isDoubled ? changes[row] + changes[row + size] : changes[row];
-    if (weight === 0) continue;
-    columns[count] = row;
-    weights[count++] = weight;
-  }
-  if (count === 0) return;
-  const targets = variables ?? range(target.length);
-  const { rows, places } = rowsOf(size, targets, isDoubled);
-  const totals = new Float64Array(rows.length);
-  yield P.product(rows, columns.subarray(0, count), weights.subarray(0, count), totals);
-  addPicked(totals, places, target, targets);
+  const count = listChanges(x, before, columns, weights);
+  return { columns: columns.subarray(0, count), weights: weights.subarray(0, count) };
 }
 
-function addPicked(totals: Float64Array, places: Int32Array, target: Float64Array, variables: Int32Array): void {
-  for (let k = 0; k < variables.length; k++) target[variables[k]] += totals[places[k]];
+function listChanges(x: Float64Array, before: Float64Array, columns: Int32Array, weights: Float64Array): number {
+  const size = columns.length;
+  let count = 0;
+  for (let row = 0; row < size; row++) {
+    let change = x[row] - before[row];
+    if (x.length > size) change += x[row + size] - before[row + size];
+    if (change === 0) continue;
+    columns[count] = row;
+    weights[count++] = change;
+  }
+  return count;
+}
+
+/** target += P · (x − before), where `before` is 0 unless given. */
+export function* addProduct(
+  P: SolverMatrix,
+  x: Float64Array,
+  target: Float64Array,
+  before: Float64Array = new Float64Array(x.length),
+): Steps<void> {
+  const { columns, weights } = changedRows(P.size, x, before);
+  if (columns.length === 0) return;
+  const totals = new Float64Array(P.size);
+  yield P.product(range(P.size), columns, weights, totals);
+  for (let start = 0; start < target.length; start += P.size)
+    addScaled(target.subarray(start, start + P.size), 1, totals, P.size);
 }
 
 /** P on some variables, row after row. */

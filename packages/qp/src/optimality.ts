@@ -44,17 +44,54 @@ export interface Extremes {
   readonly violation: number;
 }
 
-export function findExtremes(problem: CheckedBoxProblem, x: Float64Array, gradient: Float64Array): Extremes {
-  const { lower, upper, groups, sums } = problem;
-  const leastRising = sums.map(() => Infinity);
-  const mostFalling = sums.map(() => -Infinity);
+/** What one pass over a point finds. `free` sums the gradient, and `freeCounts` counts, over each group's free variables. */
+interface Survey extends Omit<Extremes, "violation"> {
+  readonly free: Float64Array;
+  readonly freeCounts: Int32Array;
+}
+
+/** Fills the survey, and returns the objective. */
+function survey(
+  { q, lower, upper, groups }: CheckedBoxProblem,
+  x: Float64Array,
+  gradient: Float64Array,
+  found: Survey,
+): number {
+  const { leastRising, mostFalling, free, freeCounts } = found;
+  let objective = 0;
   for (let i = 0; i < x.length; i++) {
+    const value = x[i];
+    const slope = gradient[i];
     const group = groups[i];
-    if (gradient[i] < leastRising[group] && x[i] < upper[i]) leastRising[group] = gradient[i];
-    if (gradient[i] > mostFalling[group] && x[i] > lower[i]) mostFalling[group] = gradient[i];
+    const canRise = value < upper[i];
+    const canFall = value > lower[i];
+    objective += 0.5 * value * (slope + q[i]);
+    if (canRise && slope < leastRising[group]) leastRising[group] = slope;
+    if (canFall && slope > mostFalling[group]) mostFalling[group] = slope;
+    if (!(canRise && canFall)) continue;
+    free[group] += slope;
+    freeCounts[group]++;
   }
+  return objective;
+}
+
+/** The part of `Optimality` that a solver needs as it goes, with the extremes. */
+export function measurePoint(
+  problem: CheckedBoxProblem,
+  x: Float64Array,
+  gradient: Float64Array,
+): Extremes & Pick<Optimality, "objective" | "multipliers"> {
+  const { sums } = problem;
+  const [leastRising, mostFalling, free] = [Infinity, -Infinity, 0].map((value) => sums.slice().fill(value));
+  const freeCounts = new Int32Array(sums.length);
+  const objective = survey(problem, x, gradient, { leastRising, mostFalling, free, freeCounts });
   const violation = mostFalling.reduce((worst, most, group) => Math.max(worst, most - leastRising[group]), 0);
-  return { leastRising, mostFalling, violation };
+  const multipliers = sums.map((_, group) => {
+    if (freeCounts[group] > 0) return -free[group] / freeCounts[group];
+    const ends = [leastRising[group], mostFalling[group]].filter(Number.isFinite);
+    return ends.reduce((middle, end) => middle - end / ends.length, 0);
+  });
+  return { leastRising, mostFalling, violation, objective, multipliers };
 }
 
 /** Gradients closer than this cannot be told apart. */
@@ -63,29 +100,15 @@ export function resolution(leastRising: Float64Array): number {
 }
 
 export function optimalityAt(problem: CheckedBoxProblem, x: Float64Array, gradient: Float64Array): Optimality {
-  const { q, lower, upper, groups, sums } = problem;
-  const { leastRising, mostFalling, violation } = findExtremes(problem, x, gradient);
-  const freeTotal = sums.map(() => 0);
-  const freeCount = sums.map(() => 0);
+  const { lower, upper, groups, sums } = problem;
+  const { objective, violation, multipliers } = measurePoint(problem, x, gradient);
   const shortfall = sums.slice();
-  let objective = 0;
   let infeasibility = 0;
   for (let i = 0; i < x.length; i++) {
-    objective += 0.5 * x[i] * (gradient[i] + q[i]);
     infeasibility = Math.max(infeasibility, lower[i] - x[i], x[i] - upper[i]);
     shortfall[groups[i]] -= x[i];
-    if (x[i] > lower[i] && x[i] < upper[i]) {
-      freeTotal[groups[i]] += gradient[i];
-      freeCount[groups[i]]++;
-    }
   }
   for (const missing of shortfall) infeasibility = Math.max(infeasibility, Math.abs(missing));
-
-  const multipliers = sums.map((_, group) => {
-    if (freeCount[group] > 0) return -freeTotal[group] / freeCount[group];
-    const ends = [leastRising[group], mostFalling[group]].filter(Number.isFinite);
-    return ends.reduce((middle, end) => middle - end / ends.length, 0);
-  });
 
   // By convexity no feasible z does better than the tangent plane at x, which is lowest at a corner of the box.
   let gap = 0;

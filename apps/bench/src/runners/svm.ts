@@ -40,8 +40,14 @@ async function measure(given: Trial): Promise<Partial<Reply>> {
   return { predict: timed(() => rows.map((row) => model.predict([row])))[1] / rows.length };
 }
 
+/** On Linux, `maxRSS` starts from the parent's. */
+function peakMb(): number {
+  const own = process.platform === "linux" && /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"));
+  return (own ? Number(own[1]) : process.resourceUsage().maxRSS) / 1024;
+}
+
 let workers = 0;
 process.on("worker", () => workers++);
 const reply = await measure(JSON.parse(process.argv[2]));
 // The event comes a tick after its worker.
-setImmediate(() => console.log(JSON.stringify({ ...reply, workers, peakMb: process.resourceUsage().maxRSS / 1024 })));
+setImmediate(() => console.log(JSON.stringify({ ...reply, workers, peakMb: peakMb() })));

@@ -39,7 +39,7 @@ export function weighClasses<L extends Label>(
   checkClassCount(labels);
   const weights = applyClassWeight(classWeight, labels, codes, sampleWeights);
   const allRows = rowsByClass(
-    codes.map((code, row) => (weights[row] > 0 ? code : -1)),
+    weights.includes(0) ? codes.map((code, row) => (weights[row] > 0 ? code : -1)) : codes,
     labels.length,
   );
   const classes = labels.filter((_, code) => allRows[code].length > 0);

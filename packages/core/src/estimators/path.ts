@@ -7,12 +7,16 @@ import type { Estimator } from "./estimator.js";
 import { fitRegressors, NuSVR, SVR } from "./regressors.js";
 import type { Staged } from "./stages.js";
 
-/** Yields each estimator's model in turn, or what its fit threw. */
-export function* fitPath(
-  estimators: readonly Estimator[],
-  { rows, y, sampleWeight }: Staged,
-): Generator<Model | { error: unknown }> {
-  const [first] = estimators;
+/** Yields each estimator's model in turn, or what its fit threw. An error that is the same for every C may be thrown. */
+export function* fitPath(estimators: readonly Estimator[], staged: Staged): Generator<Model | { error: unknown }> {
+  const [[first], { rows, y, sampleWeight }] = [estimators, staged];
+  // A hard margin is another formulation, and so another path.
+  const isHard = (estimator: Estimator): boolean => estimator instanceof SVC && estimator.options.C === Infinity;
+  const turn = estimators.findIndex((estimator) => isHard(estimator) !== isHard(first));
+  if (turn > 0) {
+    for (const part of [estimators.slice(0, turn), estimators.slice(turn)]) yield* fitPath(part, staged);
+    return;
+  }
   // Each fit has a time limit of its own.
   const sharesWork = first.options.timeLimit === undefined;
   if (sharesWork && (first instanceof SVC || first instanceof SVR || first instanceof NuSVR)) {

@@ -1,6 +1,6 @@
 // What every estimator's `fit` begins with.
 
-import { range, SvmError, toSampleWeights } from "@svm/linalg";
+import { nonZeros, range, SvmError, toSampleWeights } from "@svm/linalg";
 import { checkHasDual, internalsOf } from "../models/fitted-model.js";
 import { type Rows, toTrainingMatrix } from "../models/input.js";
 import type { Model } from "../models/model.js";
@@ -23,7 +23,7 @@ export function singleTask(input: FitInput, targets: Float64Array): Omit<Trainin
   const weights = input.sampleWeights;
   return {
     ...input,
-    classRows: [range(weights.length).filter((row) => weights[row] > 0)],
+    classRows: [weights.includes(0) ? nonZeros(weights) : range(weights.length)],
     targets,
     weights,
     probability: false,

@@ -2,11 +2,12 @@
 
 import { describe, forEachRow, gather, type Matrix, range, SvmError } from "@svm/linalg";
 import { checkLabels, codesOf, type Label, toTargets } from "../multiclass/labels.js";
-import { rowsByClass } from "../multiclass/pairs.js";
+import { pairAt, rowsByClass } from "../multiclass/pairs.js";
 import { restTargets } from "../multiclass/rest.js";
 import { createDecider } from "./decisions.js";
 import { checkHasDual, checkOneLabel, prepareInput } from "./fitted-model.js";
 import type { Rows } from "./input.js";
+import type { FittedKernelMachine } from "./machine.js";
 import type { Fit } from "./sample.js";
 import { type Labelled, sampleOf, spread } from "./sample.js";
 import type { AnyState, DualState, RuntimeSource } from "./state.js";
@@ -16,7 +17,7 @@ export interface TrainingFit extends Fit {
   readonly members: Int32Array;
 }
 
-/** Each machine on its rows, with float64 decisions; and every machine's decision for every row. */
+/** Each machine on its rows, with float64 decisions; and, unless the machines are many pairs, their decisions for every row. */
 export function trainingFits(
   given: AnyState,
   runtime: RuntimeSource,
@@ -28,7 +29,10 @@ export function trainingFits(
   const rows = prepareInput(state, X, runtime);
   checkTrainingRows(state, rows);
   const labelled = labelledRows(state, y as ArrayLike<Label>);
-  const decisions = createDecider(state.type === "kernel" ? { ...state, precision: "f64" } : state, runtime)(rows);
+  const exact = state.type === "kernel" ? { ...state, precision: "f64" as const } : state;
+  const pairs =
+    exact.type !== "linear-dual" && exact.machines.length > 1 && pairDecisions(exact, runtime, rows, labelled);
+  const decisions = pairs ? new Float64Array(0) : createDecider(exact, runtime)(rows);
   const fitOf = (index: number): TrainingFit => {
     const machine = state.machines[index];
     const sample =
@@ -51,13 +55,38 @@ export function trainingFits(
       ...machine,
       ...sample,
       coef,
-      decisions: gather(
-        decisions,
-        Float64Array.from(sample.members, (row) => row * state.machines.length + index),
-      ),
+      decisions: pairs
+        ? pairs(index, sample.targets)
+        : gather(
+            decisions,
+            Float64Array.from(sample.members, (row) => row * state.machines.length + index),
+          ),
     };
   };
   return { fitOf, decisions, rows };
+}
+
+/** A row is decided only by the machines of its own class, since all rows by all pairs could take gigabytes. */
+function pairDecisions(
+  state: Exclude<DualState, { type: "linear-dual" }>,
+  runtime: RuntimeSource,
+  rows: Matrix,
+  { classRows }: Labelled,
+): (index: number, targets: Float64Array) => Float64Array {
+  const others = classRows.length - 1;
+  const machinesOf = classRows.map((): FittedKernelMachine[] => []);
+  for (const [index, machine] of state.machines.entries())
+    for (const code of pairAt(index, classRows.length)) machinesOf[code].push(machine);
+  const tables = classRows.map((own, code) =>
+    createDecider({ ...state, machines: machinesOf[code] }, runtime)(rows.selectRows(own)),
+  );
+  return (index, targets) => {
+    const [first, second] = pairAt(index, classRows.length);
+    let [negatives, positives] = [0, 0];
+    return targets.map((sign) =>
+      sign < 0 ? tables[first][negatives++ * others + second - 1] : tables[second][positives++ * others + first],
+    );
+  };
 }
 
 function labelledRows(state: AnyState & DualState, y: ArrayLike<Label>): Labelled {

@@ -25,7 +25,7 @@ export interface PackedError extends Diagnostic, Pick<SvmError, "rows" | "weight
 
 export function packError(error: unknown): PackedError {
   if (error instanceof SvmError) return { ...error, message: error.message };
-  const isMemory = /memory|allocation|array (buffer )?length/i.test(String(error));
+  const isMemory = /memory(?! access)|allocation|array (buffer )?length/i.test(String(error));
   return isMemory
     ? { code: "TOO_LARGE", message: `The fit ran out of memory (${String(error)}). Use fewer rows.` }
     : { code: "WORKER_FAILED", message: `The fit failed unexpectedly: ${String(error)}` };

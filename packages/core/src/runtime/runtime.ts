@@ -1,5 +1,13 @@
-import { type KernelBackend, plainKernels, type RuntimeSource, wasmKernels } from "@svm/kernels/internal";
-import { type BackendOption, chooseKernels } from "./backends.js";
+import {
+  type BackendName,
+  type KernelBackend,
+  plainKernels,
+  type RuntimeSource,
+  wasmKernels,
+} from "@svm/kernels/internal";
+import type { NativeBackend } from "@svm/native/internal";
+import { plainSmo, type SmoBackend, wasmSmo, workspaces } from "@svm/qp/internal";
+import { type BackendOption, chooseKernels, nativeBackend } from "./backends.js";
 import { availableThreads } from "./host.js";
 import { MAX_THREADS, poolOf } from "./pool.js";
 
@@ -14,4 +22,16 @@ export function runtimeSource({ backend, threads }: RuntimeOptions): RuntimeSour
   const count = Math.min(threads ?? availableThreads(), MAX_THREADS);
   if (kernels.name === "native") return () => ({ kernels, pool: { threads: count } });
   return (isWorthWorkers) => ({ kernels, pool: isWorthWorkers && kernels.name === "wasm" ? poolOf(count) : undefined });
+}
+
+/** SMO's loops for a back end that `runtimeSource` has chosen. */
+export function smoBackendOf(name: BackendName): SmoBackend {
+  switch (name) {
+    case "native":
+      return (nativeBackend() as NativeBackend).smo(workspaces);
+    case "wasm":
+      return wasmSmo;
+    case "plain":
+      return plainSmo;
+  }
 }

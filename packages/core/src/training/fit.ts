@@ -4,14 +4,13 @@
 import { scaleWarnings } from "@svm/features/internal";
 import { isWorthWorkers, type KernelSource, type Runtime, rowShapeOf } from "@svm/kernels/internal";
 import { type Matrix, remedy, SvmError } from "@svm/linalg";
-import { plainSmo, type SmoBackend, stateBytes, stateShapeOf, wasmSmo, workspaces } from "@svm/qp/internal";
+import { stateBytes, stateShapeOf } from "@svm/qp/internal";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
 import type { ModelKernel } from "../models/custom-kernel.js";
 import type { Labelled } from "../models/sample.js";
 import type { ModelState } from "../models/state.js";
-import { nativeBackend } from "../runtime/backends.js";
 import { startWorkers } from "../runtime/pool.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import { runtimeSource, smoBackendOf } from "../runtime/runtime.js";
 import { assembleState } from "./assemble.js";
 import { isIndefinite, isSampleIndefinite } from "./definiteness.js";
 import { findOriginals } from "./duplicates.js";
@@ -21,7 +20,7 @@ import { trainMachine } from "./machine.js";
 import { checkMemory } from "./memory.js";
 import type { FitOptions, KernelSettings } from "./options.js";
 import { batchBytesOf, trainSharedPairs } from "./pairs.js";
-import { type FitPlan, type FitShape, largestProblem, planFit } from "./plan.js";
+import { type FitPlan, type FitShape, largestProblem, planFit, variablesOf } from "./plan.js";
 import { trackProgress } from "./progress.js";
 import { flatKernelWarnings } from "./warnings.js";
 
@@ -30,7 +29,7 @@ export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" |
   /** `weights` before the classes' weights. */
   readonly sampleWeights: Float64Array;
   readonly started: number;
-  /** Formulations of one kind that differ only in C. Each fit starts from the one before. */
+  /** Formulations of one type that differ only in C. Each fit starts from the one before. */
   readonly path: readonly Formulation[];
 }
 
@@ -46,34 +45,37 @@ export function fitKernelPath(
   options: FitOptions,
 ): (ModelState | SvmError)[] {
   const kernel = resolveKernel(settings, task.X, task.sampleWeights);
-  const job = openJob(task, kernel, settings);
+  const opened = openJob(task, kernel, settings);
+  const { plan, source } = opened;
   try {
+    const mayMerge = plan.mergesDuplicates && source.kind === "built-in";
+    const job = { ...opened, originals: mayMerge ? findOriginals(source) : undefined };
     const points = task.path.map(
       (formulation): PathPoint => ({ formulation, machines: [], predictsIn: "f32", error: undefined }),
     );
     const count = machineCount(job);
     const listener = trackProgress(count * points.length, job.tol, options.onProgress);
-    if (!(job.plan.sharesPairs && now() < job.deadline && trainSharedPairs(job, points, listener))) {
+    if (!(plan.sharesPairs && now() < job.deadline && trainSharedPairs(job, points, listener))) {
       for (let index = 0; index < count && (index === 0 || now() < job.deadline); index++)
         trainMachine(job, points, index, job.warmStarts?.[index], listener);
     }
     if (points.some(({ error }) => !error)) listener.onEnd();
-    const warnings = job.source.kind === "entries" ? [] : [...scaleWarnings(task.X), ...flatKernelWarnings(job.source)];
+    const warnings = source.kind === "entries" ? [] : [...scaleWarnings(task.X), ...flatKernelWarnings(source)];
     const fit = { X: task.X, kernel, warnings, zeroBased: options.zeroBased ?? null, started: task.started };
     return points.map((point) => point.error ?? assembleState(job, point, fit));
   } finally {
-    job.source.release();
+    source.release();
   }
 }
 
-function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings): TrainingJob {
+function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings): Omit<TrainingJob, "originals"> {
   const { X, classRows, targets, weights, warmStarts, probability, observedWeights, path } = task;
   const { seed, tol, maxIterations } = settings;
   const rowShape = rowShapeOf(X);
   const isCustom = kernel.type === "precomputed" || kernel.type === "function";
   const runtime = runtimeSource(settings)(!isCustom && isWorthWorkers(X.rows, X.rows, rowShape.rowLength));
   // Workers start up while the rows are packed.
-  if (runtime.pool && runtime.kernels.name === "wasm") startWorkers(runtime.pool.threads - 1);
+  if (runtime.pool?.openLoop) startWorkers(runtime.pool.threads - 1);
   const entries = entrySourceOf(kernel, X);
   const isOther = isCustom || "kernels" in kernel;
   const valueCost = (precision: "f32" | "f64"): number =>
@@ -81,7 +83,7 @@ function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettin
   const shape: FitShape = {
     ...settings,
     classSizes: classRows.map((rows) => rows.length),
-    formulations: path.map(({ type }) => type),
+    formulation: path[0].type,
     kernel: isOther ? "other" : kernel.type === "linear" ? "linear" : "built-in",
     isIndefinite: entries ? isSampleIndefinite(entries, X.rows) : !isCustom && isIndefinite(kernel),
     hasWarmStart: warmStarts !== undefined,
@@ -114,27 +116,22 @@ function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettin
       source,
       runtime,
     },
-    smo: smoBackendOf(runtime),
-    originals:
-      plan.mergesDuplicates && !plan.sharesPairs && source.kind === "built-in" ? findOriginals(source) : undefined,
+    smo: smoBackendOf(runtime.kernels.name),
     isIndefinite: shape.isIndefinite,
     solver: shape.isIndefinite ? "smo" : settings.solver,
     deadline: task.started + 1000 * (settings.timeLimit ?? Infinity),
   };
 }
 
-function smoBackendOf({ kernels }: Runtime): SmoBackend {
-  const native = kernels.name === "native" ? nativeBackend() : undefined;
-  if (typeof native === "object") return native.smo(workspaces);
-  return kernels.name === "wasm" ? wasmSmo : plainSmo;
-}
-
 /** The memory that the solver takes for the largest problem. */
 function solverBytes(shape: FitShape, plan: FitPlan, precision: "f32" | "f64", { pool }: Runtime): number {
   const rows = largestProblem(shape.classSizes);
-  const variables = shape.formulations[0].endsWith("svr") ? 2 * rows : rows;
+  const variables = variablesOf(shape, rows);
   const alone = stateBytes(stateShapeOf({ precision, variables, groups: 2 }, plan.smo(rows, precision)));
-  return alone + (plan.sharesPairs ? batchBytesOf(shape.classSizes, precision, pool?.threads ?? 1) : 0);
+  return (
+    alone +
+    (plan.sharesPairs ? batchBytesOf(shape.classSizes, precision, Math.min(pool?.threads ?? 1, plan.pairThreads)) : 0)
+  );
 }
 
 function checkActiveSet({ classSizes, isIndefinite: indefinite }: FitShape): void {

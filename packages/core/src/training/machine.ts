@@ -1,6 +1,7 @@
 // Trains one decision function, for each point of a path.
 
 import { affine, gather, nonZeros, SvmError } from "@svm/linalg";
+import { pick } from "@svm/linalg/internal";
 import { type Calibration, calibrate, type FoldFitter, withObserved } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import { type Formulation, kindOf, svcFormulation } from "../formulations/formulation.js";
@@ -33,6 +34,8 @@ export function trainMachine(
       } catch (error) {
         if (!(error instanceof SvmError)) throw error;
         point.error = error;
+        // The cache may list rows that were never computed.
+        trainer.solver.release();
       }
     }
   } finally {
@@ -164,7 +167,7 @@ function machineOf(
     ],
   };
   return {
-    support: new Int32Array(gather(members, places)),
+    support: pick(members, places),
     ...{ coef, intercept, C, epsilon, total, report },
     normSquared: isIndefinite ? null : Math.max(normSquared, 0),
     sigmoid: trained.calibration?.sigmoid ?? null,

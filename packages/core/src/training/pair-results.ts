@@ -1,10 +1,11 @@
 // Turns a batch's solved pairs into machines. There may be half a million, so a pair costs a few passes over its rows and
-// no array of its own. The figures are those of formulations/assess.ts, for the hinge loss.
+// no array of its own, not even one to destructure. The figures are those of formulations/assess.ts, for the hinge loss.
 
 import type { BuiltInSource } from "@svm/kernels/internal";
-import { type Precision, range } from "@svm/linalg";
-import { type Batch, PROBLEM_WORDS } from "@svm/qp/internal";
+import { gather, nonZeros, type Precision, range } from "@svm/linalg";
+import { type Batch, FIRST_SIZE, PLACE, PROBLEM_WORDS, SECOND_SIZE } from "@svm/qp/internal";
 import { type Calibration, calibrate, withObserved } from "../calibration/calibrate.js";
+import { costsOf } from "../formulations/dual.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import type { Report, Warning } from "../models/report.js";
 import { sampleOf } from "../models/sample.js";
@@ -28,22 +29,28 @@ interface Optimum {
 
 /** With g = Kβ − y, the intercept is −g on the free rows, or the middle of the range that the bounded rows allow. */
 function optimumOf({ problems, costs, x, products }: Batch, problem: number): Optimum {
-  const place = problems[PROBLEM_WORDS * problem + 5];
-  const middle = place + problems[PROBLEM_WORDS * problem];
-  let [leastRising, mostFalling, least, most] = [Infinity, -Infinity, Infinity, -Infinity];
-  let [freeTotal, free] = [0, 0];
-  for (let k = place, end = middle + problems[PROBLEM_WORDS * problem + 1]; k < end; k++) {
-    const gradient = products[k] + (k < middle ? 1 : -1);
-    const canRise = x[k] < (k < middle ? 0 : costs[k]);
-    const canFall = x[k] > (k < middle ? -costs[k] : 0);
+  const place = problems[PROBLEM_WORDS * problem + PLACE];
+  const middle = place + problems[PROBLEM_WORDS * problem + FIRST_SIZE];
+  let leastRising = Infinity;
+  let mostFalling = -Infinity;
+  let least = Infinity;
+  let most = -Infinity;
+  let freeTotal = 0;
+  let free = 0;
+  for (let k = place, end = middle + problems[PROBLEM_WORDS * problem + SECOND_SIZE]; k < end; k++) {
+    const product = products[k];
+    const size = Math.abs(x[k]);
+    const gradient = k < middle ? product + 1 : product - 1;
+    const canRise = k < middle ? size > 0 : size < costs[k];
+    const canFall = k < middle ? size < costs[k] : size > 0;
     if (canRise && gradient < leastRising) leastRising = gradient;
     if (canFall && gradient > mostFalling) mostFalling = gradient;
     if (canRise && canFall) {
       freeTotal += gradient;
       free++;
     }
-    if (products[k] < least) least = products[k];
-    if (products[k] > most) most = products[k];
+    if (product < least) least = product;
+    if (product > most) most = product;
   }
   const intercept = free > 0 ? -freeTotal / free : -(leastRising / 2 + mostFalling / 2);
   return { intercept, violation: mostFalling - leastRising, unit: Math.min(most - least, 1) };
@@ -53,6 +60,8 @@ function optimumOf({ problems, costs, x, products }: Batch, problem: number): Op
 export class PairReader {
   readonly point: PathPoint;
   readonly C: number;
+  /** For each class, the cost of each of its rows. */
+  readonly classCosts: readonly Float64Array[];
   /** What the batch is solved to. */
   readonly tol: number;
   readonly #job: TrainingJob;
@@ -72,6 +81,7 @@ export class PairReader {
   constructor(job: TrainingJob, point: PathPoint, batch: Batch, precision: Precision, listener: JobListener) {
     this.point = point;
     this.C = "C" in point.formulation ? point.formulation.C : NaN;
+    this.classCosts = job.classRows.map((rows) => costsOf(gather(job.weights, rows), this.C));
     this.tol = precision === "f32" ? FLOAT32_SHARE * job.tol : job.tol;
     this.#job = job;
     this.#batch = batch;
@@ -83,31 +93,35 @@ export class PairReader {
     if (precision === "f64") point.predictsIn = "f64";
   }
 
-  /** The batch's first `count` problems are the machines from `firstIndex` on. */
-  read(firstIndex: number, count: number, seconds: number): void {
-    const [job, { problems, x, steps }, { point }] = [this.#job, this.#batch, this];
-    const last = PROBLEM_WORDS * (count - 1);
-    let supportCount = 0;
-    for (let k = 0, end = problems[last + 5] + problems[last] + problems[last + 1]; k < end; k++)
-      supportCount += +(x[k] !== 0);
+  /** The batch's first `count` problems, which have this many variables, are the machines from `firstIndex` on. */
+  read(firstIndex: number, count: number, variables: number, seconds: number): void {
+    const { classRows } = this.#job;
+    const supportCount = nonZeros(this.#batch.x.subarray(0, variables)).length;
     [this.#support, this.#coef, this.#used] = [new Int32Array(supportCount), new Float64Array(supportCount), 0];
-    let [first, second] = pairAt(firstIndex, job.classRows.length);
-    for (let problem = 0; problem < count && !point.error; problem++) {
-      if (job.deadline < Infinity && now() >= job.deadline) return;
-      const optimum = optimumOf(this.#batch, problem);
-      let machine = this.#machineOf(problem, job.classRows[first], job.classRows[second], optimum.intercept, seconds);
-      const isSolved =
-        optimum.violation <= this.tol * optimum.unit && this.#isRoundingSmall(machine, job.tol * optimum.unit);
-      if (isSolved && job.probability) machine = this.#calibrated(machine, firstIndex + problem, problem);
-      if (isSolved && machine.report.converged) {
-        point.machines.push(machine);
-        this.#listener.onMachine(machine.report, optimum.violation);
-      } else {
-        const start = { rows: machine.support, coef: machine.coef, C: this.C, iterations: steps[problem] };
-        trainMachine(job, [point], firstIndex + problem, start, this.#listener);
-      }
-      if (++second === job.classRows.length) second = ++first + 1;
+    let [first, second] = pairAt(firstIndex, classRows.length);
+    for (let problem = 0; problem < count; problem++) {
+      if (!this.#readPair(firstIndex + problem, problem, classRows[first], classRows[second], seconds)) return;
+      if (++second === classRows.length) second = ++first + 1;
     }
+  }
+
+  /** Returns whether to go on. */
+  #readPair(index: number, problem: number, negative: Int32Array, positive: Int32Array, seconds: number): boolean {
+    const job = this.#job;
+    const { intercept, violation, unit } = optimumOf(this.#batch, problem);
+    let machine = this.#machineOf(problem, negative, positive, intercept, seconds);
+    const isSolved = violation <= this.tol * unit && this.#isRoundingSmall(machine, job.tol * unit);
+    // Past the time limit, only pairs that need no more work are kept.
+    if ((!isSolved || job.probability) && index > 0 && now() >= job.deadline) return false;
+    if (isSolved && job.probability) machine = this.#calibrated(machine, index, problem);
+    if (isSolved && machine.report.converged) {
+      this.point.machines.push(machine);
+      this.#listener.onMachine(machine.report, violation);
+    } else {
+      const start = { rows: machine.support, coef: machine.coef, C: this.C, iterations: this.#batch.steps[problem] };
+      trainMachine(job, [this.point], index, start, this.#listener);
+    }
+    return !this.point.error;
   }
 
   /** Rounding is estimated for every pair, and measured for the few whose estimate is the largest yet. */
@@ -120,7 +134,7 @@ export class PairReader {
     const share = (2 * NOISE_FACTOR * Math.sqrt(squares)) / allowed;
     if (share <= this.#trusted) return true;
     if (this.#precision === "f64" || !(share < Infinity)) return false;
-    // Other pairs will pass on this one's word, so it may take only half of the room for rounding.
+    // Pairs with a smaller estimate will not be measured, so this one may use only half of the room for rounding.
     const measured = SAMPLE_FACTOR * sampledFloat32Error(this.#job.source as BuiltInSource, support, coef);
     if (!(measured <= ((1 - FLOAT32_SHARE) * allowed) / 2)) return false;
     this.#trusted = share;
@@ -135,25 +149,34 @@ export class PairReader {
     seconds: number,
   ): FittedKernelMachine {
     const { problems, costs, x, products, steps } = this.#batch;
-    const [support, coef, start] = [this.#support, this.#coef, this.#used];
-    const place = problems[PROBLEM_WORDS * problem + 5];
-    let [used, normSquared, gain, loss] = [start, 0, 0, 0];
+    const support = this.#support;
+    const coef = this.#coef;
+    const start = this.#used;
+    const place = problems[PROBLEM_WORDS * problem + PLACE];
+    const level = products[place];
+    let used = start;
+    let normSquared = 0;
+    let gain = 0;
+    let loss = 0;
     // The two classes' rows are merged, so that the support vectors rise.
     for (let n = 0, p = 0; n < negative.length || p < positive.length; ) {
       const isNegative = p === positive.length || (n < negative.length && negative[n] < positive[p]);
       const k = isNegative ? place + n : place + negative.length + p;
       const row = isNegative ? negative[n++] : positive[p++];
-      const slack = 1 - (isNegative ? -1 : 1) * (products[k] + intercept);
+      const beta = x[k];
+      const product = products[k];
+      const slack = isNegative ? 1 + (product + intercept) : 1 - (product + intercept);
       if (slack > 0) loss += costs[k] * slack;
-      if (x[k] === 0) continue;
+      if (beta === 0) continue;
       support[used] = row;
-      coef[used++] = x[k];
-      gain += Math.abs(x[k]);
+      coef[used++] = beta;
+      gain += Math.abs(beta);
       // Σβ = 0, so any constant may be taken off the products, and one of their own cancels least.
-      normSquared += x[k] * (products[k] - products[place]);
+      normSquared += beta * (product - level);
     }
     this.#used = used;
-    const [primalObjective, dualObjective] = [normSquared / 2 + loss, gain - normSquared / 2];
+    const primalObjective = normSquared / 2 + loss;
+    const dualObjective = gain - normSquared / 2;
     return {
       support: support.subarray(start, used),
       coef: coef.subarray(start, used),
@@ -182,7 +205,10 @@ export class PairReader {
   #calibrated(machine: FittedKernelMachine, index: number, problem: number): FittedKernelMachine {
     const [job, batch] = [this.#job, this.#batch];
     const sample = sampleOf(job, index);
-    const [negatives, place] = [batch.problems[PROBLEM_WORDS * problem], batch.problems[PROBLEM_WORDS * problem + 5]];
+    const [negatives, place] = [
+      batch.problems[PROBLEM_WORDS * problem + FIRST_SIZE],
+      batch.problems[PROBLEM_WORDS * problem + PLACE],
+    ];
     const next = [place, place + negatives];
     const places = sample.members.map((_, k) => next[+(sample.targets[k] > 0)]++);
     const decisionsWith = (intercept: number): Float64Array =>
@@ -206,6 +232,7 @@ export class PairReader {
     );
     // The next C starts from here.
     batch.x.set(solution, place);
+    for (let k = 0; k < places.length; k++) batch.costs[places[k]] = this.C * sample.weights[k];
     return {
       ...machine,
       sigmoid: calibration.sigmoid,

@@ -5,10 +5,21 @@
 // of each pair in the batch. A pair's variables are the first class's rows, then the second's.
 
 import type { BuiltInSource } from "@svm/kernels/internal";
-import { affine, gather, type Precision, range } from "@svm/linalg";
-import { type Batch, type BatchShape, batchBytes, PROBLEM_WORDS } from "@svm/qp/internal";
+import type { Precision } from "@svm/linalg";
+import {
+  type Batch,
+  type BatchShape,
+  batchBytes,
+  CROSS_BLOCK,
+  FIRST_BLOCK,
+  FIRST_SIZE,
+  PLACE,
+  PROBLEM_WORDS,
+  SECOND_BLOCK,
+  SECOND_SIZE,
+} from "@svm/qp/internal";
 import { type Labelled, sampleOf } from "../models/sample.js";
-import { pairCount } from "../multiclass/pairs.js";
+import { pairAt, pairCount } from "../multiclass/pairs.js";
 import { now, type PathPoint, type TrainingJob } from "./job.js";
 import { PairReader } from "./pair-results.js";
 import { largestProblem } from "./plan.js";
@@ -40,7 +51,10 @@ export function trainSharedPairs(job: TrainingJob, points: readonly PathPoint[],
   const source = job.source as BuiltInSource;
   const sample = sampleOf(job, 0);
   const precision = firstPrecision(job, points[0].formulation, sample, job.tol, kernelSpread(source, sample.members));
-  const [threads, sizes] = [runtime.pool?.threads ?? 1, classRows.map((rows) => rows.length)];
+  const sizes = classRows.map((rows) => rows.length);
+  const threads = Math.min(runtime.pool?.threads ?? 1, job.plan.pairThreads);
+  // Workers take part all together or not at all.
+  const pool = threads === runtime.pool?.threads ? runtime.pool : { threads };
   const batch = job.smo.openBatch(batchShapeOf(sizes, precision, threads), source.operations(precision).heap, threads);
   if (!batch) return false;
   try {
@@ -48,15 +62,15 @@ export function trainSharedPairs(job: TrainingJob, points: readonly PathPoint[],
     const readers = points.map((point) => new PairReader(job, point, batch, precision, listener));
     // At β = 0 the gradients are ±1.
     listener.onRound({ iterations: 0, violation: 2 });
-    while (blocks.next < pairCount(classRows.length) && now() < job.deadline) {
+    while (blocks.next < pairCount(classRows.length) && (blocks.next === 0 || now() < job.deadline)) {
       const started = now();
       const first = blocks.next;
-      const { count, weights } = blocks.load();
+      const { count, variables } = blocks.load();
       let last: PairReader | undefined;
       for (const reader of readers.filter(({ point }) => !point.error)) {
-        setStarts(batch, count, weights, last?.C, reader.C);
-        batch.solve(0, count, reader.tol, runtime.pool);
-        reader.read(first, count, (now() - started) / 1000 / count);
+        setProblems(batch, first, count, reader, last);
+        batch.solve(0, count, reader.tol, pool);
+        reader.read(first, count, variables, (now() - started) / 1000 / count);
         last = reader;
       }
     }
@@ -66,24 +80,25 @@ export function trainSharedPairs(job: TrainingJob, points: readonly PathPoint[],
   }
 }
 
-/** The first C starts from 0, and each later one from the one before. */
-function setStarts(
+/** Writes the costs of the pairs from `firstIndex` on. The first C starts from 0, and each later one from the one before. */
+function setProblems(
   { problems, costs, start, x }: Batch,
+  firstIndex: number,
   count: number,
-  weights: Float64Array,
-  lastC: number | undefined,
-  C: number,
+  { C, classCosts }: PairReader,
+  last: PairReader | undefined,
 ): void {
-  costs.set(affine(weights, C));
-  if (lastC === undefined || lastC > C) {
-    start.fill(0, 0, weights.length);
-    return;
-  }
-  start.set(x.subarray(0, weights.length));
-  const before = affine(weights, lastC);
-  for (let at = 0; at < PROBLEM_WORDS * count; at += PROBLEM_WORDS) {
-    const place = problems[at + 5];
-    scaleToC(start, before, costs, C / lastC, place, place + problems[at] + problems[at + 1]);
+  const before = last && last.C <= C ? { C: last.C, costs: costs.slice() } : undefined;
+  if (before) start.set(x);
+  else start.fill(0);
+  let [first, second] = pairAt(firstIndex, classCosts.length);
+  for (let word = 0; word < PROBLEM_WORDS * count; word += PROBLEM_WORDS) {
+    const place = problems[word + PLACE];
+    const middle = place + problems[word + FIRST_SIZE];
+    costs.set(classCosts[first], place);
+    costs.set(classCosts[second], middle);
+    if (before) scaleToC(start, before.costs, costs, C / before.C, place, middle + problems[word + SECOND_SIZE]);
+    if (++second === classCosts.length) second = ++first + 1;
   }
 }
 
@@ -92,11 +107,12 @@ class PairBlocks {
   /** The index of the first pair that is not yet loaded. */
   next = 0;
   #pair = [0, 1];
+  /** How many classes have their own block computed. */
+  #ownBlocks = 0;
   readonly #batch: Batch;
   readonly #kernel: ReturnType<BuiltInSource["operations"]>;
-  /** The training rows class after class, their weights, and where each class starts among them. */
+  /** The training rows class after class, and where each class starts among them. */
   readonly #rows: Int32Array;
-  readonly #weights: Float64Array;
   readonly #starts: number[] = [0];
   /** Where each class's own block starts in the values. The last entry is where the other blocks start. */
   readonly #blocks: number[] = [0];
@@ -109,19 +125,12 @@ class PairBlocks {
       this.#rows.set(rows, this.#starts[code]);
       this.#starts.push(this.#starts[code] + rows.length);
       this.#blocks.push(this.#blocks[code] + rows.length ** 2);
-      this.#compute(code, code, code + 1, this.#blocks[code]);
     }
-    this.#weights = gather(weights, this.#rows);
   }
 
-  /** Returns how many pairs fitted, and their variables' weights. */
-  load(): { count: number; weights: Float64Array } {
-    const [{ problems, costs, values }, starts, blocks, rowWeights] = [
-      this.#batch,
-      this.#starts,
-      this.#blocks,
-      this.#weights,
-    ];
+  /** Returns how many pairs fitted, and how many variables they have. */
+  load(): { count: number; variables: number } {
+    const [{ problems, costs, values }, starts, blocks] = [this.#batch, this.#starts, this.#blocks];
     const classes = starts.length - 1;
     let [first, second] = this.#pair;
     let [count, place, at] = [0, 0, blocks[classes]];
@@ -132,22 +141,24 @@ class PairBlocks {
         isFull = at + size * other > values.length || place + size + other > costs.length;
         if (isFull) break;
         const word = PROBLEM_WORDS * count++;
-        problems[word] = size;
-        problems[word + 1] = other;
-        problems[word + 2] = blocks[first];
-        problems[word + 3] = blocks[second];
-        problems[word + 4] = at;
-        problems[word + 5] = place;
-        for (let k = 0; k < size; k++) costs[place++] = rowWeights[starts[first] + k];
-        for (let k = 0; k < other; k++) costs[place++] = rowWeights[starts[second] + k];
+        problems[word + FIRST_SIZE] = size;
+        problems[word + SECOND_SIZE] = other;
+        problems[word + FIRST_BLOCK] = blocks[first];
+        problems[word + SECOND_BLOCK] = blocks[second];
+        problems[word + CROSS_BLOCK] = at;
+        problems[word + PLACE] = place;
+        place += size + other;
         at += size * other;
       }
+      // The first class meets every other, so its pairs bring in each class's own block.
+      for (; this.#ownBlocks < second; this.#ownBlocks++)
+        this.#compute(this.#ownBlocks, this.#ownBlocks, this.#ownBlocks + 1, blocks[this.#ownBlocks]);
       if (second > runStart) this.#compute(first, runStart, second, runAt);
       if (!isFull) [first, second] = [first + 1, first + 2];
     }
     this.#pair = [first, second];
     this.next += count;
-    return { count, weights: costs.slice(0, place) };
+    return { count, variables: place };
   }
 
   /** Writes, from `at` on, a row of values against the class `code` for each row of the classes from `from` up to `to`. */
@@ -155,7 +166,7 @@ class PairBlocks {
     const starts = this.#starts;
     const columns = this.#rows.subarray(starts[code], starts[code + 1]);
     const rows = this.#rows.subarray(starts[from], starts[to]);
-    const places = range(rows.length);
+    const places = new Int32Array(rows.length);
     for (let k = 0; k < places.length; k++) places[k] = at + k * columns.length;
     this.#kernel.block(rows, columns, this.#batch.values, places);
   }

@@ -9,7 +9,7 @@ import type { KernelSettings } from "./options.js";
 export interface FitShape extends Pick<KernelSettings, "precision" | "solver" | "maxIterations" | "memoryMb"> {
   /** The rows of each class, or of the one problem where there are no classes. */
   readonly classSizes: readonly number[];
-  readonly formulations: readonly Formulation["type"][];
+  readonly formulation: Formulation["type"];
   /** "other" is a sum, a product, a table or a function. */
   readonly kernel: "linear" | "built-in" | "other";
   readonly isIndefinite: boolean;
@@ -24,14 +24,16 @@ export interface FitPlan {
   readonly mergesDuplicates: boolean;
   /** Whether the pairs of classes are solved in batches, on kernel values that are computed once for all of them. */
   readonly sharesPairs: boolean;
+  /** The most threads that may solve such pairs at one time, since each holds the rows of its pair's matrix. */
+  readonly pairThreads: number;
   /** The strategy for one problem of this many rows. */
   smo(rows: number, precision: Precision): SmoPlan;
 }
 
 /** A fit smaller than this has nothing to gain from float32, or from merging equal rows. */
 const SMALL_ROWS = 1000;
-/** In nanoseconds. Up to this time for a pair's whole matrix, computing all of it beats choosing the rows that are needed. */
-const SHARED_PAIR_COST = 3e6;
+/** Up to this many rows in a pair, computing all its values once beats choosing rows, and shrinking saves little. */
+const SHARED_PAIR_ROWS = 4096;
 /** In nanoseconds. A cheaper value is computed about as quickly as it is read from memory. */
 const DEAR_VALUE = 5;
 /** A cache of fewer rows than this would mostly miss. */
@@ -40,43 +42,39 @@ const USEFUL_ROWS = 1000;
 const ROW_BATCH = 32;
 
 export function planFit(shape: FitShape): FitPlan {
-  const { classSizes, formulations, kernel } = shape;
+  const { classSizes, formulation, kernel } = shape;
   const isSmall = classSizes.reduce((total, size) => total + size) < SMALL_ROWS;
   const precision = choosePrecision(shape, isSmall);
+  const likely = precision === "f64" ? "f64" : "f32";
+  const isShared = sharesPairs(shape, likely);
   return {
     precision,
     // A hard margin's proof names rows by the solver's own variables.
-    mergesDuplicates: kernel !== "other" && !isSmall && !formulations.includes("hard-margin"),
-    sharesPairs: sharesPairs(shape, precision === "f64" ? "f64" : "f32"),
+    mergesDuplicates: kernel !== "other" && !isSmall && !isShared && formulation !== "hard-margin",
+    sharesPairs: isShared,
+    pairThreads: Math.floor(valuesIn(shape.memoryMb, likely) / largestProblem(classSizes) ** 2),
     smo: (rows, used) => planSmo(shape, rows, used),
   };
 }
 
-function choosePrecision(
-  { precision, kernel, solver, formulations }: FitShape,
-  isSmall: boolean,
-): FitPlan["precision"] {
-  if (kernel === "other" || solver === "active-set" || formulations.every((type) => type === "hard-margin"))
-    return "f64";
+function choosePrecision({ precision, kernel, solver, formulation }: FitShape, isSmall: boolean): FitPlan["precision"] {
+  if (kernel === "other" || solver === "active-set" || formulation === "hard-margin") return "f64";
   // The linear kernel's products go through w, in float64, and its blocks must match them.
   return precision === "auto" && (isSmall || kernel === "linear") ? "f64" : precision;
 }
 
 function sharesPairs(shape: FitShape, precision: Precision): boolean {
-  const { classSizes, formulations, kernel, solver, maxIterations } = shape;
-  if (classSizes.length < 3 || kernel === "other" || !formulations.every((type) => type === "c-svc")) return false;
+  const { classSizes, formulation, kernel, solver, maxIterations } = shape;
+  if (classSizes.length < 3 || kernel === "other" || formulation !== "c-svc") return false;
   if (solver === "active-set" || maxIterations !== undefined || shape.isIndefinite || shape.hasWarmStart) return false;
   const largest = largestProblem(classSizes);
   const heldValues = classSizes.reduce((total, size) => total + size ** 2, 3 * largest ** 2);
-  return (
-    largest ** 2 * shape.valueCost[precision] <= SHARED_PAIR_COST && heldValues <= valuesIn(shape.memoryMb, precision)
-  );
+  return largest <= SHARED_PAIR_ROWS && heldValues <= valuesIn(shape.memoryMb, precision);
 }
 
 function planSmo(shape: FitShape, rows: number, precision: Precision): SmoPlan {
-  const isRegression = shape.formulations[0] === "svr" || shape.formulations[0] === "nu-svr";
   const valueCost = shape.valueCost[precision];
-  const cacheRows = Math.floor(valuesIn(shape.memoryMb, precision) / (isRegression ? 2 * rows : rows));
+  const cacheRows = Math.floor(valuesIn(shape.memoryMb, precision) / variablesOf(shape, rows));
   if (shape.kernel === "other") return { strategy: "cached", cacheRows, rowBatch: 1, valueCost };
   if (shape.kernel !== "linear" && valueCost >= DEAR_VALUE && cacheRows >= Math.min(rows, USEFUL_ROWS))
     return { strategy: "cached", cacheRows, rowBatch: ROW_BATCH, valueCost };
@@ -85,6 +83,11 @@ function planSmo(shape: FitShape, rows: number, precision: Precision): SmoPlan {
     strategy: "fused",
     workingSetSize: rows <= 512 ? 1024 : rows < 1500 ? 256 : rows < 4000 ? 384 : rows < 12_000 ? 512 : 1024,
   };
+}
+
+/** A regression has two variables for each row. */
+export function variablesOf({ formulation }: FitShape, rows: number): number {
+  return formulation === "svr" || formulation === "nu-svr" ? 2 * rows : rows;
 }
 
 /** The rows of the two largest classes. */

@@ -2,17 +2,17 @@
 // estimate of their rounding allows, and the answer is kept only if a sample of it agrees with float64.
 
 import { type BuiltInSource, type KernelSource, roundingErrors } from "@svm/kernels/internal";
-import { affine, gather, largestMagnitude, nonZeros, type Precision, remedy, SvmError, sum } from "@svm/linalg";
-import { SCALE_FEATURES } from "@svm/linalg/internal";
+import { affine, gather, largestMagnitude, nonZeros, type Precision, range, remedy, SvmError, sum } from "@svm/linalg";
+import { pick, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { Formulation } from "../formulations/formulation.js";
 import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";
 
 /** Few coefficients reach their bound, so float32 is tried while the worst case is within this many tolerances. */
-const HOPEFUL = 20;
+const WORST_CASE_TOLERANCES = 20;
 /** Rounding a kernel value must not cost more than this share of what it differs by between rows. */
 const SPREAD_SHARE = 1e-4;
-const SAMPLE_ROWS = 32;
+const [JUDGED_ROWS, SAMPLE_ROWS] = [256, 32];
 
 /** The worst of many rows is off by a few times the typical error. */
 export const NOISE_FACTOR: number = 4;
@@ -48,13 +48,32 @@ export function sampledError(
 ): number {
   const support = nonZeros(coef);
   if (source.kind !== "built-in" || support.length === 0) return 0;
-  const { sample, sums } = sampledSums(
-    source,
-    new Int32Array(gather(members, support)),
-    gather(coef, support),
-    precision,
-  );
+  const { sample, sums } = sampledSums(source, pick(members, support), gather(coef, support), precision);
   return largestMagnitude(sums.map((value, k) => value - products[support[sample[k]]]));
+}
+
+/** How far the errors in `products` spread, over the members at `places`, each of which is worked out again in float64. */
+export function errorSpread(
+  source: BuiltInSource,
+  members: Int32Array,
+  coef: Float64Array,
+  products: Float64Array,
+  places: Int32Array,
+): number {
+  const support = nonZeros(coef);
+  const rows = new Int32Array(support.length + places.length);
+  rows.set(pick(members, support));
+  rows.set(pick(members, places), support.length);
+  const exact = new Float64Array(places.length);
+  source.withRows(rows, "f64", (held, all) =>
+    held.product(all.subarray(support.length), all.subarray(0, support.length), gather(coef, support), exact),
+  );
+  let [least, most] = [0, 0];
+  for (let k = 0; k < places.length; k++) {
+    least = Math.min(least, exact[k] - products[places[k]]);
+    most = Math.max(most, exact[k] - products[places[k]]);
+  }
+  return most - least;
 }
 
 /** The worst difference between a machine's float32 and float64 decisions, over a sample of its support vectors. */
@@ -104,7 +123,7 @@ function longestOfRuns(places: readonly number[], normOf: (place: number) => num
   });
 }
 
-/** The precision to try first. A hard margin always works in float64. */
+/** The precision to try first, judged on a sample of the rows. A hard margin always works in float64. */
 export function firstPrecision(
   { plan: { precision }, source }: TrainingJob,
   formulation: Formulation,
@@ -112,14 +131,21 @@ export function firstPrecision(
   tol: number,
   spread: number,
 ): Precision {
-  if (precision === "f64" || formulation.type === "hard-margin") return "f64";
+  if (precision === "f64" || source.kind !== "built-in" || formulation.type === "hard-margin") return "f64";
   const C = "C" in formulation ? formulation.C : 1;
-  const bounds = affine(weights, C);
-  const errors = valueErrors(source, members, "f32");
-  const worst = estimatedError(errors, bounds);
-  const isEnough = worst <= HOPEFUL * tol && sum(errors) / errors.length <= SPREAD_SHARE * spread;
-  let isInRange = worst < 1e25;
-  for (let k = 0; k < bounds.length; k++) isInRange &&= bounds[k] === 0 || (bounds[k] > 1e-12 && bounds[k] < 1e25);
+  const count = Math.min(members.length, JUDGED_ROWS);
+  const places = range(count).map((k) => Math.floor((k * members.length) / count));
+  const bounds = affine(gather(weights, places), C);
+  const errors = roundingErrors(
+    source.kernel,
+    gather(source.packed.norms, pick(members, places)),
+    "f32",
+    source.largestNorm,
+  );
+  const worst = estimatedError(errors, bounds) * Math.sqrt(members.length / count);
+  const isEnough = worst <= WORST_CASE_TOLERANCES * tol && sum(errors) / count <= SPREAD_SHARE * spread;
+  const isInRange =
+    worst < 1e25 && C * largestMagnitude(weights) < 1e25 && bounds.every((bound) => bound === 0 || bound > 1e-12);
   if (precision === "auto") return isInRange && isEnough ? "f32" : "f64";
   if (isInRange) return "f32";
   throw new SvmError("NUMERIC_OVERFLOW", "This problem is out of float32's range.", [

@@ -65,12 +65,12 @@ export class DualSolver {
     const [{ source }, { members }] = [job, sample];
     this.#job = job;
     this.#sample = sample;
-    this.#rounding = {
-      source,
-      members,
-      errors: valueErrors(source, members, "f64"),
-      spread: kernelSpread(source, members),
+    let known: Float64Array | undefined;
+    const errors = (): Float64Array => {
+      known ??= valueErrors(source, members, "f64");
+      return known;
     };
+    this.#rounding = { source, members, errors, spread: kernelSpread(source, members) };
   }
 
   solve(formulation: Formulation, { start: given, weights, onProgress }: SolveOptions): Solved {
@@ -114,9 +114,9 @@ export class DualSolver {
       { ...dual.problem, P, groups, sums },
       {
         engine,
-        method: solver === "auto" && precision === "f32" ? "smo-until-stall" : solver,
+        method: solver === "auto" && precision === "f32" ? "smo-and-newton" : solver,
         tolerance: (point) => rule.toleranceAt(point),
-        start: attempt.start?.slice() ?? new Float64Array(q.length),
+        start: attempt.start?.slice(),
         gradient: products && gradientOf(q, products),
         maxIterations: job.maxIterations,
         iterations: attempt.iterations,
@@ -131,7 +131,7 @@ export class DualSolver {
     return {
       ...{ ...solution, ...verdict, x, objective, precision, methods, iterations },
       decisions: affine(verdict.products, 1, solution.intercept),
-      isBlurred: largestMagnitude(errors) > 1e-9 * spread,
+      isBlurred: verdict.stopReason === "hulls-meet" && largestMagnitude(errors()) > 1e-9 * spread,
     };
   }
 

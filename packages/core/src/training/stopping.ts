@@ -6,14 +6,22 @@ import type { BoxPoint, BoxResult } from "@svm/qp/internal";
 import type { Dual, Solution } from "../formulations/dual.js";
 import type { Formulation } from "../formulations/formulation.js";
 import type { StopReason } from "../models/report.js";
-import { estimatedError, FLOAT32_SHARE, LEAST_SHARE, NOISE_FACTOR, SAMPLE_FACTOR, sampledError } from "./precision.js";
+import {
+  errorSpread,
+  estimatedError,
+  FLOAT32_SHARE,
+  LEAST_SHARE,
+  NOISE_FACTOR,
+  SAMPLE_FACTOR,
+  sampledError,
+} from "./precision.js";
 import { tightened } from "./tolerance.js";
 
 export interface Rounding {
   readonly source: KernelSource;
   readonly members: Int32Array;
-  /** For each member, about how far off its float64 kernel values can be. */
-  readonly errors: Float64Array;
+  /** For each member, about how far off its float64 kernel values can be. Most float32 fits never ask. */
+  errors(): Float64Array;
   /** How much kernel values differ between rows. */
   readonly spread: number;
 }
@@ -54,7 +62,9 @@ export class StoppingRule {
     if (this.#precision === "f64") return allowed * solution.scale;
     // Where rounding has taken more than its share, a few more steps are far cheaper than float64.
     const isDone = point.violation <= FLOAT32_SHARE * allowed * solution.scale;
-    const left = isDone ? Math.max(allowed - this.#float32Error(point, solution), LEAST_SHARE * allowed) : Infinity;
+    const left = isDone
+      ? Math.max(allowed - this.#float32Error(point, solution, allowed), LEAST_SHARE * allowed)
+      : Infinity;
     return Math.min(FLOAT32_SHARE * allowed, left) * solution.scale;
   }
 
@@ -71,17 +81,19 @@ export class StoppingRule {
     if (result.status === "maxIterations" || result.status === "timeLimit") return verdict(result.status);
     if (this.#mostNoise !== undefined && violation > 1) return verdict("hulls-meet");
     const worst =
-      this.#precision === "f64" ? Math.max(violation, noise) : violation + this.#float32Error(result, solution);
+      this.#precision === "f64"
+        ? Math.max(violation, noise())
+        : violation + this.#float32Error(result, solution, allowed);
     return verdict(worst <= allowed ? "converged" : "precision");
   }
 
-  #judge(point: BoxPoint): { solution: Solution; noise: number; allowed: number; hasNoMargin: boolean } {
+  #judge(point: BoxPoint): { solution: Solution; noise: () => number; allowed: number; hasNoMargin: boolean } {
     const dual = this.#dual;
     const solution = dual.solution(point);
-    const noise = NOISE_FACTOR * estimatedError(this.#rounding.errors, solution.coef);
+    const noise = (): number => NOISE_FACTOR * estimatedError(this.#rounding.errors(), solution.coef);
     // Each group has its own multiplier, so the violations of two can add up.
     const allowed = tightened(this.#tol, dual.unit, solution, this.#rounding.spread, noise) / point.multipliers.length;
-    return { solution, noise, allowed, hasNoMargin: this.#mostNoise !== undefined && !(noise < this.#mostNoise) };
+    return { solution, noise, allowed, hasNoMargin: this.#mostNoise !== undefined && !(noise() < this.#mostNoise) };
   }
 
   #productsAt({ gradient }: BoxPoint, { coef, scale }: Solution): Float64Array {
@@ -91,14 +103,25 @@ export class StoppingRule {
     return products;
   }
 
-  /** How far float32 may have moved the violation. */
-  #float32Error(point: BoxPoint, solution: Solution): number {
+  /** How far float32 may have moved the violation. Where a sample leaves doubt, every row near the margin is checked. */
+  #float32Error(point: BoxPoint, solution: Solution, allowed: number): number {
     const [{ objective }, { source, members }] = [point, this.#rounding];
-    if (objective !== this.#measured.objective)
-      this.#measured = {
-        objective,
-        error: sampledError(source, members, solution.coef, this.#productsAt(point, solution)),
-      };
-    return SAMPLE_FACTOR * this.#measured.error;
+    if (objective === this.#measured.objective) return this.#measured.error;
+    const products = this.#productsAt(point, solution);
+    let error = SAMPLE_FACTOR * sampledError(source, members, solution.coef, products);
+    if (error > (1 - FLOAT32_SHARE) * allowed && error < SAMPLE_FACTOR * allowed && source.kind === "built-in") {
+      const near = this.#rowsNearMargin(point, point.violation + 2 * error * solution.scale);
+      error = errorSpread(source, members, solution.coef, products, near);
+    }
+    this.#measured = { objective, error };
+    return error;
+  }
+
+  #rowsNearMargin({ gradient, multipliers }: BoxPoint, distance: number): Int32Array {
+    const [{ groups }, size] = [this.#dual.problem, this.#rounding.members.length];
+    const rows: number[] = [];
+    for (let i = 0; i < gradient.length; i++)
+      if (Math.abs(gradient[i] + multipliers[groups ? groups[i] : 0]) <= distance) rows.push(i % size);
+    return new Int32Array([...new Set(rows)]);
   }
 }

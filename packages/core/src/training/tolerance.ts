@@ -36,12 +36,12 @@ export function tightened(
   unit: number,
   { coef, intercept }: Solution,
   spread: number,
-  noise: number,
+  noise: () => number,
 ): number {
   const variation = magnitudeSum(coef) * spread;
   if (!(variation > 0 && variation < unit)) return allowed;
   return Math.min(
     allowed,
-    Math.max((allowed * variation) / unit, CLEARANCE * (noise + Number.EPSILON * Math.abs(intercept))),
+    Math.max((allowed * variation) / unit, CLEARANCE * (noise() + Number.EPSILON * Math.abs(intercept))),
   );
 }

@@ -1,5 +1,5 @@
 import { isStationary, type KernelSource } from "@svm/kernels/internal";
-import { largestMagnitude, type Precision, remedy, warning } from "@svm/linalg";
+import { type Precision, remedy, warning } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { Calibration } from "../calibration/calibrate.js";
 import type { StopReason, Warning } from "../models/report.js";
@@ -80,7 +80,7 @@ const FLAT = 1e-8;
 export function flatKernelWarnings(source: KernelSource): Warning[] {
   if (source.kind !== "built-in" || !("gamma" in source.kernel) || !isStationary(source.kernel)) return [];
   const { type, gamma } = source.kernel;
-  const norm = largestMagnitude(source.packed.norms);
+  const norm = source.largestNorm;
   if (norm === 0 || gamma * (type === "exponential" ? Math.sqrt(norm) : norm) >= FLAT) return [];
   const message = `With γ = ${Number(gamma.toPrecision(2))} the kernel can hardly tell any two rows apart.`;
   return [warning("FLAT_KERNEL", message, SCALE_FEATURES, remedy("Narrow the kernel", "gamma"))];

@@ -44,7 +44,7 @@ export interface PackedRows extends Packed {
   release(): void;
 }
 
-/** Functions fₒ(x) = offsets[o] + Σᵢ weights[o, i] · K(vectorᵢ, x). */
+/** Functions fₒ(x) = offsets[o] + Σᵢ weights[o, i] · K(vectorᵢ, x). In each row of `weights`, the columns rise. */
 export interface Coefficients {
   readonly weights: CsrMatrix;
   readonly offsets: Float64Array;

@@ -16,13 +16,13 @@ const PAGE = 2 ** 16;
 const idle = new Set<WeakRef<Memory>>();
 
 /** The smallest idle memory that fits, else the largest one grown, else a new one. */
-function takeMemory(isShared: boolean, pages: number): Memory {
+function takeMemory(isShared: boolean, pages: number, mostPages: number): Memory {
   const pagesOf = ({ memory }: Memory): number => memory.buffer.byteLength / PAGE;
   const candidates: [WeakRef<Memory>, Memory][] = [];
   for (const reference of idle) {
     const found = reference.deref();
     if (!found) idle.delete(reference);
-    else if (found.isShared === isShared) candidates.push([reference, found]);
+    else if (found.isShared === isShared && pagesOf(found) <= mostPages) candidates.push([reference, found]);
   }
   candidates.sort(([, a], [, b]) => pagesOf(a) - pagesOf(b));
   const [reference, chosen] = candidates.find(([, found]) => pagesOf(found) >= pages) ?? candidates.at(-1) ?? [];
@@ -47,11 +47,15 @@ export class WasmHeap {
     this.#memory = memory;
   }
 
-  /** None without WebAssembly SIMD, or if the engine refuses the memory. Threads can work only in a shared heap. */
-  static open(bytes: number, isShared: boolean): WasmHeap | undefined {
+  /**
+   * None without WebAssembly SIMD, or if the engine refuses the memory. Threads can work only in a shared heap. One that
+   * will be kept for long takes no idle memory that is far larger than it needs.
+   */
+  static open(bytes: number, isShared: boolean, isKept: boolean = false): WasmHeap | undefined {
     if (!hasSimd() || bytes > MAX_BYTES) return undefined;
     try {
-      return new WasmHeap(takeMemory(isShared, Math.ceil((bytes + ALIGNMENT) / PAGE)));
+      const pages = Math.ceil((bytes + ALIGNMENT) / PAGE);
+      return new WasmHeap(takeMemory(isShared, pages, isKept ? 4 * pages : Infinity));
     } catch {
       // Each memory reserves gigabytes of address space, which a limit such as `ulimit -v` can deny.
       return undefined;

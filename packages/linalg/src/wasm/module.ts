@@ -15,8 +15,14 @@ export function moduleOf(program: Program, isShared: boolean): WebAssembly.Modul
   const modules = compiled.get(program) ?? [];
   compiled.set(program, modules);
   if (!modules[+isShared]) {
-    const bytes = new Uint8Array(program.hex.length / 2);
-    for (let at = 0; at < bytes.length; at++) bytes[at] = Number.parseInt(program.hex.slice(2 * at, 2 * at + 2), 16);
+    // A digit's value is in its low four bits, less 9 for a letter.
+    const { hex } = program;
+    const bytes = new Uint8Array(hex.length / 2);
+    for (let at = 0; at < bytes.length; at++) {
+      const high = hex.charCodeAt(2 * at);
+      const low = hex.charCodeAt(2 * at + 1);
+      bytes[at] = 16 * ((high & 15) + 9 * (high >> 6)) + (low & 15) + 9 * (low >> 6);
+    }
     if (isShared) bytes[program.flagAt] = program.sharedFlag;
     modules[+isShared] = new WebAssembly.Module(bytes);
   }

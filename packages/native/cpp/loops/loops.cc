@@ -25,6 +25,7 @@ const Loops SVM_SET = {
       loop(kernel, streamed, lanes, weights, out, scratch);
     },
     findExtremes,
+    shrink,
     [](const State& s, int32_t keep, int32_t salt, double violation, double unit) {
       (s.header->isDouble ? select<double> : select<float>)(s, keep, salt, violation, unit);
     },

@@ -7,7 +7,7 @@
 namespace svm {
 namespace {
 
-// The grade from which a variable violates much.
+// From this grade on, which is 55% of the worst, a variable violates much.
 constexpr int much = 563;
 
 // `value` where the condition holds, else 0.
@@ -17,6 +17,21 @@ SVM_INLINE double masked(double value, bool condition) {
   bits &= -int64_t(condition);
   __builtin_memcpy(&value, &bits, sizeof bits);
   return value;
+}
+
+SVM_INLINE int isUnsettled(const State& s, int32_t i, double least, double most) {
+  const double x = s.x[i], gradient = s.gradient[i];
+  return (int(x < s.upper[i]) & int(gradient <= most)) | (int(x > s.lower[i]) & int(gradient >= least));
+}
+
+void shrink(const State& s) {
+  for (int32_t group = 0, k = 0, staying = 0; group < s.header->groups; group++) {
+    for (const int32_t end = s.activeStarts[group + 1]; k < end; k++) {
+      const int32_t i = s.scratch[k - staying] = s.active[staying] = s.active[k];
+      staying += isUnsettled(s, i, s.leastRising[group], s.mostFalling[group]);
+    }
+    s.activeStarts[group + 1] = staying;
+  }
 }
 
 double findExtremes(const State& s) {
@@ -33,11 +48,7 @@ double findExtremes(const State& s) {
       if (__builtin_expect(gradient[i] + masked(infinity, !(x[i] < upper[i])) < least, 0)) least = gradient[rising = i];
       if (__builtin_expect(gradient[i] - masked(infinity, !(x[i] > lower[i])) > most, 0)) most = gradient[falling = i];
     }
-    for (const int32_t* at = first; at < last; at++) {
-      const int32_t i = *at;
-      unsettled +=
-          (int(x[i] < upper[i]) & int(gradient[i] <= most)) | (int(x[i] > lower[i]) & int(gradient[i] >= least));
-    }
+    for (const int32_t* at = first; at < last; at++) unsettled += isUnsettled(s, *at, least, most);
     s.leastRising[group] = least;
     s.mostFalling[group] = most;
     if (!(most - least > violation)) continue;
@@ -50,7 +61,7 @@ double findExtremes(const State& s) {
 }
 
 // Lists the violators that are not yet chosen, and counts their bins. Returns how many there are.
-// `bins` takes the list, and `totals`, which is free until the round ends, takes each one's bin.
+// `scratch` takes the list, and `totals`, which is free until the round ends, takes each one's bin.
 int32_t grade(const State& s, int32_t salt, double violation) {
   const double scale = (grades - 1) / violation;
   __builtin_memset(s.histogram, 0, 2 * rankings * grades * sizeof(int32_t));
@@ -63,7 +74,7 @@ int32_t grade(const State& s, int32_t salt, double violation) {
       const double riseGain = masked(most - s.gradient[i], s.x[i] < s.upper[i]);
       const double fallGain = masked(s.gradient[i] - least, s.x[i] > s.lower[i]);
       const double gain = max(riseGain, fallGain);
-      s.bins[count] = i;
+      s.scratch[count] = i;
       binOf[count] =
           (2 * (group % 2) + !(riseGain > fallGain)) * grades + int32_t(max(min(gain * scale, grades - 1.0), 0.0));
       count += int(gain > 0) & int(!s.marks[i]);
@@ -71,7 +82,7 @@ int32_t grade(const State& s, int32_t salt, double violation) {
     for (int32_t k = listed; k < count; k++) {
       const int32_t rank = binOf[k] % grades;
       if (salt != 0 && rank >= much)
-        binOf[k] += much + int32_t((uint32_t(s.bins[k] ^ salt) * 0x9e3779b1u >> 12) % (grades - much)) - rank;
+        binOf[k] += much + int32_t((uint32_t(s.scratch[k] ^ salt) * 0x9e3779b1u >> 12) % (grades - much)) - rank;
       s.histogram[binOf[k]]++;
     }
   }
@@ -111,7 +122,7 @@ void markChosen(const State& s, int32_t keep, int32_t salt, double violation) {
   for (int32_t k = 0; k < count; k++) {
     if (quotas[binOf[k]] == 0) continue;
     quotas[binOf[k]]--;
-    choose(s.bins[k]);
+    choose(s.scratch[k]);
   }
   __builtin_memmove(s.recent + fresh, s.recent + h.capacity, kept * sizeof(int32_t));
   h.recent = fresh + kept;

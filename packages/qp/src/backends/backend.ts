@@ -1,5 +1,5 @@
 // What a back end does for SMO: the passes of a round, over a state that it has laid out in memory of its own choice.
-// plain.ts is the reference. Given the same matrix, every back end takes the same steps, to the last bit.
+// plain.ts is the reference. Given the same state, every back end's loops give the same bits.
 
 import type { Precision } from "@svm/linalg";
 import type { ArraysOf, ThreadPool, WasmHeap, Workspace } from "@svm/linalg/internal";
@@ -14,6 +14,8 @@ export interface SmoLoops {
    * variables are settled: at a bound, and pushed against it.
    */
   findExtremes(): number;
+  /** Takes the settled variables out of the active ones, and lists them in `scratch`. It uses the last extremes. */
+  shrink(): void;
   /**
    * Chooses the working set, and loads its values and slopes. It is all the active variables if they fit. Otherwise it is
    * up to `keep` free members of the last set, the worst pair, and the worst violators of each side. A `salt` other than
@@ -40,10 +42,12 @@ export interface OpenState {
 }
 
 /**
- * The words that describe one problem of a batch: the sizes of its two parts, where its first, second and cross blocks
- * start in `values`, and where its variables start in the vectors.
+ * The words that describe one problem of a batch: the sizes of its two parts, where its three blocks start in `values`,
+ * and where its variables start in the vectors.
  */
-export const PROBLEM_WORDS: number = 6;
+export const [FIRST_SIZE, SECOND_SIZE, FIRST_BLOCK, SECOND_BLOCK, CROSS_BLOCK, PLACE, PROBLEM_WORDS] = [
+  0, 1, 2, 3, 4, 5, 6,
+] as const;
 
 export interface BatchShape {
   readonly precision: Precision;

@@ -16,12 +16,12 @@ import {
   WORST_RISING,
 } from "./state.js";
 
-/** The grades from which a variable violates much. */
+/** From this grade on, which is 55% of the worst, a variable violates much. */
 const MUCH = 563;
 const MIXER = 0x9e3779b1 | 0;
 
 /** Whether variable i can join no violating pair, given its group's extremes. */
-export function isSettled({ x, gradient, lower, upper }: State, i: number, least: number, most: number): boolean {
+function isSettled({ x, gradient, lower, upper }: State, i: number, least: number, most: number): boolean {
   return !(x[i] < upper[i] && gradient[i] <= most) && !(x[i] > lower[i] && gradient[i] >= least);
 }
 
@@ -46,9 +46,21 @@ export function findExtremes(state: State): number {
   return violation;
 }
 
+export function shrink(state: State): void {
+  const { active, activeStarts, leastRising, mostFalling, scratch } = state;
+  for (let group = 0, k = 0, staying = 0, settled = 0; group < leastRising.length; group++) {
+    for (const end = activeStarts[group + 1]; k < end; k++) {
+      if (isSettled(state, active[k], leastRising[group], mostFalling[group])) scratch[settled++] = active[k];
+      else active[staying++] = active[k];
+    }
+    activeStarts[group + 1] = staying;
+  }
+}
+
 /** Puts each violator that is not yet chosen in a bin by its group, side and gain, and counts the bins. */
 function grade(state: State, salt: number, violation: number): void {
-  const { x, gradient, lower, upper, active, activeStarts, leastRising, mostFalling, marks, bins, histogram } = state;
+  const { x, gradient, lower, upper, active, activeStarts, leastRising, mostFalling, marks, scratch, histogram } =
+    state;
   histogram.fill(0);
   for (let group = 0; group < leastRising.length; group++) {
     for (let k = activeStarts[group]; k < activeStarts[group + 1]; k++) {
@@ -56,12 +68,12 @@ function grade(state: State, salt: number, violation: number): void {
       const riseGain = x[i] < upper[i] ? mostFalling[group] - gradient[i] : 0;
       const fallGain = x[i] > lower[i] ? gradient[i] - leastRising[group] : 0;
       const gain = Math.max(riseGain, fallGain);
-      bins[k] = -1;
+      scratch[k] = -1;
       if (!(gain > 0) || marks[i]) continue;
       let rank = Math.floor(Math.min(gain * ((GRADES - 1) / violation), GRADES - 1));
       if (salt !== 0 && rank >= MUCH) rank = MUCH + ((Math.imul(i ^ salt, MIXER) >>> 12) % (GRADES - MUCH));
-      bins[k] = (2 * (group % 2) + (riseGain > fallGain ? 0 : 1)) * GRADES + rank;
-      histogram[bins[k]]++;
+      scratch[k] = (2 * (group % 2) + (riseGain > fallGain ? 0 : 1)) * GRADES + rank;
+      histogram[scratch[k]]++;
     }
   }
 }
@@ -83,7 +95,7 @@ function setQuotas({ histogram, leastRising }: State, room: number): Int32Array 
 }
 
 function markChosen(state: State, keep: number, salt: number, violation: number): void {
-  const { header, x, lower, upper, active, activeStarts, marks, bins, recent, set } = state;
+  const { header, x, lower, upper, active, activeStarts, marks, scratch, recent, set } = state;
   const capacity = set.length;
   let kept = 0;
   for (let k = 0; k < header[RECENT] && kept < Math.min(keep, capacity - 2); k++) {
@@ -101,7 +113,7 @@ function markChosen(state: State, keep: number, salt: number, violation: number)
   grade(state, salt, violation);
   const quotas = setQuotas(state, capacity - kept - fresh);
   for (let k = 0, end = activeStarts[activeStarts.length - 1]; k < end; k++)
-    if (bins[k] >= 0 && quotas[bins[k]]-- > 0) choose(active[k]);
+    if (scratch[k] >= 0 && quotas[scratch[k]]-- > 0) choose(active[k]);
   recent.copyWithin(fresh, capacity, capacity + kept);
   header[RECENT] = fresh + kept;
 }

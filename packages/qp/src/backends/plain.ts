@@ -1,7 +1,7 @@
 // SMO's loops in TypeScript alone, for engines without WebAssembly SIMD. They also say what the other back ends compute.
 
 import type { SmoBackend } from "./backend.js";
-import { findExtremes, select } from "./plain-select.js";
+import { findExtremes, select, shrink } from "./plain-select.js";
 import { takeSteps } from "./plain-steps.js";
 import { MOVED, SET_SIZE, type State } from "./state.js";
 import { workspaces } from "./workspaces.js";
@@ -39,6 +39,7 @@ export const plainSmo: SmoBackend = {
       release,
       loops: {
         findExtremes: () => findExtremes(state),
+        shrink: () => shrink(state),
         select: (keep, salt, violation, unit) => select(state, keep, salt, violation, unit),
         takeSteps: (tolerance, maxSteps, unit, floor) => takeSteps(state, tolerance, maxSteps, unit, floor),
         finish: () => finish(state),

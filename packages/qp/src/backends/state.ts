@@ -36,7 +36,7 @@ type IndexArray =
   | "activeStarts"
   | "places"
   | "marks"
-  | "bins"
+  | "scratch"
   | "histogram"
   | "set"
   | "segmentStarts"
@@ -63,9 +63,9 @@ export function stateLayout({ precision, variables, groups, capacity, matrixLeng
     activeStarts: ["i32", groups + 1],
     leastRising: ["f64", groups],
     mostFalling: ["f64", groups],
-    // For `select`. Between calls, every mark is 0.
+    // For `select` and `shrink`. Between calls, every mark is 0.
     marks: ["i32", variables],
-    bins: ["i32", variables],
+    scratch: ["i32", variables],
     histogram: ["i32", 2 * RANKINGS * GRADES],
     // The members of the last set, newest first, and room for as many again.
     recent: ["i32", 2 * capacity],

@@ -45,6 +45,7 @@ export const wasmSmo: SmoBackend = {
       state,
       loops: {
         findExtremes: () => wasm.findExtremes(at),
+        shrink: () => wasm.shrink(at),
         select: (keep, salt, violation, unit) => wasm.select(at, keep, salt, violation, unit),
         takeSteps: (tolerance, maxSteps, unit, floor) => wasm.takeSteps(at, tolerance, maxSteps, unit, floor),
         finish: () => wasm.finish(at),

@@ -6,7 +6,7 @@ import { Cholesky } from "@svm/linalg/internal";
 import { solveCheckedQP } from "../active-set/solve.js";
 import { type BoxDescent, freeVariables, type Limits, type SmoStatus } from "../descent.js";
 import { addProduct, type Steps, squareBlock } from "../matrix.js";
-import { type Extremes, findExtremes, gradientAt, resolution } from "../optimality.js";
+import { type Extremes, gradientAt, measurePoint, resolution } from "../optimality.js";
 
 const NEWCOMERS = 256;
 const ROUND_STEPS_PER_VARIABLE = 4;
@@ -51,7 +51,7 @@ export function* descendExactly(
   const { problem, x, gradient } = descent;
   let best = Infinity;
   for (let idle = 0, isFresh = false; ; ) {
-    const extremes = findExtremes(problem, x, gradient);
+    const extremes = measurePoint(problem, x, gradient);
     const { violation } = extremes;
     if (violation <= tolerance()) {
       if (isFresh) return "optimal";

@@ -1,8 +1,9 @@
 import { COUNT, checkOptions, FUNCTION, LIST, POSITIVE, SECONDS, toVector } from "@svm/linalg";
 import { wasmSmo } from "../backends/wasm.js";
 import { type BoxProblem, checkBoxProblem, isQuadraticTerm } from "../box-problem.js";
-import type { BoxPoint, SmoProgress, SmoStatus } from "../descent.js";
+import type { SmoProgress, SmoStatus } from "../descent.js";
 import { runSteps } from "../matrix.js";
+import { type Optimality, optimalityAt } from "../optimality.js";
 import { openEngine } from "../smo/engine.js";
 import { solveBox } from "./solve.js";
 
@@ -21,7 +22,8 @@ export interface SmoOptions {
 }
 
 /** What `solveSMO` found. Read `status` first. */
-export interface SmoResult extends BoxPoint {
+export interface SmoResult extends Optimality {
+  readonly x: Float64Array;
   readonly status: SmoStatus;
   readonly iterations: number;
 }
@@ -44,10 +46,10 @@ export function solveSMO(problem: BoxProblem, options: SmoOptions = {}): SmoResu
   const engine = openEngine(checked.P, size, checked.sums.length, { strategy: "fused", workingSetSize }, wasmSmo);
   try {
     const limits = { maxIterations, iterations: 0, deadline: started + 1000 * timeLimit, onProgress };
-    const { methods, ...result } = runSteps(
+    const { x, gradient, status, iterations } = runSteps(
       solveBox(checked, { engine, method: "smo", tolerance: () => tol, start, ...limits }),
     );
-    return result;
+    return { x, ...optimalityAt(checked, x, gradient), status, iterations };
   } finally {
     engine.release();
   }

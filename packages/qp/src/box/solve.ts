@@ -1,7 +1,6 @@
 import type { CheckedBoxProblem } from "../box-problem.js";
 import { type BoxDescent, type BoxPoint, type Limits, pointOf, type SmoStatus, snappedToBounds } from "../descent.js";
 import { addProduct, type Steps } from "../matrix.js";
-import { gradientAt } from "../optimality.js";
 import { descendByPairs } from "../smo/descend.js";
 import type { SmoEngine } from "../smo/engine.js";
 import { descendExactly, suitsActiveSet } from "./exact.js";
@@ -9,15 +8,15 @@ import { makeFeasible } from "./start.js";
 
 export interface BoxOptions extends Pick<Limits, "deadline" | "onProgress"> {
   readonly engine: SmoEngine;
-  /** "auto" finishes with the active set where SMO stalls. "smo-until-stall" leaves that to the caller. */
-  readonly method: "smo" | "smo-until-stall" | "auto" | "active-set";
+  /** "auto" is "smo-and-newton", finished by the active set where that stalls. */
+  readonly method: "smo" | "smo-and-newton" | "auto" | "active-set";
   /** The violation allowed at a point. It is asked again after each descent, since it may depend on the answer's scale. */
   readonly tolerance: (point: BoxPoint) => number;
   readonly maxIterations: number | undefined;
   /** Steps already taken, which count towards the limit. */
   readonly iterations: number;
-  /** It is overwritten. */
-  readonly start: Float64Array;
+  /** It is overwritten. Without it the start is 0, which must lie within the bounds. */
+  readonly start: Float64Array | undefined;
   /** The gradient at `start`, where it is known. It is overwritten too. */
   readonly gradient?: Float64Array;
 }
@@ -33,19 +32,14 @@ function usualSteps(variables: number): number {
   return 5000 + 50 * variables;
 }
 
-/** a − b, written over b. */
-function difference(a: Float64Array, b: Float64Array): Float64Array {
-  for (let k = 0; k < a.length; k++) b[k] = a[k] - b[k];
-  return b;
-}
-
 /** Solves a box problem by SMO, the active set, or one after the other. */
 export function* solveBox(problem: CheckedBoxProblem, options: BoxOptions): Steps<BoxResult> {
-  const x = options.start;
-  const given = options.gradient && x.slice();
-  const isFeasible = makeFeasible(problem, x);
-  const gradient = options.gradient ?? (yield* gradientAt(problem, x));
-  if (given) yield* addProduct(problem.P, difference(x, given), gradient);
+  const x = options.start ?? new Float64Array(problem.q.length);
+  const isFeasibleZero = !options.start && problem.sums.every((sum) => sum === 0);
+  const gradient = options.gradient ?? problem.q.slice();
+  const before = options.gradient && x.slice();
+  const isFeasible = isFeasibleZero || makeFeasible(problem, x);
+  if (!isFeasibleZero) yield* addProduct(problem.P, x, gradient, before);
   const descent: BoxDescent = { problem, x, gradient, iterations: options.iterations };
   const methods = new Set<"smo" | "active-set">();
   let isExact = options.method === "active-set";

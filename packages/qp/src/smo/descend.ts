@@ -3,6 +3,7 @@
 // that SIMD and threads can do. Where values of P are dear, the set is every variable, and the rows of P are cached.
 
 import { Random } from "@svm/linalg";
+import { pick } from "@svm/linalg/internal";
 import { MOVED, RECENT, SET_SIZE, SETTLED, STEPS } from "../backends/state.js";
 import type { BoxDescent, Limits, SmoStatus } from "../descent.js";
 import type { SolverMatrix, Steps } from "../matrix.js";
@@ -40,7 +41,7 @@ export function* descendByPairs(
   state.lower.set(problem.lower);
   state.upper.set(problem.upper);
   state.header[RECENT] = 0;
-  const active = new ActiveVariables(problem, state);
+  const active = new ActiveVariables(problem, engine);
   const status = yield* takeRounds(descent, engine, active, limits, takesNewtonSteps);
   yield* active.restore();
   x.set(state.x);
@@ -58,7 +59,7 @@ function* takeRounds(
   const { state, loops, block } = engine;
   const { header } = state;
   const [variables, capacity] = [state.x.length, state.set.length];
-  let [isStuck, isFutile] = [false, false];
+  let [isStuck, isUnmovedSinceRestore] = [false, false];
   let lastShrunk = descent.iterations;
   // The worst violators often lie together, so that moving a few satisfies them all, and the rest of the set is wasted.
   // After such a round, and until variables begin to settle, sets are drawn at random from all that violate much.
@@ -69,9 +70,9 @@ function* takeRounds(
     if (violation <= Math.max(tol, finest) || isStuck || violation === Infinity) {
       if (!active.isShrunk) return violation <= tol ? "optimal" : "stalled";
       // Nothing has moved since the variables were last brought back, and nothing would this time.
-      if (isFutile) return "stalled";
+      if (isUnmovedSinceRestore) return "stalled";
       yield* active.restore();
-      [isFutile, isStuck] = [true, false];
+      [isUnmovedSinceRestore, isStuck] = [true, false];
       continue;
     }
     if (descent.iterations >= maxIterations) return "maxIterations";
@@ -105,7 +106,7 @@ function* takeRounds(
     descent.iterations += header[STEPS];
     loops.finish();
     isStuck = header[MOVED] === 0;
-    isFutile &&= isStuck;
+    isUnmovedSinceRestore &&= isStuck;
     if (!isWhole && header[MOVED] < WASTEFUL * size) draws ??= new Random(0);
     if (isWhole) addHeldRows(engine);
     else if (!isStuck) yield* addChanges(descent.problem.P, engine, active.rows);
@@ -130,12 +131,11 @@ function addHeldRows({ state: { header, gradient, set, totals }, loops }: SmoEng
 /** Updates the gradient of the active variables by one product. */
 function* addChanges(P: SolverMatrix, { state, loops, block }: SmoEngine, activeRows: Int32Array): Steps<void> {
   const count = state.header[MOVED];
-  yield P.product(activeRows, pick(block.rows, state.moved, count), state.changes.subarray(0, count), state.totals);
+  yield P.product(
+    activeRows,
+    pick(block.rows, state.moved.subarray(0, count)),
+    state.changes.subarray(0, count),
+    state.totals,
+  );
   loops.addTotals();
-}
-
-function pick(rows: Int32Array, places: Int32Array, count: number): Int32Array {
-  const picked = new Int32Array(count);
-  for (let k = 0; k < count; k++) picked[k] = rows[places[k]];
-  return picked;
 }

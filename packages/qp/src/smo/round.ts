@@ -17,8 +17,8 @@ export interface RoundLimits {
 
 /** The fewest pair steps between two counts of the free variables. */
 const LOOK_EVERY = 64;
-/** The part of a step's time that does not grow with the set, as a number of members. */
-const STEP_OVERHEAD = 100;
+/** The part of a step's time that does not grow with the set, in nanoseconds. */
+const STEP_OVERHEAD = 80;
 
 /** For each segment, the members that are strictly within their bounds and have their row. */
 function freeMembers({ header, segmentStarts, riseBars, fallBars, rowAt }: State): number[][] {
@@ -51,7 +51,7 @@ export function* solveWorkingSet(engine: SmoEngine, limits: RoundLimits): Steps<
     // Newton's step is taken once the pair steps have cost as much, so it can at worst double the work.
     const free = freeMembers(state);
     const cost = free.reduce((total, { length }) => total + newtonCost(length, size), 0);
-    const stepsAsDear = cost / (stepCost * (size + STEP_OVERHEAD));
+    const stepsAsDear = cost / (stepCost * size + STEP_OVERHEAD);
     if (header[STEPS] - lastNewton >= stepsAsDear) {
       for (const members of free) header[STEPS] += takeNewtonSteps(engine, members, unit, maxSteps - header[STEPS]);
       lastNewton = header[STEPS];

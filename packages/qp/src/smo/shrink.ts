@@ -1,13 +1,11 @@
-import { gather } from "@svm/linalg";
-import { isSettled } from "../backends/plain-select.js";
-import type { State } from "../backends/state.js";
+import { range } from "@svm/linalg";
+import type { OpenState } from "../backends/backend.js";
 import type { CheckedBoxProblem } from "../box-problem.js";
-import { addProduct, rowsOf, type Steps } from "../matrix.js";
+import { changedRows, rowsOf, type Steps } from "../matrix.js";
 
-/** Variables that were set aside together, and the variables that were still active then, with their values. */
+/** Variables that were set aside together, and the point at that time. */
 interface Layer {
   readonly shrunk: Int32Array;
-  readonly stayed: Int32Array;
   readonly before: Float64Array;
 }
 
@@ -21,12 +19,12 @@ export class ActiveVariables {
   /** The distinct rows of P that they stand for. */
   rows: Int32Array = new Int32Array(0);
   readonly #problem: CheckedBoxProblem;
-  readonly #state: State;
+  readonly #open: OpenState;
   #layers: Layer[] = [];
 
-  constructor(problem: CheckedBoxProblem, state: State) {
+  constructor(problem: CheckedBoxProblem, open: OpenState) {
     this.#problem = problem;
-    this.#state = state;
+    this.#open = open;
     this.#activateAll();
   }
 
@@ -35,54 +33,53 @@ export class ActiveVariables {
   }
 
   shrink(): void {
-    const state = this.#state;
-    const { active, activeStarts, leastRising, mostFalling } = state;
-    const shrunk = new Int32Array(this.count);
-    let [staying, settled] = [0, 0];
-    for (let group = 0, k = 0; group < leastRising.length; group++) {
-      for (const end = activeStarts[group + 1]; k < end; k++) {
-        if (isSettled(state, active[k], leastRising[group], mostFalling[group])) shrunk[settled++] = active[k];
-        else active[staying++] = active[k];
-      }
-      activeStarts[group + 1] = staying;
-    }
-    const stayed = this.#listRows(staying);
-    this.#layers.push({ shrunk: shrunk.subarray(0, settled), stayed, before: gather(state.x, stayed) });
+    const { state, loops } = this.#open;
+    loops.shrink();
+    const staying = state.activeStarts[state.leastRising.length];
+    this.#layers.push({ shrunk: state.scratch.slice(0, this.count - staying), before: state.x.slice() });
+    this.#listRows(staying);
   }
 
   /** Makes every variable active, and its gradient current. */
   *restore(): Steps<void> {
     if (!this.isShrunk) return;
-    const { x, gradient } = this.#state;
-    for (const layer of this.#layers)
-      yield* addProduct(this.#problem.P, changesSince(layer, x), gradient, layer.shrunk);
+    const [{ state, loops }, { P }] = [this.#open, this.#problem];
+    for (const { shrunk, before } of this.#layers) {
+      const { columns, weights } = changedRows(P.size, state.x, before);
+      if (columns.length === 0) continue;
+      // The layer stands in for the active variables while it is caught up.
+      state.active.set(shrunk);
+      state.activeStarts.fill(shrunk.length, 1);
+      this.#listRows(shrunk.length);
+      yield P.product(this.rows, columns, weights, state.totals);
+      loops.addTotals();
+    }
     this.#layers = [];
     this.#activateAll();
   }
 
   #activateAll(): void {
-    const { groups } = this.#problem;
-    const { active, activeStarts } = this.#state;
-    // A counting sort by group.
-    activeStarts.fill(0);
-    for (let i = 0; i < groups.length; i++) activeStarts[groups[i]]++;
-    for (let group = 1; group < activeStarts.length; group++) activeStarts[group] += activeStarts[group - 1];
-    for (let i = groups.length - 1; i >= 0; i--) active[--activeStarts[groups[i]]] = i;
+    const { groups, sums } = this.#problem;
+    const { active, activeStarts } = this.#open.state;
+    if (sums.length === 1) {
+      active.set(range(groups.length));
+      activeStarts.set([0, groups.length]);
+    } else sortByGroup(groups, active, activeStarts);
     this.#listRows(groups.length);
   }
 
-  #listRows(count: number): Int32Array {
-    const { P, q } = this.#problem;
-    const variables = this.#state.active.slice(0, count);
-    const { rows, places } = rowsOf(P.size, variables, q.length > P.size);
-    this.#state.places.set(places);
+  #listRows(count: number): void {
+    const [{ P, q }, { state }] = [this.#problem, this.#open];
+    const { rows, places } = rowsOf(P.size, state.active.slice(0, count), q.length > P.size);
+    state.places.set(places);
     [this.count, this.rows] = [count, rows];
-    return variables;
   }
 }
 
-function changesSince({ stayed, before }: Layer, x: Float64Array): Float64Array {
-  const changes = new Float64Array(x.length);
-  for (let k = 0; k < stayed.length; k++) changes[stayed[k]] = x[stayed[k]] - before[k];
-  return changes;
+/** A counting sort. */
+function sortByGroup(groups: Int32Array, sorted: Int32Array, starts: Int32Array): void {
+  starts.fill(0);
+  for (let i = 0; i < groups.length; i++) starts[groups[i]]++;
+  for (let group = 1; group < starts.length; group++) starts[group] += starts[group - 1];
+  for (let i = groups.length - 1; i >= 0; i--) sorted[--starts[groups[i]]] = i;
 }

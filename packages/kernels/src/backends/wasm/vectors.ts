@@ -35,18 +35,18 @@ interface Slot {
 
 /** An engine gives few WebAssembly memories, so only this many models keep theirs. The others pack again when used. */
 const MOST_LOADED = 8;
-const slots: WeakRef<Slot>[] = [];
+/** In the order of their last use. */
+let slots: WeakRef<Slot>[] = [];
 
 function unload(slot: Slot | undefined): void {
   slot?.loaded?.heap.release();
   if (slot) slot.loaded = undefined;
 }
 
-function slotFor(loaded: Loaded | undefined): Slot {
-  if (slots.length >= MOST_LOADED) unload(slots.shift()?.deref());
-  const slot = { loaded };
-  slots.push(new WeakRef(slot));
-  return slot;
+function markUsed(slot: Slot): void {
+  if (slots.at(-1)?.deref() === slot) return;
+  slots = [...slots.filter((other) => other.deref()?.loaded && other.deref() !== slot), new WeakRef(slot)];
+  if (slots.length > MOST_LOADED) unload(slots.shift()?.deref());
 }
 
 function load(request: PackRequest, { weights, offsets }: Coefficients, longestInput: number): Loaded | undefined {
@@ -77,6 +77,7 @@ function load(request: PackRequest, { weights, offsets }: Coefficients, longestI
     const heap = WasmHeap.open(
       tableBytes(own) + tableBytes(other) + scratchBytes(scratch) + bytesOf(layout),
       threads > 1,
+      true,
     );
     if (!heap) return undefined;
     const vectors = allocateTable(heap, own);
@@ -105,7 +106,7 @@ class WasmVectors implements PackedVectors {
   readonly norms: Float64Array;
   readonly #request: PackRequest;
   readonly #coefficients: Coefficients;
-  #slot: Slot;
+  readonly #slot: Slot;
 
   constructor(request: PackRequest, coefficients: Coefficients, loaded: Loaded) {
     this.encoding = loaded.format.encoding.name;
@@ -113,7 +114,8 @@ class WasmVectors implements PackedVectors {
     this.norms = loaded.norms;
     this.#request = request;
     this.#coefficients = coefficients;
-    this.#slot = slotFor(loaded);
+    this.#slot = { loaded };
+    markUsed(this.#slot);
   }
 
   evaluate(X: Matrix, rows: Int32Array, out: Float64Array, pool: ThreadPool | undefined): Float64Array {
@@ -142,10 +144,11 @@ class WasmVectors implements PackedVectors {
   }
 
   #loadedFor(longestRow: number, pool: ThreadPool | undefined): Loaded | undefined {
+    markUsed(this.#slot);
     const { loaded } = this.#slot;
     if (loaded && loaded.longestRow >= longestRow && loaded.threads >= (pool?.threads ?? 1)) return loaded;
     unload(this.#slot);
-    this.#slot = slotFor(load({ ...this.#request, pool }, this.#coefficients, longestRow));
+    this.#slot.loaded = load({ ...this.#request, pool }, this.#coefficients, longestRow);
     return this.#slot.loaded;
   }
 }
