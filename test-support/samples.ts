@@ -31,18 +31,19 @@ export function csrParts(rows) {
   ];
 }
 
-const total = (x, y, term) => x.reduce((sum, value, k) => sum + term(value, y[k]), 0);
+function total(x, y, term) {
+  let sum = 0;
+  for (let k = 0; k < x.length; k++) if (x[k] !== 0 || y[k] !== 0) sum += term(x[k], y[k]);
+  return sum;
+}
 
 /** Each kernel straight from its definition. */
 export function textbookKernel({ type, gamma, degree, coef0 }, x, y) {
+  if (type === "laplacian") return Math.exp(-gamma * total(x, y, (a, b) => Math.abs(a - b)));
+  if (type === "rbf" || type === "exponential") {
+    const squared = total(x, y, (a, b) => (a - b) ** 2);
+    return Math.exp(-gamma * (type === "rbf" ? squared : Math.sqrt(squared)));
+  }
   const dot = total(x, y, (a, b) => a * b);
-  const squared = total(x, y, (a, b) => (a - b) ** 2);
-  return {
-    linear: dot,
-    poly: (gamma * dot + coef0) ** degree,
-    sigmoid: Math.tanh(gamma * dot + coef0),
-    rbf: Math.exp(-gamma * squared),
-    laplacian: Math.exp(-gamma * total(x, y, (a, b) => Math.abs(a - b))),
-    exponential: Math.exp(-gamma * Math.sqrt(squared)),
-  }[type];
+  return { linear: dot, poly: (gamma * dot + coef0) ** degree, sigmoid: Math.tanh(gamma * dot + coef0) }[type];
 }

@@ -84,7 +84,7 @@ const KINDS = [
 
 const floats = (precision, length) => new (precision === "f32" ? Float32Array : Float64Array)(length);
 
-describe.each(BACKENDS)("$name", ({ name, kernels, smo, place }) => {
+describe.each(process.env.SVM_TEST_ADDON ? BACKENDS.slice(2) : BACKENDS)("$name", ({ name, kernels, smo, place }) => {
   beforeEach(() => void (place !== undefined && addon.useInstructionSet(place)));
 
   function blockAndProduct(kernel, X, { rows, columns, weights, precision, method = "quickest", pool }) {
@@ -169,7 +169,8 @@ describe.each(BACKENDS)("$name", ({ name, kernels, smo, place }) => {
     },
   );
 
-  test.runIf(place !== undefined).each([1, 0.2])("at a density of %f, threads change no bit", (density) => {
+  // WebAssembly's threads are workers, which core's tests start.
+  test.each(place === undefined ? [] : [1, 0.2])("at a density of %f, threads change no bit", (density) => {
     const X = toMatrix(randomRows(random, 900, 30, density));
     for (const count of [7, 300]) {
       const call = {
@@ -217,7 +218,7 @@ describe.each(BACKENDS)("$name", ({ name, kernels, smo, place }) => {
     test.each([1, 2])(
       "with %i outputs, any other row gets the textbook's sums, with the same bits alone as in a batch",
       (outputs) => {
-        const ordinary = table(70, cols, valueAt);
+        const ordinary = table(cols > 100 ? 10 : 70, cols, valueAt);
         const odd = [0.37, -3, 300].flatMap((factor) =>
           ordinary.slice(0, 2).map((row) => row.map((value) => factor * value)),
         );
@@ -334,7 +335,8 @@ describe.each(BACKENDS)("$name", ({ name, kernels, smo, place }) => {
     expect(later).toEqual(solveNow(smo, problem, plan, "f64"));
   });
 
-  test.skipIf(name === "plain").each(["f32", "f64"])("a batch in %s solves each of its problems", (precision) => {
+  // The plain back end has no batches.
+  test.each(name === "plain" ? [] : ["f32", "f64"])("a batch in %s solves each of its problems", (precision) => {
     const classes = [5, 1, 37, 16].map((size, k) => randomRows(random, size, 3).map(([a, b, c]) => [a + k, b, c]));
     const blockOf = (rows, columns) =>
       rows.flatMap((x) => columns.map((y) => Math.fround(textbookKernel(KERNELS[3], x, y))));

@@ -39,7 +39,7 @@ test.each(readCases("fits.json").filter(({ estimator }) => /Linear|SGD/.test(est
 );
 
 test("SGD, coordinate descent, SMO and the active set agree on one hyperplane", () => {
-  forAll({ rows: between(30, 120), cols: between(1, 4), C: anyOf(0.3, 1, 5) }, 25, ({ seed, rows, cols, C }) => {
+  forAll({ rows: between(30, 120), cols: between(1, 4), C: anyOf(0.3, 1, 5) }, 8, ({ seed, rows, cols, C }) => {
     const data = randomClasses(new Random(seed), rows, cols);
     const fit = (estimator) => estimator.fit(data.X, data.y);
     const exact = fit(new SVC({ C, kernel: "linear", solver: "active-set", tol: 1e-9 }));

@@ -27,7 +27,7 @@ await compile(addon, {
 const libraries = ["libasan.so", "libstdc++.so"].map((name) =>
   execFileSync(COMPILER, [`-print-file-name=${name}`], { encoding: "utf8" }).trim(),
 );
-const tests = ["packages/native", "test/backends.test.ts", "--testNamePattern", "native|addon"];
+const tests = ["packages/native", "test/backends.test.ts"];
 // Node does not free its own memory at exit.
 const sanitized = {
   SVM_TEST_ADDON: addon,
