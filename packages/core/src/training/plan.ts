@@ -36,8 +36,6 @@ const SMALL_ROWS = 1000;
 const SHARED_PAIR_ROWS = 4096;
 /** In nanoseconds. A cheaper value is computed about as quickly as it is read from memory. */
 const DEAR_VALUE = 5;
-/** A cache of fewer rows than this would mostly miss. */
-const USEFUL_ROWS = 1000;
 /** The data is read once for this many rows of the matrix, of which some are guesses. */
 const ROW_BATCH = 32;
 
@@ -76,7 +74,8 @@ function planSmo(shape: FitShape, rows: number, precision: Precision): SmoPlan {
   const valueCost = shape.valueCost[precision];
   const cacheRows = Math.floor(valuesIn(shape.memoryMb, precision) / variablesOf(shape, rows));
   if (shape.kernel === "other") return { strategy: "cached", cacheRows, rowBatch: 1, valueCost };
-  if (shape.kernel !== "linear" && valueCost >= DEAR_VALUE && cacheRows >= Math.min(rows, USEFUL_ROWS))
+  // A cache saves only on the share of the rows that it can hold.
+  if (shape.kernel !== "linear" && valueCost * Math.min(cacheRows / rows, 1) >= DEAR_VALUE)
     return { strategy: "cached", cacheRows, rowBatch: ROW_BATCH, valueCost };
   // A round's block costs the square of this, and must stay small beside its product with all the rows.
   return {
