@@ -25,7 +25,9 @@ if (own.length !== shared.length || differences.length !== 1) {
   throw new Error("The shared-memory build differs in more than its flag. Does assembly/ hold static data?");
 }
 const [flagAt] = differences;
-// Once gzipped, hex is a third smaller than base64.
-const program = { hex: Buffer.from(own).toString("hex"), flagAt, sharedFlag: shared[flagAt] };
+// `moduleOf` in linalg reads this. Nine bytes in ten take one character, which gzips better than hex or base64.
+const spell = (value) => "~".repeat(value / 86) + String.fromCharCode(40 + (value % 86));
+const text = Array.from(own, (byte) => spell((byte + 3) % 256)).join("");
+const program = { text, length: own.length, flagAt, sharedFlag: shared[flagAt] };
 mkdirSync("src/generated", { recursive: true });
 writeFileSync("src/generated/wasm.ts", `export const PROGRAM = ${JSON.stringify(program)};\n`);

@@ -1,10 +1,8 @@
 import { largestMagnitude, type Precision } from "@svm/linalg";
 import { type BuiltInKernel, isStationary } from "./definitions.js";
 
-const UNIT_ROUNDOFF: Readonly<Record<Precision, number>> = { f32: 2 ** -24, f64: 2 ** -53 };
-
 /** The loops redo any distance that lost over ten bits, which caps the error of a stationary kernel in float64. */
-const REPAIRED_ERROR = 2 ** 10;
+const REPAIRED_ERROR = 1024;
 
 /** The error of a kernel value between two rows of this norm, in units of roundoff. */
 function errorAt(kernel: BuiltInKernel, norm: number): number {
@@ -38,7 +36,7 @@ export function roundingErrors(
   if (precision === "f32" && ![longest, worst, "gamma" in kernel ? kernel.gamma : 1].every(inRange)) {
     return norms.map(() => Infinity);
   }
-  const unit = UNIT_ROUNDOFF[precision];
+  const unit = precision === "f32" ? 2 ** -24 : 2 ** -53;
   if (!isStationary(kernel)) return norms.map((norm) => unit * Math.sqrt(errorAt(kernel, norm)) * Math.sqrt(worst));
   const cap = precision === "f64" ? REPAIRED_ERROR : Infinity;
   const errors = new Float64Array(norms.length);

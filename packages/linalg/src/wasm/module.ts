@@ -1,6 +1,8 @@
 /** A WebAssembly module as scripts/compile-wasm.mjs inlines it. One byte says whether its memory is shared. */
 export interface Program {
-  readonly hex: string;
+  /** Each byte plus 3, so that SIMD's prefix 253 is 0: a "~" for each 86 of that, then character 40 + the rest. */
+  readonly text: string;
+  readonly length: number;
   readonly flagAt: number;
   readonly sharedFlag: number;
 }
@@ -15,13 +17,12 @@ export function moduleOf(program: Program, isShared: boolean): WebAssembly.Modul
   const modules = compiled.get(program) ?? [];
   compiled.set(program, modules);
   if (!modules[+isShared]) {
-    // A digit's value is in its low four bits, less 9 for a letter.
-    const { hex } = program;
-    const bytes = new Uint8Array(hex.length / 2);
-    for (let at = 0; at < bytes.length; at++) {
-      const high = hex.charCodeAt(2 * at);
-      const low = hex.charCodeAt(2 * at + 1);
-      bytes[at] = 16 * ((high & 15) + 9 * (high >> 6)) + (low & 15) + 9 * (low >> 6);
+    const { text } = program;
+    const bytes = new Uint8Array(program.length);
+    for (let k = 0, at = 0; k < text.length; k++) {
+      const code = text.charCodeAt(k);
+      if (code === 126) bytes[at] += 86;
+      else bytes[at++] += code - 43;
     }
     if (isShared) bytes[program.flagAt] = program.sharedFlag;
     modules[+isShared] = new WebAssembly.Module(bytes);
