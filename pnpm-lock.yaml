@@ -89,6 +89,9 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../../packages/linalg
+      '@svm/onnx':
+        specifier: workspace:*
+        version: link:../../packages/onnx
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -275,6 +278,21 @@ importers:
         specifier: 1.9.0
         version: 1.9.0
 
+  packages/onnx:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
+      '@svm/core':
+        specifier: workspace:*
+        version: link:../core
+      '@svm/features':
+        specifier: workspace:*
+        version: link:../features
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
+
   packages/qp:
     dependencies:
       '@svm/linalg':
@@ -370,6 +388,9 @@ packages:
 
   '@braidai/lang@1.1.2':
     resolution: {integrity: sha512-qBcknbBufNHlui137Hft8xauQMTZDKdophmLFv05r2eNmdIv/MlPuP4TdUknHG68UdWLgVZwgxVe735HzJNIwA==}
+
+  '@bufbuild/protobuf@2.17.0':
+    resolution: {integrity: sha512-hcPkSz6D7MiTU/5VBBhK+kxaYDoOdQ6yJRFJ3kS8Nydp+VZXfg1vrpABKPNod8bXMufsVCmiUJVIKFzCzta4uw==}
 
   '@changesets/apply-release-plan@7.1.1':
     resolution: {integrity: sha512-9qPCm/rLx/xoOFXIHGB229+4GOL76S4MC+7tyOuTsR6+1jYlfFDQORdvwR5hDA6y4FL2BPt3qpbcQIS+dW85LA==}
@@ -2164,6 +2185,8 @@ snapshots:
     optional: true
 
   '@braidai/lang@1.1.2': {}
+
+  '@bufbuild/protobuf@2.17.0': {}
 
   '@changesets/apply-release-plan@7.1.1':
     dependencies:

@@ -16,11 +16,12 @@ const MAY_USE = {
   native: ["linalg", "kernels", "qp"],
   core: ["linalg", "kernels", "qp", "linear", "features", "native"],
   cluster: ["linalg", "core"],
-  cli: ["linalg", "core", "data", "cluster"],
-  demo: [...NUMERICAL, "data"],
+  onnx: ["linalg", "features", "core"],
+  cli: ["linalg", "core", "data", "cluster", "onnx"],
+  demo: [...NUMERICAL, "data", "onnx"],
   bench: [...NUMERICAL, "data", "native"],
 };
-const RUN_IN_BROWSERS = [...NUMERICAL, "data", "demo"];
+const RUN_IN_BROWSERS = [...NUMERICAL, "data", "onnx", "demo"];
 /** They show that the public entries are enough to build a product on. */
 const FRONT_ENDS = ["cli", "demo"];
 

@@ -2,6 +2,7 @@
 // there is kept, because it records what an earlier release wrote.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import * as svm from "../../packages/core/dist/index.js";
+import { fromOnnx, toOnnx } from "../../packages/onnx/dist/index.js";
 
 const { LinearSVC, LinearSVR, NuSVC, NuSVR, OneClassSVM, Pipeline, SVC, SVR, TableEncoder } = svm;
 const round = (value) => Math.round(100 * value) / 100;
@@ -79,6 +80,12 @@ const CASES = {
     [{ note: "a green car", point: [0.3, -1], at: "11:45" }],
   ],
   "from LIBSVM": [svm.fromLibsvmModel(svm.toLibsvmModel(calibrated)), "predictProba"],
+  "from skl2onnx": [
+    fromOnnx(readFileSync(new URL("../fixtures/onnx/svc-two-probabilities.onnx", import.meta.url))),
+    "predictProba",
+    probes.map((row) => [...row, -1]),
+  ],
+  "weights from ONNX": [fromOnnx(toOnnx(new LinearSVC().fit(X, three))), "classScores"],
 };
 
 for (const [name, [fitted, method, input = probes]] of Object.entries(CASES)) {

@@ -17,7 +17,7 @@ test("a model starts with its format and version, and keeps the index base", () 
 });
 
 // These were saved once and are never rewritten: every later release must open them.
-test.each([1, 2, 3].flatMap((version) => JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8"))))(
+test.each([1, 2, 3, 4].flatMap((version) => JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8"))))(
   "a version $model.version model opens, predicts as it did and is saved as it was: $name",
   ({ model, method, probes, outputs }) => {
     expectClose(loadModel(model)[method](probes), outputs, model.precision === "f32" ? 1e-5 : 1e-12);

@@ -2,7 +2,7 @@ import type { AnyModel, TableColumn } from "@svm/core";
 import { featuresOf } from "@svm/core";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
-import { fitFacts, hasWeightsOnly, modelFacts, REASONS, supportCount } from "../output/summary.js";
+import { fitFacts, hasWeightsOnly, isImported, modelFacts, REASONS, supportCount } from "../output/summary.js";
 import { heaviestWords, isTerm, MAX_SUMMED_MACHINES } from "../output/words.js";
 import { withFlags } from "../terminal/flag-names.js";
 import { type Fact, printFacts, printJson, printTable, rounded } from "../terminal/print.js";
@@ -21,7 +21,7 @@ const SHOWN_WEIGHTS = 10;
 export function inspectCommand(): Command {
   return new Command("inspect")
     .description("say what a saved model is, what it takes, and how its fit went")
-    .argument("<model>", "a saved model, or LIBSVM's model file")
+    .argument("<model>", "a saved model, LIBSVM's model file or an ONNX file")
     .option("--json", "print it as JSON")
     .addHelpText("after", "\nExample:\n  svm inspect model.json")
     .action(async (path: string, { json }: { json?: boolean }) => inspect(await readModel(path, { threads: 1 }), json));
@@ -31,8 +31,9 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
   const { kind, kernel, table, report } = model;
   const { columns, trainingRows, steps: fitted, machines, intervals } = model.toJSON() as unknown as Saved;
   const steps = fitted.map(({ type }) => type);
-  const isImported = model.libsvm !== null;
-  const known = isImported ? { trainingRows: null, C: null } : { trainingRows, C: machines[0].C };
+  const imported = isImported(model);
+  const origin = model.libsvm ? "a file of LIBSVM's, with at least" : "an ONNX file, with";
+  const known = imported ? { trainingRows: null, C: null } : { trainingRows, C: machines[0].C };
   const words = heaviestWords(model);
   const weights = kernel.type === "linear" && machines.length === 1 ? largestWeights(model) : [];
   const usedFeatures = kernel.type === "linear" ? countUsedFeatures(model, machines.length) : undefined;
@@ -56,10 +57,13 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
     return;
   }
   const sameC =
-    !isImported && machines.every(({ C }) => C === known.C) && kind !== "one-class" && report.solver !== "perceptron";
+    !imported && machines.every(({ C }) => C === known.C) && kind !== "one-class" && report.solver !== "perceptron";
   const facts: Fact[] = [
     ["Kind", kind],
-    ["Trained on", `${isImported ? "a file of LIBSVM's, with at least" : `${trainingRows} rows,`} ${columns} features`],
+    [
+      imported && !model.libsvm ? "Read from" : "Trained on",
+      `${imported ? origin : `${trainingRows} rows,`} ${columns} features`,
+    ],
     ["Steps", steps.join(", ") || "none"],
     ...modelFacts(model),
   ];
@@ -68,7 +72,7 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
   if (sameC) facts.push(["C", rounded(Number(known.C))]);
   if (machines.length === 1) facts.push(["Intercept", rounded(model.intercept)]);
   const warnings = report.warnings.map((warning): Fact => ["Warning", `${withFlags(warning)} [${warning.code}]`]);
-  printFacts([...facts, ...(isImported ? [] : fitFacts(model)), ...warnings]);
+  printFacts([...facts, ...(imported ? [] : fitFacts(model)), ...warnings]);
   if (table)
     printTable(
       "Columns",

@@ -10,6 +10,7 @@ import {
   SvmError,
 } from "@svm/core";
 import { decodeText, type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
+import { fromOnnx, isOnnx } from "@svm/onnx";
 import { ioError } from "../io-error.js";
 import { printWarnings } from "../terminal/print.js";
 import { readChunks, readWhole, type SizeLimit } from "./bytes.js";
@@ -65,13 +66,15 @@ export function isLibsvmModel(text: string): boolean {
   return /^\s*(svm_type|kernel_type|solver_type)\s/.test(text);
 }
 
-/** Reads our JSON or a LIBSVM model file. `zeroBased` is for the latter, which need not show its index base. */
+/** Reads our JSON, ONNX or a LIBSVM model file. `zeroBased` is for the latter, which need not show its index base. */
 export async function readModel(
   path: string,
   { threads, backend }: LoadOptions = {},
   zeroBased?: boolean,
 ): Promise<AnyModel> {
-  const text = await readText(path);
+  const bytes = await readBytes(path, TEXT_LIMIT);
+  if (isOnnx(bytes)) return withFileName(path, () => fromOnnx(bytes, { threads, backend }));
+  const text = withFileName(path, () => decodeText(bytes));
   return withFileName(path, () =>
     isLibsvmModel(text)
       ? openLibsvmModel(text, { threads, backend, zeroBased })

@@ -37,7 +37,7 @@ export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>): stri
 }
 
 /** The file is replaced whole or not at all. A name that ends in .gz gets gzip. */
-export function writeOutput(path: string, text: string): void {
+export function writeOutput(path: string, text: string | Uint8Array): void {
   try {
     const contents = path.endsWith(".gz") ? gzipSync(text) : text;
     // A device or a pipe must be written to, not replaced.

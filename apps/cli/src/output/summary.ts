@@ -11,9 +11,14 @@ export const REASONS = {
 
 const LISTED_COLUMNS = 20;
 
-/** SGD and the perceptron keep no support vectors. */
-export function hasWeightsOnly({ report }: AnyModel): boolean {
-  return report.solver === "sgd" || report.solver === "perceptron";
+/** SGD and the perceptron keep no support vectors, and ONNX has only a linear model's weights. */
+export function hasWeightsOnly({ report: { solver }, kernel }: AnyModel): boolean {
+  return solver === "sgd" || solver === "perceptron" || (solver === "onnx" && kernel.type === "linear");
+}
+
+/** A LIBSVM or ONNX file says nothing of its fit. */
+export function isImported({ report }: AnyModel): boolean {
+  return report.stopReason === "imported";
 }
 
 export function columnFacts({ table }: AnyModel): Fact[] {
@@ -44,7 +49,7 @@ export function columnFacts({ table }: AnyModel): Fact[] {
 export function modelFacts(model: AnyModel): Fact[] {
   const facts: Fact[] = [["Kernel", kernelText(model.kernel)]];
   if (!hasWeightsOnly(model)) facts.push(["Support vectors", String(supportCount(model))]);
-  if (model.kind === "regressor" && !model.libsvm) facts.push(["Epsilon", rounded(model.epsilon)]);
+  if (model.kind === "regressor" && !isImported(model)) facts.push(["Epsilon", rounded(model.epsilon)]);
   if (!("classes" in model)) return facts;
   if (model.kind === "classifier" && model.threshold) {
     const { decision, positive } = model.threshold;
@@ -54,9 +59,11 @@ export function modelFacts(model: AnyModel): Fact[] {
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
 }
 
-/** A linear estimator keeps only the support vectors' indices, and a LIBSVM model only the vectors. */
+/** A linear estimator keeps only the support vectors' indices, and an imported model only the vectors. */
 export function supportCount(model: AnyModel): number {
-  return model.libsvm && model.kernel.type !== "precomputed" ? model.supportVectors.rows : model.supportIndices.length;
+  return isImported(model) && model.kernel.type !== "precomputed"
+    ? model.supportVectors.rows
+    : model.supportIndices.length;
 }
 
 export function kernelText(kernel: AnyModel["kernel"]): string {

@@ -63,7 +63,7 @@ export function classLayers(model: Exclude<Model, Regressor>, grid: Matrix): Lay
 /** Over one feature: the curve and its tube. `heights` is the target's value at each point of the grid. */
 export function curveLayers(model: Regressor, grid: Matrix, heights: readonly number[]): Layer[] {
   const gaps = model.predict(grid).map((value, row) => value - heights[row]);
-  const tube = (model.libsvm ? [] : [-1, 1]).map(
+  const tube = (model.report.stopReason === "imported" ? [] : [-1, 1]).map(
     (side): Layer => ({ role: "margin", rings: above(gaps, side * model.epsilon) }),
   );
   return [{ role: "boundary", rings: above(gaps, 0) }, ...tube];

@@ -5,7 +5,7 @@ import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
 /** Options whose flag is their own name in kebab case. */
 const SAME_NAME = new Set(
   [
-    "classWeight epochs epsilon gamma kernel lambda loss maxIterations memoryMb nu precision probability solver timeLimit tol",
+    "classWeight epochs epsilon gamma inputType kernel lambda loss maxIterations memoryMb nu precision probability solver timeLimit tol",
     "folds metric minPrecision minRecall positive rows target ignore fill missing notMissing",
     "analyzer hashing minCount calibration coverage intervals",
     "dateOrder decimal encoding header quotes separator skipLines zeroBased",

@@ -48,11 +48,12 @@ export function couple(later: ArrayLike<number>, classes: number): number[] {
 
 /**
  * The paper's iteration, one class at a time in `order`, stopped where LIBSVM stops it. That is a few thousandths short
- * of the minimum, so nothing else gives the probabilities that `svm-predict` gives.
+ * of the minimum, so nothing else gives the probabilities that `svm-predict` gives. scikit-learn and ONNX run it
+ * even for two classes.
  */
-export function coupleInOrder(later: ArrayLike<number>, order: readonly number[]): number[] {
+export function coupleInOrder(later: ArrayLike<number>, order: readonly number[], evenForTwo: boolean): number[] {
   const classes = order.length;
-  if (classes === 2) return couple([uncertain(later[0])], 2);
+  if (classes === 2 && !evenForTwo) return couple([uncertain(later[0])], 2);
   const Q = couplingMatrix(later, classes, 0);
   const p = order.map(() => 1 / classes);
   for (let sweep = 0; sweep < Math.max(100, classes); sweep++) {

@@ -34,6 +34,10 @@ export class MachineReader {
     return this.#each((field) => readHyperplane(field, width));
   }
 
+  importedHyperplanes(width: number): (Machine & Pick<Hyperplane, "weights">)[] {
+    return this.#each((field) => ({ weights: field.get("weights").numbers(width), ...readMachine(field) }));
+  }
+
   dualHyperplanes(width: number): DualHyperplane[] {
     return this.#each((field) => Object.assign(readHyperplane(field, width), this.#coefficients(field)));
   }

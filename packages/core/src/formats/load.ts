@@ -120,11 +120,15 @@ function readState(
     supportIndices,
     rowWeights: weights.value === null ? null : weights.numbers(trainingRows),
   };
+  const onnx =
+    libsvm || root.get("onnx").value === undefined
+      ? undefined
+      : { byVotes: root.get("onnx").get("byVotes").as<boolean>(BOOLEAN) };
   const base = {
     columns,
     zeroBased: root.get("zeroBased").orNull<boolean>(BOOLEAN),
     steps: readSteps(root.get("steps"), columns),
-    report: libsvm ? IMPORTED_REPORT : readReport(root.get("report")),
+    report: libsvm ? IMPORTED_REPORT : onnx ? { ...IMPORTED_REPORT, solver: "onnx" } : readReport(root.get("report")),
   };
   const reader = new MachineReader(root.get("machines"), machineCount, supportIndices.length);
 
@@ -133,6 +137,15 @@ function readState(
     return kernel.type === "precomputed"
       ? { type: "libsvm-precomputed", ...imported, kernel }
       : { type: "libsvm", ...imported, kernel, supportVectors };
+  }
+  if (onnx) {
+    if (kernel.type === "precomputed") throw root.get("kernel").refuse("cannot be precomputed.");
+    const imported = { ...base, onnx, trainingRows };
+    if (linear.value === null)
+      return { type: "onnx", ...imported, supportIndices, kernel, supportVectors, machines: reader.kernelMachines() };
+    const form = { columns: linear.get("columns").rising(columns) };
+    const machines = reader.importedHyperplanes(form.columns.length);
+    return { type: "onnx-linear", ...imported, kernel: { type: "linear" }, form, machines };
   }
   if (linear.value === null) {
     const fitted = { ...base, ...training, precision, machines: reader.fittedKernelMachines() };

@@ -7,9 +7,8 @@ import { countVotes, firstLargest, pairAt } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { checkKnowsTraining, FittedModel, internalsOf } from "./fitted-model.js";
 import type { Rows } from "./input.js";
-import { IMPORTED_REPORT } from "./report.js";
 import { type SavedModel, saveModel } from "./save.js";
-import { type ClassifierState, isImported, isLinear, type ModelState, type RuntimeSource } from "./state.js";
+import { type ClassifierState, isLinear, type ModelState, type RuntimeSource } from "./state.js";
 import { labelAt, type Threshold } from "./threshold.js";
 import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
 
@@ -23,15 +22,18 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
   readonly classes: readonly L[];
   /** The decision at which `predict` changes class, if `withThreshold` has set one. */
   readonly threshold: Threshold<L> | null;
-  /** The classes' places, in the order of the LIBSVM file that the model came from. */
+  /** The classes' places, in the order of the file that the model came from, if LIBSVM's rules hold for it. */
   readonly #order: readonly number[] | undefined;
+  readonly #byVotes: boolean;
   #machines: readonly this[] | undefined;
 
   constructor(state: ClassifierState<L>, runtime: RuntimeSource) {
     super(state, runtime);
     this.classes = Object.freeze(state.classes);
     this.threshold = state.threshold ? Object.freeze(state.threshold) : null;
-    this.#order = this.libsvm?.labels.map((label) => state.classes.indexOf(label as L));
+    this.#byVotes = "onnx" in state && state.onnx.byVotes;
+    const labels = this.#byVotes ? state.classes : this.libsvm?.labels;
+    this.#order = labels?.map((label) => state.classes.indexOf(label as L));
     Object.freeze(this);
   }
 
@@ -73,14 +75,15 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     return this.decide(this.prepare(X));
   }
 
-  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. The first largest is what `predict` gives, except that a threshold does not move probabilities. */
+  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. scikit-learn's SVC always gives votes. The first largest is what `predict` gives, except that a threshold does not move probabilities. */
   classScores(X: Rows): number[][] {
     return this.#mapRows(X, (decisions) => this.#scores(decisions));
   }
 
   /** For each row, the probability of each class. The fit needs `probability: true`. */
   predictProba(X: Rows): number[][] {
-    if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid)) return this.classScores(X);
+    if (internalsOf(this).state.machines.every(({ sigmoid }) => sigmoid))
+      return this.#mapRows(X, (decisions) => this.#scores(decisions, false));
     throw new SvmError("NOT_AVAILABLE", "This model has no probabilities.", [
       remedy("Calibrate them when fitting", "probability", true),
       remedy("Use its raw scores", "classScores"),
@@ -132,7 +135,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     return saveModel(internalsOf(this).state);
   }
 
-  #scores(given: Float64Array): number[] {
+  #scores(given: Float64Array, byVotes: boolean = this.#byVotes): number[] {
     const { state } = internalsOf(this);
     const { machines } = state;
     const linear = isLinear(state);
@@ -140,8 +143,9 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     const isRest = linear && count > 2;
     if (count === 1) return [1];
     const { threshold } = this;
-    const decisions = threshold && !machines[0].sigmoid ? given.map((f) => f - threshold.decision) : given;
-    if (!machines[0].sigmoid)
+    const isRaw = byVotes || !machines[0].sigmoid;
+    const decisions = threshold && isRaw ? given.map((f) => f - threshold.decision) : given;
+    if (isRaw)
       return isRest
         ? Array.from(decisions)
         : linear
@@ -151,7 +155,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     if (isRest)
       return restProbabilities(decisions.map((decision, k) => sigmoids[k].slope * decision + sigmoids[k].offset));
     const later = decisions.map((decision, pair) => probabilityAt(sigmoids[pair], decision));
-    return this.#order ? coupleInOrder(later, this.#order) : couple(later, count);
+    return this.#order ? coupleInOrder(later, this.#order, this.#byVotes) : couple(later, count);
   }
 
   #mapRows<Result>(X: Rows, fromDecisions: (decisions: Float64Array) => Result): Result[] {
@@ -193,9 +197,10 @@ export function oneMachine<L extends Label>(
   classes: readonly L[],
 ): ClassifierState<L> {
   const kind = "classifier";
-  if (state.type === "linear-primal")
-    return { ...state, kind, classes, machines: [state.machines[index]], report: state.machines[index].report };
   const machine = state.machines[index];
+  const report = "report" in machine ? machine.report : state.report;
+  if (!("support" in machine && "supportIndices" in state))
+    return { ...state, kind, classes, machines: [machine], report } as ClassifierState<L>;
   const { support } = machine;
   return {
     ...state,
@@ -204,9 +209,9 @@ export function oneMachine<L extends Label>(
     machines: [{ ...machine, support: range(support.length) }],
     supportIndices: support.map((k) => state.supportIndices[k]),
     ...("supportVectors" in state && { supportVectors: state.supportVectors.selectRows(support) }),
-    ...(isImported(state) && {
+    ...("libsvm" in state && {
       libsvm: { ...state.libsvm, labels: state.libsvm.labels.filter((label) => classes.includes(label as L)) },
     }),
-    report: "report" in machine ? machine.report : IMPORTED_REPORT,
+    report,
   } as ClassifierState<L>;
 }

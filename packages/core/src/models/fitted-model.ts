@@ -51,7 +51,7 @@ export function checkKnowsTraining(state: ModelState, member: string): DualState
   if (!isImported(state)) return state;
   throw new SvmError(
     "NOT_AVAILABLE",
-    `${member} needs information that a LIBSVM model file does not hold. Fit the model with this library.`,
+    `${member} needs information that ${"onnx" in state ? "an ONNX" : "a LIBSVM model"} file does not hold. Fit the model with this library.`,
   );
 }
 
@@ -61,8 +61,9 @@ export function checkHasDual<State extends ModelState>(state: State, member: str
   return state as State & DualState;
 }
 
-function checkHasCoefficients(state: ModelState, member: string): Exclude<ModelState, { type: "linear-primal" }> {
-  if (state.type !== "linear-primal") return state;
+function checkHasCoefficients(state: ModelState, member: string): Extract<ModelState, { supportIndices: object }> {
+  if ("supportIndices" in state) return state;
+  checkKnowsTraining(state, member);
   throw new SvmError(
     "NOT_AVAILABLE",
     `${member} needs dual coefficients, which SGD and the perceptron don't keep. Use weights and report.`,
@@ -72,7 +73,7 @@ function checkHasCoefficients(state: ModelState, member: string): Exclude<ModelS
 /** Runs a model's pipeline steps, which gives the rows that its kernel sees. */
 export function prepareInput(state: ModelState, X: Rows, runtime: RuntimeSource): Matrix {
   return state.steps.length === 0
-    ? toFittedWidth(X, state.columns, isImported(state))
+    ? toFittedWidth(X, state.columns, "libsvm" in state)
     : (state.steps.reduce<Rows>((rows, step) => step.transform(rows, runtime), X) as Matrix);
 }
 
@@ -99,7 +100,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
     this.table = state.steps[0]?.table ?? null;
-    this.libsvm = isImported(state) ? structuredClone(state.libsvm) : null;
+    this.libsvm = "libsvm" in state ? structuredClone(state.libsvm) : null;
     for (const part of [this.libsvm, ...Object.values(this.libsvm ?? {})]) Object.freeze(part);
   }
 

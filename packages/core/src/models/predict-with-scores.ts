@@ -5,7 +5,7 @@ import { firstLargest } from "../multiclass/pairs.js";
 import { checkOneLabel, internalsOf } from "./fitted-model.js";
 import type { Rows } from "./input.js";
 import type { Model } from "./model.js";
-import type { AnyState } from "./state.js";
+import { type AnyState, isImported } from "./state.js";
 import { labelAt } from "./threshold.js";
 
 /** An entry for each row. */
@@ -19,13 +19,14 @@ export interface ScoredPredictions {
 
 /** A model's predictions with its decisions and probabilities, for the cost of one of them. */
 export function predictWithScores(model: Model, X: Rows): ScoredPredictions {
-  const { machines } = internalsOf<AnyState>(model).state;
-  checkOneLabel(internalsOf<AnyState>(model).state, "predictWithScores");
+  const { state } = internalsOf<AnyState>(model);
+  const { machines } = state;
+  checkOneLabel(state, "predictWithScores");
   if (model.kind === "regressor") return { predictions: model.predict(X) };
   const decisions = machines.length === 1 ? model.decisionFunction(X) : undefined;
   const sigmoid = machines[0]?.sigmoid;
-  // A LIBSVM file has its own rules for ties and for probabilities.
-  if (model.libsvm)
+  // Another format may have its own rules for ties and for probabilities.
+  if (isImported(state))
     return {
       predictions: model.predict(X),
       decisions,

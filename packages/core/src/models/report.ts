@@ -3,7 +3,7 @@ import type { Warning } from "@svm/linalg";
 export type { Warning };
 
 /**
- * "precision": rounding is larger than `tol`. "endOfData" (a stream) and "imported" (a LIBSVM file) cannot know how near
+ * "precision": rounding is larger than `tol`. "endOfData" (a stream) and "imported" (a LIBSVM or ONNX file) cannot know how near
  * the optimum they are.
  */
 export type StopReason = "converged" | "maxIterations" | "timeLimit" | "precision" | "endOfData" | "imported";

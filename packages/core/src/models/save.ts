@@ -8,7 +8,7 @@ import { type AnyState, isImported, isLinear } from "./state.js";
 
 export const FORMAT = "svm-model";
 /** The newest. A model is written in the lowest that can hold it. */
-export const VERSION = 3;
+export const VERSION = 4;
 
 /** Plain JSON. Only `loadModel` needs to know the rest of its fields. */
 export interface SavedModel {
@@ -20,16 +20,16 @@ export interface SavedModel {
 /** The format has the same fields for every type of state. Those that a state lacks are written as null or empty. */
 export function saveModel(state: AnyState): SavedModel {
   const { kind, columns, zeroBased } = state;
-  const supportIndices = state.type === "linear-primal" ? [] : state.supportIndices;
+  const supportIndices = "supportIndices" in state ? state.supportIndices : [];
   const vectors = supportIndices.length;
   const threshold = kind === "classifier" ? state.threshold : undefined;
   const intervals = kind === "regressor" ? state.intervals : undefined;
   // An older reader would certify an L1 model against the wrong problem.
-  const isNew = kind === "multi-label" || (isLinear(state) && state.form.penalty === "l1");
+  const isNew = kind === "multi-label" || (isLinear(state) && "penalty" in state.form);
   return {
     format: FORMAT,
     // An older reader would ignore a threshold, and predict otherwise. Without its intervals, a model predicts the same.
-    version: Math.max(threshold || isNew ? 3 : 1, ...state.steps.map((step) => step.version)),
+    version: Math.max("onnx" in state ? 4 : threshold || isNew ? 3 : 1, ...state.steps.map((step) => step.version)),
     kind,
     ...("classes" in state && { classes: [...state.classes] }),
     ...(threshold && { threshold: { ...threshold } }),
@@ -40,7 +40,8 @@ export function saveModel(state: AnyState): SavedModel {
         scores: intervals.scores.map((scores) => Array.from(scores)),
       },
     }),
-    ...(isImported(state) && { libsvm: structuredClone(state.libsvm) }),
+    ...("libsvm" in state && { libsvm: structuredClone(state.libsvm) }),
+    ...("onnx" in state && { onnx: { ...state.onnx } }),
     columns,
     trainingRows: state.trainingRows,
     zeroBased,

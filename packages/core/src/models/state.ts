@@ -7,6 +7,8 @@
 //     linear-primal         SGD, the perceptron                                                                  yes
 //     libsvm                a LIBSVM model file          yes                                 yes
 //     libsvm-precomputed    the same, on kernel values                     yes               yes
+//     onnx                  an ONNX file                 yes                                 yes
+//     onnx-linear           the same, one against the rest                                                       yes
 
 import type { Step } from "@svm/features";
 import type { Matrix, Precision } from "@svm/linalg";
@@ -14,12 +16,14 @@ import type { InterceptMode, LossName } from "@svm/linear";
 import type { Label } from "../multiclass/labels.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import type { Intervals } from "./intervals.js";
-import type { DualHyperplane, FittedKernelMachine, Hyperplane, KernelMachine } from "./machine.js";
+import type { DualHyperplane, FittedKernelMachine, Hyperplane, KernelMachine, Machine } from "./machine.js";
 import type { Report } from "./report.js";
 import type { Threshold } from "./threshold.js";
 
-export type ModelState =
-  KernelState | PrecomputedState | LinearDualState | LinearPrimalState | LibsvmState | LibsvmPrecomputedState;
+export type ModelState = KernelState | PrecomputedState | LinearState | ImportedState;
+
+/** The states that come from another format, and know nothing of their fit. */
+export type ImportedState = LibsvmState | LibsvmPrecomputedState | OnnxState | OnnxLinearState;
 
 export type LinearState = LinearDualState | LinearPrimalState;
 
@@ -136,12 +140,30 @@ interface LibsvmPrecomputedState extends BaseState<KernelMachine>, FileRows, Sup
   readonly libsvm: LibsvmHeader;
 }
 
-export function isLinear(state: ModelState): state is LinearState {
-  return state.type === "linear-dual" || state.type === "linear-primal";
+/** What an ONNX file says beyond its steps, kernel and machines. */
+export interface OnnxHeader {
+  /** The rules of ONNX's SVMClassifier: the votes decide even if there are probabilities, and LIBSVM's iteration gives those. */
+  readonly byVotes: boolean;
 }
 
-export function isImported(state: ModelState): state is LibsvmState | LibsvmPrecomputedState {
-  return state.type === "libsvm" || state.type === "libsvm-precomputed";
+interface OnnxState extends BaseState<KernelMachine>, FileRows, SupportVectors {
+  readonly type: "onnx";
+  readonly onnx: OnnxHeader;
+}
+
+interface OnnxLinearState extends BaseState<Machine & Pick<Hyperplane, "weights">>, Pick<FileRows, "trainingRows"> {
+  readonly type: "onnx-linear";
+  readonly kernel: { readonly type: "linear" };
+  readonly form: Pick<LinearForm, "columns">;
+  readonly onnx: OnnxHeader;
+}
+
+export function isLinear(state: ModelState): state is LinearState | OnnxLinearState {
+  return "form" in state;
+}
+
+export function isImported(state: ModelState): state is ImportedState {
+  return "libsvm" in state || "onnx" in state;
 }
 
 /** A model is given its back end and threads, so that one that is only loaded and run needs no worker code. */

@@ -16,9 +16,10 @@ export function inUnits(state: AnyState, { centre, spread }: { centre: number; s
     dualObjective: squared(report.dualObjective),
     dualityGap: squared(report.dualityGap),
   });
-  const isSquaredLoss = isLinear(state) && state.form.loss === "squaredEpsilonInsensitive";
-  // Only a warm start can come from a LIBSVM file.
-  const machines = checkKnowsTraining(state, "warmStart").machines.map((machine) => ({
+  // Only a warm start can come from another format.
+  const fitted = checkKnowsTraining(state, "warmStart");
+  const isSquaredLoss = isLinear(fitted) && fitted.form.loss === "squaredEpsilonInsensitive";
+  const machines = fitted.machines.map((machine) => ({
     ...machine,
     ...("coef" in machine && { coef: scaled(machine.coef) }),
     ...("weights" in machine && { weights: scaled(machine.weights) }),

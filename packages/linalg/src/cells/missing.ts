@@ -1,7 +1,18 @@
 import { isCode } from "./numbers.js";
 
 /** In this letter case alone: "Na" is sodium and "Nan" is a name. */
-const PLAIN: ReadonlySet<string> = new Set(["", "?", "NA", "na", "N/A", "n/a", "NaN", "nan", "null", "NULL"]);
+export const PLAIN_MISSING: ReadonlySet<string> = new Set([
+  "",
+  "?",
+  "NA",
+  "na",
+  "N/A",
+  "n/a",
+  "NaN",
+  "nan",
+  "null",
+  "NULL",
+]);
 /** What databases and spreadsheets write for no value, in any letter case. */
 export const MISSING_MARKERS: readonly string[] = [
   ...["n/a", "#n/a", "#na", "<na>", "null", "(null)", "\\n"],
@@ -28,7 +39,7 @@ export class MissingWords {
 
   /** Checks only the plain words and the caller's. A saved model lists any other words that its training data used. */
   lists(cell: string): boolean {
-    return (PLAIN.has(cell) || this.#more.has(cell.toLowerCase())) && !this.#kept.has(cell);
+    return (PLAIN_MISSING.has(cell) || this.#more.has(cell.toLowerCase())) && !this.#kept.has(cell);
   }
 
   /** In any column. */

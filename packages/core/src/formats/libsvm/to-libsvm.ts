@@ -5,7 +5,7 @@ import type { Sigmoid } from "../../calibration/sigmoid.js";
 import { ROUNDING } from "../../models/bare-one-class.js";
 import { internalsOf } from "../../models/fitted-model.js";
 import type { Model } from "../../models/model.js";
-import { type AnyState, type ClassifierState, isImported, type LibsvmHeader } from "../../models/state.js";
+import type { AnyState, ClassifierState, LibsvmHeader } from "../../models/state.js";
 import { LIBSVM_KINDS } from "../load-libsvm-header.js";
 import { type Exportable, exportable } from "./exportable.js";
 import { coefficientPlace, type LibsvmFile, pairPlace } from "./file.js";
@@ -23,7 +23,7 @@ export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}):
   if (state.kind === "multi-label")
     throw new SvmError("NOT_AVAILABLE", "A LIBSVM model file cannot hold a multi-label model. Keep it as JSON.");
   const exported = exportable(state);
-  const given = { ...(isImported(state) && state.libsvm), ...checkHeader(header, state) };
+  const given = { ...("libsvm" in state && state.libsvm), ...checkHeader(header, state) };
   const parameters = given.probabilityParameters ?? undefined;
   const { rows, ...machines } =
     state.kind === "classifier"
@@ -62,7 +62,7 @@ function justBelow(value: number): number {
 
 function onlyMachine(state: AnyState, { machines }: Exportable, parameters: readonly number[] | undefined): Machines {
   const [{ support, coef, intercept }] = machines;
-  const isBoundaryInside = state.kind === "one-class" && !isImported(state);
+  const isBoundaryInside = state.kind === "one-class" && !("libsvm" in state);
   return {
     labels: [],
     classSizes: [],

@@ -1,0 +1,3 @@
+export { SvmError } from "@svm/linalg";
+export { type FromOnnxOptions, fromOnnx, isOnnx } from "./read/from-onnx.js";
+export { type ToOnnxOptions, toOnnx } from "./write/to-onnx.js";

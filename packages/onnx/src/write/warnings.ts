@@ -1,0 +1,48 @@
+import type { AnyModel } from "@svm/core";
+import { describe, largestMagnitude, remedy, storedValues, type Warning, warning } from "@svm/linalg";
+import type { Kernel, Outline, SavedMachine } from "../file/saved.js";
+
+/** Float32 rounds to 6e-8 of a value, so at this many times the scale that matters a score moves by about 1e-4. */
+const FAR = 2000;
+
+export function leftOutWarnings(hasIntervals: boolean, { kind, libsvm }: Outline): Warning[] {
+  const hasMarks = kind === "one-class" && libsvm?.probabilityParameters;
+  if (!hasIntervals && !hasMarks) return [];
+  const part = hasIntervals ? "prediction intervals" : "probabilities";
+  return [warning("LEFT_OUT", `The ONNX file has the model's predictions, but not its ${part}.`)];
+}
+
+export function float32Warnings(model: AnyModel, outline: Outline, machines: readonly SavedMachine[]): Warning[] {
+  const subject = farInput(model, outline, machines);
+  if (!subject) return [];
+  const finding = `The values of ${subject} are so large for the differences that matter that float32 input may change predictions.`;
+  return [warning("FLOAT32_INPUT", finding, remedy("Let the file take float64", "inputType", "float64"))];
+}
+
+function farInput(model: AnyModel, outline: Outline, machines: readonly SavedMachine[]): string | undefined {
+  const { kind, kernel, steps } = outline;
+  const [step] = steps;
+  if (step?.type === "table") {
+    const far = step.columns.find(
+      (column) => column.type === "number" && Math.abs(column.centre) > FAR * column.spread,
+    );
+    return far && `the column ${describe(far.name)}`;
+  }
+  if (step?.type === "scaling") {
+    const far = step.centres.findIndex((centre, k) => Math.abs(centre) > FAR * step.spreads[k]);
+    return far < 0 ? undefined : `column ${step.columns[far]} (from 0)`;
+  }
+  if (step) return undefined;
+  // Rows far from the origin need a large intercept to bring w·x back to the margin.
+  const isFar =
+    kernel.type === "linear"
+      ? kind === "classifier" && machines.some(({ intercept }) => Math.abs(intercept) > FAR)
+      : largestMagnitude(storedValues(model.supportVectors)) * inverseWidth(kernel) > FAR;
+  return isFar ? "some columns" : undefined;
+}
+
+function inverseWidth(kernel: Kernel): number {
+  if ("kernels" in kernel) return Math.max(...kernel.kernels.map(inverseWidth));
+  if (kernel.type === "rbf") return Math.sqrt(kernel.gamma);
+  return kernel.type === "laplacian" || kernel.type === "exponential" ? kernel.gamma : 0;
+}
