@@ -42,6 +42,14 @@ const tasks = {
     setUp();
     pnpm(["exec", "vitest", "run", ...args]);
   },
+  runtimes(args) {
+    setUp();
+    // The install script of onnxruntime would fetch its GPU libraries. These three only link their binaries.
+    const cwd = join(root, "test/runtimes");
+    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+    run("npm", ["rebuild", "bun", "deno", "workerd"], { cwd });
+    pnpm(["exec", "vitest", "run", "--config", "test/runtimes/vitest.config.ts", ...args]);
+  },
   bench(args) {
     setUp({ quiet: true, only: "@svm/bench" });
     run(process.execPath, [join(root, "apps/bench/dist/bench.js"), ...args], { cwd: process.env.INIT_CWD ?? root });

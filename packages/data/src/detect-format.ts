@@ -1,3 +1,4 @@
+import { textDecoder } from "@svm/linalg/internal";
 import { encodingOf, type TextOrBytes, toBytes } from "./text.js";
 
 const HEAD_LENGTH = 2 ** 16;
@@ -49,7 +50,7 @@ export function detectFormat(input: TextOrBytes): "csv" | "libsvm" {
 function headOf(input: TextOrBytes): string {
   if (typeof input === "string") return input.slice(0, HEAD_LENGTH);
   const bytes = toBytes(input).subarray(0, HEAD_LENGTH);
-  return new TextDecoder(encodingOf(bytes, false)).decode(bytes);
+  return textDecoder(encodingOf(bytes, false)).decode(bytes);
 }
 
 function kindOf(line: string): LineKind {

@@ -1,4 +1,5 @@
 import { remedy, SvmError } from "@svm/linalg";
+import { askNode } from "@svm/linalg/internal";
 
 const MAX_COLUMNS = 100_000;
 /** In characters, for a line or for a row that quotes spread over many lines. */
@@ -10,8 +11,8 @@ const ASSUMED_HEAP = 2048 * MEGABYTE;
 /** V8 counts this much for new objects in its limit, and rows cannot stay there. */
 const YOUNG_GENERATION = 48 * MEGABYTE;
 
-interface NodeHost {
-  readonly process?: { getBuiltinModule?(name: "node:v8"): { getHeapStatistics(): { heap_size_limit: number } } };
+interface V8 {
+  getHeapStatistics(): { heap_size_limit: number };
 }
 
 export function checkColumns(count: number, line: number): void {
@@ -26,8 +27,9 @@ export function checkColumns(count: number, line: number): void {
 export function checkMemory(characters: number, rows: number, columns: number): void {
   // V8 stores an object with many keys as a hash table, which takes several times the memory.
   const needed = 2 * characters + rows * (100 + columns * (columns > 100 ? 90 : 32));
-  const heap = (globalThis as NodeHost).process?.getBuiltinModule?.("node:v8").getHeapStatistics().heap_size_limit;
-  const allowed = 0.75 * ((heap ?? ASSUMED_HEAP) - YOUNG_GENERATION);
+  // A runtime that imitates Node gives 0.
+  const heap = askNode("node:v8", (v8: V8) => v8.getHeapStatistics().heap_size_limit);
+  const allowed = 0.75 * ((heap || ASSUMED_HEAP) - YOUNG_GENERATION);
   if (needed <= allowed) return;
   const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE)} MB`;
   throw new SvmError(

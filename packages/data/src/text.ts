@@ -1,10 +1,20 @@
 // Turns a file's bytes into text. Every reader comes through here, and `TextDecoder` does the decoding.
 
 import { describe, SvmError } from "@svm/linalg";
+import { isArrayBuffer, textDecoder } from "@svm/linalg/internal";
 
 /** A file's contents. Give the bytes where you can, so that the reader finds their encoding. */
 export type TextOrBytes = string | Uint8Array | ArrayBuffer;
-export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
+export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array> | WebStream;
+
+/** What is used of a `ReadableStream`, which Safari cannot iterate. */
+interface WebStream {
+  getReader(): {
+    read(): Promise<{ done: false; value: string | Uint8Array } | { done: true }>;
+    cancel(): Promise<void>;
+    releaseLock(): void;
+  };
+}
 
 /** Bytes are decoded this many at a time, since a string's length is limited. */
 const PIECE_BYTES = 2 ** 20;
@@ -28,7 +38,7 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
 
 export function toBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
   if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
-  if (input instanceof ArrayBuffer) return new Uint8Array(input);
+  if (isArrayBuffer(input)) return new Uint8Array(input);
   throw new SvmError("INVALID_DATA", `Expected text or bytes, got ${describe(input)}.`);
 }
 
@@ -38,21 +48,23 @@ export function toBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
  */
 export function encodingOf(bytes: Uint8Array, isWhole: boolean, declared?: string): string {
   const head = bytes.subarray(0, 1024);
-  const headAs = (label: string): string => new TextDecoder(label, { ignoreBOM: true }).decode(head);
+  const headAs = (label: string): string => textDecoder(label, { ignoreBOM: true }).decode(head);
   const named = ["utf-8", "utf-16le", "utf-16be"].find((label) => headAs(label)[0] === "\ufeff") ?? declared;
   if (named) return named;
   // Text in any other encoding has almost no Latin characters when it is read as UTF-16.
   const [little, big] = ["utf-16le", "utf-16be"].map((label) => headAs(label).match(/[ -\xff\t\n\r]/g)?.length ?? 0);
   if (Math.max(little, big) > Math.max(head.length / 8, 8 * Math.min(little, big)))
     return little > big ? "utf-16le" : "utf-16be";
-  const strict = new TextDecoder("utf-8", { fatal: true });
+  const strict = textDecoder("utf-8", { fatal: true });
   let [valid, piece] = [0, bytes];
   try {
     for (piece of piecesOf(bytes)) valid += piece.length - strict.decode(piece, { stream: !isWhole }).length;
     return "utf-8";
   } catch {
     // A few damaged characters among valid ones are still UTF-8.
-    for (const [found] of new TextDecoder().decode(piece).matchAll(/[\x80-\uffff]/g))
+    for (const [found] of textDecoder()
+      .decode(piece)
+      .matchAll(/[\x80-\uffff]/g))
       valid += found === "\ufffd" ? -1 : 1;
     return valid > 0 ? "utf-8" : "windows-1252";
   }
@@ -63,7 +75,7 @@ export function decoderFor(start: Uint8Array, isWhole: boolean, declared?: strin
   const signature = String.fromCharCode(...start.subarray(0, 16));
   const binary = SIGNATURES.find(([known]) => signature.startsWith(known));
   if (binary) throw new SvmError("INVALID_FILE", `The input is ${binary[1]}.`);
-  return new TextDecoder(encodingOf(start, isWhole, declared));
+  return textDecoder(encodingOf(start, isWhole, declared));
 }
 
 /** Each piece but the last ends where a character of UTF-8 would. */
@@ -87,13 +99,29 @@ export function decodeText(input: Uint8Array | ArrayBuffer): string {
   return [...decodePieces(decoder, bytes), decoder.decode()].join("");
 }
 
+function iterableOf(chunks: Chunks): Exclude<Chunks, WebStream> {
+  const given: Partial<AsyncIterable<unknown> & Iterable<unknown> & WebStream> =
+    typeof chunks === "object" ? chunks : {};
+  if (given?.[Symbol.asyncIterator] || given?.[Symbol.iterator]) return chunks as Exclude<Chunks, WebStream>;
+  if (typeof given?.getReader === "function") return readAll(chunks as WebStream);
+  throw new SvmError("INVALID_DATA", `Expected a stream or a list of text or bytes, got ${describe(chunks)}.`);
+}
+
+/** Like the iterator of other browsers, it cancels a stream that is left early. */
+async function* readAll(stream: WebStream): AsyncGenerator<string | Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let result = await reader.read(); !result.done; result = await reader.read()) yield result.value;
+  } finally {
+    await reader.cancel().finally(() => reader.releaseLock());
+  }
+}
+
 /** Passes on a stream's strings, and its bytes with the decoder that their first megabyte calls for. */
 export async function* withDecoder(
   chunks: Chunks,
   declared?: string,
 ): AsyncGenerator<string | { bytes: Uint8Array; decoder: TextDecoder }> {
-  if (typeof chunks !== "object" || chunks === null || !(Symbol.asyncIterator in chunks || Symbol.iterator in chunks))
-    throw new SvmError("INVALID_DATA", `Expected a stream or a list of text or bytes, got ${describe(chunks)}.`);
   const start = new Uint8Array(PIECE_BYTES);
   let held = 0;
   let decoder: TextDecoder | undefined;
@@ -102,7 +130,7 @@ export async function* withDecoder(
     decoder = decoderFor(start.subarray(0, held), held < start.length, declared);
     yield { bytes: start.subarray(0, held), decoder };
   }
-  for await (const chunk of chunks) {
+  for await (const chunk of iterableOf(chunks)) {
     if (typeof chunk === "string") {
       yield* releaseStart();
       yield chunk;

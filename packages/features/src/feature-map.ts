@@ -9,6 +9,7 @@ import {
   type StationaryKernel,
 } from "@svm/kernels/internal";
 import type { DenseMatrix, Matrix, Warning } from "@svm/linalg";
+import { copyData } from "@svm/linalg/internal";
 import { type Rows, toFittedWidth } from "./input.js";
 import { Step } from "./step.js";
 
@@ -58,7 +59,7 @@ export class FeatureMap extends Step {
 
   toJSON(): Record<string, unknown> {
     const state = this.#state;
-    const common = { ...state, kernel: structuredClone(state.kernel) };
+    const common = { ...state, kernel: copyData(state.kernel) };
     return state.type === "fourier"
       ? common
       : { ...common, landmarks: state.landmarks.toJSON(), factor: Array.from(state.factor) };

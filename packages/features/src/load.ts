@@ -1,6 +1,6 @@
 import { readKernelData, type StationaryKernel } from "@svm/kernels/internal";
 import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg";
-import { CELL_FORMATS, Field } from "@svm/linalg/internal";
+import { CELL_FORMATS, copyData, Field } from "@svm/linalg/internal";
 import { FeatureMap } from "./feature-map.js";
 import { COMPONENTS } from "./options.js";
 import { Scaling } from "./scaling.js";
@@ -38,7 +38,7 @@ function readSpelling(field: Field): Spelling {
     notMissing: texts(field.get("notMissing")),
     decimal: field.get("decimal").orNull(oneOf(".", ",")),
     dateOrder: field.get("dateOrder").orNull(oneOf("dmy", "mdy")),
-    ...(formats.value !== undefined && { formats: structuredClone(formats.as<Spelling["formats"]>(CELL_FORMATS)) }),
+    ...(formats.value !== undefined && { formats: copyData(formats.as<Spelling["formats"]>(CELL_FORMATS)) }),
   };
 }
 

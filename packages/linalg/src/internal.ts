@@ -24,6 +24,7 @@ export { ColumnIndex } from "./column-index.js";
 export { zeros } from "./dense.js";
 export { counted, describe, isList, isRecord, LOWER_C, remedy, SCALE_FEATURES, warning } from "./errors.js";
 export { Field } from "./field.js";
+export * from "./host.js";
 export { firstNonFinite, forEachRow, storedValues, toDense } from "./matrix.js";
 export * from "./options.js";
 export { PackedSymmetric } from "./packed-symmetric.js";

@@ -73,7 +73,8 @@ export function bufferWorkspace<const L extends Layout>(
   return {
     arrays: arraysIn(buffer, alignedStart(buffer), layout),
     release(): void {
-      idle = new WeakRef(buffer);
+      // Cloudflare Workers with an older compatibility date lack it.
+      if (typeof WeakRef !== "undefined") idle = new WeakRef(buffer);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { BOOLEAN, COUNT, either, FINITE, NON_NEGATIVE, oneOf, POSITIVE, type Remedy, remedy } from "@svm/linalg";
 import type { Field } from "@svm/linalg/internal";
+import { copyData } from "@svm/linalg/internal";
 import type {
   DualCoefficients,
   DualHyperplane,
@@ -114,5 +115,5 @@ function readWarnings(field: Field): Warning[] {
 function readRemedy(field: Field): Remedy {
   const [option, { value }] = [field.get("option"), field.get("value")];
   const name = option.value === undefined ? undefined : option.text();
-  return remedy(field.get("advice").text(), name, structuredClone(value) as Remedy["value"]);
+  return remedy(field.get("advice").text(), name, copyData(value) as Remedy["value"]);
 }

@@ -6,6 +6,7 @@
 //     texts      for each class: the rest of its machine, as JSON
 
 import { CsrMatrix, DenseMatrix, type Matrix, storedValues, toMatrix } from "@svm/linalg";
+import { textDecoder, textEncoder } from "@svm/linalg/internal";
 import { Design } from "@svm/linear/internal";
 import { availableThreads, canShareWork } from "../runtime/host.js";
 import { MAX_THREADS, startWorkers } from "../runtime/pool.js";
@@ -94,7 +95,7 @@ export class SharedMachines {
     if (Atomics.load(control, 1 + index) !== DELIVERED) return undefined;
     const { rows, width } = this.#design;
     const text = texts.slice(index * TEXT_BYTES, index * TEXT_BYTES + control[1 + count + index]);
-    const { hasDual, ...rest } = JSON.parse(new TextDecoder().decode(text));
+    const { hasDual, ...rest } = JSON.parse(textDecoder().decode(text));
     const start = index * (width + rows);
     const weights = numbers.subarray(start, start + width);
     return { ...rest, weights, dualCoef: hasDual ? numbers.subarray(start + width, start + width + rows) : undefined };
@@ -107,7 +108,7 @@ export function serveMachines({ job, X, isPlain, count, control, numbers, texts 
   const design = new Design(toMatrix(X), job.solver.intercept === "free", job.weights);
   const deliver = (index: number): boolean => {
     const { weights, dualCoef, ...rest } = fitMachine(job, design, index);
-    const text = new TextEncoder().encode(JSON.stringify({ ...rest, hasDual: dualCoef !== undefined }));
+    const text = textEncoder().encode(JSON.stringify({ ...rest, hasDual: dualCoef !== undefined }));
     const figures = [rest.intercept, rest.report.primalObjective ?? 0, rest.report.dualObjective ?? 0];
     if (text.length > TEXT_BYTES || !figures.every(Number.isFinite)) return false;
     const start = index * (design.width + design.rows);

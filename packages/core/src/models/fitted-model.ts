@@ -1,5 +1,6 @@
 import type { TableColumn } from "@svm/features";
 import { allocate, type Matrix, SvmError } from "@svm/linalg";
+import { copyData } from "@svm/linalg/internal";
 import type { ModelKernel } from "./custom-kernel.js";
 import { createDecider, type Decider } from "./decisions.js";
 import { featureNamesOf } from "./feature-names.js";
@@ -100,7 +101,7 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     this.kernel = Object.freeze(state.kernel);
     this.zeroBased = state.zeroBased;
     this.table = state.steps[0]?.table ?? null;
-    this.libsvm = "libsvm" in state ? structuredClone(state.libsvm) : null;
+    this.libsvm = "libsvm" in state ? copyData(state.libsvm) : null;
     for (const part of [this.libsvm, ...Object.values(this.libsvm ?? {})]) Object.freeze(part);
   }
 

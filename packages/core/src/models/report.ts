@@ -1,4 +1,5 @@
 import type { Warning } from "@svm/linalg";
+import { copyData } from "@svm/linalg/internal";
 
 export type { Warning };
 
@@ -80,6 +81,6 @@ function deepFreeze<Value>(value: Value): Value {
 export function freezeReport(report: Report): Report {
   return Object.freeze({
     ...report,
-    warnings: deepFreeze(structuredClone(report.warnings)),
+    warnings: deepFreeze(copyData(report.warnings)),
   });
 }

@@ -1,6 +1,7 @@
 // The model format. docs/model-format.md describes it, and formats/load.ts reads it.
 
 import { CsrMatrix } from "@svm/linalg";
+import { copyData } from "@svm/linalg/internal";
 import { fingerprint } from "./custom-kernel.js";
 import type { FittedKernelMachine, Hyperplane, Machine } from "./machine.js";
 import type { Report } from "./report.js";
@@ -40,7 +41,7 @@ export function saveModel(state: AnyState): SavedModel {
         scores: intervals.scores.map((scores) => Array.from(scores)),
       },
     }),
-    ...("libsvm" in state && { libsvm: structuredClone(state.libsvm) }),
+    ...("libsvm" in state && { libsvm: copyData(state.libsvm) }),
     ...("onnx" in state && { onnx: { ...state.onnx } }),
     columns,
     trainingRows: state.trainingRows,
@@ -48,7 +49,7 @@ export function saveModel(state: AnyState): SavedModel {
     kernel:
       "supportVectors" in state && state.kernel.type === "function"
         ? { type: "function", fingerprint: Array.from(fingerprint(state.kernel.evaluate, state.supportVectors)) }
-        : structuredClone(state.kernel),
+        : copyData(state.kernel),
     linear: isLinear(state)
       ? { ...state.form, columns: Array.from(state.form.columns), hasDual: state.type === "linear-dual" }
       : null,
@@ -82,5 +83,5 @@ function saveMachine(machine: Machine & Partial<FittedKernelMachine & Hyperplane
 }
 
 function saveReport({ warnings, ...figures }: Report): Report {
-  return { ...figures, warnings: structuredClone(warnings) };
+  return { ...figures, warnings: copyData(warnings) };
 }

@@ -23,7 +23,8 @@ function loadNative(): Native.NativeBackend | string {
   const path = locateNative();
   if (!path) return "it needs Node, with the package @svm/native installed";
   try {
-    const { loadBackend }: typeof Native = process.getBuiltinModule("node:module").createRequire(path)(path);
+    const { createRequire } = globalThis.process.getBuiltinModule("node:module");
+    const { loadBackend }: typeof Native = createRequire(path)(path);
     return loadBackend(outOfMemory);
   } catch (error) {
     return (error as Error).message;

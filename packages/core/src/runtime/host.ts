@@ -1,27 +1,24 @@
+import type * as Fs from "node:fs";
+import type * as Os from "node:os";
 import type * as WorkerThreads from "node:worker_threads";
-
-// Node's modules are reached at run time, so that bundlers for the browser see no import of them.
+import { askNode } from "@svm/linalg/internal";
 
 export function nodeThreads(): typeof WorkerThreads | undefined {
-  return globalThis.process?.getBuiltinModule?.("node:worker_threads");
+  return askNode("node:worker_threads", (threads: typeof WorkerThreads) => threads);
 }
 
 let cores: number | undefined;
 
 /** The cores that this process may run on, or fewer under a container's CPU quota. */
 export function availableThreads(): number {
-  const os = globalThis.process?.getBuiltinModule?.("node:os");
-  if (!os) return globalThis.navigator?.hardwareConcurrency ?? 1;
-  cores ??= Math.max(Math.min(os.availableParallelism(), Math.ceil(cpuQuota(readText))), 1);
-  return cores;
+  cores ??= askNode("node:os", (os: typeof Os) =>
+    Math.max(Math.min(os.availableParallelism(), Math.ceil(cpuQuota(readText))), 1),
+  );
+  return cores ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
 function readText(path: string): string {
-  try {
-    return process.getBuiltinModule("node:fs").readFileSync(path, "utf8");
-  } catch {
-    return "";
-  }
+  return askNode("node:fs", (fs: typeof Fs) => fs.readFileSync(path, "utf8")) ?? "";
 }
 
 /** Linux's least quota on this process's control group and its parents, in cores. Node 20 leaves it out of its count. */

@@ -19,8 +19,10 @@ export interface Thread {
 export function startThread(): Thread {
   const node = nodeThreads();
   if (node) {
+    // Bun would parse the source as TypeScript, which not all minified JavaScript is.
+    const program = `process.getBuiltinModule("node:vm").runInThisContext(${JSON.stringify(WORKER_SOURCE)})`;
     // The parent's flags may name loaders or an input type, which mean nothing to a bundle.
-    const worker = new node.Worker(WORKER_SOURCE, { eval: true, execArgv: [], workerData: locateNative() });
+    const worker = new node.Worker(program, { eval: true, execArgv: [], workerData: locateNative() });
     const thread: Thread = {
       send: (request) => worker.postMessage(request),
       hold: (isHeld) => (isHeld ? worker.ref() : worker.unref()),

@@ -9,8 +9,8 @@ import type { FittedKernelMachine } from "../models/machine.js";
 import { combineReports, type Warning, withWarnings } from "../models/report.js";
 import type { ModelState } from "../models/state.js";
 import { machineCount, now, type PathPoint, type TrainingJob } from "./job.js";
-import { untrainedMachine } from "./machine.js";
-import { untrainedWarnings } from "./warnings.js";
+import { backendOf, untrainedMachine } from "./machine.js";
+import { NO_WASM_MEMORY, untrainedWarnings } from "./warnings.js";
 
 interface FitFacts {
   readonly X: Matrix;
@@ -49,6 +49,7 @@ export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFact
     machines,
     report: withWarnings(combineReports(reports, (now() - facts.started) / 1000), [
       ...facts.warnings,
+      ...(job.runtime.kernels.name === "wasm" && backendOf(job) === "plain" ? [NO_WASM_MEMORY] : []),
       ...untrainedWarnings(count - trained.length, count, "pairs of classes"),
     ]),
   };

@@ -11,6 +11,13 @@ export const INDEFINITE_KERNEL: Warning = {
     "The kernel is not positive semidefinite, so this may be only a local optimum, and it has no duality gap. Prefer the RBF kernel.",
 };
 
+export const NO_WASM_MEMORY: Warning = /* @__PURE__ */ warning(
+  "NO_WASM_MEMORY",
+  "WebAssembly could not get the memory for this fit, so it ran on the plain loops, which are many times slower.",
+  remedy("Ask for less memory", "memoryMb"),
+  remedy("Use fewer rows"),
+);
+
 const CALIBRATION_DOUBTS: Readonly<Record<Exclude<Calibration["basis"], "held-out">, string>> = {
   training:
     "A class has too few rows to calibrate on held-out ones, so the probabilities come from the training rows and are only a rough guide.",

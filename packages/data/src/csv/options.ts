@@ -8,7 +8,7 @@ import {
   oneOf,
   type Rules,
 } from "@svm/linalg";
-import { CELL_FORMATS, looseNameKey } from "@svm/linalg/internal";
+import { CELL_FORMATS, looseNameKey, textDecoder } from "@svm/linalg/internal";
 import { WORDS } from "../words-rule.js";
 
 /** Column names match in any letter case and spacing; those that match nothing are ignored. */
@@ -62,7 +62,7 @@ const RULES: Rules<CsvOptions> = {
 
 function isEncoding(label: unknown): boolean {
   try {
-    return typeof label === "string" && new TextDecoder(label).encoding !== "";
+    return typeof label === "string" && textDecoder(label).encoding !== "";
   } catch {
     return false;
   }

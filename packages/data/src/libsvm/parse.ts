@@ -28,7 +28,7 @@ export interface MultiLabelData extends Omit<LibsvmData, "y"> {
 
 /** A list of many more labels would end the process. */
 const MAX_ROWS = 100_000_000;
-const QID = new TextEncoder().encode("qid:");
+const QID = Uint8Array.from("qid:", (letter) => letter.charCodeAt(0));
 
 /** Reads `label index:value …` lines. Unless told, it takes the indices to count from 1 if there is no index 0. */
 export function parseLibsvm(input: TextOrBytes, options?: LibsvmOptions & { readonly multiLabel?: false }): LibsvmData;

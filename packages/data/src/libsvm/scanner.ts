@@ -1,3 +1,5 @@
+import { textDecoder } from "@svm/linalg/internal";
+
 const [TAB, LF, CR, SPACE, HASH, PLUS, MINUS, POINT, ZERO, COLON] = [9, 10, 13, 32, 35, 43, 45, 46, 48, 58];
 /** DOS programs end a file with this. */
 const END_OF_FILE = 26;
@@ -10,7 +12,7 @@ export class Scanner {
   at = 0;
   line = 1;
   readonly #bytes: Uint8Array;
-  readonly #decoder = new TextDecoder();
+  readonly #decoder = textDecoder();
 
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;

@@ -1,8 +1,9 @@
 // The scanner reads bytes. LIBSVM text is ASCII outside its comments, so only UTF-16 has to be converted.
 
+import { textEncoder } from "@svm/linalg/internal";
 import { type Chunks, decodePieces, decoderFor, decodeText, type TextOrBytes, toBytes, withDecoder } from "../text.js";
 
-const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+const encode = (text: string): Uint8Array => textEncoder().encode(text);
 const isUtf16 = ({ encoding }: TextDecoder): boolean => encoding.startsWith("utf-16");
 
 export function toUtf8(input: TextOrBytes): Uint8Array {

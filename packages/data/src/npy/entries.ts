@@ -1,3 +1,5 @@
+import { textDecoder } from "@svm/linalg/internal";
+
 // NumPy's data types.
 
 export type Entry = number | string | boolean;
@@ -39,7 +41,7 @@ export function entryType(descr: string): EntryType | undefined {
   const [, order, kind, count] = /^([<>|=])([a-zA-Z])([1-9]\d*)$/.exec(descr) ?? [];
   const [isLittle, size] = [order !== ">", Number(count)];
   if (kind === "S") {
-    const decoder = new TextDecoder();
+    const decoder = textDecoder();
     const read: EntryType["read"] = (view, at) =>
       decoder.decode(new Uint8Array(view.buffer, view.byteOffset + at, size)).split("\0", 1)[0];
     return { bytes: size, read };

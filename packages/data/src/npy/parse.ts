@@ -1,6 +1,7 @@
 // NumPy's file format: a magic string, a version, the header's length, a Python dictionary as the header, and the entries.
 
 import { allocate, counted, DenseMatrix, describe, firstNonFinite, SvmError } from "@svm/linalg";
+import { textDecoder } from "@svm/linalg/internal";
 import { checkMemory } from "../limits.js";
 import { toBytes } from "../text.js";
 import { type Entry, entryType } from "./entries.js";
@@ -86,7 +87,7 @@ function readHeader(
   if (bytes[6] < 1 || bytes[6] > 3) throw byteError(6, `the format's version is ${bytes[6]}, and 1 to 3 are read.`);
   const [from, length] = bytes[6] === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
   if (from + length > bytes.length) throw cut();
-  const header = new TextDecoder().decode(bytes.subarray(from, from + Math.min(length, 2 ** 16)));
+  const header = textDecoder().decode(bytes.subarray(from, from + Math.min(length, 2 ** 16)));
   if (/['"]descr['"]: *\[/.test(header))
     throw byteError(from, "the array has named fields. Save it as CSV or Parquet.");
   const dtype = /['"]descr['"]: *['"]([^'"]+)/.exec(header)?.[1];

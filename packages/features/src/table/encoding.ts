@@ -1,5 +1,5 @@
 import { allocate, CsrMatrix, describe, remedy, SvmError, type Warning } from "@svm/linalg";
-import { isMeasureUnit, MissingWords, nameKey, readMeasure } from "@svm/linalg/internal";
+import { copyData, isMeasureUnit, MissingWords, nameKey, readMeasure } from "@svm/linalg/internal";
 import type { Feature } from "../feature.js";
 import type { Rows } from "../input.js";
 import { joinColumns } from "../join-columns.js";
@@ -120,7 +120,7 @@ export class TableEncoding extends Step {
 
   toJSON(): Record<string, unknown> {
     const texts = [...this.#texts.values()].map((text) => text.toJSON());
-    const saved = structuredClone({ type: "table", columns: this.table, spelling: this.spelling });
+    const saved = copyData({ type: "table", columns: this.table, spelling: this.spelling });
     return texts.length > 0 ? { ...saved, texts } : saved;
   }
 

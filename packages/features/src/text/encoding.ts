@@ -1,4 +1,5 @@
 import { CsrMatrix, describe, SvmError, type Warning } from "@svm/linalg";
+import { copyData } from "@svm/linalg/internal";
 import type { Feature } from "../feature.js";
 import type { Rows } from "../input.js";
 import { joinColumns } from "../join-columns.js";
@@ -66,7 +67,7 @@ export class TextEncoding extends Step {
   }
 
   toJSON(): Record<string, unknown> {
-    return structuredClone({ type: "text", ...this.#state });
+    return copyData({ type: "text", ...this.#state });
   }
 }
 

@@ -8,27 +8,33 @@ interface Memory {
   readonly memory: WebAssembly.Memory;
   readonly instances: Map<Program, LoopFunctions>;
   readonly isShared: boolean;
+  /** The pages that it can grow to. */
+  readonly maximum: number;
 }
 
 const PAGE = 2 ** 16;
+/** The least room to grow, in pages. iOS reserves a shared memory's whole maximum, and refuses a large one. */
+const SPARE_PAGES = 1024;
 
 /** WebAssembly memory cannot shrink. Held weakly, it serves the next fit, and is collected when none comes. */
 const idle = new Set<WeakRef<Memory>>();
 
-/** The smallest idle memory that fits, else the largest one grown, else a new one. */
+/** The smallest idle memory that fits, else the largest that can grow to fit, else a new one. */
 function takeMemory(isShared: boolean, pages: number, mostPages: number): Memory {
   const pagesOf = ({ memory }: Memory): number => memory.buffer.byteLength / PAGE;
   const candidates: [WeakRef<Memory>, Memory][] = [];
   for (const reference of idle) {
     const found = reference.deref();
     if (!found) idle.delete(reference);
-    else if (found.isShared === isShared && pagesOf(found) <= mostPages) candidates.push([reference, found]);
+    else if (found.isShared === isShared && pagesOf(found) <= mostPages && found.maximum >= pages)
+      candidates.push([reference, found]);
   }
   candidates.sort(([, a], [, b]) => pagesOf(a) - pagesOf(b));
   const [reference, chosen] = candidates.find(([, found]) => pagesOf(found) >= pages) ?? candidates.at(-1) ?? [];
   if (!reference || !chosen) {
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: 2 ** 32 / PAGE, shared: isShared });
-    return { memory, instances: new Map(), isShared };
+    const maximum = Math.min(pages + Math.max(SPARE_PAGES, pages >> 2), 2 ** 32 / PAGE);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum, shared: isShared });
+    return { memory, instances: new Map(), isShared, maximum };
   }
   if (pagesOf(chosen) < pages) chosen.memory.grow(pages - pagesOf(chosen));
   idle.delete(reference);

@@ -1,4 +1,5 @@
 import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import { textDecoder, textEncoder } from "@svm/linalg/internal";
 import { damaged } from "./errors.js";
 import { MODEL, type ModelProto, type Scalar, type Schema } from "./messages.js";
 
@@ -14,9 +15,12 @@ const CODINGS: Readonly<Record<Scalar, Coding>> = {
   int: { wire: WireType.Varint, read: (from) => Number(from.int64()), write: (to, value) => to.int64(BigInt(value)) },
   float: { wire: WireType.Bit32, read: (from) => from.float(), write: (to, value) => to.float(value) },
   double: { wire: WireType.Bit64, read: (from) => from.double(), write: (to, value) => to.double(value) },
-  string: { wire: WireType.LengthDelimited, read: (from) => from.string(true), write: (to, value) => to.string(value) },
+  string: { wire: WireType.LengthDelimited, read: (from) => from.string(), write: (to, value) => to.string(value) },
   bytes: { wire: WireType.LengthDelimited, read: (from) => from.bytes(), write: (to, value) => to.bytes(value) },
 };
+
+const encodeText = (text: string): Uint8Array => textEncoder().encode(text);
+const decodeText = (bytes: Uint8Array): string => textDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
 
 /** Protobuf's usual limit on messages within messages. */
 const MAX_DEPTH = 100;
@@ -34,7 +38,7 @@ export function decodeModel(bytes: Uint8Array): ModelProto {
 }
 
 function encode(schema: Schema, message: Message): Uint8Array<ArrayBuffer> {
-  const writer = new BinaryWriter();
+  const writer = new BinaryWriter(encodeText);
   for (const [field, [name, type, isList]] of Object.entries(schema)) {
     if (message[name] === undefined) continue;
     for (const value of (isList ? message[name] : [message[name]]) as never[]) {
@@ -47,7 +51,7 @@ function encode(schema: Schema, message: Message): Uint8Array<ArrayBuffer> {
 
 function decode(schema: Schema, bytes: Uint8Array, depth: number): Message {
   if (depth > MAX_DEPTH) throw new Error("its graphs are nested too deeply");
-  const reader = new BinaryReader(bytes);
+  const reader = new BinaryReader(bytes, decodeText);
   const message: Message = {};
   while (reader.pos < reader.len) {
     const [field, wire] = reader.tag();
@@ -64,7 +68,7 @@ function decode(schema: Schema, bytes: Uint8Array, depth: number): Message {
       if (isList) list.push(value);
       else message[name] = value;
     } else if (isList && wire === WireType.LengthDelimited) {
-      const packed = new BinaryReader(reader.bytes());
+      const packed = new BinaryReader(reader.bytes(), decodeText);
       while (packed.pos < packed.len) list.push(coding.read(packed));
     } else throw new Error(`its field ${name} has the wrong type`);
   }

@@ -1,5 +1,6 @@
 import { type AnyModel, type LoadOptions, loadModel, type Model } from "@svm/core";
 import { describe, SvmError } from "@svm/linalg";
+import { isArrayBuffer } from "@svm/linalg/internal";
 import { damaged } from "../file/errors.js";
 import { decodeModel } from "../file/protobuf.js";
 import { CHECKSUM_KEY, OUTLINE_KEY, PREFIX } from "../file/saved.js";
@@ -30,9 +31,7 @@ export function fromOnnx<Loaded extends AnyModel = Model>(
 }
 
 function bytesOf(file: Uint8Array | ArrayBuffer): Uint8Array {
-  // Not instanceof, which fails for a buffer from another realm, as under Jest.
-  const isBuffer = Object.prototype.toString.call(file) === "[object ArrayBuffer]";
-  if (!isBuffer && !ArrayBuffer.isView(file))
+  if (!isArrayBuffer(file) && !ArrayBuffer.isView(file))
     throw new SvmError("INVALID_MODEL", `fromOnnx takes a file's bytes, got ${describe(file)}. Read it as binary.`);
   const bytes = ArrayBuffer.isView(file)
     ? new Uint8Array(file.buffer, file.byteOffset, file.byteLength)
