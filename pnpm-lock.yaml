@@ -4,6 +4,8 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+pnpmfileChecksum: sha256-S/o4WSoO29CzsNNw40yP793BYJeGqvlNqYlqoiDWeOI=
+
 importers:
 
   .:

@@ -21,6 +21,8 @@ const env = Object.fromEntries(
   ),
 );
 
+Object.assign(env, { GITHUB_SERVER_URL: "https://github.com", GITHUB_REPOSITORY: "owner/name" });
+
 function run(cwd, program, ...args) {
   const { status, stdout, stderr } = spawnSync(program, args, {
     cwd,
@@ -79,6 +81,16 @@ beforeAll(() => {
   );
 });
 afterAll(() => rmSync(scratch, { recursive: true }));
+
+test.each(MEMBERS.filter((member) => !member.manifest.private))(
+  "the tarball of $name names its repository, and its peers at its own version",
+  ({ name }) => {
+    const packed = JSON.parse(run(scratch, "tar", "-xOf", tarballOf(name), "package/package.json"));
+    expect(packed.repository.url).toBe("git+https://github.com/owner/name.git");
+    for (const [peer, range] of Object.entries(packed.peerDependencies ?? {}))
+      if (peer.startsWith("@svm/")) expect(range).toBe(packed.version);
+  },
+);
 
 describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, exports } }) => {
   let app;

@@ -7,8 +7,7 @@ on:
 concurrency: release
 
 permissions:
-  contents: write
-  pull-requests: write
+  contents: read
 
 jobs:
   # One binary of @svm/native for each platform, tested where it was built.
@@ -45,6 +44,11 @@ jobs:
   release:
     needs: native
     runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pull-requests: write
+      # npm signs each package's provenance with this token.
+      id-token: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -63,3 +67,4 @@ jobs:
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          NPM_CONFIG_PROVENANCE: "true"
