@@ -146,6 +146,9 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../../packages/linalg
+      '@svm/onnx':
+        specifier: workspace:*
+        version: link:../../packages/onnx
       comlink:
         specifier: ^4.4.2
         version: 4.4.2

@@ -55,9 +55,12 @@ export async function axeFindings(page: Page): Promise<string[]> {
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 
-export async function downloaded(page: Page, button: string): Promise<string> {
+export async function downloadedBytes(page: Page, button: string): Promise<Buffer> {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
-  return readFileSync(await download.path(), "utf8");
+  return readFileSync(await download.path());
 }
+
+export const downloaded = async (page: Page, button: string): Promise<string> =>
+  (await downloadedBytes(page, button)).toString();
 
 export const downloadedModel = (page: Page): Promise<string> => downloaded(page, "Download model");

@@ -1,10 +1,11 @@
 import { gzipSync } from "node:zlib";
 import { loadModel } from "@svm/core";
 import { formatLibsvm, toyData } from "@svm/data";
+import { fromOnnx } from "@svm/onnx";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
-import { axeFindings, downloaded, downloadedModel, press, useSite } from "./site.js";
+import { axeFindings, downloaded, downloadedBytes, downloadedModel, press, useSite } from "./site.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -156,6 +157,10 @@ describe.skipIf(lacksBrowser).each([
     expect(written.slice(0, 3).map(([id]) => id)).toEqual(["007", `"'=1+1"`, "NA"]);
     expect(written.map(([, prediction]) => prediction)).toEqual(model.predict(rows));
     expect(model.predict(rows)).not.toEqual(model.withThreshold(0).predict(rows));
+    const onnxCode = page.context().waitForEvent("response", (response) => /onnx/.test(response.url()));
+    expect(fromOnnx(await downloadedBytes(page, "Download as ONNX")).predict(rows)).toEqual(model.predict(rows));
+    expect((await onnxCode).ok()).toBe(true);
+    await page.getByText("numbers are float32.").waitFor();
     await fitsAndIsClean(page);
     await press(page, "Reset");
     expect(await counts()).toEqual(before);
@@ -174,6 +179,8 @@ describe.skipIf(lacksBrowser).each([
       expect(await card.locator(".bars dt").first().innerText()).toBe(word);
     }
     expect(await page.locator("main img").count()).toBe(0);
+    await press(page, "Download as ONNX");
+    expect(await page.getByRole("alert").innerText()).toMatch(/cannot be written as ONNX, because of the text column/);
     await fitsAndIsClean(page);
   });
 });

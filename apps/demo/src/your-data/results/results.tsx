@@ -20,13 +20,23 @@ interface ResultsProps {
 
 /** The typed text and the second file outlast a new model. The threshold does not. */
 export function Results({ session, result, sample, isOutdated }: ResultsProps): VNode {
-  const [changes, setChanges] = useState<{ result?: TrainingResult; place?: number; failure?: string }>({});
+  const [changes, setChanges] = useState<{ result?: TrainingResult; place?: number; note?: string; failure?: string }>(
+    {},
+  );
   const { curve } = result;
-  const { place = curve?.trained ?? 0, failure } = changes.result === result ? changes : {};
+  const { place = curve?.trained ?? 0, note, failure } = changes.result === result ? changes : {};
   const threshold = curve && place !== curve.trained ? curve.points[place].threshold : undefined;
   const save = (): Promise<void> =>
     session.save(threshold).then(
       (model) => download("model.json", model),
+      (error) => setChanges({ result, place, failure: messageOf(error) }),
+    );
+  const saveOnnx = (): Promise<void> =>
+    session.saveOnnx(threshold).then(
+      (saved) => {
+        download("model.onnx", saved.file);
+        setChanges({ result, place, note: saved.note });
+      },
       (error) => setChanges({ result, place, failure: messageOf(error) }),
     );
   return (
@@ -37,9 +47,19 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
         place={place}
         onPlace={(next) => setChanges({ result, place: next })}
       >
-        <button type="button" class="primary" disabled={isOutdated} onClick={save}>
-          Download model
-        </button>
+        <div class="buttons fill">
+          <button type="button" class="primary" disabled={isOutdated} onClick={save}>
+            Download model
+          </button>
+          <button type="button" disabled={isOutdated} onClick={saveOnnx}>
+            Download as ONNX
+          </button>
+        </div>
+        {note && (
+          <p class="note" role="status">
+            {note}
+          </p>
+        )}
         <Notices failure={failure} />
       </ScoreCard>
       {result.textColumns.length > 0 && <TextCard session={session} result={result} threshold={threshold} />}

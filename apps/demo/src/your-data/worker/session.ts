@@ -11,6 +11,7 @@ import type {
 } from "../messages.js";
 import { DEFAULT_MODEL_SETTINGS, type FileSettings, type ModelSettings } from "../settings.js";
 import { explainText } from "./explain-text.js";
+import type { OnnxFile } from "./onnx-file.js";
 import { predictFile } from "./predict-file.js";
 import { bytesOf, type Dataset, readDataset, summarise, textOptionsOf } from "./read-file.js";
 import { withControls } from "./remedies.js";
@@ -81,6 +82,16 @@ export class Session {
       undefined,
       () => new Blob([JSON.stringify(modelAt(this.#trained, threshold))], { type: "application/json" }),
     );
+  }
+
+  async saveOnnx(threshold: number | undefined): Promise<OnnxFile> {
+    const model = modelAt(this.#trained, threshold);
+    const { onnxFile } = await import("./onnx-file.js").catch(() => {
+      throw new Error(
+        "The ONNX writer could not be loaded. Check the connection, or download the model in another format.",
+      );
+    });
+    return namingControls(DEFAULT_MODEL_SETTINGS, () => onnxFile(model));
   }
 
   explainText(column: string, text: string, threshold: number | undefined): Promise<TextPrediction> {
