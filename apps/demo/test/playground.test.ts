@@ -64,6 +64,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
       ]),
     ).toEqual([0, 1]);
     await press(page, "Copy link");
+    await page.getByRole("heading", { name: /the link/ }).waitFor();
     const shared = await open(new URL(await page.inputValue("textarea")).hash.slice(1));
     expect(await figureOf(shared, "width")).toBe(width);
     await press(page, "Close");
@@ -210,6 +211,25 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     await press(page, "Undo");
     await press(page, "Undo");
     expect(await countOf(page)).toBe(20);
+  });
+
+  test("on a small phone, a lesson opens at its start, and Step stays in reach", async () => {
+    const phone = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
+    const isUncovered = (element: Element): boolean => {
+      const { x, y, height } = element.getBoundingClientRect();
+      return document.elementFromPoint(x + 9, y + height / 2) === element;
+    };
+    const tour = await open("view=tour", phone);
+    await tour.getByRole("heading", { name: "Many lines" }).waitFor();
+    await figureOf(tour, "train");
+    expect(await tour.innerText(".legend")).not.toMatch(/SV/);
+    await press(tour, "Next");
+    expect(await tour.getByRole("heading", { name: "The widest margin" }).evaluate(isUncovered)).toBe(true);
+    const page = await open("size=20", phone);
+    const step = page.getByRole("button", { name: "Step" });
+    await step.tap();
+    await page.waitForSelector(".step-note");
+    expect(await step.evaluate(isUncovered)).toBe(true);
   });
 
   test("says that a link is damaged", async () => {

@@ -2,14 +2,13 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { type Classifier, loadModel } from "@svm/core";
 import { expect, test } from "vitest";
-import { hasMultipliers } from "../src/fitting/estimator.js";
 import { fitScene } from "../src/fitting/fit-scene.js";
 import type { Fitted, RowFacts } from "../src/fitting/messages.js";
 import { withControls } from "../src/fitting/remedies.js";
 import { runOf } from "../src/fitting/stepping.js";
 import { readLink, writeLink } from "../src/scene/link.js";
 import { chooseEstimator, FIRST_SCENE, presetPoints, rowsOf, type Scene } from "../src/scene/scene.js";
-import { ESTIMATORS, type EstimatorName, KERNELS } from "../src/scene/settings.js";
+import { ESTIMATORS, type EstimatorName, hasMultipliers, KERNELS } from "../src/scene/settings.js";
 import { snippetOf } from "../src/scene/snippet.js";
 
 const SMALL: Scene = { ...FIRST_SCENE, size: 30 };
@@ -149,4 +148,15 @@ test("a link keeps the whole scene, and a damaged one falls back", () => {
     scene: FIRST_SCENE,
     invalid: ["size", "kernel", "C", "points", "view", "gam"],
   });
+});
+
+test.each<Partial<Scene>>([
+  {},
+  { estimator: "NuSVC" },
+  { hard: true },
+  { estimator: "NuSVC", preset: "three-classes" },
+])("a step of SMO rings only the pair that it moved in each machine: %j", (changes) => {
+  const counts = [2, 3, 4, 5].map((step) => fit({ ...SMALL, solver: "smo", ...changes, step }).moved?.length ?? 0);
+  expect(Math.min(...counts)).toBeGreaterThanOrEqual(2);
+  expect(Math.max(...counts)).toBeLessThanOrEqual(changes.preset ? 6 : 2);
 });

@@ -199,6 +199,17 @@ describe.skipIf(lacksBrowser)("other models and files", () => {
     expect(loadModel(await downloadedModel(page)).predict([{ a: 0, b: -9 }])).toEqual([-1]);
   });
 
+  test("a regression on classes is refused in words, on the screen of a small phone", async () => {
+    const page = await open("view=your-data", { viewport: { width: 375, height: 667 } });
+    await upload(page, "a.csv", `size,class\n${"1,low\n2,high\n".repeat(10)}`);
+    await page.getByLabel("Estimator").selectOption("SVR");
+    await page.getByRole("button", { name: "Train" }).evaluate((button) => button.scrollIntoView({ block: "end" }));
+    await press(page, "Train");
+    expect(await page.getByRole("alert").innerText()).toMatch(/"class" has words such as "low".*“Estimator”: C-SVC/);
+    const { y, height } = await page.getByRole("alert").boundingBox();
+    expect(y + height).toBeLessThan(668);
+  });
+
   test("a file with bare quotes is read by the control that its message names", async () => {
     const page = await open("view=your-data");
     await upload(page, "notes.tsv", 'label\tnote\na\t"Call me\nb\tfine\na\tsee you\n');

@@ -33,7 +33,3 @@ export function estimatorOf(settings: Settings, extras: object = {}): Estimator 
 export function fitRows(settings: Settings, { X, y }: ToyData, extras: object = {}): Model {
   return estimatorOf(settings, extras).fit(X, y);
 }
-
-/** SGD and the perceptron work on w alone. */
-export const hasMultipliers = ({ estimator }: Settings): boolean =>
-  estimator !== "SGDClassifier" && estimator !== "Perceptron";

@@ -1,7 +1,7 @@
 import { type Model, SvmError } from "@svm/core";
 import type { ToyData } from "@svm/data";
 import { presetPoints, rowsOf, type Scene, testSource } from "../scene/scene.js";
-import { optionsOf, taskOf } from "../scene/settings.js";
+import { isRescaled, optionsOf, taskOf } from "../scene/settings.js";
 import { fitRows } from "./estimator.js";
 import type { Failure, Fitted, Line, RowFacts, SceneInput } from "./messages.js";
 import { pictureOf, straightBoundary } from "./picture.js";
@@ -38,6 +38,14 @@ function failureOf(error: unknown, scene: Scene, { X, y }: ToyData): Failure {
   return { kind: "failed", message: withControls(error, scene), proof: { rows, weights, meeting } };
 }
 
+/** Each row's α in each of its machines, or with `asShares` its share of that machine's sum. */
+function multipliersOf(rows: readonly RowFacts[], asShares: boolean): number[][] {
+  const parts = rows.map((row): readonly (RowFacts & { name?: string })[] => row.machines ?? [row]);
+  const sums = new Map<string | undefined, number>();
+  for (const { name, alpha = 0 } of parts.flat()) sums.set(name, (sums.get(name) ?? 0) + alpha);
+  return parts.map((machines) => machines.map(({ name, alpha = 0 }) => alpha / ((asShares && sums.get(name)) || 1)));
+}
+
 function changesAt(step: number, scene: Scene, data: ToyData, rows: RowFacts[]): Fitted["moved"] {
   const options = optionsOf(scene);
   // Most solvers start from α = 0. Where a ν or hard-margin problem starts is not public.
@@ -46,12 +54,10 @@ function changesAt(step: number, scene: Scene, data: ToyData, rows: RowFacts[]):
     step === 1
       ? rows.map((row) => ({ ...row, alpha: 0, state: "inactive", machines: undefined }))
       : factsOf(fitRows(scene, data, limitAt(scene, step - 1)), scene, data);
-  const alphaOf = ({ alpha = 0, machines }: RowFacts, k: number): number => machines?.[k].alpha ?? alpha;
+  const [from, to] = [earlier, rows].map((facts) => multipliersOf(facts, isRescaled(scene)));
   return earlier
     .map((before, row) => ({ row, before }))
-    .filter(({ row, before }) =>
-      (rows[row].machines ?? [rows[row]]).some((_, k) => Math.abs(alphaOf(before, k) - alphaOf(rows[row], k)) > 1e-9),
-    );
+    .filter(({ row }) => to[row].some((alpha, k) => Math.abs(alpha - (from[row][k] ?? 0)) > 1e-9));
 }
 
 /** Why the points cannot be fitted at all, if that is so. */

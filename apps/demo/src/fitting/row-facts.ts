@@ -1,8 +1,7 @@
 import type { Classifier, Model } from "@svm/core";
 import type { ToyData } from "@svm/data";
 import { CLASS_NAMES } from "../scene/scene.js";
-import { optionsOf, type Settings } from "../scene/settings.js";
-import { hasMultipliers } from "./estimator.js";
+import { hasMultipliers, optionsOf, type Settings } from "../scene/settings.js";
 import type { RowFacts } from "./messages.js";
 
 function machineFacts(machine: Classifier, settings: Settings, X: number[][], y: (number | boolean)[]): RowFacts[] {

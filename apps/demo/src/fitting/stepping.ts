@@ -4,8 +4,8 @@ import type { Model } from "@svm/core";
 import type { ToyData } from "@svm/data";
 import { sum } from "@svm/linalg";
 import type { Scene } from "../scene/scene.js";
-import { optionsOf, type StepLimit } from "../scene/settings.js";
-import { fitRows, hasMultipliers } from "./estimator.js";
+import { hasMultipliers, optionsOf, type StepLimit } from "../scene/settings.js";
+import { fitRows } from "./estimator.js";
 import type { ObjectiveSample, Timeline } from "./messages.js";
 
 const TIME_LIMIT = 10;

@@ -4,6 +4,7 @@ import { Slider } from "../controls/slider.js";
 import type { Fitted, Timeline } from "../fitting/messages.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { figure } from "../format.js";
+import { isRescaled } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
 import { ObjectiveChart } from "./objective-chart.js";
 
@@ -94,6 +95,7 @@ export function SolverPanel({
           <ObjectiveChart timeline={timeline} step={step} />
           <p class="note step-note" aria-live={isPlaying ? "off" : "polite"}>
             {describeStep(fitted, timeline)}
+            {fitted.moved && isRescaled(scene) && " Then every α is rescaled, to keep the margins at ±1."}
           </p>
         </>
       )}

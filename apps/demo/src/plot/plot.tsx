@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Toggle } from "../controls/toggle.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { CLASS_NAMES, presetPoints, testSource } from "../scene/scene.js";
-import { optionsOf, taskOf } from "../scene/settings.js";
+import { hasMultipliers, optionsOf, taskOf } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
 import { ClassIcon } from "./class-icon.js";
 import { PointCard } from "./point-card.js";
@@ -22,6 +22,8 @@ export function Plot({
   const task = taskOf(scene);
   const hasClasses = task === "classes";
   const hasMargins = task !== "one-class" && scene.estimator !== "Perceptron";
+  const hasRings = hasMultipliers(scene);
+  const hasBound = hasRings && optionsOf(scene).C !== Infinity && optionsOf(scene).loss !== "squaredHinge";
   const [chosenTool, setTool] = useState<Tool>(0);
   const tool = hasClasses || chosenTool === "erase" ? chosenTool : 0;
   const [showsTest, setShowsTest] = useState(false);
@@ -107,14 +109,18 @@ export function Plot({
             Slack ξ
           </span>
         )}
-        <span>
-          <i class="key-free" />
-          Free SV
-        </span>
-        <span>
-          <i class="key-bounded" />
-          Bounded SV
-        </span>
+        {hasRings && (
+          <span>
+            <i class="key-free" />
+            {hasBound ? "Free SV" : "Support vector"}
+          </span>
+        )}
+        {hasBound && (
+          <span>
+            <i class="key-bounded" />
+            Bounded SV
+          </span>
+        )}
         <Toggle label="Test points" checked={showsTest} onChange={setShowsTest} />
       </div>
     </section>

@@ -88,3 +88,11 @@ export function optionsOf(settings: Settings): Options {
   const options: Options = Object.fromEntries(names.map((name) => [name, settings[name]]));
   return settings.hard && settings.estimator === "SVC" ? { ...options, C: Infinity } : options;
 }
+
+/** SGD and the perceptron work on w alone. */
+export const hasMultipliers = ({ estimator }: Settings): boolean =>
+  estimator !== "SGDClassifier" && estimator !== "Perceptron";
+
+/** The solver keeps the sum of α fixed, and the model multiplies them all so that its margins are at ±1. */
+export const isRescaled = (settings: Settings): boolean =>
+  settings.estimator === "NuSVC" || optionsOf(settings).C === Infinity;

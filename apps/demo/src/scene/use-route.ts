@@ -1,6 +1,6 @@
 // Keeps the view, its scene and the browser's address in step.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Route, readLink, type View, writeLink } from "./link.js";
 import { FIRST_SCENE, type Scene } from "./scene.js";
 import { type Editor, useScene } from "./use-scene.js";
@@ -36,8 +36,10 @@ export function useRoute(): Router {
     return writeLink({ view: toView, lesson: toLesson, scene: toView === "tour" ? tourScene : playground.scene });
   };
   const link = linkTo(view, lesson);
-  useEffect(() => {
-    const timer = setTimeout(() => history.replaceState(null, "", link), LINK_DELAY_MS);
+  useLayoutEffect(() => {
+    // Back changes the address before it says so, and the entry that it returns to must not be overwritten.
+    const { hash } = location;
+    const timer = setTimeout(() => location.hash === hash && history.replaceState(null, "", link), LINK_DELAY_MS);
     return () => clearTimeout(timer);
   }, [link, invalid]);
 

@@ -25,9 +25,15 @@ export function Tour({ router, fit }: { router: Router; fit: LatestResult<"fit">
   useLayoutEffect(() => {
     if (!isLessonLoaded) loadLesson({ ...FIRST_SCENE, ...lesson.scene });
   }, [lesson, isLessonLoaded]);
+  const card = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    // On a phone, Next is more than a screen below the start of the lesson that it opens.
+    const covered = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+    if (card.current && card.current.getBoundingClientRect().top < covered) card.current.scrollIntoView();
+  }, [lesson]);
   const fitted = fit.result?.kind === "fitted" && fit.input?.points.length === points.length ? fit.result : undefined;
   return (
-    <article class="card lesson" aria-labelledby="lesson-title">
+    <article class="card lesson" aria-labelledby="lesson-title" ref={card}>
       <nav class="buttons" aria-label="Lessons">
         {LESSONS.map(({ title }, k) => (
           <button

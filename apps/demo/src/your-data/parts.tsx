@@ -31,6 +31,11 @@ export function ExcerptTable({ label, caption, columns, cells }: Excerpt & { lab
   );
 }
 
+/** As a `ref`. On a phone, what a button brings up is often below the edge of the screen. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 export function Notices({ warnings = [], failure }: { warnings?: readonly string[]; failure?: string }): VNode {
   return (
     <>
@@ -40,7 +45,7 @@ export function Notices({ warnings = [], failure }: { warnings?: readonly string
         </p>
       ))}
       {failure && (
-        <p class="notice" role="alert">
+        <p key={failure} class="notice" role="alert" ref={reveal}>
           {failure}
         </p>
       )}

@@ -5,6 +5,7 @@ import { Slider } from "../controls/slider.js";
 import { Toggle } from "../controls/toggle.js";
 import { RANGES } from "../scene/scene.js";
 import type { FileSummary } from "./messages.js";
+import { reveal } from "./parts.js";
 import { CHOICES, controlsOf, type FileSettings, LABELS, type ModelSettings } from "./settings.js";
 
 const STAGES = {
@@ -29,7 +30,7 @@ interface TrainingFormProps {
 function Progress({ stage, fraction, done, total }: TrainingProgress): VNode {
   const amount = total === undefined ? `${Math.floor(100 * fraction)}%` : `${done} of ${total} fits`;
   return (
-    <label class="column note">
+    <label class="column note" ref={reveal}>
       {`${STAGES[stage]}: ${amount}`}
       <progress value={fraction} />
     </label>

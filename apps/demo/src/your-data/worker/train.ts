@@ -8,6 +8,7 @@ import {
   toLabelSets,
   trainModel,
 } from "@svm/core";
+import { describe, remedy } from "@svm/linalg";
 import type { HeldOut, TrainingResult } from "../messages.js";
 import { controlsOf, type ModelSettings } from "../settings.js";
 import { curveOf } from "./curve.js";
@@ -40,6 +41,7 @@ export async function train(
   const { target } = dataset.options;
   if ("rows" in data && target !== undefined && toLabelSets(data.rows.map((row) => row[target])))
     throw new SvmError("NOT_AVAILABLE", "The target has several labels for a row. The svm command can learn those.");
+  if (settings.estimator.endsWith("SVR")) checkTargetIsNumbers(dataset);
   // "Automatic" may turn out to be a regression, which has no classes to weight or to score by.
   const hasClasses = shown.balanced && (balanced || metric !== "") && planTraining(data, common).classes !== undefined;
   const options = {
@@ -78,6 +80,18 @@ export async function train(
     ],
   };
   return { ...trained, data, result };
+}
+
+/** A stray word among numbers is left to the library, which gives its line. */
+function checkTargetIsNumbers({ data, options: { target } }: Dataset): void {
+  if (!("rows" in data) || target === undefined) return;
+  const cells = data.rows.map((row) => row[target]).filter((cell) => cell !== null && cell !== undefined);
+  if (cells.length === 0 || cells.some((cell) => !Number.isNaN(Number(cell)))) return;
+  const finding = `A regression needs a target of numbers, but ${describe(target)} has words such as ${describe(cells[0])}.`;
+  throw new SvmError("INVALID_DATA", finding, [
+    remedy("Predict them as classes", "SVC"),
+    remedy("Choose another column", "target"),
+  ]);
 }
 
 /** Whether the target is 1 for an inlier and −1 for an outlier. */
