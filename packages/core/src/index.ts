@@ -44,6 +44,7 @@ export { type FromLibsvmOptions, fromLibsvmModel } from "./formats/libsvm/from-l
 export { formatGeneral } from "./formats/libsvm/general-format.js";
 export { toLibsvmModel } from "./formats/libsvm/to-libsvm.js";
 export { type LoadOptions, loadModel } from "./formats/load-threaded.js";
+export { type SaveOptions, toBytes, toJson } from "./formats/save.js";
 export type { Certificate } from "./formulations/assess.js";
 export { resumeStream, type SgdStream } from "./linear/stream.js";
 export { type ChosenThreshold, chooseThreshold, type ThresholdOptions } from "./metrics/choose-threshold.js";

@@ -12,8 +12,8 @@ import { chooseKernels } from "./runtime/backends.js";
 export type { BareMultiLabelModel as MultiLabelModel };
 
 /**
- * Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. The model predicts on the calling thread, and
- * lacks `explain`, `contributions` and `withThreshold`.
+ * Checks and opens what `toBytes(model)` wrote, or what `JSON.stringify(model)` wrote, as text, as bytes or parsed. The
+ * model predicts on the calling thread, and lacks `explain`, `contributions` and `withThreshold`.
  */
 export function loadModel<
   Loaded extends BareClassifier | BareRegressor | BareOneClassModel | BareMultiLabelModel =

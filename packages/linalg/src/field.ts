@@ -1,4 +1,4 @@
-import { toVector } from "./arrays.js";
+import { checkList, sum, toVector } from "./arrays.js";
 import { CsrMatrix } from "./csr.js";
 import { DenseMatrix } from "./dense.js";
 import { describe, isRecord, SvmError } from "./errors.js";
@@ -10,6 +10,11 @@ const SIZE: Rule = numberRule(
   "a whole number ≥ 0",
   (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SIZE,
 );
+
+/** The engine copies a typed array of numbers several times faster than a loop that checks each entry. */
+function isTyped(value: unknown): value is Float64Array {
+  return ArrayBuffer.isView(value) && typeof (value as Float64Array)[0] === "number";
+}
 
 /** A value in parsed JSON that nothing is known about yet. Each way of reading it checks it, and a refusal gives its path. */
 export class Field {
@@ -58,19 +63,26 @@ export class Field {
     return Array.from(items, (item, k) => new Field(item, `${this.#path}[${k}]`));
   }
 
+  /** An array whose entries are still unchecked, or a typed array. */
+  list(length?: number): ArrayLike<number> {
+    this.checkedBy(() => checkList("it", this.value, length));
+    return this.value as ArrayLike<number>;
+  }
+
   numbers(length?: number): Float64Array {
-    return this.checkedBy(() => toVector("it", this.value, length));
+    const list = this.list(length);
+    const copy = isTyped(list) && new Float64Array(list);
+    return copy && Number.isFinite(sum(copy)) ? copy : this.checkedBy(() => toVector("it", list));
   }
 
   /** Strictly increasing whole numbers, from 0 and below `bound`. */
   rising(bound: number): Int32Array {
-    const values = this.numbers();
-    const bad = values.findIndex(
-      (value, k) => !Number.isInteger(value) || value >= bound || value <= (values[k - 1] ?? -1),
-    );
-    if (bad >= 0)
-      throw this.refuse(`must be increasing whole numbers below ${bound}, but has ${values[bad]} at index ${bad}.`);
-    return new Int32Array(values);
+    const values = isTyped(this.value) ? this.value : this.numbers();
+    const whole = new Int32Array(values);
+    for (let k = 0, last = -1; k < whole.length; last = whole[k++])
+      if (whole[k] !== values[k] || whole[k] >= bound || whole[k] <= last)
+        throw this.refuse(`must be increasing whole numbers below ${bound}, but has ${values[k]} at index ${k}.`);
+    return whole;
   }
 
   matrix(rows: number, cols: number): Matrix {

@@ -3,7 +3,7 @@ import type { Intervals } from "../models/intervals.js";
 import type { RegressorState } from "../models/state.js";
 
 function readSorted(field: Field, least: number, fewest: number): Float64Array {
-  const values = field.numbers(field.items().length);
+  const values = field.numbers();
   if (values.length >= fewest && values.every((value, k) => value >= (values[k - 1] ?? least))) return values;
   throw field.refuse("is empty, negative or out of order.");
 }

@@ -87,7 +87,7 @@ function readFit(field: Field): Pick<Hyperplane, "C" | "epsilon" | "report"> {
 }
 
 export function readReport(field: Field): Report {
-  const backend = field.get("backend");
+  const [backend, agreement, heldOut] = ["backend", "agreement", "heldOutAgreement"].map((name) => field.get(name));
   return {
     converged: field.get("converged").as(BOOLEAN),
     stopReason: field.get("stopReason").as(oneOf("converged", "maxIterations", "timeLimit", "precision", "endOfData")),
@@ -100,6 +100,8 @@ export function readReport(field: Field): Report {
     dualObjective: field.get("dualObjective").orNull(FINITE),
     dualityGap: field.get("dualityGap").orNull(FINITE),
     seconds: field.get("seconds").number(),
+    ...(agreement.value !== undefined && { agreement: agreement.number() }),
+    ...(heldOut.value !== undefined && { heldOutAgreement: heldOut.number() }),
     warnings: readWarnings(field.get("warnings")),
   };
 }

@@ -15,7 +15,7 @@ export interface LoadOptions {
   readonly backend?: BackendOption;
 }
 
-/** Checks and opens what `JSON.stringify(model)` wrote, as text or parsed. */
+/** Checks and opens what `toBytes(model)` wrote, or what `JSON.stringify(model)` wrote, as text, as bytes or parsed. */
 export function loadModel<Loaded extends AnyModel = Model>(saved: string | object, options: LoadOptions = {}): Loaded {
   const { kernel, ...where } = checkOptions("loadModel", options, {
     kernel: FUNCTION,

@@ -21,12 +21,20 @@ import type { AnyState, ClassifierState, LibsvmHeader, LinearForm, ModelKind, Mo
 import { compareLabels, isLabel, type Label } from "../multiclass/labels.js";
 import { pairCount } from "../multiclass/pairs.js";
 import { restCount } from "../multiclass/rest.js";
+import { readBytes } from "./load-bytes.js";
 import { readIntervals } from "./load-intervals.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { MachineReader, readReport } from "./load-machines.js";
 
 export function readModel(saved: unknown, kernelFunction: KernelFunction | undefined): AnyState {
-  const root = new Field(checkHeader(typeof saved === "string" ? parseJson(saved) : saved), "model");
+  // `instanceof` would miss a buffer from another realm, as in a test runner's sandbox.
+  const isBytes = typeof (saved as ArrayBuffer | null)?.byteLength === "number";
+  const parsed = isBytes
+    ? readBytes(saved as ArrayBuffer, parseJson)
+    : typeof saved === "string"
+      ? parseJson(saved)
+      : saved;
+  const root = new Field(checkHeader(parsed), "model");
   const kind = root.get("kind").as<ModelKind>(oneOf("classifier", "regressor", "one-class", "multi-label"));
   if (kind === "multi-label") {
     const labels = readClasses(root.get("classes"), 1);
@@ -77,9 +85,7 @@ export function parseJson(text: string): unknown {
 
 function checkHeader(given: unknown): unknown {
   if (!isRecord(given) || given.format !== FORMAT) {
-    const remedy = ArrayBuffer.isView(given)
-      ? "Decode the bytes as UTF-8 first."
-      : "Give what JSON.stringify(model) wrote.";
+    const remedy = "Give what JSON.stringify(model) or toBytes(model) wrote.";
     throw new SvmError("INVALID_MODEL", `This is not a saved model: it lacks "format": "${FORMAT}". ${remedy}`);
   }
   if (!Number.isInteger(given.version) || Number(given.version) < 1 || Number(given.version) > VERSION) {
@@ -148,7 +154,8 @@ function readState(
     return { type: "onnx-linear", ...imported, kernel: { type: "linear" }, form, machines };
   }
   if (linear.value === null) {
-    const fitted = { ...base, ...training, precision, machines: reader.fittedKernelMachines() };
+    const lacksRows = root.get("lacksRows").value !== undefined && root.get("lacksRows").as<boolean>(BOOLEAN);
+    const fitted = { ...base, ...training, lacksRows, precision, machines: reader.fittedKernelMachines() };
     return kernel.type === "precomputed"
       ? { type: "precomputed", ...fitted, kernel }
       : { type: "kernel", ...fitted, kernel, supportVectors };

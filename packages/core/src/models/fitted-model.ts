@@ -59,7 +59,8 @@ export function checkKnowsTraining(state: ModelState, member: string): DualState
 /** For what needs dual coefficients together with the training rows that they belong to. */
 export function checkHasDual<State extends ModelState>(state: State, member: string): State & DualState {
   checkHasCoefficients(checkKnowsTraining(state, member), member);
-  return state as State & DualState;
+  if (!(state as DualState).lacksRows) return state as State & DualState;
+  throw new SvmError("NOT_AVAILABLE", `${member} needs the full model, and this one is compact or reduced.`);
 }
 
 function checkHasCoefficients(state: ModelState, member: string): Extract<ModelState, { supportIndices: object }> {
@@ -67,7 +68,7 @@ function checkHasCoefficients(state: ModelState, member: string): Extract<ModelS
   checkKnowsTraining(state, member);
   throw new SvmError(
     "NOT_AVAILABLE",
-    `${member} needs dual coefficients, which SGD and the perceptron don't keep. Use weights and report.`,
+    `${member} needs dual coefficients, which SGD, the perceptron and a compact model don't keep. Use weights and report.`,
   );
 }
 
@@ -109,7 +110,10 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
   get supportIndices(): readonly number[] {
     const state: ModelState = internalsOf(this).state;
     // A precomputed kernel's rows are known even from a LIBSVM file, by their serial numbers.
-    const { supportIndices } = state.type === "libsvm-precomputed" ? state : checkHasDual(state, "supportIndices");
+    const { supportIndices } =
+      state.type === "precomputed" || state.type === "libsvm-precomputed"
+        ? state
+        : checkHasDual(state, "supportIndices");
     this.#supportIndices ??= Object.freeze(Array.from(supportIndices));
     return this.#supportIndices;
   }

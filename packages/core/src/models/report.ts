@@ -23,6 +23,10 @@ export interface Report {
   /** Primal minus dual: the objective is at most this far from its optimum. */
   readonly dualityGap: number | null;
   readonly seconds: number;
+  /** From `reduceModel`: the share of its rows that get the full model's prediction. For a regression, R² against those. */
+  readonly agreement?: number;
+  /** The same on the rows that it set aside, which is what new rows can expect. Absent if the rows were too few. */
+  readonly heldOutAgreement?: number;
   readonly warnings: readonly Warning[];
 }
 

@@ -57,6 +57,8 @@ export function saveModel(state: AnyState): SavedModel {
     report: isImported(state) ? null : saveReport(state.report),
     steps: state.steps.map((step) => step.toJSON()),
     machines: state.machines.map(saveMachine),
+    // An older reader predicts the same without it, and refuses to certify on rows that are not the support vectors.
+    ...("lacksRows" in state && state.lacksRows && { lacksRows: true }),
     rowWeights: "rowWeights" in state && state.rowWeights ? Array.from(state.rowWeights) : null,
     supportIndices: Array.from(supportIndices),
     supportVectors: ("supportVectors" in state

@@ -67,6 +67,8 @@ interface TrainingRows {
   /** Each row's share of C, or `null` if all are 1. */
   readonly rowWeights: Float64Array | null;
   readonly supportIndices: Int32Array;
+  /** After a compact save or a reduction. `supportIndices` then only count the vectors, unless the kernel is precomputed. */
+  readonly lacksRows?: boolean;
 }
 
 interface SupportVectors {
@@ -128,7 +130,7 @@ export interface LibsvmHeader {
 }
 
 /** A LIBSVM file has only support vectors. They are numbered by their place in it, or by their serial number if precomputed. */
-type FileRows = Omit<TrainingRows, "rowWeights">;
+type FileRows = Omit<TrainingRows, "rowWeights" | "lacksRows">;
 
 interface LibsvmState extends BaseState<KernelMachine>, FileRows, SupportVectors {
   readonly type: "libsvm";

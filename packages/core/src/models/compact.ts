@@ -1,0 +1,100 @@
+// A model's state made smaller for shipping: without its ties to the training rows, and then rounded.
+
+import { CsrMatrix, DenseMatrix, largestMagnitude, type Matrix, range, remedy, SvmError, storedValues, toDense } from "@svm/linalg";
+import { SCALE_FEATURES } from "@svm/linalg/internal";
+import { createDecider } from "./decisions.js";
+import type { Hyperplane } from "./machine.js";
+import type { Report } from "./report.js";
+import { type AnyState, isImported, type RegressorState, type RuntimeSource } from "./state.js";
+
+/** Rounding may move a decision by this share of the decisions' range. */
+const MOST_CHANGE = 1e-3;
+/** The most support vectors that rounding is tried on, and the most decisions. */
+const [PROBE_ROWS, PROBE_DECISIONS] = [128, 2 ** 22];
+
+/** The model's own report stays whole. */
+export function withoutFigures(report: Report): Report {
+  const none = { primalObjective: null, dualObjective: null, dualityGap: null };
+  return { ...report, iterations: 0, ...none, seconds: 0, warnings: [] };
+}
+
+function withDifficulty(state: AnyState, change: (difficulty: AnyState) => AnyState): AnyState {
+  if (state.kind !== "regressor" || !state.intervals?.difficulty) return state;
+  const difficulty = change(state.intervals.difficulty) as RegressorState;
+  return { ...state, intervals: { ...state.intervals, difficulty } };
+}
+
+/** A sparse matrix with hardly any zeros is smaller without its indices. */
+export function smallerForm(X: Matrix): Matrix {
+  return storedValues(X).length > 0.85 * X.rows * X.cols ? toDense(X) : X;
+}
+
+export function compactState(given: AnyState): AnyState {
+  const state = withDifficulty(given, compactState);
+  if (isImported(state)) return state;
+  if (state.type === "kernel" || state.type === "precomputed") {
+    const machines = state.machines.map((machine) => ({ ...machine, report: withoutFigures(machine.report) }));
+    const common = { machines, rowWeights: null, lacksRows: true };
+    if (state.type === "precomputed") return { ...state, ...common };
+    const supportVectors = smallerForm(state.supportVectors);
+    return { ...state, ...common, supportVectors, supportIndices: range(supportVectors.rows) };
+  }
+  const { supportIndices: _rows, rowWeights: _weights, ...rest } = { supportIndices: null, rowWeights: null, ...state };
+  const machines = state.machines.map(
+    ({ weights, intercept, normSquared, sigmoid, C, epsilon, report }): Hyperplane => ({
+      ...{ weights, intercept, normSquared, sigmoid, C, epsilon },
+      report: withoutFigures(report),
+    }),
+  );
+  return { ...rest, type: "linear-primal", machines };
+}
+
+/** A value outside float32's range is left as it is. */
+export function roundedState(given: AnyState, round: (value: number) => number, runtime: RuntimeSource): AnyState {
+  const state = withDifficulty(given, (difficulty) => roundedState(difficulty, round, runtime));
+  const isInRange = (value: number): boolean => Math.abs(Math.fround(value) - value) <= 2 ** -24 * Math.abs(value);
+  const rounded = (values: Float64Array): Float64Array =>
+    values.map((value) => (isInRange(value) ? round(value) : value));
+  const intervals = state.kind === "regressor" ? state.intervals : undefined;
+  const result = {
+    ...state,
+    machines: state.machines.map((machine) => ({
+      ...machine,
+      ...("coef" in machine && { coef: rounded(machine.coef) }),
+      ...("weights" in machine && { weights: rounded(machine.weights) }),
+    })),
+    ...("supportVectors" in state && { supportVectors: withValues(state.supportVectors, rounded) }),
+    ...(intervals && { intervals: { ...intervals, scores: intervals.scores.map(rounded) } }),
+  } as AnyState;
+  const { change, scale } = roundingEffect(state, result, runtime);
+  if (change <= MOST_CHANGE * scale) return result;
+  throw new SvmError(
+    "NOT_AVAILABLE",
+    `Rounding to float32 would move this model's decisions by ${change.toPrecision(2)}, since they are small differences of large numbers.`,
+    [remedy("Save it without rounding", "compact", true), SCALE_FEATURES],
+  );
+}
+
+function withValues(X: Matrix, change: (values: Float64Array) => Float64Array): Matrix {
+  return X instanceof CsrMatrix
+    ? new CsrMatrix(X.rows, X.cols, X.indptr, X.indices, change(X.values))
+    : new DenseMatrix(X.rows, X.cols, change(X.data));
+}
+
+/** How far the decisions move, and how large they are. */
+function roundingEffect(state: AnyState, rounded: AnyState, runtime: RuntimeSource): { change: number; scale: number } {
+  const intercept = largestMagnitude(state.machines.map((machine) => machine.intercept));
+  // With no rows to try, the intercept tells the size of w·x at a boundary, beside which the margin is 1.
+  if (!("supportVectors" in state)) return { change: 2 ** -24 * intercept, scale: "classes" in state ? 1 : intercept };
+  const { supportVectors, machines } = state;
+  const count = Math.min(supportVectors.rows, PROBE_ROWS, Math.ceil(PROBE_DECISIONS / machines.length));
+  const probes = supportVectors.selectRows(range(count).map((k) => (k * supportVectors.rows) / count));
+  const [before, after] = [state, rounded].map((own) =>
+    createDecider(own.type === "kernel" ? { ...own, precision: "f64" } : own, runtime)(probes),
+  );
+  const least = { classifier: 1, "multi-label": 1, "one-class": intercept, regressor: 1e-3 * intercept }[state.kind];
+  return {
+    change: largestMagnitude(before.map((decision, k) => decision - after[k])),
+    scale: Math.max(least, largestMagnitude(before.map((decision, k) => decision - before[k % machines.length]))),
+  };
+}
