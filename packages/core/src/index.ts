@@ -82,6 +82,7 @@ export { predictWithScores, type ScoredPredictions } from "./models/predict-with
 export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
 export type { LibsvmHeader, SvmType } from "./models/state.js";
+export { supportCount } from "./models/support-count.js";
 export type { Threshold } from "./models/threshold.js";
 export type { RankedLabel } from "./models/top-labels.js";
 export { withStep } from "./models/with-step.js";

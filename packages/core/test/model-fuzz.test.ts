@@ -1,12 +1,13 @@
-// A damaged model of either format gives an SvmError or a model that works, and takes little time and memory.
+// A damaged model of any format gives an SvmError or a model that works, and takes little time and memory.
 
 import { readFileSync } from "node:fs";
 import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 import { fixturePath, readCases } from "../../../test-support/data.js";
 import { forAll } from "../../../test-support/properties.js";
+import { joinSafetensors, splitSafetensors } from "../../../test-support/safetensors.js";
 import { csrParts } from "../../../test-support/samples.js";
-import { CsrMatrix, fromLibsvmModel, loadModel, SVR, SvmError, toLibsvmModel } from "../src/index.js";
+import { CsrMatrix, fromLibsvmModel, loadModel, SVR, SvmError, toBytes, toLibsvmModel } from "../src/index.js";
 
 const RUNS = Number(process.env.SVM_FUZZ_RUNS ?? 3000);
 const MOST_BYTES = 2 ** 28;
@@ -19,6 +20,8 @@ const saved = [
   ...files.map(({ text, probes }) => ({ model: fromLibsvmModel(text), probes })),
   { model: new SVR({ epsilon: 9 }).fit([[1, 2, 3, 4, 5, 6, 7]], [1]), probes: [[1, 2, 3, 4, 5, 6, 7]] },
 ].map(({ model, probes }) => ({ text: JSON.stringify(model), probes }));
+
+const binary = saved.map(({ text, probes }) => ({ text: toBytes(loadModel(text)), probes }));
 
 const NUMBERS = [
   "0",
@@ -89,6 +92,27 @@ function damageJson(random, text) {
   return JSON.stringify(root);
 }
 
+function damageBytes(random, bytes) {
+  const how = random.integer(6);
+  if (how === 0) return bytes.with(random.integer(bytes.length), random.integer(256));
+  const parts = unlessDamaged(() => splitSafetensors(bytes));
+  if (!parts?.header?.__metadata__?.model) return bytes;
+  const { header, data } = parts;
+  if (how < 3) data[random.integer(data.length)] = pick(random, [0, 1, 2, 127, 128, 255, random.integer(256)]);
+  else if (how === 3) return joinSafetensors(damageJson(random, JSON.stringify(header)), data);
+  else header.__metadata__.model = unlessDamaged(() => damageJson(random, header.__metadata__.model));
+  return joinSafetensors(header, data);
+}
+
+/** Earlier damage may leave nothing to parse. */
+function unlessDamaged(parse) {
+  try {
+    return parse();
+  } catch {
+    return undefined;
+  }
+}
+
 function unlessRefused(work) {
   try {
     return work();
@@ -115,6 +139,7 @@ function use(model, probes) {
 test.each([
   ["fromLibsvmModel", fromLibsvmModel, files, damageText],
   ["loadModel", loadModel, saved, damageJson],
+  ["loadModel, of bytes", loadModel, binary, damageBytes],
 ])("%s", (_name, open, originals, damage) => {
   let opened = 0;
   forAll({}, RUNS, ({ seed }) => {

@@ -6,10 +6,10 @@ import { Scaling } from "./scaling.js";
 import { Transformer, type TransformerFitOptions } from "./step.js";
 
 /** Shifting fills in the zeros. It is left out when that would give more values than this, and several times as many. */
-const DENSE_LIMIT = 2 ** 24;
+const DENSE_LIMIT = 16_777_216;
 
 /** A fitted scaler lists its columns. In sparse data much wider than this, those that were always 0 are dropped. */
-const LISTED_COLUMNS = 2 ** 16;
+const LISTED_COLUMNS = 65_536;
 
 type Measure = (statistics: ColumnStatistics) => { centres: Float64Array; spreads: Float64Array };
 

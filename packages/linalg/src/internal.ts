@@ -32,6 +32,6 @@ export { UpdatedQR } from "./qr.js";
 export { addCombination, addScaled, leadingDot } from "./rotations.js";
 export { MAX_SIZE } from "./shape.js";
 export { WasmHeap } from "./wasm/heap.js";
-export type { LoopFunctions } from "./wasm/module.js";
+export type { LoopFunctions, Program } from "./wasm/module.js";
 export { type LoopRequest, ParallelLoop, serveLoops, type ThreadPool } from "./wasm/parallel-loop.js";
 export * from "./workspace.js";

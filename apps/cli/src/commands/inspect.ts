@@ -1,8 +1,8 @@
 import type { AnyModel, TableColumn } from "@svm/core";
-import { featuresOf } from "@svm/core";
+import { featuresOf, supportCount } from "@svm/core";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
-import { fitFacts, hasWeightsOnly, isImported, modelFacts, REASONS, supportCount } from "../output/summary.js";
+import { fitFacts, isImported, modelFacts, REASONS } from "../output/summary.js";
 import { heaviestWords, isTerm, MAX_SUMMED_MACHINES } from "../output/words.js";
 import { withFlags } from "../terminal/flag-names.js";
 import { type Fact, printFacts, printJson, printTable, rounded } from "../terminal/print.js";
@@ -38,7 +38,7 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
   const weights = kernel.type === "linear" && machines.length === 1 ? largestWeights(model) : [];
   const usedFeatures = kernel.type === "linear" ? countUsedFeatures(model, machines.length) : undefined;
   if (json) {
-    const supportVectors = hasWeightsOnly(model) ? null : supportCount(model);
+    const supportVectors = supportCount(model);
     const classes = "classes" in model ? model.classes : null;
     printJson({
       kind,

@@ -62,24 +62,35 @@ export async function readText(path: string): Promise<string> {
 }
 
 /** LIBSVM's models start with a header line, and so do LIBLINEAR's, which its reader refuses by name. */
-export function isLibsvmModel(text: string): boolean {
+function isLibsvmModel(text: string): boolean {
   return /^\s*(svm_type|kernel_type|solver_type)\s/.test(text);
 }
 
-/** Reads our JSON, ONNX or a LIBSVM model file. `zeroBased` is for the latter, which need not show its index base. */
+/** safetensors starts with its header's length in 8 bytes, the last of which are 0. No text has two such bytes in a row there. */
+function isSafetensors(bytes: Uint8Array): boolean {
+  return bytes[6] === 0 && bytes[7] === 0;
+}
+
+/** A model in any format but LIBSVM's, or else that file's text. */
+export async function readModelFile(path: string, options: LoadOptions = {}): Promise<AnyModel | string> {
+  const bytes = await readBytes(path, TEXT_LIMIT);
+  return withFileName(path, () => {
+    if (isSafetensors(bytes)) return loadModel(bytes, options);
+    if (isOnnx(bytes)) return fromOnnx(bytes, options);
+    const text = decodeText(bytes);
+    return isLibsvmModel(text) ? text : loadModel(text, options);
+  });
+}
+
+/** `zeroBased` is for a LIBSVM model file, which need not show its index base. */
 export async function readModel(
   path: string,
   { threads, backend }: LoadOptions = {},
   zeroBased?: boolean,
 ): Promise<AnyModel> {
-  const bytes = await readBytes(path, TEXT_LIMIT);
-  if (isOnnx(bytes)) return withFileName(path, () => fromOnnx(bytes, { threads, backend }));
-  const text = withFileName(path, () => decodeText(bytes));
-  return withFileName(path, () =>
-    isLibsvmModel(text)
-      ? openLibsvmModel(text, { threads, backend, zeroBased })
-      : loadModel(text, { threads, backend }),
-  );
+  const found = await readModelFile(path, { threads, backend });
+  if (typeof found !== "string") return found;
+  return withFileName(path, () => openLibsvmModel(found, { threads, backend, zeroBased }));
 }
 
 export function openLibsvmModel(text: string, options: FromLibsvmOptions): Model {

@@ -1,20 +1,5 @@
-import {
-  formatGeneral,
-  type LibsvmHeader,
-  loadModel,
-  type Matrix,
-  type Model,
-  SvmError,
-  toLibsvmModel,
-} from "@svm/core";
-import {
-  checkOneStandardInput,
-  isLibsvmModel,
-  openLibsvmModel,
-  readLibsvmFor,
-  readText,
-  withFileName,
-} from "../input/files.js";
+import { formatGeneral, type LibsvmHeader, type Matrix, type Model, SvmError, toLibsvmModel } from "@svm/core";
+import { checkOneStandardInput, openLibsvmModel, readLibsvmFor, readModelFile, withFileName } from "../input/files.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { printMessage } from "../terminal/print.js";
 import { type Arguments, type Program, upTo } from "./program.js";
@@ -38,8 +23,8 @@ async function predict(given: Arguments): Promise<void> {
   const [dataPath, modelPath, output] = given.files;
   checkOneStandardInput(dataPath, modelPath);
   checkWritable(output, [dataPath, modelPath]);
-  const saved = await readText(modelPath);
-  const text = isLibsvmModel(saved) ? saved : withFileName(modelPath, () => toLibsvmModel(loadModel(saved)));
+  const saved = await readModelFile(modelPath);
+  const text = typeof saved === "string" ? saved : withFileName(modelPath, () => toLibsvmModel(saved as Model));
   // To LIBSVM an index is the same feature in every file, and 0 is an index like any other.
   const model = withFileName(modelPath, () => openLibsvmModel(text, { zeroBased: true, probability }));
   const { probabilityParameters } = model.libsvm as LibsvmHeader;

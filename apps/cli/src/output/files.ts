@@ -1,7 +1,16 @@
 import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
-import { type AnyModel, type LibsvmHeader, type Model, SvmError, toLibsvmModel } from "@svm/core";
+import {
+  type AnyModel,
+  type LibsvmHeader,
+  type Model,
+  type SaveOptions,
+  SvmError,
+  toBytes,
+  toJson,
+  toLibsvmModel,
+} from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
 import { isSameFile } from "../input/bytes.js";
 import { ioError } from "../io-error.js";
@@ -24,16 +33,21 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
 }
 
 /** As JSON, or with a `header` as a LIBSVM model file. */
-export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>): string {
+export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>, options?: SaveOptions): string {
   try {
-    return header ? toLibsvmModel(model as Model, header) : `${JSON.stringify(model)}\n`;
+    return header ? toLibsvmModel(model as Model, header) : `${toJson(model, options)}\n`;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new SvmError(
       "TOO_LARGE",
-      "The model's text would be over the limit of 512 MB. Use fewer rows, or a linear --type.",
+      "The model's text would be over the limit of 512 MB. Use fewer rows, a linear --type, or a name that ends in .safetensors.",
     );
   }
+}
+
+/** As safetensors if the name says so, and else as JSON. */
+export function writeModel(path: string, model: AnyModel): void {
+  writeOutput(path, /\.safetensors(\.gz)?$/i.test(path) ? toBytes(model) : serialise(model));
 }
 
 /** The file is replaced whole or not at all. A name that ends in .gz gets gzip. */

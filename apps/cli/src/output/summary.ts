@@ -1,4 +1,4 @@
-import type { AnyModel } from "@svm/core";
+import { type AnyModel, supportCount } from "@svm/core";
 import { type Fact, rounded } from "../terminal/print.js";
 
 export const REASONS = {
@@ -11,9 +11,8 @@ export const REASONS = {
 
 const LISTED_COLUMNS = 20;
 
-/** SGD and the perceptron keep no support vectors, and ONNX has only a linear model's weights. */
-export function hasWeightsOnly({ report: { solver }, kernel }: AnyModel): boolean {
-  return solver === "sgd" || solver === "perceptron" || (solver === "onnx" && kernel.type === "linear");
+export function hasWeightsOnly(model: AnyModel): boolean {
+  return supportCount(model) === null;
 }
 
 /** A LIBSVM or ONNX file says nothing of its fit. */
@@ -57,13 +56,6 @@ export function modelFacts(model: AnyModel): Fact[] {
     facts.push(["Threshold", `${JSON.stringify(positive)} if the score is ${side} ${rounded(decision)}`]);
   }
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
-}
-
-/** A linear estimator keeps only the support vectors' indices, and an imported model only the vectors. */
-export function supportCount(model: AnyModel): number {
-  return isImported(model) && model.kernel.type !== "precomputed"
-    ? model.supportVectors.rows
-    : model.supportIndices.length;
 }
 
 export function kernelText(kernel: AnyModel["kernel"]): string {

@@ -7,7 +7,7 @@ const SAME_NAME = new Set(
   [
     "classWeight epochs epsilon gamma inputType kernel lambda loss maxIterations memoryMb nu precision probability solver timeLimit tol",
     "folds metric minPrecision minRecall positive rows target ignore fill missing notMissing",
-    "analyzer hashing minCount calibration coverage intervals",
+    "analyzer hashing minCount calibration coverage intervals compact vectors",
     "dateOrder decimal encoding header quotes separator skipLines zeroBased",
   ].flatMap((names) => names.split(" ")),
 );

@@ -66,7 +66,7 @@ export interface Job {
 export function addJobFlags(command: Command): Command {
   command
     .argument("<data>", `${DATA_FILE}, plain or gzipped; - is standard input`)
-    .option("-o, --output <file>", "save the model here, as JSON")
+    .option("-o, --output <file>", "save the model here: as JSON, or as bytes if it is NAME.safetensors")
     .option("--test <file>", "score the model on this file")
     .option("--test-labels <file>", "the targets of a test file that is .npy")
     .addOption(

@@ -11,7 +11,7 @@ import {
   scoreFacts,
   scoreLines,
 } from "../output/evaluation.js";
-import { serialise, writeOutput } from "../output/files.js";
+import { writeModel } from "../output/files.js";
 import { evaluateLabelSets, labelSetFacts } from "../output/label-sets.js";
 import { columnFacts, fitFacts, modelFacts } from "../output/summary.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
@@ -54,7 +54,7 @@ export function saveAndReport(
     printWarnings([{ code: "NO_TEXT", message }]);
   }
   printWarnings(model.report.warnings);
-  if (output !== undefined) writeOutput(output, serialise(model));
+  if (output !== undefined) writeModel(output, model);
   const scoreOn = (rows: Dataset): Scores | MultiLabelScores =>
     model.kind === "multi-label"
       ? evaluateLabelSets(model, rows)

@@ -65,7 +65,9 @@ function ownValue({ value }: Field, key: string): unknown {
 function machinesOf(field: Field): unknown[] {
   const indptr = field.get("indptr").numbers();
   const count = indptr.length - 1;
-  const [support, dualCoef] = ["support", "dualCoef"].map((name) => field.get(name).list(indptr[count]) as Float64Array);
+  const [support, dualCoef] = ["support", "dualCoef"].map(
+    (name) => field.get(name).list(indptr[count]) as Float64Array,
+  );
   const weights = field.get("weights").value === null ? null : (field.get("weights").list() as Float64Array);
   const width = Number(weights?.length) / count;
   if (indptr[0] !== 0 || indptr.some((at, k) => at < indptr[k - 1] || at % 1) || width % 1)

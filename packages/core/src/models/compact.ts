@@ -1,6 +1,16 @@
 // A model's state made smaller for shipping: without its ties to the training rows, and then rounded.
 
-import { CsrMatrix, DenseMatrix, largestMagnitude, type Matrix, range, remedy, SvmError, storedValues, toDense } from "@svm/linalg";
+import {
+  CsrMatrix,
+  DenseMatrix,
+  largestMagnitude,
+  type Matrix,
+  range,
+  remedy,
+  SvmError,
+  storedValues,
+  toDense,
+} from "@svm/linalg";
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { createDecider } from "./decisions.js";
 import type { Hyperplane } from "./machine.js";

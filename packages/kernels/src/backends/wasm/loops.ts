@@ -1,8 +1,7 @@
 // Passes typed arrays to the WebAssembly loops as addresses. assembly/job.ts is the other side.
 
 import type { FloatArray, Precision } from "@svm/linalg";
-import type { LoopFunctions, ThreadPool, WasmHeap } from "@svm/linalg/internal";
-import { PROGRAM } from "../../generated/wasm.js";
+import type { LoopFunctions, Program, ThreadPool, WasmHeap } from "@svm/linalg/internal";
 import type { RowFormat, RowTable } from "./row-table.js";
 
 const [LINE, SHORT_LINE, LANES, TILE_ROWS] = [128, 32, 32, 64];
@@ -66,7 +65,7 @@ export class PairLoops {
   rowLength = 0;
   #workSoFar = 0;
 
-  constructor(heap: WasmHeap, shape: ScratchShape) {
+  constructor(heap: WasmHeap, shape: ScratchShape, program: Program) {
     const { encoding, isDense } = shape.format;
     const { scale, offset, degree, measure, curve } = encoding.loopFunction;
     const { buffer, byteOffset: job, length } = heap.allocate({ all: ["u8", scratchBytes(shape)] }).arrays.all;
@@ -82,7 +81,7 @@ export class PairLoops {
       for (let part = 0; part < sizes.length; at += sizes[part++]) if (part > 0) words[header + part - 1] = job + at;
     }
     this.#heap = heap;
-    this.#functions = heap.functionsOf(PROGRAM);
+    this.#functions = heap.functionsOf(program);
     this.#words = words;
     this.#threads = shape.threads;
     this.#bytesPerValue = shape.precision === "f32" ? 4 : 8;

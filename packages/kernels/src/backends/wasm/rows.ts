@@ -1,5 +1,6 @@
 import { range } from "@svm/linalg";
 import { bytesOf, WasmHeap } from "@svm/linalg/internal";
+import { PROGRAM } from "../../generated/wasm.js";
 import type { PackedRows, PackRequest } from "../backend.js";
 import { PairLoops, type Side, scratchBytes } from "./loops.js";
 import { allocateTable, fillTable, formatsFor, type RowTable, sizesOf, tableBytes } from "./row-table.js";
@@ -38,7 +39,7 @@ export function packRows(request: PackRequest, spareBytes: number): PackedRows |
       heap.release();
       continue;
     }
-    const loops = new PairLoops(heap, scratch);
+    const loops = new PairLoops(heap, scratch, PROGRAM);
     loops.rowLength = table.indptr[chosen.length] / chosen.length;
     const { otherList, places, weightIndptr, weightIndices, weightValues, totals, staged } =
       heap.allocate(layout).arrays;

@@ -1,5 +1,5 @@
 import { type Matrix, range } from "@svm/linalg";
-import { bytesOf, type ThreadPool, WasmHeap } from "@svm/linalg/internal";
+import { bytesOf, type Program, type ThreadPool, WasmHeap } from "@svm/linalg/internal";
 import type { Coefficients, Packed, PackedVectors, PackRequest } from "../backend.js";
 import { plainVectors } from "../plain.js";
 import { PairLoops, scratchBytes, type Weights } from "./loops.js";
@@ -14,6 +14,8 @@ import {
   tableBytes,
   writeRows,
 } from "./row-table.js";
+
+type Request = PackRequest & { readonly program: Program };
 
 /** A model's vectors in WebAssembly memory, with room for a batch of rows that have up to `longestRow` values. */
 interface Loaded {
@@ -49,7 +51,7 @@ function markUsed(slot: Slot): void {
   if (slots.length > MOST_LOADED) unload(slots.shift()?.deref());
 }
 
-function load(request: PackRequest, { weights, offsets }: Coefficients, longestInput: number): Loaded | undefined {
+function load(request: Request, { weights, offsets }: Coefficients, longestInput: number): Loaded | undefined {
   const { transform, X, rows, precision, pool } = request;
   const { total, longest } = transform.sizeBound(X, rows);
   const longestRow = Math.min(2 * Math.max(longest, longestInput), transform.origin.length + 1);
@@ -92,7 +94,7 @@ function load(request: PackRequest, { weights, offsets }: Coefficients, longestI
     const { arrays } = heap.allocate(layout);
     for (const name of ["indptr", "indices", "values"] as const) arrays[name].set(weights[name]);
     arrays.offsets.set(offsets);
-    const loops = new PairLoops(heap, scratch);
+    const loops = new PairLoops(heap, scratch, request.program);
     loops.rowLength = rows.length && vectors.indptr[rows.length] / rows.length;
     return { heap, format, norms, loops, vectors, batch, weights: arrays, longestRow, threads };
   }
@@ -104,11 +106,11 @@ class WasmVectors implements PackedVectors {
   readonly encoding: Packed["encoding"];
   readonly isDense: boolean;
   readonly norms: Float64Array;
-  readonly #request: PackRequest;
+  readonly #request: Request;
   readonly #coefficients: Coefficients;
   readonly #slot: Slot;
 
-  constructor(request: PackRequest, coefficients: Coefficients, loaded: Loaded) {
+  constructor(request: Request, coefficients: Coefficients, loaded: Loaded) {
     this.encoding = loaded.format.encoding.name;
     this.isDense = loaded.format.isDense;
     this.norms = loaded.norms;
@@ -154,7 +156,7 @@ class WasmVectors implements PackedVectors {
 }
 
 /** None if the engine refuses the memory. */
-export function packVectors(request: PackRequest, coefficients: Coefficients): PackedVectors | undefined {
+export function packVectors(request: Request, coefficients: Coefficients): PackedVectors | undefined {
   const loaded = load(request, coefficients, 0);
   return loaded && new WasmVectors(request, coefficients, loaded);
 }
