@@ -125,7 +125,7 @@ describe.each([toBytes, toJson])("%o", (save) => {
   test("rounding that would change the answers is refused", () => {
     const times = X.map(([a, b]) => [1.7e9 + 20 * a, b]);
     const sides = X.map(([a]) => a > 0);
-    for (const estimator of [new SVC(), new LinearSVC({ intercept: "free" })]) {
+    for (const estimator of [new SVC({ gamma: 0.01 }), new LinearSVC()]) {
       expectRefusal(() => save(estimator.fit(times, sides), { float32: true }), "NOT_AVAILABLE", /Rounding/);
       const scaled = new Pipeline([new StandardScaler(), estimator]).fit(times, sides);
       expect(loadModel(save(scaled, { float32: true })).predict(times)).toEqual(scaled.predict(times));
