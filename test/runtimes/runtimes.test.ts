@@ -65,7 +65,8 @@ beforeAll(() => {
 test("Node gives the right answers", () => {
   expect(results).toMatchObject({ libsvm: [1, -1], text: [1, 0] });
   expect(new Set(results.rows.flat())).toEqual(new Set(["red", "écru"]));
-  for (const copies of [results.rows, results.table, results.kernel]) expect(copies[1]).toEqual(copies[0]);
+  for (const copies of [results.rows, results.table, results.kernel])
+    expect(copies).toEqual(copies.map(() => copies[0]));
 });
 
 test.each([

@@ -39,8 +39,8 @@ test("a model that cannot be written leaves no file", () => {
       [1, 2, 3, 7, 8, 9].map((day) => `2024-01-0${day},${day > 5}`),
     ),
   );
-  json("train", "dates.csv", "-o", "dates.json");
-  const { status, stderr } = svm(["convert", "dates.json", "--to", "onnx", "-o", "dates.onnx"]);
+  expect(svm(["train", "dates.csv", "-o", "named.onnx"]).stderr).toMatch(/holds JSON.*convert --to onnx/s);
+  const { status, stderr } = svm(["convert", "named.onnx", "--to", "onnx", "-o", "dates.onnx"]);
   expect([status, existsSync(join(cwd, "dates.onnx"))]).toEqual([1, false]);
   expect(stderr).toMatch(/date column "day".*--ignore day/s);
 });

@@ -1,4 +1,4 @@
-import { certify, fromLibsvmModel, loadModel, predictWithScores, SvmError, toLibsvmModel } from "@svm/core";
+import { certify, fromLibsvmModel, loadModel, predictWithScores, SvmError, toBytes, toLibsvmModel } from "@svm/core";
 import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
@@ -10,7 +10,7 @@ import { ANSWERS, CASES, outputsOf, skl2onnxFile } from "./models.js";
 const { probes, files } = ANSWERS;
 
 test.each(Object.entries(files))("skl2onnx's %s answers as it does in Python", (name, expected) => {
-  const model = loadModel(JSON.stringify(fromOnnx(skl2onnxFile(name))));
+  const model = loadModel(toBytes(fromOnnx(skl2onnxFile(name))));
   const { label, prediction, probabilities, scores } = outputsOf(model, probes);
   if (prediction) return expectClose(prediction, expected.predictions, 1e-5, 1);
   expect(label).toEqual(expected.predictions);
@@ -107,7 +107,7 @@ function tryDamaged(bytes, random, use) {
 
 test("changing bytes of skl2onnx's files gives a model that runs, or an SvmError", () => {
   const all = Object.keys(files).map(skl2onnxFile);
-  forAll({}, Number(process.env.RUNS ?? 1500), ({ seed }) => {
+  forAll({}, 1500, ({ seed }) => {
     const random = new Random(seed);
     const predicted = tryDamaged(all[random.integer(all.length)], random, (model) => model.predict(probes.slice(0, 3)));
     expect(predicted ?? []).not.toContain(NaN);

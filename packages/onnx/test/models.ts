@@ -98,6 +98,8 @@ export const CASES = {
     Object.entries(fits).map(([name, [estimator, y]]) => [name, [() => estimator.fit(X, y), probes]]),
   ),
   "float64 input": [() => new SVC({ probability }).fit(X, four), probes, { inputType: "float64" }],
+  "a compact kernel model": [() => svm.loadModel(svm.toBytes(new SVC().fit(X, four), { float32: true })), probes],
+  "a compact linear model": [() => svm.loadModel(svm.toBytes(new LinearSVC().fit(X, four), { compact: true })), probes],
   "a decision of 0": [line, onLine],
   "a decision of 0, from LIBSVM": [() => libsvmLine("1 -1"), onLine],
   "a decision of 0, from LIBSVM, sorted": [() => libsvmLine("-1 1"), onLine],

@@ -84,6 +84,11 @@ test.each([
   expect([warningsOf(near), warningsOf(far), warningsOf(far, "float64")]).toEqual([[], ["FLOAT32_INPUT"], []]);
 });
 
+test("does not warn of years, which float32 holds exactly", () => {
+  const rows = two.map((label) => ({ year: 2020 + label }));
+  expect(warningsOf(new Pipeline([new TableEncoder(), new SVC()]).fit(rows, two))).toEqual([]);
+});
+
 test("warns that intervals are left out", () => {
   expect(
     warningsOf(

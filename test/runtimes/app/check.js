@@ -24,7 +24,7 @@ export async function check() {
   const svc = new SVC({ C: 10, threads: 2 });
   const [model, later] = [svc.fit(X, y), await svc.fitAsync(X, y)];
   const search = await svm.gridSearch(svc, { gamma: [1e-6, 0.3] }, X.slice(0, 200), y.slice(0, 200));
-  const copies = [loadModel(JSON.stringify(table)), fromOnnx(toOnnx(table))];
+  const copies = [loadModel(JSON.stringify(table)), fromOnnx(toOnnx(table)), loadModel(svm.toBytes(table))];
   return {
     backend: model.report.backend,
     warnings: [model, later].flatMap(({ report }) => report.warnings.map(({ code }) => code)),

@@ -14,6 +14,7 @@ import {
 import writeFileAtomic from "write-file-atomic";
 import { isSameFile } from "../input/bytes.js";
 import { ioError } from "../io-error.js";
+import { printMessage } from "../terminal/print.js";
 
 /** Finds out before a long fit that its result could not be saved, or would replace its own input. */
 export function checkWritable(path: string, inputs: readonly (string | undefined)[]): void {
@@ -48,6 +49,9 @@ export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>, optio
 /** As safetensors if the name says so, and else as JSON. */
 export function writeModel(path: string, model: AnyModel): void {
   writeOutput(path, /\.safetensors(\.gz)?$/i.test(path) ? toBytes(model) : serialise(model));
+  // Not every model can be written as ONNX, and finding that out here would lose the fit.
+  if (/\.onnx(\.gz)?$/i.test(path))
+    printMessage(`note: ${path} holds JSON, whatever its name. For ONNX, give it to svm convert --to onnx.`);
 }
 
 /** The file is replaced whole or not at all. A name that ends in .gz gets gzip. */

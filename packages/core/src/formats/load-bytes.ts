@@ -1,7 +1,7 @@
 // Turns a safetensors file back into the saved form, with typed arrays for lists of numbers. formats/load.ts checks that.
 
 import { isList, oneOf, SvmError } from "@svm/linalg";
-import { Field } from "@svm/linalg/internal";
+import { Field, textDecoder } from "@svm/linalg/internal";
 
 /** safetensors' name for each type of array, from the narrowest. */
 export const TENSOR_TYPES: Readonly<Record<string, TensorType>> = {
@@ -24,7 +24,7 @@ interface TensorType {
 export function readBytes(given: ArrayBufferView | ArrayBufferLike, parse: (text: string) => unknown): unknown {
   const { buffer = given as ArrayBufferLike, byteOffset = 0, byteLength } = given as ArrayBufferView;
   const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  const textOf = (from: number, to?: number): string => new TextDecoder().decode(bytes.subarray(from, to));
+  const textOf = (from: number, to?: number): string => textDecoder().decode(bytes.subarray(from, to));
   if (bytes[6] !== 0 || bytes[7] !== 0) return parse(textOf(0));
   const start = 8 + new DataView(buffer, byteOffset).getUint32(0, true);
   const file = new Field(bytes[4] || bytes[5] || start > byteLength ? null : parse(textOf(8, start)), "the file");

@@ -2,6 +2,7 @@
 // A tensor's name is its path in the saved form, the rest of which is in the header's metadata.
 
 import { isRecord, remedy, SvmError } from "@svm/linalg";
+import { textEncoder } from "@svm/linalg/internal";
 import { FORMAT, type SavedModel } from "../models/save.js";
 import { TENSOR, TENSOR_TYPES } from "./load-bytes.js";
 
@@ -121,7 +122,7 @@ function layOut(metadata: Record<string, string>, tensors: readonly Tensor[]): U
     header[tensor.name] = { dtype: tensor.dtype, shape: tensor.shape, data_offsets: [size, end] };
     size = end;
   }
-  const text = new TextEncoder().encode(JSON.stringify(header));
+  const text = textEncoder().encode(JSON.stringify(header));
   const length = 8 * Math.ceil(text.length / 8);
   if (length > MAX_HEADER_BYTES)
     throw new SvmError("TOO_LARGE", "The model's names, terms and warnings are over safetensors' limit of 100 MB.", [

@@ -13,7 +13,8 @@ export type FromOnnxOptions = Pick<LoadOptions, "threads" | "backend">;
 
 /** Whether the bytes start as an ONNX file does: with a small `ir_version`, and then a field of text or a message. */
 export function isOnnx(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x08 && bytes[1] > 0 && bytes[1] < 0x80 && (bytes[2] & 7) === 2;
+  // safetensors starts with a length in 8 bytes, which may look the same but for its last zeros.
+  return bytes[0] === 0x08 && bytes[1] > 0 && bytes[1] < 0x80 && (bytes[2] & 7) === 2 && (bytes[6] | bytes[7]) !== 0;
 }
 
 /** Checks and opens an ONNX file that skl2onnx or `toOnnx` wrote. The model then needs no ONNX runtime. */

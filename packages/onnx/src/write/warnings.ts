@@ -24,7 +24,7 @@ function farInput(model: AnyModel, outline: Outline, machines: readonly SavedMac
   const [step] = steps;
   if (step?.type === "table") {
     const far = step.columns.find(
-      (column) => column.type === "number" && Math.abs(column.centre) > FAR * column.spread,
+      (column) => column.type === "number" && Math.abs(column.centre) > FAR * column.spread && !seemsExact(column),
     );
     return far && `the column ${describe(far.name)}`;
   }
@@ -39,6 +39,11 @@ function farInput(model: AnyModel, outline: Outline, machines: readonly SavedMac
       ? kind === "classifier" && machines.some(({ intercept }) => Math.abs(intercept) > FAR)
       : largestMagnitude(storedValues(model.supportVectors)) * inverseWidth(kernel) > FAR;
   return isFar ? "some columns" : undefined;
+}
+
+/** Float32 holds small whole numbers, such as years, exactly. */
+function seemsExact({ range, fill }: { range?: readonly number[]; fill: number }): boolean {
+  return !!range && [...range, 2 * fill].every((value) => Number.isInteger(value) && Math.abs(value) <= 2 ** 24);
 }
 
 function inverseWidth(kernel: Kernel): number {
