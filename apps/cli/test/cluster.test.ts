@@ -50,7 +50,8 @@ test("without @svm/cluster, svm works and says how to install it", async () => {
   cpSync(`${modules}/../package.json`, `${folder}/package.json`);
   mkdirSync(`${folder}/node_modules/@svm`, { recursive: true });
   const others = readdirSync(modules).filter((name) => !/^[.@]/.test(name));
-  for (const name of ["@svm/core", "@svm/data", "@svm/linalg", ...others])
+  const ours = readdirSync(`${modules}/@svm`).filter((name) => name !== "cluster");
+  for (const name of [...ours.map((name) => `@svm/${name}`), ...others])
     symlinkSync(realpathSync(`${modules}/${name}`), `${folder}/node_modules/${name}`);
   const run = (...args) => start(args, { NODE_PATH: "" }, `${folder}/svm.js`).ended;
   expect((await run("worker", "--help")).stdout).toMatch(/Example:\n {2}svm worker --redis/);
