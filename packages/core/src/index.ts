@@ -112,3 +112,5 @@ export type { LabelledRows, Table, TrainingProgress, TrainOptions, Tuning, Tunin
 export { planTraining, type TrainingPlan } from "./workflow/plan.js";
 export { defaultTarget, findPositive, matchClass, needsTextLabels } from "./workflow/target.js";
 export { type TrainedModel, trainModel } from "./workflow/train-model.js";
+export { type AsyncPredictOptions, withDecisions } from "./models/predict-async.js";
+export type { Gpu } from "./runtime/gpu.js";

@@ -23,7 +23,7 @@ export interface Expansion {
 export const DEFAULT_RUNTIME: Runtime = { kernels: wasmVectors, pool: undefined };
 
 /** The error bound that allowed float32 was for rows like the vectors. Rows with a norm this many times theirs get float64. */
-const OUTLYING_NORM = 64;
+export const OUTLYING_NORM: number = 64;
 /** Kernel values that a table holds at one time. */
 const BATCH_VALUES = 2 ** 21;
 

@@ -18,6 +18,7 @@ export type SvmErrorCode =
   | "NUMERIC_OVERFLOW"
   | "TOO_LARGE"
   | "WORKER_FAILED"
+  | "GPU_FAILED"
   | "REDIS_FAILED"
   | "IO_ERROR";
 

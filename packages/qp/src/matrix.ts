@@ -2,12 +2,13 @@
 
 import { type FloatArray, type Precision, range } from "@svm/linalg";
 import { addScaled, type WasmHeap } from "@svm/linalg/internal";
+import type { HoldsGradient } from "./backends/resident.js";
 
 /**
  * A symmetric matrix that need never be held whole. A problem may have twice as many variables as it has rows, and its P
  * is then [[M, M], [M, M]]. A list that is passed again has not changed.
  */
-export interface SolverMatrix {
+export interface SolverMatrix extends Partial<HoldsGradient> {
   readonly size: number;
   readonly precision: Precision;
   /** Needed only where rows are cached. */
@@ -30,6 +31,15 @@ export function runSteps<Result>(steps: Steps<Result>): Result {
     if (next.done) return next.value;
     if (next.value instanceof Promise) throw new Error("A matrix that answers later needs a driver that waits for it.");
   }
+}
+
+/** Gives a promise's value to a computation whose driver waits. */
+export function* awaited<Value>(promise: Promise<Value>): Steps<Value> {
+  let result: Value | undefined;
+  yield promise.then((value) => {
+    result = value;
+  });
+  return result as Value;
 }
 
 /** The distinct rows that some variables stand for, and each variable's place among them. */

@@ -1,3 +1,5 @@
+import { runSteps, type Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
 import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, SvmError, sum } from "@svm/linalg";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
 import type { Classifier } from "../models/classifier.js";
@@ -59,7 +61,11 @@ export class SVC extends Estimator {
   }
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
-    onlyModel(fitClassifiers([svcFormulation(this.options.C)], this.options, X, y, options));
+    runSteps(this.internalFit(X, y, options)) as Classifier<L>;
+
+  override *internalFit(X: Rows, y: ArrayLike<Label>, options: FitOptions, session?: GpuSession): Steps<Classifier> {
+    return onlyModel(yield* fitClassifiers([svcFormulation(this.options.C)], this.options, X, y, options, session));
+  }
 }
 
 /** The classifier with ν, a share of the rows, in place of C. */
@@ -81,7 +87,11 @@ export class NuSVC extends Estimator {
   }
 
   readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> =>
-    onlyModel(fitClassifiers([{ type: "nu-svc", nu: this.options.nu }], this.options, X, y, options));
+    runSteps(this.internalFit(X, y, options)) as Classifier<L>;
+
+  override *internalFit(X: Rows, y: ArrayLike<Label>, options: FitOptions, session?: GpuSession): Steps<Classifier> {
+    return onlyModel(yield* fitClassifiers([{ type: "nu-svc", nu: this.options.nu }], this.options, X, y, options, session));
+  }
 }
 
 export function fitClassifiers(
@@ -90,7 +100,8 @@ export function fitClassifiers(
   X: Rows,
   y: ArrayLike<Label>,
   options: FitOptions,
-): (Model | SvmError)[] {
+  session: GpuSession | undefined,
+): Steps<(Model | SvmError)[]> {
   const input = checkFitInput(X, options);
   const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
   if (path[0].type === "nu-svc")
@@ -103,7 +114,7 @@ export function fitClassifiers(
   const { probability } = settings;
   const task = { ...input, path, classRows, targets: new Float64Array(0), weights, warmStarts, probability };
   const observedWeights = settings.calibration === "observed" ? input.sampleWeights : undefined;
-  return fitModels({ ...task, observedWeights }, { kind: "classifier", classes }, settings, options);
+  return fitModels({ ...task, observedWeights }, { kind: "classifier", classes }, settings, options, session);
 }
 
 /** Each class of a pair must supply half of ν × their rows. The smallest and the largest class are the hardest pair. */

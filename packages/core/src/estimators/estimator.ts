@@ -1,3 +1,5 @@
+import type { Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { Transformer } from "@svm/features";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
@@ -9,7 +11,7 @@ import type { ModelKind } from "../models/state.js";
 import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
-import { fitOnWorker } from "./fit-async.js";
+import { fitAsync } from "./fit-async.js";
 import type { AsyncFitOptions } from "./options.js";
 
 /** `fit` for each kind of model. `Missing` is what else a target may be. */
@@ -52,6 +54,8 @@ export abstract class Estimator {
   declare readonly steps?: readonly [...Transformer[], Estimator];
   /** Each estimator narrows `y` and the model. */
   abstract readonly fit: Fits["any"];
-  /** `fit` on a worker, with the same result. The event loop stays free, and `signal` ends the fit at once. */
-  readonly fitAsync: AsyncFits["any"] = (X, y, options) => fitOnWorker(this, X, y, options);
+  /** `fit` on a worker, with the same result, or on a `gpu`. The event loop stays free, and `signal` ends the fit. */
+  readonly fitAsync: AsyncFits["any"] = (X, y, options) => fitAsync(this, X, y, options);
+  /** `fit` as a computation that can wait for a GPU, where one can serve it. It is no promise. */
+  internalFit?(X: Rows, y: ArrayLike<unknown>, options: FitOptions, session?: GpuSession): Steps<Model>;
 }

@@ -1,16 +1,19 @@
 import { checkOptions, isList } from "@svm/linalg";
-import { internalsOf } from "../models/fitted-model.js";
+import { withState } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
-import { createModel, type Model } from "../models/model.js";
+import type { Model } from "../models/model.js";
 import { type Warning, withWarnings } from "../models/report.js";
-import type { AnyState } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
 import { runtimeSource } from "../runtime/runtime.js";
-import { pause, withWorker } from "../runtime/with-worker.js";
+import { GPU, type GpuSession, withGpu } from "../runtime/gpu.js";
+import { pause, runAsync, SIGNAL } from "../runtime/run-async.js";
+import { withWorker } from "../runtime/with-worker.js";
+import { gpuNotUsed } from "../training/gpu.js";
+import { fitWith } from "./fit-with.js";
 import type { FitOptions } from "../training/options.js";
 import type { Progress } from "../training/progress.js";
 import type { Estimator } from "./estimator.js";
-import { type AsyncFitOptions, FIT_RULES, optionsAmong, SIGNAL } from "./options.js";
+import { type AsyncFitOptions, FIT_RULES, optionsAmong } from "./options.js";
 import { type PackedModel, packModel, packRows, unpackModel } from "./packing.js";
 import { holdsFunction, type Recipe, recipeOf } from "./recipe.js";
 
@@ -31,16 +34,42 @@ const RAN_HERE: Warning = {
     "and a content security policy must allow blob: workers.",
 };
 
-export async function fitOnWorker(
+export async function fitAsync(
   estimator: Estimator,
   X: Rows,
   y: unknown,
   given: AsyncFitOptions | undefined,
 ): Promise<Model> {
-  const { signal, onProgress, ...options } = checkOptions<AsyncFitOptions>("fitAsync", optionsAmong(y, given), {
-    ...FIT_RULES,
-    signal: SIGNAL,
-  });
+  const rules = { ...FIT_RULES, signal: SIGNAL, gpu: GPU };
+  const { gpu, ...options } = checkOptions<AsyncFitOptions>("fitAsync", optionsAmong(y, given), rules);
+  return withGpu(gpu, options.signal, (session) => fitInSession(estimator, X, y, options, session));
+}
+
+/** `fitAsync` with checked options, as one of several uses of a GPU. */
+export async function fitInSession(
+  estimator: Estimator,
+  X: Rows,
+  y: unknown,
+  given: Omit<AsyncFitOptions, "gpu">,
+  session: GpuSession | undefined,
+): Promise<Model> {
+  if (!session) return fitOnWorker(estimator, X, y, given);
+  const notUsed = gpuNotUsed(estimator.options);
+  if (notUsed) return warned(await fitOnWorker(estimator, X, y, given), notUsed);
+  const { signal, ...options } = given;
+  return runAsync(fitWith(session, estimator, X, y as ArrayLike<Label>, options), signal);
+}
+
+function warned(model: Model, warning: Warning): Model {
+  return withState(model, { report: withWarnings(model.report, [warning]) });
+}
+
+async function fitOnWorker(
+  estimator: Estimator,
+  X: Rows,
+  y: unknown,
+  { signal, onProgress, ...options }: Omit<AsyncFitOptions, "gpu">,
+): Promise<Model> {
   signal?.throwIfAborted();
   const recipe = recipeOf(estimator);
   const rows = packRows(recipe, X);
@@ -55,8 +84,7 @@ export async function fitOnWorker(
       onProgress?.(progress);
       signal?.throwIfAborted();
     };
-    const { state, runtime } = internalsOf<AnyState>(estimator.fit(rows, labels, { ...options, onProgress: watch }));
-    return createModel({ ...state, report: withWarnings(state.report, [RAN_HERE]) }, runtime);
+    return warned(estimator.fit(rows, labels, { ...options, onProgress: watch }), RAN_HERE);
   };
   const hasFunction = holdsFunction(recipe) || labels?.some((label) => ["function", "symbol"].includes(typeof label));
   if (hasFunction || options.warmStart?.kernel?.type === "function") return fitHere();

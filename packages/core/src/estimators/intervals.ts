@@ -1,5 +1,10 @@
 // Calibrates a regression's prediction intervals on out-of-fold errors. models/intervals.ts says how they are used.
 
+import { heldOutModel } from "../models/gpu-decisions.js";
+import type { Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
+import type { Estimator } from "./estimator.js";
+import { fitWith } from "./fit-with.js";
 import { gather, type Matrix, Random, range, remedy, SvmError, storedValues, sum } from "@svm/linalg";
 import { internalsOf, withState } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
@@ -19,7 +24,7 @@ export interface IntervalsOption {
 /** The class of a regression. It is passed in, because those classes import this file. */
 type Regression<Options> = new (
   options: Options,
-) => { fit(X: Rows, y: ArrayLike<number>, options?: FitOptions): Regressor };
+) => { fit(X: Rows, y: ArrayLike<number>, options?: FitOptions): Regressor } & Estimator;
 type Svr = Regression<RunOptions & { readonly epsilon?: number }>;
 
 /** Rows as the kernel sees them, with their true values and the predictions of fits that had not seen them. */
@@ -42,13 +47,14 @@ const DIFFICULTY_ROWS = { fewest: 100, most: 2000 };
 const DIFFICULTY_VALUES = 200_000;
 
 /** `estimator.fit`, and then the calibration on shuffled folds. */
-export function fitWithIntervals<Options extends RunOptions & IntervalsOption>(
+export function* fitWithIntervals<Options extends RunOptions & IntervalsOption>(
   [Own, SVR]: readonly [Regression<Options>, Svr],
   settings: Options,
   X: Rows,
   y: ArrayLike<number>,
   options: FitOptions,
-): Regressor {
+  session: GpuSession | undefined,
+): Steps<Regressor> {
   const started = performance.now();
   const { X: matrix, sampleWeights } = checkFitInput(X, options);
   const targets = toTargets(y, matrix.rows);
@@ -57,24 +63,27 @@ export function fitWithIntervals<Options extends RunOptions & IntervalsOption>(
   const timeLimit = settings.timeLimit && settings.timeLimit / (FOLDS + 1);
   const plain = new Own({ ...settings, intervals: false, timeLimit });
   let fitsDone = 0;
-  const fit = (own: FitOptions): Regressor => {
+  function* fit(own: FitOptions): Steps<Regressor> {
     const onProgress: FitOptions["onProgress"] = (progress) =>
       options.onProgress?.({
         ...progress,
         fraction: (fitsDone + progress.fraction) / (FOLDS + 1),
         seconds: (performance.now() - started) / 1000,
       });
-    const model = plain.fit(matrix, targets, { ...own, onProgress: options.onProgress && onProgress });
+    const model = yield* fitWith(session, plain, matrix, targets, { ...own, onProgress: options.onProgress && onProgress });
     fitsDone++;
-    return model;
-  };
-  const model = fit(options);
-  // A held-out row stays in place with weight 0, as a precomputed kernel needs.
-  const predicted = predictOutOfFold(used, new Random(settings.seed), (heldOut) => {
-    const sampleWeight = sampleWeights.slice();
+    return model as Regressor;
+  }
+  const model = yield* fit(options);
+  const predicted = new Float64Array(used.length);
+  for (const places of foldsOf(used.length, new Random(settings.seed))) {
+    // A held-out row stays in place with weight 0, as a precomputed kernel needs.
+    const [heldOut, sampleWeight] = [places.map((place) => used[place]), sampleWeights.slice()];
     for (const row of heldOut) sampleWeight[row] = 0;
-    return fit({ sampleWeight }).predict(matrix.selectRows(heldOut));
-  });
+    const [fold, X] = [yield* fit({ sampleWeight }), matrix.selectRows(heldOut)];
+    const values = (yield* heldOutModel(fold, X, heldOut, session)).predict(X);
+    for (const [k, value] of values.entries()) predicted[places[k]] = value;
+  }
   return withIntervals(model, { X: matrix.selectRows(used), actual: gather(targets, used), predicted }, SVR, settings);
 }
 
@@ -85,15 +94,10 @@ export function checkIntervalRows(count: number): void {
   ]);
 }
 
-/** A value for each of `rows`, from the call of `predict` that held it out. */
-function predictOutOfFold(rows: Int32Array, random: Random, predict: (heldOut: Int32Array) => number[]): Float64Array {
-  const order = random.shuffle(range(rows.length));
-  const predicted = new Float64Array(rows.length);
-  for (let fold = 0; fold < FOLDS; fold++) {
-    const places = order.filter((_, k) => k % FOLDS === fold).sort();
-    for (const [k, value] of predict(places.map((place) => rows[place])).entries()) predicted[places[k]] = value;
-  }
-  return predicted;
+/** The held-out rows of each fold. */
+function foldsOf(count: number, random: Random): Int32Array[] {
+  const order = random.shuffle(range(count));
+  return Array.from({ length: FOLDS }, (_, fold) => order.filter((_, k) => k % FOLDS === fold).sort());
 }
 
 export function withIntervals(
@@ -154,11 +158,13 @@ function learnDifficulty(
   const rows = X.selectRows(sample);
   // The small offset keeps the logarithm of an exact prediction finite.
   const targets = gather(errors, sample).map((error) => Math.log(error / typical + 0.01));
-  const heldOutLogs = predictOutOfFold(sample, random, (heldOut) => {
+  const heldOutLogs = new Float64Array(sample.length);
+  for (const heldOut of foldsOf(sample.length, random)) {
     const sampleWeight = new Float64Array(sample.length).fill(1);
     for (const row of heldOut) sampleWeight[row] = 0;
-    return estimator.fit(rows, targets, { sampleWeight }).predict(rows.selectRows(heldOut));
-  });
+    const logs = estimator.fit(rows, targets, { sampleWeight }).predict(rows.selectRows(heldOut));
+    for (const [k, log] of logs.entries()) heldOutLogs[heldOut[k]] = log;
+  }
   const mean = sum(targets) / targets.length;
   const gain = sum(targets.map((target, k) => (target - mean) ** 2 - (target - heldOutLogs[k]) ** 2));
   if (gain <= 0) return undefined;

@@ -1,5 +1,7 @@
 // What the kernel estimators share. Each states its task, and this fits it, for one C or for a path of them.
 
+import type { Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
 import { SvmError } from "@svm/linalg";
 import { createModel, type Model } from "../models/model.js";
 import type { AnyState } from "../models/state.js";
@@ -12,14 +14,15 @@ type Outputs =
   { readonly kind: "regressor" | "one-class" } | { readonly kind: "classifier"; readonly classes: readonly Label[] };
 
 /** A model for each point of the task's path, or the error that it met. */
-export function fitModels(
+export function* fitModels(
   task: TrainingTask,
   outputs: Outputs,
   settings: KernelSettings,
   options: FitOptions,
-): (Model | SvmError)[] {
+  session: GpuSession | undefined,
+): Steps<(Model | SvmError)[]> {
   const runtime = runtimeSource(settings);
-  return fitKernelPath(task, settings, options).map((state) =>
+  return (yield* fitKernelPath(task, settings, options, session)).map((state) =>
     state instanceof SvmError ? state : createModel({ ...state, ...outputs } as AnyState, runtime),
   );
 }

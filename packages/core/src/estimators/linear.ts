@@ -1,3 +1,4 @@
+import { runSteps } from "@svm/qp/internal";
 import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, remedy, SvmError, withDefaults } from "@svm/linalg";
 import type { LossName } from "@svm/linear";
 import { defaultEpochs, type InterceptOptions, interceptMode } from "@svm/linear/internal";
@@ -123,7 +124,7 @@ export class LinearSVR extends Estimator {
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor => {
     if (this.options.intervals)
-      return fitWithIntervals<LinearSVROptions>([LinearSVR, SVR], this.options, X, y, options);
+      return runSteps(fitWithIntervals<LinearSVROptions>([LinearSVR, SVR], this.options, X, y, options, undefined));
     const input = checkFitInput(X, options);
     const targets = toTargets(y, input.X.rows);
     const method = { name: "l2", warmStarts: warmStartsFrom(options.warmStart, "regressor") } as const;

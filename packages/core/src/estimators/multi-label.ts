@@ -1,3 +1,6 @@
+import { runSteps, type Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
+import { fitWith } from "./fit-with.js";
 import type { Transformer } from "@svm/features";
 import { describe, remedy, SvmError } from "@svm/linalg";
 import { oneMachine } from "../models/bare-classifier.js";
@@ -5,8 +8,7 @@ import { Classifier } from "../models/classifier.js";
 import { internalsOf } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
 import { joinMachines } from "../models/join-machines.js";
-import type { Model } from "../models/model.js";
-import { MultiLabelModel } from "../models/multi-label.js";
+import { createModel, type Model } from "../models/model.js";
 import type { AnyState, DualState, LinearState } from "../models/state.js";
 import { checkLabelSets, type LabelSet } from "../multiclass/label-sets.js";
 import { compareLabels, type Label } from "../multiclass/labels.js";
@@ -31,6 +33,8 @@ export class MultiLabel extends Estimator {
   override readonly steps: readonly [...Transformer[], Estimator] | undefined;
   readonly fit: Fits["multi-label"] & Fits["any"];
   declare readonly fitAsync: AsyncFits["multi-label"] & AsyncFits["any"];
+  /** The pipeline that ends in a `MultiLabel`, or else the classifier. */
+  readonly #inner: Estimator;
 
   constructor(classifier: Estimator) {
     super();
@@ -43,14 +47,19 @@ export class MultiLabel extends Estimator {
     const pipeline =
       steps && new Pipeline([...(steps.slice(0, -1) as Transformer[]), new MultiLabel(steps.at(-1) as Estimator)]);
     this.steps = pipeline?.steps;
-    const fit = (X: Rows, y: ArrayLike<LabelSet>, options: FitOptions = {}): MultiLabelModel =>
-      fitLabels(classifier, X, y, options);
-    this.fit = (pipeline?.fit ?? fit) as this["fit"];
+    this.#inner = pipeline ?? classifier;
+    this.fit = ((X: Rows, y: ArrayLike<LabelSet>, options: FitOptions = {}) =>
+      runSteps(this.internalFit(X, y, options))) as this["fit"];
     Object.freeze(this);
+  }
+
+  override internalFit(X: Rows, y: ArrayLike<unknown>, options: FitOptions, session?: GpuSession): Steps<Model> {
+    if (this.steps) return fitWith(session, this.#inner, X, y as ArrayLike<Label>, options);
+    return fitLabels(this.#inner, X, y as ArrayLike<LabelSet>, options, session);
   }
 }
 
-function fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, options: FitOptions): MultiLabelModel {
+function* fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, options: FitOptions, session: GpuSession | undefined): Steps<Model> {
   const { X, sampleWeights, started } = checkFitInput(rows, options);
   checkLabelSets(y, X.rows);
   const rowsByLabel = new Map<Label, Set<number>>();
@@ -65,9 +74,10 @@ function fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, op
 
   const { timeLimit } = classifier.options;
   let iterations = 0;
-  const parts = classes.map((label, index) => {
+  const parts: (DualState | LinearState | undefined)[] = classes.map(() => undefined);
+  for (const [index, label] of classes.entries()) {
     const members = rowsByLabel.get(label) as Set<number>;
-    if (members.size === counted) return undefined;
+    if (members.size === counted) continue;
     const left = Math.max((timeLimit ?? 0) - (now() - started) / 1000, LEAST_SECONDS);
     const own: Estimator =
       timeLimit === undefined
@@ -80,8 +90,8 @@ function fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, op
         iterations: iterations + progress.iterations,
         seconds: (now() - started) / 1000,
       });
-    const model = naming(label, () =>
-      own.fit(
+    const model = yield* naming(label,
+      fitWith(session, own,
         X,
         Array.from(sampleWeights, (_, row) => members.has(row)),
         {
@@ -92,12 +102,12 @@ function fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, op
       ),
     );
     iterations += model.report.iterations;
-    return internalsOf<AnyState>(model).state as DualState | LinearState;
-  });
+    parts[index] = internalsOf<AnyState>(model).state as DualState | LinearState;
+  }
   const seconds = (now() - started) / 1000;
   options.onProgress?.({ fraction: 1, iterations, violation: 0, seconds });
   const state = { ...joinMachines(parts, X, seconds), kind: "multi-label" as const, classes };
-  return new MultiLabelModel(state, runtimeSource(classifier.options));
+  return createModel(state, runtimeSource(classifier.options));
 }
 
 /** That label's machine of an earlier model, if it has one. */
@@ -112,9 +122,9 @@ function startFor(earlier: Model | undefined, label: Label): Model | undefined {
   return index < 0 ? undefined : new Classifier(oneMachine(state, index, [false, true]), runtime);
 }
 
-function naming(label: Label, fit: () => Model): Model {
+function* naming(label: Label, fit: Steps<Model>): Steps<Model> {
   try {
-    return fit();
+    return yield* fit;
   } catch (error) {
     throw error instanceof SvmError
       ? new SvmError(error.code, `For the label ${describe(label)}: ${error.finding}`, error)

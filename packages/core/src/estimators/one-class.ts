@@ -1,3 +1,5 @@
+import { runSteps, type Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { Rows } from "../models/input.js";
 import type { OneClassModel } from "../models/one-class.js";
 import type { TrainingTask } from "../training/fit.js";
@@ -27,14 +29,16 @@ export class OneClassSVM extends Estimator {
   }
 
   /** Takes `(X, options)`, or `(X, y, options)` like every other estimator. `y` is ignored. */
-  readonly fit = (X: Rows, second?: FitOptions | ArrayLike<unknown> | null, third?: FitOptions): OneClassModel => {
-    const options = optionsAmong(second, third);
+  readonly fit = (X: Rows, second?: FitOptions | ArrayLike<unknown> | null, third?: FitOptions): OneClassModel =>
+    runSteps(this.internalFit(X, null, optionsAmong(second, third)));
+
+  override *internalFit(X: Rows, _y: unknown, options: FitOptions, session?: GpuSession): Steps<OneClassModel> {
     const input = checkFitInput(X, options);
     const task: TrainingTask = {
       ...singleTask(input, new Float64Array(input.X.rows)),
       path: [{ type: "one-class", nu: this.options.nu }],
       warmStarts: warmStartsFrom(options.warmStart, "one-class"),
     };
-    return onlyModel(fitModels(task, { kind: "one-class" }, this.options, options));
-  };
+    return onlyModel(yield* fitModels(task, { kind: "one-class" }, this.options, options, session));
+  }
 }

@@ -1,3 +1,4 @@
+import type { Gpu } from "../runtime/gpu.js";
 import { completeKernel, KERNEL_PARAMETERS, PARAMETER_RULES } from "@svm/kernels/internal";
 import {
   BOOLEAN,
@@ -71,12 +72,9 @@ export function kernelSettings<Own extends object>(
 export interface AsyncFitOptions extends FitOptions {
   /** Ends the fit, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** From `openGpu` of `@svm/gpu`. It computes the kernel values, and the calling thread does the rest. */
+  readonly gpu?: Gpu;
 }
-
-export const SIGNAL: Rule = {
-  expected: "an AbortSignal",
-  accepts: (value) => isRecord(value) && typeof value.throwIfAborted === "function",
-};
 
 export const FIT_RULES: Rules<FitOptions> = {
   sampleWeight: LIST,

@@ -1,3 +1,5 @@
+import { runSteps, type Steps } from "@svm/qp/internal";
+import type { GpuSession } from "../runtime/gpu.js";
 import { BOOLEAN, NON_NEGATIVE, POSITIVE, type SvmError } from "@svm/linalg";
 import type { Formulation } from "../formulations/formulation.js";
 import type { Rows } from "../models/input.js";
@@ -44,17 +46,13 @@ export class SVR extends Estimator {
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    this.options.intervals
-      ? fitWithIntervals<SVROptions>([SVR, SVR], this.options, X, y, options)
-      : onlyModel(
-          fitRegressors(
-            [{ type: "svr", C: this.options.C, epsilon: this.options.epsilon }],
-            this.options,
-            X,
-            y,
-            options,
-          ),
-        );
+    runSteps(this.internalFit(X, y, options));
+
+  override *internalFit(X: Rows, y: ArrayLike<number>, options: FitOptions, session?: GpuSession): Steps<Regressor> {
+    const { intervals, C, epsilon } = this.options;
+    if (intervals) return yield* fitWithIntervals<SVROptions>([SVR, SVR], this.options, X, y, options, session);
+    return onlyModel(yield* fitRegressors([{ type: "svr", C, epsilon }], this.options, X, y, options, session));
+  }
 }
 
 /** The regression that finds its own tube, given ν. */
@@ -71,11 +69,13 @@ export class NuSVR extends Estimator {
   }
 
   readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    this.options.intervals
-      ? fitWithIntervals<NuSVROptions>([NuSVR, SVR], this.options, X, y, options)
-      : onlyModel(
-          fitRegressors([{ type: "nu-svr", C: this.options.C, nu: this.options.nu }], this.options, X, y, options),
-        );
+    runSteps(this.internalFit(X, y, options));
+
+  override *internalFit(X: Rows, y: ArrayLike<number>, options: FitOptions, session?: GpuSession): Steps<Regressor> {
+    const { intervals, C, nu } = this.options;
+    if (intervals) return yield* fitWithIntervals<NuSVROptions>([NuSVR, SVR], this.options, X, y, options, session);
+    return onlyModel(yield* fitRegressors([{ type: "nu-svr", C, nu }], this.options, X, y, options, session));
+  }
 }
 
 export function fitRegressors(
@@ -84,7 +84,8 @@ export function fitRegressors(
   X: Rows,
   y: ArrayLike<unknown>,
   options: FitOptions,
-): (Model | SvmError)[] {
+  session: GpuSession | undefined,
+): Steps<(Model | SvmError)[]> {
   const input = checkFitInput(X, options);
   const warmStarts = warmStartsFrom(options.warmStart, "regressor");
   return fitModels(
@@ -92,5 +93,6 @@ export function fitRegressors(
     { kind: "regressor" },
     settings,
     options,
+    session,
   );
 }

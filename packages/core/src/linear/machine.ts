@@ -2,7 +2,7 @@
 
 import { dot, gather, range } from "@svm/linalg";
 import type { Design } from "@svm/linear/internal";
-import { calibrate, withObserved } from "../calibration/calibrate.js";
+import { CalibrationFolds, calibrate, withObserved } from "../calibration/calibrate.js";
 import { spread } from "../models/sample.js";
 import { restTargets } from "../multiclass/rest.js";
 import { now } from "../training/job.js";
@@ -57,13 +57,15 @@ function calibrateLinear(
     return Float64Array.from(members, (row) => design.dot(row, solved.weights) + shift);
   };
   const sample = { targets: gather(targets, members), weights: gather(weights, members) };
-  return calibrate(withObserved(sample, members, observedWeights), decisionsOf(full), seed, (foldWeights) => {
+  const folds = new CalibrationFolds(sample, seed);
+  for (const foldWeights of folds.weights()) {
     const solved = solveLinear(solver, {
       ...run,
       weights: spread({ rows: members, coef: foldWeights }, range(design.rows)),
       index: undefined,
       onEpoch: undefined,
     });
-    return { decisions: decisionsOf(solved), isFinished: solved.report.converged };
-  });
+    folds.add({ decisions: decisionsOf(solved), isFinished: solved.report.converged });
+  }
+  return calibrate(withObserved(sample, members, observedWeights), decisionsOf(full), folds);
 }

@@ -167,9 +167,7 @@ export class BareClassifier<L extends Label = Label> extends FittedModel<Classif
     const all = range(rows.rows);
     const results: Result[] = [];
     for (let first = 0; first < rows.rows; first += batchSize) {
-      const decisions = this.decide(
-        rows.rows <= batchSize ? rows : rows.selectRows(all.subarray(first, first + batchSize)),
-      );
+      const decisions = this.decide(rows, all.subarray(first, first + batchSize));
       for (let at = 0; at < decisions.length; at += pairs)
         results.push(fromDecisions(decisions.subarray(at, at + pairs)));
     }

@@ -63,7 +63,7 @@ export class BareMultiLabelModel<L extends Label = Label> extends FittedModel<Mu
     const all = range(rows.rows);
     const results: Result[] = [];
     for (let first = 0; first < rows.rows; first += size) {
-      const decisions = this.decide(rows.rows <= size ? rows : rows.selectRows(all.subarray(first, first + size)));
+      const decisions = this.decide(rows, all.subarray(first, first + size));
       for (let at = 0; at < decisions.length; at += machines.length) {
         const scores = decisions.subarray(at, at + machines.length);
         for (const [k, { sigmoid }] of machines.entries()) if (sigmoid) scores[k] = probabilityAt(sigmoid, scores[k]);

@@ -1,3 +1,4 @@
+import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import type { Label } from "../multiclass/labels.js";
 import { BareClassifier } from "./bare-classifier.js";
 import { type ContributionOptions, type Contributions, contributionsOf } from "./contributions.js";
@@ -9,6 +10,11 @@ import { trainingFits } from "./training-fit.js";
 
 /** A fitted classifier: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
 export class Classifier<L extends Label = Label> extends BareClassifier<L> {
+  /** `predict`, on a `gpu` if one is given. */
+  predictAsync(X: Rows, options: AsyncPredictOptions = {}): Promise<L[]> {
+    return withDecisions(this, X, options, (model) => model.predict(X));
+  }
+
   /**
    * For the linear kernel: what each column adds to each row's decision. They sum to the decision less the intercept.
    * With more than two classes, it is the decision of the class that is predicted.

@@ -46,7 +46,7 @@ function interceptsOf(machines: readonly Machine[]): Float64Array {
   return intercepts;
 }
 
-function coefficientsOf(machines: readonly KernelMachine[], vectors: number): Coefficients {
+export function coefficientsOf(machines: readonly KernelMachine[], vectors: number): Coefficients {
   const indptr = new Int32Array(machines.length + 1);
   for (let k = 0; k < machines.length; k++) indptr[k + 1] = indptr[k] + machines[k].coef.length;
   const indices = new Int32Array(indptr[machines.length]);

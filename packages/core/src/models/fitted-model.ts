@@ -177,10 +177,10 @@ export abstract class FittedModel<State extends ModelState = ModelState> {
     return prepareInput(internalsOf(this).state, X, internalsOf(this).runtime);
   }
 
-  /** Takes prepared rows. Entry r × machines + m is machine m's decision for row r. */
-  protected decide(rows: Matrix): Float64Array {
+  /** Takes prepared rows, or a `run` of them. Entry r × machines + m is machine m's decision for row r. */
+  protected decide(rows: Matrix, run?: Int32Array): Float64Array {
     const { state, runtime } = internalsOf(this);
     this.#decider ??= createDecider(state, runtime);
-    return this.#decider(rows);
+    return this.#decider(run && run.length < rows.rows ? rows.selectRows(run) : rows);
   }
 }

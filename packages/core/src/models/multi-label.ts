@@ -1,3 +1,4 @@
+import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import { multiLabelReport } from "../metrics/multi-label.js";
 import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
@@ -9,6 +10,11 @@ import type { Rows } from "./input.js";
 /** A model that gives each row any number of labels. It has a machine for each label, which decides on that one alone. */
 export class MultiLabelModel<L extends Label = Label> extends BareMultiLabelModel<L> {
   #machines: readonly BareClassifier<boolean>[] | undefined;
+
+  /** `predict`, on a `gpu` if one is given. */
+  predictAsync(X: Rows, options: AsyncPredictOptions = {}): Promise<L[][]> {
+    return withDecisions(this, X, options, (model) => model.predict(X));
+  }
 
   /** The micro-averaged F1 score. */
   score(X: Rows, y: ArrayLike<LabelSet<L>>): number {

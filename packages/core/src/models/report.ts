@@ -61,7 +61,7 @@ export function combineReports(reports: readonly Report[], seconds: number): Rep
     converged: !failed,
     stopReason: failed?.stopReason ?? "converged",
     solver: [...new Set([...solvers].flatMap((solver) => solver.split("+")))].filter(Boolean).join("+"),
-    backend: reports[0].backend ?? "plain",
+    backend: reports.some(({ backend }) => backend === "gpu") ? "gpu" : (reports[0].backend ?? "plain"),
     iterations,
     primalObjective: known(primal),
     dualObjective: known(dual),

@@ -79,9 +79,3 @@ export async function withWorker<Task extends Call, Result>(
     waiting.clear();
   }
 }
-
-/** Lets timers and input in, between pieces of work on the calling thread. */
-export async function pause(signal: AbortSignal | undefined): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
-  signal?.throwIfAborted();
-}

@@ -60,7 +60,7 @@ async function runFolds<L extends Label>(plan: Plan): Promise<CrossValidation<L>
   const predictions = new Array<L | null>(folds.length).fill(null);
   const [[result]] = await runPaths(plan, [onePoint(plan.recipe)], (fold, rows, values) => {
     for (const [k, row] of rows.entries()) if (folds[row] === fold) predictions[row] = values[k] as L;
-  });
+  }).finally(() => plan.session?.release());
   if (result instanceof SvmError) throw result;
   const warnings = [...plan.warnings, ...result.warnings];
   return { ...result, metric: scorer.name, baseline, predictions, folds, warnings };

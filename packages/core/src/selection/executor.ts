@@ -1,10 +1,11 @@
 import { holdsFunction } from "../estimators/recipe.js";
 import { availableThreads } from "../runtime/host.js";
 import { MAX_THREADS } from "../runtime/pool.js";
-import { type OwnWorker, pause, withWorker } from "../runtime/with-worker.js";
+import { pause } from "../runtime/run-async.js";
+import { type OwnWorker, withWorker } from "../runtime/with-worker.js";
 import { type FitOutcome, runTask, type SearchData, type SearchTask, type TaskCall } from "./task.js";
 
-/** A search as an executor gets it. The form of the data, tasks and results may change in any reworker, so pass them on unread. */
+/** A search as an executor gets it. The form of the data, tasks and results may change in any release, so pass them on unread. */
 export interface Search {
   readonly data: SearchData;
   readonly tasks: readonly SearchTask[];

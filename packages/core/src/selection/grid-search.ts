@@ -1,3 +1,4 @@
+import { fitInSession } from "../estimators/fit-async.js";
 import { type Diagnostic, SvmError, type SvmErrorCode, warning } from "@svm/linalg";
 import { build } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
@@ -11,7 +12,7 @@ import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import { calibrateIntervals, wantsIntervals, withoutIntervals } from "./calibrate-intervals.js";
 import { type Grid, type GridPoint, pathsAmong, pointsOf, recipeAt } from "./grid.js";
-import { planSearch, type SearchOptions } from "./plan.js";
+import { type Plan, planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, runPaths } from "./run.js";
 
 export interface ScoredPoint extends FoldScores {
@@ -55,6 +56,17 @@ export async function gridSearch<E extends Estimator, L extends Label>(
 ): Promise<GridSearchResult<ModelOf<E, L>>> {
   const y = targets as ArrayLike<L>;
   const plan = planSearch("gridSearch", estimator, X, y, options);
+  const result = await searchAndFit(plan, estimator, grid, y, options).finally(() => plan.session?.release());
+  return result as GridSearchResult<ModelOf<E, L>>;
+}
+
+async function searchAndFit<L extends Label>(
+  plan: Plan,
+  estimator: Estimator,
+  grid: Grid | readonly Grid[],
+  y: ArrayLike<L>,
+  options: SearchOptions<L>,
+): Promise<GridSearchResult> {
   const points = pointsOf(grid);
   const recipes = points.map((point) => recipeAt(plan.recipe, point));
   const outcomes: (FoldScores | SvmError | undefined)[] = recipes.map(refusalOf);
@@ -90,7 +102,8 @@ export async function gridSearch<E extends Estimator, L extends Label>(
     .reduce((leader, result) => (lead(result, leader) > 0 ? result : leader));
   const { sampleWeight, signal } = options;
   const chosen = build(recipeAt(recipeOf(estimator), best.options));
-  const fitted = await withoutIntervals(chosen).fitAsync(plan.data.rows, y, { sampleWeight, signal });
+  const fitted = await fitInSession(withoutIntervals(chosen), plan.data.rows, y, { sampleWeight, signal }, plan.session);
+  plan.session?.release();
   const { model } =
     fitted.kind === "regressor" && wantsIntervals(chosen)
       ? await calibrateIntervals(fitted, chosen, plan.data.rows, y, {
@@ -101,7 +114,7 @@ export async function gridSearch<E extends Estimator, L extends Label>(
       : { model: fitted };
   const missed = best.warnings.filter(({ code }) => code === "NEVER_PREDICTED");
   const warnings = [...plan.warnings, ...failureWarnings(failed), ...missed];
-  return { best, model: model as ModelOf<E, L>, results, metric: plan.scorer.name, baseline: plan.baseline, warnings };
+  return { best, model, results, metric: plan.scorer.name, baseline: plan.baseline, warnings };
 }
 
 /** A value out of range fails its own points, but a misspelt option fails the whole search. */

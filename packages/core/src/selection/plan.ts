@@ -1,5 +1,7 @@
 // What a search and a cross-validation both begin with: checked input, split into folds.
 
+import { gpuExecutor } from "./gpu-executor.js";
+import { gpuNotUsed } from "../training/gpu.js";
 import { TableEncoder } from "@svm/features";
 import { type Targets, withoutMissingTargets } from "@svm/features/internal";
 import {
@@ -20,7 +22,8 @@ import {
   WHOLE,
 } from "@svm/linalg";
 import { Estimator } from "../estimators/estimator.js";
-import { SIGNAL } from "../estimators/options.js";
+import { GPU, type Gpu, GpuSession } from "../runtime/gpu.js";
+import { SIGNAL } from "../runtime/run-async.js";
 import { packRows } from "../estimators/packing.js";
 import { type Recipe, recipeOf, withOptions } from "../estimators/recipe.js";
 import { LABEL } from "../metrics/positive-class.js";
@@ -64,6 +67,8 @@ export interface SearchOptions<L extends Label = Label> {
   readonly seed?: number;
   /** Unless given, as many workers as the estimator's `threads`. */
   readonly executor?: Executor;
+  /** From `openGpu` of `@svm/gpu`. The fits then run on it, one after another. */
+  readonly gpu?: Gpu;
   readonly signal?: AbortSignal;
   /** An exception from it ends the search. */
   readonly onProgress?: (progress: SearchProgress) => void;
@@ -76,6 +81,8 @@ export interface Plan extends Pick<SearchOptions, "signal" | "onProgress"> {
   readonly scorer: Scorer;
   readonly baseline: number | null;
   readonly executor: Executor;
+  /** Whoever made the plan releases it. */
+  readonly session: GpuSession | undefined;
   readonly warnings: readonly Warning[];
 }
 
@@ -110,6 +117,7 @@ export function planSearch(
     sampleWeight,
     seed = 0,
     executor,
+    gpu,
     signal,
     onProgress,
   } = checkOptions(owner, options, {
@@ -121,10 +129,13 @@ export function planSearch(
     sampleWeight: LIST,
     seed: WHOLE,
     executor: { expected: "an executor", accepts: (value) => isRecord(value) && typeof value.run === "function" },
+    gpu: GPU,
     signal: SIGNAL,
     onProgress: FUNCTION,
   });
   signal?.throwIfAborted();
+  if (gpu && executor) throw new SvmError("INVALID_OPTION", "A search runs on a GPU or on an executor, not on both.");
+  const session = gpu && new GpuSession(gpu, signal);
   const { kind } = estimator;
   checkOneSplit({ folds, groups, orderBy });
   const recipe = recipeOf(estimator);
@@ -162,6 +173,7 @@ export function planSearch(
   const tests = testRowsOf(split).map((test) => test.map((row) => y[row]));
   const rarity = hasClasses ? rareClassWarnings(y, included, tests.length) : [];
   if (scorer.output === "decisions") checkBothClasses(tests, scorer, rarity);
+  const notUsed = gpu && gpuNotUsed(estimator.options);
   const baselines = tests.map((actual) => scorer.baseline(actual));
   return {
     recipe: recipeForFolds(
@@ -170,13 +182,14 @@ export function planSearch(
     ),
     data: { rows, y: labels, weights, ...split },
     baseline: baselines.includes(null) ? null : sum(baselines as number[]) / tests.length,
-    executor: executor ?? threadExecutor(estimator.options.threads),
+    executor: executor ?? (session ? gpuExecutor(session, estimator.options.threads) : threadExecutor(estimator.options.threads)),
     warnings: [
       ...targets.warnings,
       ...rarity,
+      ...(notUsed ? [notUsed] : []),
       ...(encoder && !split.listed ? sortedDateWarnings(rows, encoder.options) : []),
     ],
-    ...{ kind, scorer, signal, onProgress },
+    ...{ kind, scorer, session, signal, onProgress },
   };
 }
 

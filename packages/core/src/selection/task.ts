@@ -1,6 +1,9 @@
 // The unit of a search: one fold, and a path of C with every other option fixed. It is plain data, and its result is the
 // same on any thread or machine.
 
+import type { GpuSession } from "../runtime/gpu.js";
+import { heldOutModel } from "../models/gpu-decisions.js";
+import { runSteps, type Steps } from "@svm/qp/internal";
 import { type Matrix, range, toMatrix } from "@svm/linalg";
 import { buildParts } from "../estimators/build.js";
 import { fitPath } from "../estimators/path.js";
@@ -43,7 +46,31 @@ export interface TaskCall {
   readonly threads: number;
 }
 
+/** A fold's rows as the estimator gets them, and the way to a fitted model's output for its held-out rows. */
+export interface StagedFold {
+  readonly staged: Staged;
+  /** The model that is to answer, and the rows to ask it about. */
+  heldOut(fitted: Model): { readonly model: Model; readonly rows: Rows };
+  /** With a GPU, the held-out rows are among the staged ones, at `places`. */
+  readonly onGpu?: { readonly session: GpuSession; readonly places: Int32Array };
+}
+
 export function runTask(data: SearchData, task: SearchTask, threads: number, onFit: () => void): FitOutcome[] {
+  const stage = ({ transformers, estimator }: ReturnType<typeof buildParts>): StagedFold => {
+    const { training, heldOut } = splitFold(data, task);
+    const staged = fitSteps(transformers, estimator, training);
+    return { staged, heldOut: (fitted) => ({ model: joinSteps(staged, fitted), rows: heldOut }) };
+  };
+  return runSteps(fitTask(data, task, threads, stage, onFit));
+}
+
+export function* fitTask(
+  data: SearchData,
+  task: SearchTask,
+  threads: number,
+  stage: (parts: ReturnType<typeof buildParts>) => StagedFold,
+  onFit: () => void,
+): Steps<FitOutcome[]> {
   const changes = task.path?.map((C) => ({ threads, C })) ?? [{ threads }];
   const outcomes: FitOutcome[] = [];
   const record = (outcome: FitOutcome): void => {
@@ -52,27 +79,22 @@ export function runTask(data: SearchData, task: SearchTask, threads: number, onF
   };
   try {
     const parts = changes.map((change) => buildParts(withOptions(task.recipe, change)));
-    const { training, heldOut } = splitFold(data, task);
-    const staged = fitSteps(parts[0].transformers, parts[0].estimator, training);
-    for (const fitted of fitPath(
-      parts.map(({ estimator }) => estimator),
-      staged,
-    ))
-      record(
-        "error" in fitted
-          ? { error: packError(fitted.error) }
-          : outcomeOf(fitted, staged, (model) => outputOf(model, heldOut, task.output, () => classesOf(data))),
-      );
+    const fold = stage(parts[0]);
+    const estimators = parts.map(({ estimator }) => estimator);
+    yield* fitPath(estimators, fold.staged, fold.onGpu?.session, function* (fitted) {
+      record("error" in fitted ? { error: packError(fitted.error) } : yield* outcomeOf(fitted, fold, data, task));
+    });
   } catch (error) {
     while (outcomes.length < changes.length) record({ error: packError(error) });
   }
   return outcomes;
 }
 
-function outcomeOf(fitted: Model, staged: Staged, valuesOf: (model: Model) => OutputValue[]): FitOutcome {
+function* outcomeOf(fitted: Model, fold: StagedFold, data: SearchData, { output }: SearchTask): Steps<FitOutcome> {
   try {
-    const model = joinSteps(staged, fitted);
-    const values = valuesOf(model);
+    const { model, rows } = fold.heldOut(fitted);
+    const decided = fold.onGpu ? yield* heldOutModel(model, rows as Matrix, fold.onGpu.places, fold.onGpu.session) : model;
+    const values = outputOf(decided, rows, output, () => classesOf(data));
     return { values, converged: model.report.converged, warnings: fitted.report.warnings.filter(isAboutTheFit) };
   } catch (error) {
     return { error: packError(error) };

@@ -2,18 +2,20 @@
 // A single fit is a path of one point.
 
 import { scaleWarnings } from "@svm/features/internal";
-import { isWorthWorkers, type KernelSource, type Runtime, rowShapeOf } from "@svm/kernels/internal";
+import { type BuiltInSource, isWorthWorkers, type KernelSource, type Runtime, rowShapeOf } from "@svm/kernels/internal";
 import { type Matrix, remedy, SvmError } from "@svm/linalg";
-import { stateBytes, stateShapeOf } from "@svm/qp/internal";
+import { type Steps, stateBytes, stateShapeOf } from "@svm/qp/internal";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
 import type { ModelKernel } from "../models/custom-kernel.js";
 import type { Labelled } from "../models/sample.js";
 import type { ModelState } from "../models/state.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import { startWorkers } from "../runtime/pool.js";
 import { runtimeSource, smoBackendOf } from "../runtime/runtime.js";
 import { assembleState } from "./assemble.js";
 import { isIndefinite, isSampleIndefinite } from "./definiteness.js";
 import { findOriginals } from "./duplicates.js";
+import { openGpuKernel } from "./gpu.js";
 import { machineCount, now, type PathPoint, type TrainingJob } from "./job.js";
 import { entrySourceOf, packedSourceOf, resolveKernel } from "./kernel.js";
 import { trainMachine } from "./machine.js";
@@ -38,42 +40,47 @@ const ACTIVE_SET_ROWS = 4000;
 /** In nanoseconds, for a value of a table, a function or a combined kernel. */
 const OTHER_VALUE_COST = 20;
 
-/** For each point of the path, its model's state, or the error that it alone met. */
-export function fitKernelPath(
+/** For each point of the path, its model's state, or the error that it alone met. A GPU must suit the settings. */
+export function* fitKernelPath(
   task: TrainingTask,
   settings: KernelSettings,
   options: FitOptions,
-): (ModelState | SvmError)[] {
+  session: GpuSession | undefined,
+): Steps<(ModelState | SvmError)[]> {
   const kernel = resolveKernel(settings, task.X, task.sampleWeights);
-  const opened = openJob(task, kernel, settings);
+  const opened = openJob(task, kernel, settings, session !== undefined);
   const { plan, source } = opened;
+  let gpu: TrainingJob["gpu"];
   try {
+    gpu = session && (yield* openGpuKernel(session, source as BuiltInSource));
     const mayMerge = plan.mergesDuplicates && source.kind === "built-in";
-    const job = { ...opened, originals: mayMerge ? findOriginals(source) : undefined };
+    const job = { ...opened, gpu, originals: mayMerge ? findOriginals(source) : undefined };
     const points = task.path.map(
       (formulation): PathPoint => ({ formulation, machines: [], predictsIn: "f32", error: undefined }),
     );
     const count = machineCount(job);
     const listener = trackProgress(count * points.length, job.tol, options.onProgress);
-    if (!(plan.sharesPairs && now() < job.deadline && trainSharedPairs(job, points, listener))) {
+    if (!(plan.sharesPairs && now() < job.deadline && (yield* trainSharedPairs(job, points, listener)))) {
       for (let index = 0; index < count && (index === 0 || now() < job.deadline); index++)
-        trainMachine(job, points, index, job.warmStarts?.[index], listener);
+        yield* trainMachine(job, points, index, job.warmStarts?.[index], listener);
     }
     if (points.some(({ error }) => !error)) listener.onEnd();
     const warnings = source.kind === "entries" ? [] : [...scaleWarnings(task.X), ...flatKernelWarnings(source)];
     const fit = { X: task.X, kernel, warnings, zeroBased: options.zeroBased ?? null, started: task.started };
     return points.map((point) => point.error ?? assembleState(job, point, fit));
   } finally {
+    gpu?.release();
     source.release();
   }
 }
 
-function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings): Omit<TrainingJob, "originals"> {
+function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings, hasGpu: boolean): Omit<TrainingJob, "originals" | "gpu"> {
   const { X, classRows, targets, weights, warmStarts, probability, observedWeights, path } = task;
   const { seed, tol, maxIterations } = settings;
   const rowShape = rowShapeOf(X);
   const isCustom = kernel.type === "precomputed" || kernel.type === "function";
-  const runtime = runtimeSource(settings)(!isCustom && isWorthWorkers(X.rows, X.rows, rowShape.rowLength));
+  // Workers serve a synchronous call, and one that waits for a GPU would keep them from all others.
+  const runtime = runtimeSource(settings)(!isCustom && !hasGpu && isWorthWorkers(X.rows, X.rows, rowShape.rowLength));
   // Workers start up while the rows are packed.
   if (runtime.pool?.openLoop) startWorkers(runtime.pool.threads - 1);
   const entries = entrySourceOf(kernel, X);
@@ -87,11 +94,12 @@ function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettin
     kernel: isOther ? "other" : kernel.type === "linear" ? "linear" : "built-in",
     isIndefinite: entries ? isSampleIndefinite(entries, X.rows) : !isCustom && isIndefinite(kernel),
     hasWarmStart: warmStarts !== undefined,
+    hasGpu,
     valueCost: { f32: valueCost("f32"), f64: valueCost("f64") },
   };
   if (settings.solver === "active-set") checkActiveSet(shape);
   const plan = planFit(shape);
-  const precision = plan.precision === "f64" ? "f64" : "f32";
+  const precision = plan.likelyPrecision;
   const spareBytes = solverBytes(shape, plan, precision, runtime);
   checkMemory(12 * rowShape.rowLength * X.rows + spareBytes, "This fit", [
     remedy("Use fewer rows or columns"),

@@ -1,6 +1,6 @@
-import type { KernelSource, Runtime } from "@svm/kernels/internal";
+import type { DeviceKernel, KernelSource, Runtime } from "@svm/kernels/internal";
 import type { Precision, SvmError } from "@svm/linalg";
-import type { SmoBackend } from "@svm/qp/internal";
+import type { HoldsGradient, SmoBackend } from "@svm/qp/internal";
 import type { Formulation } from "../formulations/formulation.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import type { Labelled, SparseCoefficients } from "../models/sample.js";
@@ -18,6 +18,8 @@ export interface TrainingJob extends Labelled {
   readonly source: KernelSource;
   readonly runtime: Runtime;
   readonly smo: SmoBackend;
+  /** Where float32 values are computed, if not by the source. */
+  readonly gpu: (DeviceKernel & HoldsGradient) | undefined;
   /** For each row, the first that is equal to it, where many are. */
   readonly originals: Int32Array | undefined;
   readonly isIndefinite: boolean;

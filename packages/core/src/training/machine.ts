@@ -1,14 +1,16 @@
 // Trains one decision function, for each point of a path.
 
-import { affine, gather, nonZeros, SvmError } from "@svm/linalg";
+import { affine, gather, nonZeros, type Precision, SvmError } from "@svm/linalg";
 import { pick } from "@svm/linalg/internal";
-import { type Calibration, calibrate, type FoldFitter, withObserved } from "../calibration/calibrate.js";
+import type { Steps } from "@svm/qp/internal";
+import { type Calibration, CalibrationFolds, calibrate, withObserved } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
 import { type Formulation, kindOf, svcFormulation } from "../formulations/formulation.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import { IMPORTED_REPORT, type Report, type StopReason } from "../models/report.js";
 import { type MachineSample, sampleOf, spread } from "../models/sample.js";
 import { type Merged, mergeDuplicates, mergeValues, shareCoefficients } from "./duplicates.js";
+import { FINISHED_ON_CPU } from "./gpu.js";
 import { now, type PathPoint, type TrainingJob, type WarmStart } from "./job.js";
 import { sampledError } from "./precision.js";
 import type { JobListener } from "./progress.js";
@@ -17,20 +19,20 @@ import { DualSolver, type Solved, type Start } from "./solve.js";
 import { INDEFINITE_KERNEL, machineWarnings, stopWarnings } from "./warnings.js";
 
 /** Adds machine `index` to each point that has not failed. */
-export function trainMachine(
+export function* trainMachine(
   job: TrainingJob,
   points: readonly PathPoint[],
   index: number,
   warmStart: (WarmStart & Pick<Start, "iterations">) | undefined,
   listener: JobListener,
-): void {
+): Steps<void> {
   if (points.every(({ error }) => error)) return;
   const trainer = new MachineTrainer(job, sampleOf(job, index), listener);
   let start = warmStart && trainer.startFrom(warmStart);
   try {
     for (const point of points.filter(({ error }) => !error)) {
       try {
-        start = trainer.train(point, start);
+        start = yield* trainer.train(point, start);
       } catch (error) {
         if (!(error instanceof SvmError)) throw error;
         point.error = error;
@@ -65,11 +67,11 @@ class MachineTrainer {
   }
 
   /** Returns where the next point of the path can start. */
-  train(point: PathPoint, start: Start | undefined): Start {
+  *train(point: PathPoint, start: Start | undefined): Steps<Start> {
     const started = now();
     const [job, sample, merged, { formulation }] = [this.#job, this.#sample, this.#merged, point];
     if (formulation.type === "hard-margin") refuseSharedRows(job.source, sample);
-    const own = this.solver.solve(formulation, { start, onProgress: this.#listener.onRound });
+    const own = yield* this.solver.solve(formulation, { start, onProgress: this.#listener.onRound });
     const solved = merged
       ? {
           ...own,
@@ -85,15 +87,7 @@ class MachineTrainer {
         (formulation.type === "nu-svc" && solved.stopReason === "converged" && certificate.kktViolation >= 1));
     if (solved.stopReason === "hulls-meet" || hasNoMargin)
       throw refuseMeetingHulls(formulation, job.source, sample, solved);
-    const calibration = job.probability
-      ? calibrate(
-          withObserved(sample, sample.members, job.observedWeights),
-          solved.decisions,
-          job.seed,
-          this.#foldFitter(solved),
-          job.classRows.length,
-        )
-      : undefined;
+    const calibration = job.probability ? yield* this.#calibrate(solved) : undefined;
     if (point.predictsIn === "f32" && !predictsInFloat32(job, sample, solved)) point.predictsIn = "f64";
     const seconds = (now() - started) / 1000;
     point.machines[sample.index] = machineOf(job, formulation, sample, {
@@ -107,21 +101,23 @@ class MachineTrainer {
   }
 
   /** A held-out row stays in the problem with weight 0, so its decision comes with the gradient. */
-  #foldFitter({ C, iterations }: Solved): FoldFitter {
-    const merged = this.#merged;
+  *#calibrate({ C, iterations, decisions }: Solved): Steps<Calibration> {
+    const [job, sample, merged] = [this.#job, this.#sample, this.#merged];
     const onProgress: JobListener["onRound"] = ({ violation }) => this.#listener.onRound({ iterations, violation });
-    return (weights) => {
+    const folds = new CalibrationFolds(sample, job.seed);
+    for (const weights of folds.weights()) {
       // A ν that suits all the rows may be infeasible in a fold. Its equivalent C never is.
-      const fold = this.solver.solve(svcFormulation(C), {
+      const fold = yield* this.solver.solve(svcFormulation(C), {
         weights: merged ? mergeValues(merged, weights) : weights,
         onProgress,
       });
-      if (fold.stopReason === "hulls-meet") return undefined;
-      return {
+      if (fold.stopReason === "hulls-meet") break;
+      folds.add({
         decisions: merged ? gather(fold.decisions, merged.places) : fold.decisions,
         isFinished: fold.stopReason === "converged",
-      };
-    };
+      });
+    }
+    return calibrate(withObserved(sample, sample.members, job.observedWeights), decisions, folds, job.classRows.length);
   }
 }
 
@@ -155,7 +151,7 @@ function machineOf(
     converged: stopReason === "converged",
     stopReason,
     solver: trained.methods.join("+"),
-    backend: backendOf(job),
+    backend: backendOf(job, trained.precision),
     iterations: trained.iterations,
     primalObjective: hasPrimal ? trained.primalObjective : null,
     dualObjective,
@@ -164,6 +160,7 @@ function machineOf(
     warnings: [
       ...machineWarnings({ ...trained, coef, stopReason }, kind),
       ...(isIndefinite ? [INDEFINITE_KERNEL] : []),
+      ...(job.gpu && trained.precision === "f64" ? [FINISHED_ON_CPU] : []),
     ],
   };
   return {
@@ -175,7 +172,8 @@ function machineOf(
 }
 
 /** WebAssembly hands the rows to the plain loops where it is refused memory. */
-export function backendOf({ source, runtime }: TrainingJob): Report["backend"] {
+export function backendOf({ source, runtime, gpu }: TrainingJob, precision: Precision): Report["backend"] {
+  if (gpu && precision === "f32") return "gpu";
   return source.kind === "entries"
     ? runtime.kernels.name
     : (source.kind === "combined" ? source.parts[0] : source).packed.backend;
@@ -192,7 +190,7 @@ export function untrainedMachine(job: TrainingJob, formulation: Formulation): Fi
       ...IMPORTED_REPORT,
       stopReason: "timeLimit",
       solver: "",
-      backend: backendOf(job),
+      backend: backendOf(job, job.plan.likelyPrecision),
       dualObjective: 0,
       warnings,
     },

@@ -3,20 +3,20 @@
 
 import type { BuiltInSource } from "@svm/kernels/internal";
 import { gather, nonZeros, type Precision, range } from "@svm/linalg";
-import { type Batch, FIRST_SIZE, PLACE, PROBLEM_WORDS, SECOND_SIZE } from "@svm/qp/internal";
-import { type Calibration, calibrate, withObserved } from "../calibration/calibrate.js";
+import { type Batch, FIRST_SIZE, PLACE, PROBLEM_WORDS, SECOND_SIZE, type Steps } from "@svm/qp/internal";
+import { CalibrationFolds, calibrate, withObserved } from "../calibration/calibrate.js";
 import { costsOf } from "../formulations/dual.js";
 import type { FittedKernelMachine } from "../models/machine.js";
 import type { Report, Warning } from "../models/report.js";
 import { sampleOf } from "../models/sample.js";
 import { pairAt } from "../multiclass/pairs.js";
+import { FINISHED_ON_CPU } from "./gpu.js";
 import { now, type PathPoint, type TrainingJob } from "./job.js";
 import { backendOf, trainMachine } from "./machine.js";
-import { FLOAT32_SHARE, NOISE_FACTOR, SAMPLE_FACTOR, sampledFloat32Error, valueErrors } from "./precision.js";
+import { FLOAT32_SHARE, NOISE_FACTOR, SAMPLE_FACTOR, sampledError, sampledFloat32Error, valueErrors } from "./precision.js";
 import type { JobListener } from "./progress.js";
 import { calibrationWarnings } from "./warnings.js";
 
-const NO_WARNINGS: readonly Warning[] = [];
 /** Estimated rounding up to this share of the tolerance needs no check. */
 const SAFE_SHARE = 0.02;
 
@@ -68,6 +68,7 @@ export class PairReader {
   readonly #batch: Batch;
   readonly #listener: JobListener;
   readonly #backend: Report["backend"];
+  readonly #warnings: readonly Warning[];
   /** For each training row, about how far off its kernel values can be. */
   readonly #errors: Float64Array;
   readonly #precision: Precision;
@@ -86,46 +87,65 @@ export class PairReader {
     this.#job = job;
     this.#batch = batch;
     this.#listener = listener;
-    this.#backend = backendOf(job);
+    this.#backend = backendOf(job, precision);
+    this.#warnings = job.gpu && precision === "f64" ? [FINISHED_ON_CPU] : [];
     this.#errors = valueErrors(job.source, range(job.weights.length), precision);
     this.#precision = precision;
-    this.#trusted = precision === "f32" ? SAFE_SHARE : 1;
+    // The estimates are of our own loops, and a GPU's driver may round worse.
+    this.#trusted = precision === "f64" ? 1 : job.gpu ? 0 : SAFE_SHARE;
     if (precision === "f64") point.predictsIn = "f64";
   }
 
   /** The batch's first `count` problems, which have this many variables, are the machines from `firstIndex` on. */
-  read(firstIndex: number, count: number, variables: number, seconds: number): void {
-    const { classRows } = this.#job;
+  *read(firstIndex: number, count: number, variables: number, seconds: number): Steps<void> {
+    const [job, { point }] = [this.#job, this];
+    const { classRows } = job;
     const supportCount = nonZeros(this.#batch.x.subarray(0, variables)).length;
     [this.#support, this.#coef, this.#used] = [new Int32Array(supportCount), new Float64Array(supportCount), 0];
     let [first, second] = pairAt(firstIndex, classRows.length);
-    for (let problem = 0; problem < count; problem++) {
-      if (!this.#readPair(firstIndex + problem, problem, classRows[first], classRows[second], seconds)) return;
+    for (let problem = 0; problem < count && !point.error; problem++) {
+      const index = firstIndex + problem;
+      const unfinished = this.#readPair(index, problem, classRows[first], classRows[second], seconds);
+      if (unfinished === "late") return;
+      if (unfinished) {
+        const { support: rows, coef } = unfinished;
+        const start = { rows, coef, C: this.C, iterations: this.#batch.steps[problem] };
+        yield* trainMachine(job, [point], index, start, this.#listener);
+      }
       if (++second === classRows.length) second = ++first + 1;
     }
   }
 
-  /** Returns whether to go on. */
-  #readPair(index: number, problem: number, negative: Int32Array, positive: Int32Array, seconds: number): boolean {
+  /** Adds the pair's machine to the point, or returns it for the general solver to finish. */
+  #readPair(
+    index: number,
+    problem: number,
+    negative: Int32Array,
+    positive: Int32Array,
+    seconds: number,
+  ): FittedKernelMachine | "late" | undefined {
     const job = this.#job;
     const { intercept, violation, unit } = optimumOf(this.#batch, problem);
     let machine = this.#machineOf(problem, negative, positive, intercept, seconds);
-    const isSolved = violation <= this.tol * unit && this.#isRoundingSmall(machine, job.tol * unit);
+    const isSolved =
+      violation <= this.tol * unit && this.#isRoundingSmall(machine, problem, negative, positive, job.tol * unit);
     // Past the time limit, only pairs that need no more work are kept.
-    if ((!isSolved || job.probability) && index > 0 && now() >= job.deadline) return false;
+    if ((!isSolved || job.probability) && index > 0 && now() >= job.deadline) return "late";
     if (isSolved && job.probability) machine = this.#calibrated(machine, index, problem);
-    if (isSolved && machine.report.converged) {
-      this.point.machines.push(machine);
-      this.#listener.onMachine(machine.report, violation);
-    } else {
-      const start = { rows: machine.support, coef: machine.coef, C: this.C, iterations: this.#batch.steps[problem] };
-      trainMachine(job, [this.point], index, start, this.#listener);
-    }
-    return !this.point.error;
+    if (!isSolved || !machine.report.converged) return machine;
+    this.point.machines.push(machine);
+    this.#listener.onMachine(machine.report, violation);
+    return undefined;
   }
 
   /** Rounding is estimated for every pair, and measured for the few whose estimate is the largest yet. */
-  #isRoundingSmall({ support, coef }: FittedKernelMachine, allowed: number): boolean {
+  #isRoundingSmall(
+    { support, coef }: FittedKernelMachine,
+    problem: number,
+    negative: Int32Array,
+    positive: Int32Array,
+    allowed: number,
+  ): boolean {
     let squares = 0;
     for (let k = 0; k < support.length; k++) {
       const error = coef[k] * this.#errors[support[k]];
@@ -134,11 +154,21 @@ export class PairReader {
     const share = (2 * NOISE_FACTOR * Math.sqrt(squares)) / allowed;
     if (share <= this.#trusted) return true;
     if (this.#precision === "f64" || !(share < Infinity)) return false;
+    const ofModel = sampledFloat32Error(this.#job.source as BuiltInSource, support, coef);
+    const measured = Math.max(ofModel, this.#job.gpu ? this.#batchError(problem, negative, positive) : 0);
     // Pairs with a smaller estimate will not be measured, so this one may use only half of the room for rounding.
-    const measured = SAMPLE_FACTOR * sampledFloat32Error(this.#job.source as BuiltInSource, support, coef);
-    if (!(measured <= ((1 - FLOAT32_SHARE) * allowed) / 2)) return false;
+    if (!(SAMPLE_FACTOR * measured <= ((1 - FLOAT32_SHARE) * allowed) / 2)) return false;
     this.#trusted = share;
     return true;
+  }
+
+  /** The sampled error of the products that the batch itself found. */
+  #batchError(problem: number, negative: Int32Array, positive: Int32Array): number {
+    const { problems, x, products } = this.#batch;
+    const members = Int32Array.from([...negative, ...positive]);
+    const place = problems[PROBLEM_WORDS * problem + PLACE];
+    const [coef, own] = [x, products].map((all) => all.subarray(place, place + members.length));
+    return sampledError(this.#job.source, members, coef, own);
   }
 
   #machineOf(
@@ -194,7 +224,7 @@ export class PairReader {
         dualObjective,
         dualityGap: Math.max(primalObjective - dualObjective, 0),
         seconds,
-        warnings: NO_WARNINGS,
+        warnings: this.#warnings,
       },
       normSquared: Math.max(normSquared, 0),
       sigmoid: null,
@@ -216,27 +246,24 @@ export class PairReader {
     const solution = batch.x.slice(place, place + places.length);
     batch.start.fill(0, place, place + places.length);
     let converged = true;
-    const fitFold = (weights: Float64Array): { decisions: Float64Array; isFinished: boolean } => {
+    const decisions = decisionsWith(machine.intercept);
+    const folds = new CalibrationFolds(sample, job.seed);
+    for (const weights of folds.weights()) {
       for (let k = 0; k < places.length; k++) batch.costs[places[k]] = this.C * weights[k];
       batch.solve(problem, 1, this.tol, undefined);
       const { intercept, violation, unit } = optimumOf(batch, problem);
       converged &&= violation <= this.tol * unit;
-      return { decisions: decisionsWith(intercept), isFinished: true };
-    };
-    const calibration: Calibration = calibrate(
-      withObserved(sample, sample.members, job.observedWeights),
-      decisionsWith(machine.intercept),
-      job.seed,
-      fitFold,
-      job.classRows.length,
-    );
+      folds.add({ decisions: decisionsWith(intercept), isFinished: true });
+    }
+    const rows = withObserved(sample, sample.members, job.observedWeights);
+    const calibration = calibrate(rows, decisions, folds, job.classRows.length);
     // The next C starts from here.
     batch.x.set(solution, place);
     for (let k = 0; k < places.length; k++) batch.costs[places[k]] = this.C * sample.weights[k];
     return {
       ...machine,
       sigmoid: calibration.sigmoid,
-      report: { ...machine.report, converged, warnings: calibrationWarnings(calibration) },
+      report: { ...machine.report, converged, warnings: [...this.#warnings, ...calibrationWarnings(calibration)] },
     };
   }
 }

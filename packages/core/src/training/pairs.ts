@@ -17,6 +17,8 @@ import {
   PROBLEM_WORDS,
   SECOND_BLOCK,
   SECOND_SIZE,
+  type SolverMatrix,
+  type Steps,
 } from "@svm/qp/internal";
 import { type Labelled, sampleOf } from "../models/sample.js";
 import { pairAt, pairCount } from "../multiclass/pairs.js";
@@ -46,7 +48,7 @@ export function batchBytesOf(classSizes: readonly number[], precision: Precision
 }
 
 /** Trains every point's machines. Returns false, with nothing done, where the back end has no batches. */
-export function trainSharedPairs(job: TrainingJob, points: readonly PathPoint[], listener: JobListener): boolean {
+export function* trainSharedPairs(job: TrainingJob, points: readonly PathPoint[], listener: JobListener): Steps<boolean> {
   const { classRows, runtime } = job;
   const source = job.source as BuiltInSource;
   const sample = sampleOf(job, 0);
@@ -58,19 +60,19 @@ export function trainSharedPairs(job: TrainingJob, points: readonly PathPoint[],
   const batch = job.smo.openBatch(batchShapeOf(sizes, precision, threads), source.operations(precision).heap, threads);
   if (!batch) return false;
   try {
-    const blocks = new PairBlocks(job, source, precision, batch);
+    const blocks = new PairBlocks(job, (precision === "f32" && job.gpu) || source.operations(precision), batch);
     const readers = points.map((point) => new PairReader(job, point, batch, precision, listener));
     // At β = 0 the gradients are ±1.
     listener.onRound({ iterations: 0, violation: 2 });
     while (blocks.next < pairCount(classRows.length) && (blocks.next === 0 || now() < job.deadline)) {
       const started = now();
       const first = blocks.next;
-      const { count, variables } = blocks.load();
+      const { count, variables } = yield* blocks.load();
       let last: PairReader | undefined;
       for (const reader of readers.filter(({ point }) => !point.error)) {
         setProblems(batch, first, count, reader, last);
         batch.solve(0, count, reader.tol, pool);
-        reader.read(first, count, variables, (now() - started) / 1000 / count);
+        yield* reader.read(first, count, variables, (now() - started) / 1000 / count);
         last = reader;
       }
     }
@@ -106,20 +108,19 @@ function setProblems(
 class PairBlocks {
   /** The index of the first pair that is not yet loaded. */
   next = 0;
-  #pair = [0, 1];
   /** How many classes have their own block computed. */
   #ownBlocks = 0;
   readonly #batch: Batch;
-  readonly #kernel: ReturnType<BuiltInSource["operations"]>;
+  readonly #kernel: Pick<SolverMatrix, "block">;
   /** The training rows class after class, and where each class starts among them. */
   readonly #rows: Int32Array;
   readonly #starts: number[] = [0];
   /** Where each class's own block starts in the values. The last entry is where the other blocks start. */
   readonly #blocks: number[] = [0];
 
-  constructor({ classRows, weights }: Labelled, source: BuiltInSource, precision: Precision, batch: Batch) {
+  constructor({ classRows, weights }: Labelled, kernel: Pick<SolverMatrix, "block">, batch: Batch) {
     this.#batch = batch;
-    this.#kernel = source.operations(precision);
+    this.#kernel = kernel;
     this.#rows = new Int32Array(weights.length);
     for (const [code, rows] of classRows.entries()) {
       this.#rows.set(rows, this.#starts[code]);
@@ -129,10 +130,10 @@ class PairBlocks {
   }
 
   /** Returns how many pairs fitted, and how many variables they have. */
-  load(): { count: number; variables: number } {
+  *load(): Steps<{ count: number; variables: number }> {
     const [{ problems, costs, values }, starts, blocks] = [this.#batch, this.#starts, this.#blocks];
     const classes = starts.length - 1;
-    let [first, second] = this.#pair;
+    let [first, second] = pairAt(this.next, classes);
     let [count, place, at] = [0, 0, blocks[classes]];
     for (let isFull = false; !isFull && first < classes - 1; ) {
       const [runStart, runAt, size] = [second, at, starts[first + 1] - starts[first]];
@@ -152,22 +153,21 @@ class PairBlocks {
       }
       // The first class meets every other, so its pairs bring in each class's own block.
       for (; this.#ownBlocks < second; this.#ownBlocks++)
-        this.#compute(this.#ownBlocks, this.#ownBlocks, this.#ownBlocks + 1, blocks[this.#ownBlocks]);
-      if (second > runStart) this.#compute(first, runStart, second, runAt);
+        yield this.#compute(this.#ownBlocks, this.#ownBlocks, this.#ownBlocks + 1, blocks[this.#ownBlocks]);
+      if (second > runStart) yield this.#compute(first, runStart, second, runAt);
       if (!isFull) [first, second] = [first + 1, first + 2];
     }
-    this.#pair = [first, second];
     this.next += count;
     return { count, variables: place };
   }
 
   /** Writes, from `at` on, a row of values against the class `code` for each row of the classes from `from` up to `to`. */
-  #compute(code: number, from: number, to: number, at: number): void {
+  #compute(code: number, from: number, to: number, at: number): unknown {
     const starts = this.#starts;
     const columns = this.#rows.subarray(starts[code], starts[code + 1]);
     const rows = this.#rows.subarray(starts[from], starts[to]);
     const places = new Int32Array(rows.length);
     for (let k = 0; k < places.length; k++) places[k] = at + k * columns.length;
-    this.#kernel.block(rows, columns, this.#batch.values, places);
+    return this.#kernel.block(rows, columns, this.#batch.values, places);
   }
 }

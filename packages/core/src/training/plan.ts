@@ -14,6 +14,7 @@ export interface FitShape extends Pick<KernelSettings, "precision" | "solver" | 
   readonly kernel: "linear" | "built-in" | "other";
   readonly isIndefinite: boolean;
   readonly hasWarmStart: boolean;
+  readonly hasGpu: boolean;
   /** The back end's nanoseconds for one kernel value. */
   readonly valueCost: Readonly<Record<Precision, number>>;
 }
@@ -21,13 +22,15 @@ export interface FitShape extends Pick<KernelSettings, "precision" | "solver" | 
 export interface FitPlan {
   /** "auto" tries float32 for each problem whose rounding allows it. */
   readonly precision: Precision | "auto";
+  /** What most problems will be solved in. */
+  readonly likelyPrecision: Precision;
   readonly mergesDuplicates: boolean;
   /** Whether the pairs of classes are solved in batches, on kernel values that are computed once for all of them. */
   readonly sharesPairs: boolean;
   /** The most threads that may solve such pairs at one time, since each holds the rows of its pair's matrix. */
   readonly pairThreads: number;
-  /** The strategy for one problem of this many rows. */
-  smo(rows: number, precision: Precision): SmoPlan;
+  /** The strategy for one problem of this many rows. A GPU says how large a working set it takes. */
+  smo(rows: number, precision: Precision, gpuSetSize?: number): SmoPlan;
 }
 
 /** A fit smaller than this has nothing to gain from float32, or from merging equal rows. */
@@ -47,16 +50,19 @@ export function planFit(shape: FitShape): FitPlan {
   const isShared = sharesPairs(shape, likely);
   return {
     precision,
+    likelyPrecision: likely,
     // A hard margin's proof names rows by the solver's own variables.
     mergesDuplicates: kernel !== "other" && !isSmall && !isShared && formulation !== "hard-margin",
     sharesPairs: isShared,
     pairThreads: Math.floor(valuesIn(shape.memoryMb, likely) / largestProblem(classSizes) ** 2),
-    smo: (rows, used) => planSmo(shape, rows, used),
+    smo: (rows, used, gpuSetSize) => planSmo(shape, rows, used, gpuSetSize),
   };
 }
 
-function choosePrecision({ precision, kernel, solver, formulation }: FitShape, isSmall: boolean): FitPlan["precision"] {
+function choosePrecision(shape: FitShape, isSmall: boolean): FitPlan["precision"] {
+  const { precision, kernel, solver, formulation } = shape;
   if (kernel === "other" || solver === "active-set" || formulation === "hard-margin") return "f64";
+  if (shape.hasGpu) return precision;
   // The linear kernel's products go through w, in float64, and its blocks must match them.
   return precision === "auto" && (isSmall || kernel === "linear") ? "f64" : precision;
 }
@@ -70,7 +76,9 @@ function sharesPairs(shape: FitShape, precision: Precision): boolean {
   return largest <= SHARED_PAIR_ROWS && heldValues <= valuesIn(shape.memoryMb, precision);
 }
 
-function planSmo(shape: FitShape, rows: number, precision: Precision): SmoPlan {
+function planSmo(shape: FitShape, rows: number, precision: Precision, gpuSetSize: number = 1024): SmoPlan {
+  // A round trip costs more than a few rows, and the device's products are cheap.
+  if (shape.hasGpu && precision === "f32") return { strategy: "fused", workingSetSize: gpuSetSize };
   const valueCost = shape.valueCost[precision];
   const cacheRows = Math.floor(valuesIn(shape.memoryMb, precision) / variablesOf(shape, rows));
   if (shape.kernel === "other") return { strategy: "cached", cacheRows, rowBatch: 1, valueCost };

@@ -1,12 +1,13 @@
 // Solves the dual problems of one set of rows, each in the cheapest precision that can be shown to be enough.
 
-import { type KernelMatrix, kernelMatrix } from "@svm/kernels/internal";
+import { kernelMatrix } from "@svm/kernels/internal";
 import { affine, largestMagnitude, type Precision } from "@svm/linalg";
 import type { SmoProgress } from "@svm/qp";
-import { openEngine, runSteps, type SmoEngine, solveBox } from "@svm/qp/internal";
+import { openEngine, type SmoEngine, type SolverMatrix, type Steps, solveBox } from "@svm/qp/internal";
 import type { Dual, Solution } from "../formulations/dual.js";
 import { dualOf, type Formulation } from "../formulations/formulation.js";
 import type { MachineSample } from "../models/sample.js";
+import { gpuMatrix } from "./gpu.js";
 import { linearHeadStart } from "./head-start.js";
 import type { TrainingJob } from "./job.js";
 import { firstPrecision, valueErrors } from "./precision.js";
@@ -52,6 +53,7 @@ interface Attempt {
   /** K times the start's coefficients. */
   readonly products?: Float64Array;
   readonly iterations: number;
+  readonly earlierMethods: readonly string[];
 }
 
 /** Problems that are solved one after another, such as a path of C or the folds of a calibration, share cached rows. */
@@ -59,7 +61,7 @@ export class DualSolver {
   readonly #job: TrainingJob;
   readonly #sample: MachineSample;
   readonly #rounding: Rounding;
-  #open: { readonly P: KernelMatrix; readonly groups: number; readonly engine: SmoEngine } | undefined;
+  #open: { readonly P: SolverMatrix; readonly groups: number; readonly engine: SmoEngine } | undefined;
 
   constructor(job: TrainingJob, sample: MachineSample) {
     const [{ source }, { members }] = [job, sample];
@@ -73,7 +75,7 @@ export class DualSolver {
     this.#rounding = { source, members, errors, spread: kernelSpread(source, members) };
   }
 
-  solve(formulation: Formulation, { start: given, weights, onProgress }: SolveOptions): Solved {
+  *solve(formulation: Formulation, { start: given, weights, onProgress }: SolveOptions): Steps<Solved> {
     const job = this.#job;
     const sample = weights ? { ...this.#sample, weights } : this.#sample;
     const dual = dualOf(formulation, sample);
@@ -82,22 +84,20 @@ export class DualSolver {
     const coef = headStart ?? warm?.coef;
     const start = coef && dual.variables(coef);
     const iterations = given?.iterations ?? 0;
-    const attempt = (options: Attempt): Solved => {
-      const solved = this.#attempt(formulation, dual, options, onProgress);
-      return headStart ? { ...solved, methods: ["coordinate-descent", ...solved.methods] } : solved;
-    };
+    const attempt = (options: Omit<Attempt, "earlierMethods">): Steps<Solved> =>
+      this.#attempt(formulation, dual, { ...options, earlierMethods: headStart ? ["coordinate-descent"] : [] }, onProgress);
     // Whether a hard margin exists is decided whatever the solver, and SMO alone may never tell.
     if (formulation.type === "hard-margin" && job.solver === "smo" && !job.isIndefinite) {
-      const decided = attempt({ precision: "f64", solver: "auto", start, iterations });
+      const decided = yield* attempt({ precision: "f64", solver: "auto", start, iterations });
       if (decided.stopReason === "hulls-meet" || !decided.methods.includes("active-set")) return decided;
     }
     const precision = firstPrecision(job, formulation, sample, job.tol * dual.unit, this.#rounding.spread);
     const products = !headStart && warm?.precision === precision ? warm.products : undefined;
-    const first = attempt({ precision, solver: job.solver, start, products, iterations });
+    const first = yield* attempt({ precision, solver: job.solver, start, products, iterations });
     const isDoubtful =
       first.stopReason === "hulls-meet" || (first.stopReason === "precision" && job.plan.precision === "auto");
     if (precision === "f64" || !isDoubtful) return first;
-    return attempt({ precision: "f64", solver: job.solver, start: first.x, iterations: first.iterations });
+    return yield* attempt({ precision: "f64", solver: job.solver, start: first.x, iterations: first.iterations });
   }
 
   release(): void {
@@ -105,12 +105,12 @@ export class DualSolver {
     this.#open = undefined;
   }
 
-  #attempt(formulation: Formulation, dual: Dual, attempt: Attempt, onProgress: SolveOptions["onProgress"]): Solved {
+  *#attempt(formulation: Formulation, dual: Dual, attempt: Attempt, onProgress: SolveOptions["onProgress"]): Steps<Solved> {
     const [job, { precision, solver, products }] = [this.#job, attempt];
     const { q, groups = new Int32Array(q.length), sums = new Float64Array(1) } = dual.problem;
     const { P, engine } = this.#engineFor(precision, q.length, sums.length);
     const rule = new StoppingRule(formulation, dual, job.tol, precision, this.#rounding);
-    const steps = solveBox(
+    const result = yield* solveBox(
       { ...dual.problem, P, groups, sums },
       {
         engine,
@@ -124,8 +124,8 @@ export class DualSolver {
         onProgress,
       },
     );
-    const result = runSteps(steps);
-    const { x, objective, methods, iterations } = result;
+    const { x, objective, iterations } = result;
+    const methods = [...attempt.earlierMethods, ...result.methods];
     const { solution, ...verdict } = rule.verdictOn(result);
     const { errors, spread } = this.#rounding;
     return {
@@ -135,12 +135,12 @@ export class DualSolver {
     };
   }
 
-  #engineFor(precision: Precision, variables: number, groups: number): { P: KernelMatrix; engine: SmoEngine } {
+  #engineFor(precision: Precision, variables: number, groups: number): { P: SolverMatrix; engine: SmoEngine } {
     if (this.#open?.P.precision === precision && this.#open.groups === groups) return this.#open;
     this.release();
-    const { source, plan, smo } = this.#job;
-    const P = kernelMatrix(source, this.#sample.members, precision);
-    this.#open = { P, groups, engine: openEngine(P, variables, groups, plan.smo(P.size, precision), smo) };
+    const [{ source, plan, smo, gpu }, { members }] = [this.#job, this.#sample];
+    const P = gpu && precision === "f32" ? gpuMatrix(gpu, members) : kernelMatrix(source, members, precision);
+    this.#open = { P, groups, engine: openEngine(P, variables, groups, plan.smo(P.size, precision, gpu?.largestSet), smo) };
     return this.#open;
   }
 }

@@ -3,7 +3,8 @@
 import type { Rows, TableEncoderOptions } from "@svm/features";
 import { checkOptions, FUNCTION, numberRule, OBJECT, oneOf, type Rule, type Warning, WHOLE } from "@svm/linalg";
 import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
-import { SIGNAL } from "../estimators/options.js";
+import { GPU, type Gpu } from "../runtime/gpu.js";
+import { SIGNAL } from "../runtime/run-async.js";
 import { THRESHOLD_RULES } from "../metrics/choose-threshold.js";
 import type { Label } from "../multiclass/labels.js";
 import type { Grid } from "../selection/grid.js";
@@ -123,6 +124,7 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
     holdOut: numberRule("a share of at least 0 and below 1", (share) => share >= 0 && share < 1),
     search: OBJECT,
     seed: WHOLE,
+    gpu: GPU,
     signal: SIGNAL,
     onProgress: FUNCTION,
     onWarning: FUNCTION,

@@ -1,3 +1,4 @@
+import { withDecisions } from "../models/predict-async.js";
 import { describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { EstimatorName } from "../estimators/build.js";
 import type { ChosenThreshold } from "../metrics/choose-threshold.js";
@@ -55,7 +56,7 @@ export async function trainModel(
   given: TrainOptions = {},
 ): Promise<TrainedModel<AnyModel>> {
   const options = checkTrainOptions("trainModel", given);
-  const { holdOut = 0.2, signal, onProgress } = options;
+  const { holdOut = 0.2, gpu, signal, onProgress } = options;
   const problem = problemOf(data, options);
   const { all, target, zeroBased } = problem;
   const warnings: Warning[] = [];
@@ -102,8 +103,8 @@ export async function trainModel(
       };
       const model =
         fitted ??
-        (signal
-          ? await plain.fitAsync(rows.X, rows.y, { ...fitOptions, signal })
+        (signal || gpu
+          ? await plain.fitAsync(rows.X, rows.y, { ...fitOptions, gpu, signal })
           : plain.fit(rows.X, rows.y, fitOptions));
       const calibrated = await calibrate(
         model,
@@ -112,7 +113,7 @@ export async function trainModel(
         { ...options, positive },
         {
           ...foldOptionsFor(rows, all, options.search?.folds),
-          ...{ seed: options.seed, signal, executor: options.search?.executor },
+          ...{ seed: options.seed, gpu, signal, executor: options.search?.executor },
           onProgress: onProgress && ((progress) => onProgress({ ...progress, stage: "calibration" })),
         },
       );
@@ -127,7 +128,8 @@ export async function trainModel(
     const { model } = await fit(training, "holdOut", searchedModel);
     heldOutModel = model;
     heldOut = await withLocation(heldOutRows, () =>
-      evaluateModel(model, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined }),
+      withDecisions(model, X, { gpu, signal }, (decided) =>
+ evaluateModel(decided, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined })),
     );
     heldOut = { ...heldOut, indices: heldOutRows.indices as number[] };
     const finding = `With ${y.length} of the rows held out, their score is very rough.`;
@@ -216,7 +218,7 @@ async function tune(
   training: Subset,
   options: TrainOptions,
 ): Promise<{ search: Tuning; model: Model | undefined }> {
-  const { seed, signal, positive, onProgress } = options;
+  const { seed, gpu, signal, positive, onProgress } = options;
   const { maxRows = 5000, grid: given = {}, ...searchOptions } = options.search ?? {};
   const count = training.y.length;
   const rows = count > maxRows ? split(problem, training, maxRows / count, { seed })[1] : training;
@@ -225,6 +227,7 @@ async function tune(
     const { model, ...result } = await gridSearch(problem.estimator(), grid, rows.X, rows.y, {
       ...searchOptions,
       seed,
+      gpu,
       signal,
       positive,
       ...foldOptionsFor(rows, problem.all, searchOptions.folds),

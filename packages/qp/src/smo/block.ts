@@ -64,6 +64,13 @@ export class Block {
     this.#readDiagonal(isCached ? P.diagonal : undefined);
   }
 
+  /** Takes up a set whose whole block a device has written. */
+  adopt(rows: Int32Array, stride: number): void {
+    [this.rows, this.#slots, this.#freeSlots] = [rows, rows.length, []];
+    for (let k = 0; k < rows.length; k++) this.#state.rowAt[k] = k * stride;
+    this.#readDiagonal(undefined);
+  }
+
   /** Computes member k's row, and with it those likely to be wanted next. Returns false if the cache is full. */
   *fetch(k: number): Steps<boolean> {
     const { rowAt, matrix } = this.#state;

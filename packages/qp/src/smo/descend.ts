@@ -4,11 +4,13 @@
 
 import { Random } from "@svm/linalg";
 import { pick } from "@svm/linalg/internal";
+import type { HoldsGradient } from "../backends/resident.js";
 import { MOVED, RECENT, SET_SIZE, SETTLED, STEPS } from "../backends/state.js";
 import type { BoxDescent, Limits, SmoStatus } from "../descent.js";
 import type { SolverMatrix, Steps } from "../matrix.js";
 import { resolution } from "../optimality.js";
 import type { SmoEngine } from "./engine.js";
+import { takeResidentRounds } from "./resident.js";
 import { solveWorkingSet } from "./round.js";
 import { ActiveVariables } from "./shrink.js";
 
@@ -23,6 +25,8 @@ const ROUND_WORK = 2 ** 23;
 const SMALL_SET = 128;
 /** Each shrinking costs a product when it is undone, so it must set aside at least this share of the active variables. */
 const WORTHWHILE_SHARE = 0.2;
+/** A device counts by the extremes of the round before, so it asks for more. */
+const RESIDENT_SHARE = 0.3;
 /** Where the active variables are one working set, shrinking also costs that set its rows of P. */
 const ONE_SET_SHARE = 0.6;
 /** A round in which less than this share of the set moved was mostly wasted. */
@@ -57,44 +61,31 @@ function* takeRounds(
   takesNewtonSteps: boolean,
 ): Steps<SmoStatus> {
   const { state, loops, block } = engine;
-  const { header } = state;
+  const [{ header }, { P }] = [state, descent.problem];
   const [variables, capacity] = [state.x.length, state.set.length];
-  let [isStuck, isUnmovedSinceRestore] = [false, false];
+  let [isStuck, isUnmovedSinceRestore, isUnbounded] = [false, false, false];
   let lastShrunk = descent.iterations;
   // The worst violators often lie together, so that moving a few satisfies them all, and the rest of the set is wasted.
   // After such a round, and until variables begin to settle, sets are drawn at random from all that violate much.
   let draws: Random | undefined;
-  for (;;) {
-    const violation = loops.findExtremes();
-    const finest = resolution(state.leastRising);
-    if (violation <= Math.max(tol, finest) || isStuck || violation === Infinity) {
-      if (!active.isShrunk) return violation <= tol ? "optimal" : "stalled";
-      // Nothing has moved since the variables were last brought back, and nothing would this time.
-      if (isUnmovedSinceRestore) return "stalled";
-      yield* active.restore();
-      [isUnmovedSinceRestore, isStuck] = [true, false];
-      continue;
-    }
-    if (descent.iterations >= maxIterations) return "maxIterations";
-    if (performance.now() >= deadline) return "timeLimit";
-    onProgress?.({ iterations: descent.iterations, violation });
+  const drawsAtRandom = (): boolean => draws !== undefined && active.count > 0.9 * variables;
+  // Kept variables move again in each round, which is dear while the product has many rows.
+  const mostKept = (): number => Math.floor((active.count > variables / 3 ? 1 / 4 : 2 / 3) * capacity) - 2;
+  const isSolved = (violation: number): boolean =>
+    violation <= Math.max(tol, resolution(state.leastRising)) || violation === Infinity;
+  const reachedLimit = (): SmoStatus | undefined =>
+    descent.iterations >= maxIterations ? "maxIterations" : performance.now() >= deadline ? "timeLimit" : undefined;
 
-    if (shrinkingPays(engine, active.count, descent.iterations - lastShrunk)) {
-      active.shrink();
-      lastShrunk = descent.iterations;
-    }
-    // Kept variables move again in each round, which is dear while the product has many rows.
-    const keep = Math.floor((active.count > variables / 3 ? 1 / 4 : 2 / 3) * capacity) - 2;
-    const salt = draws && active.count > 0.9 * variables ? 1 + draws.integer(2 ** 30) : 0;
+  function* takeRound(violation: number, salt: number): Steps<void> {
     // A power of two costs no digits.
     const unit = 2 ** Math.floor(Math.log2(violation));
-    loops.select(keep, salt, violation, unit);
+    loops.select(mostKept(), salt, violation, unit);
     yield* block.load();
     const size = header[SET_SIZE];
-    const isWhole = size === active.count;
-    const isUnbounded = yield* solveWorkingSet(engine, {
+    const reduction = size === active.count ? WHOLE_REDUCTION : ROUND_REDUCTION;
+    isUnbounded = yield* solveWorkingSet(engine, {
       unit,
-      tolerance: Math.max((isWhole ? WHOLE_REDUCTION : ROUND_REDUCTION) * violation, tol / 2, finest),
+      tolerance: Math.max(reduction * violation, tol / 2, resolution(state.leastRising)),
       maxSteps: Math.min(
         ROUND_STEPS_PER_VARIABLE * capacity,
         Math.ceil(ROUND_WORK / size),
@@ -107,11 +98,55 @@ function* takeRounds(
     loops.finish();
     isStuck = header[MOVED] === 0;
     isUnmovedSinceRestore &&= isStuck;
-    if (!isWhole && header[MOVED] < WASTEFUL * size) draws ??= new Random(0);
-    if (isWhole) addHeldRows(engine);
-    else if (!isStuck) yield* addChanges(descent.problem.P, engine, active.rows);
-    if (isUnbounded) return "unbounded";
+    if (size < active.count && header[MOVED] < WASTEFUL * size) draws ??= new Random(0);
   }
+
+  /** Returns whether any variable moved. If none did, float32 may have hidden the violators, and the host takes a round. */
+  function* takeRoundsOn(device: HoldsGradient): Steps<boolean> {
+    let hasMoved = false;
+    yield* takeResidentRounds(device, engine, active.rows, {
+      keep: mostKept(),
+      settled: RESIDENT_SHARE * active.count,
+      drawsAtRandom,
+      *takeRound(violation) {
+        if (isSolved(violation) || isStuck || isUnbounded || reachedLimit()) return false;
+        onProgress?.({ iterations: descent.iterations, violation });
+        yield* takeRound(violation, 0);
+        hasMoved ||= !isStuck;
+        return true;
+      },
+    });
+    isStuck = false;
+    return hasMoved;
+  }
+
+  while (!isUnbounded) {
+    const violation = loops.findExtremes();
+    if (isSolved(violation) || isStuck) {
+      if (!active.isShrunk) return violation <= tol ? "optimal" : "stalled";
+      // Nothing has moved since the variables were last brought back, and nothing would this time.
+      if (isUnmovedSinceRestore) return "stalled";
+      yield* active.restore();
+      [isUnmovedSinceRestore, isStuck] = [true, false];
+      continue;
+    }
+    const limit = reachedLimit();
+    if (limit) return limit;
+    onProgress?.({ iterations: descent.iterations, violation });
+
+    if (shrinkingPays(engine, active.count, descent.iterations - lastShrunk)) {
+      active.shrink();
+      lastShrunk = descent.iterations;
+    }
+    if (P.openGradient && active.count > capacity) {
+      if (yield* takeRoundsOn(P as HoldsGradient)) continue;
+      loops.findExtremes();
+    }
+    yield* takeRound(violation, draws && drawsAtRandom() ? 1 + draws.integer(2 ** 30) : 0);
+    if (header[SET_SIZE] === active.count) addHeldRows(engine);
+    else if (!isStuck) yield* addChanges(P, engine, active.rows);
+  }
+  return "unbounded";
 }
 
 function shrinkingPays({ state, plan, block, stepCost }: SmoEngine, activeCount: number, stepsSince: number): boolean {

@@ -1,0 +1,190 @@
+// One user's stream of commands to the device, and the buffers that they work in. Commands are only recorded until an
+// answer is needed, so that a whole round is one round trip. WebGPU reports errors late, so each wait collects them.
+
+import { remedy, SvmError } from "@svm/linalg";
+import { type Connection, deviceLost } from "./connection.js";
+
+/** The flags of `GPUBufferUsage`, which is no global in Node. */
+const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [1, 4, 8, 64, 128];
+export const STORAGE_USAGE: number = STORAGE | COPY_SRC | COPY_DST;
+/** Each dispatch has a slot for its parameters, which WebGPU wants 256 bytes apart. */
+const [SLOT_WORDS, SLOTS] = [64, 64];
+/** The host waits after this many full submissions, which bounds the time that an abort leaves the device busy. */
+const QUEUED_SUBMISSIONS = 4;
+
+export interface Dispatch {
+  readonly code: string;
+  /** The 32-bit words of the shader's `Params`, which is binding 0. */
+  readonly params: readonly number[];
+  /** Bindings 1 and on. */
+  readonly buffers: readonly GPUBuffer[];
+  readonly workgroups: readonly [number, number?];
+  /** In multiply-adds, where it is large. */
+  readonly work?: number;
+}
+
+/** A float32 as a word of `params`. */
+export function floatBits(value: number): number {
+  return new Uint32Array(Float32Array.of(value).buffer)[0];
+}
+
+export class Commands {
+  readonly connection: Connection;
+  readonly #signal: AbortSignal | undefined;
+  readonly #buffers = new Map<string, GPUBuffer>();
+  readonly #params = new Uint32Array(SLOT_WORDS * SLOTS);
+  #recorded: ((encoder: GPUCommandEncoder) => void)[] = [];
+  #errors: Promise<GPUError | null>[] = [];
+  #slots = 0;
+  /** Recorded and not yet submitted, and submitted since the last wait. */
+  #work = { recorded: 0, queued: 0 };
+
+  constructor(connection: Connection, signal: AbortSignal | undefined) {
+    this.connection = connection;
+    this.#signal = signal;
+  }
+
+  /** A buffer that the caller must free. */
+  allocate(bytes: number, usage: number = STORAGE_USAGE): GPUBuffer {
+    const size = 16 * Math.max(Math.ceil(bytes / 16), 1);
+    return this.#watch("out-of-memory", () => this.connection.allocate(size, usage));
+  }
+
+  /** The buffer of this name. If it has to grow, its contents are lost. */
+  buffer(name: string, bytes: number, usage?: number): GPUBuffer {
+    const held = this.#buffers.get(name);
+    if (held && held.size >= bytes) return held;
+    if (held) {
+      this.#submit();
+      this.connection.free(held);
+    }
+    const buffer = this.allocate(bytes, usage);
+    this.#buffers.set(name, buffer);
+    return buffer;
+  }
+
+  /** Puts the values in the buffer of this name. */
+  upload(name: string, values: Int32Array | Uint32Array | Float32Array): GPUBuffer {
+    const buffer = this.buffer(name, values.byteLength);
+    this.write(buffer, 0, values);
+    return buffer;
+  }
+
+  write(buffer: GPUBuffer, offset: number, values: Int32Array | Uint32Array | Float32Array): void {
+    // A write would overtake the commands that are only recorded.
+    this.#submit();
+    this.#watch("validation", ({ queue }) => queue.writeBuffer(buffer, offset, values as GPUAllowSharedBufferSource));
+    this.connection.statistics.bytesWritten += values.byteLength;
+  }
+
+  clear(buffer: GPUBuffer, bytes: number): void {
+    this.#recorded.push((encoder) => encoder.clearBuffer(buffer, 0, bytes));
+  }
+
+  dispatch({ code, params, buffers, workgroups, work = 0 }: Dispatch): void {
+    if (this.#slots === SLOTS || this.#work.recorded + work > this.connection.limits.work) this.#submit();
+    const [offset, size] = [4 * SLOT_WORDS * this.#slots, 4 * SLOT_WORDS];
+    const resources = [{ buffer: this.#paramsBuffer, offset, size }, ...buffers.map((buffer) => ({ buffer }))];
+    this.#params.set(params, SLOT_WORDS * this.#slots++);
+    this.#work.recorded += work;
+    this.#recorded.push((encoder) => {
+      const pipeline = this.connection.pipeline(code);
+      const entries = resources.map((resource, binding) => ({ binding, resource }));
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, this.connection.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+      pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1);
+      pass.end();
+    });
+  }
+
+  /** Call it between the dispatches of a long job. */
+  async keepPace(): Promise<void> {
+    if (this.#work.queued >= QUEUED_SUBMISSIONS * this.connection.limits.work) await this.finish();
+  }
+
+  async finish(): Promise<void> {
+    this.#submit();
+    await this.#wait(this.connection.device.queue.onSubmittedWorkDone());
+  }
+
+  /** Lends `use` the first bytes of each buffer, one part after another. */
+  async read(parts: readonly (readonly [GPUBuffer, number])[], use: (bytes: ArrayBuffer) => void): Promise<void> {
+    const total = parts.reduce((sum, [, bytes]) => sum + bytes, 0);
+    const staging = this.buffer("staging", total, MAP_READ | COPY_DST);
+    this.#recorded.push((encoder) => {
+      let offset = 0;
+      for (const [buffer, bytes] of parts) {
+        encoder.copyBufferToBuffer(buffer, 0, staging, offset, bytes);
+        offset += bytes;
+      }
+    });
+    this.#submit();
+    await this.#wait(this.#watch("validation", () => staging.mapAsync(MAP_READ, 0, total)));
+    this.connection.statistics.bytesRead += total;
+    try {
+      use(staging.getMappedRange(0, total));
+    } finally {
+      staging.unmap();
+    }
+  }
+
+  release(): void {
+    for (const buffer of this.#buffers.values()) this.connection.free(buffer);
+    this.#buffers.clear();
+  }
+
+  get #paramsBuffer(): GPUBuffer {
+    return this.buffer("params", this.#params.byteLength, UNIFORM | COPY_DST);
+  }
+
+  #submit(): void {
+    const recorded = this.#recorded.splice(0);
+    if (recorded.length === 0) return;
+    const params = this.#paramsBuffer;
+    const submit = (device: GPUDevice): void => {
+      device.queue.writeBuffer(params, 0, this.#params, 0, SLOT_WORDS * this.#slots);
+      const encoder = device.createCommandEncoder();
+      for (const record of recorded) record(encoder);
+      device.queue.submit([encoder.finish()]);
+    };
+    // A shader that the driver cannot compile is an internal error, which also makes its commands invalid.
+    this.#watch("validation", submit);
+    this.#slots = 0;
+    this.#work = { recorded: 0, queued: this.#work.queued + this.#work.recorded };
+  }
+
+  #watch<Result>(filter: GPUErrorFilter, act: (device: GPUDevice) => Result): Result {
+    const { device } = this.connection;
+    device.pushErrorScope(filter);
+    try {
+      return act(device);
+    } finally {
+      const error = device.popErrorScope().catch(() => null);
+      this.#errors.push(filter === "out-of-memory" ? error.then((found) => found && OUT_OF_MEMORY) : error);
+    }
+  }
+
+  #wait(work: Promise<unknown>): Promise<void> {
+    this.#work.queued = 0;
+    const outcome = work.then(
+      () => undefined,
+      (error: Error) => deviceLost(error.message),
+    );
+    // The first error is the cause of the others.
+    const checked = Promise.all([Promise.all(this.#errors.splice(0)), outcome]).then(([errors, failure]) => {
+      const first = errors.find((error) => error !== null);
+      if (first || failure) throw first ? errorOf(first) : failure;
+    });
+    return this.connection.wait(checked, this.#signal);
+  }
+}
+
+const OUT_OF_MEMORY = { message: "The GPU has too little free memory for this data." } as GPUError;
+
+function errorOf(error: GPUError): SvmError {
+  const doWithout = remedy("Or do without", "gpu");
+  return error === OUT_OF_MEMORY
+    ? new SvmError("TOO_LARGE", error.message, [remedy("Use fewer rows or columns"), doWithout])
+    : new SvmError("GPU_FAILED", `The GPU refused a command: ${error.message}`, [remedy("Update its driver"), doWithout]);
+}

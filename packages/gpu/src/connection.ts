@@ -1,0 +1,110 @@
+// What all the users of one device share: its memory, its compiled shaders, and the news of its loss.
+
+import { remedy, SvmError } from "@svm/linalg";
+import { emptyStatistics, type Statistics } from "./statistics.js";
+
+export interface Limits {
+  readonly memoryBytes: number;
+  readonly bufferBytes: number;
+  /** Multiply-adds in one submission. */
+  readonly work: number;
+}
+
+export class Connection {
+  readonly limits: Limits;
+  readonly statistics: Statistics = emptyStatistics();
+  /** Dawn's devices work only while their API object is reachable, and that can keep a process alive. */
+  #open: { readonly api: GPU; readonly device: GPUDevice } | SvmError;
+  readonly #pipelines = new Map<string, GPUComputePipeline>();
+  readonly #buffers = new Set<GPUBuffer>();
+  readonly #waiting = new Set<(error: unknown) => void>();
+
+  constructor(api: GPU, device: GPUDevice, limits: Limits) {
+    this.limits = limits;
+    this.#open = { api, device };
+    void device.lost.then(({ message }) => this.#end(deviceLost(message)));
+  }
+
+  /** Throws once the device is lost or closed. */
+  get device(): GPUDevice {
+    if (this.#open instanceof SvmError) throw this.#open;
+    return this.#open.device;
+  }
+
+  close(): void {
+    this.#end(new SvmError("GPU_FAILED", "The GPU has been closed.", [remedy("Open it again", "openGpu")]));
+  }
+
+  pipeline(code: string): GPUComputePipeline {
+    const { device } = this;
+    const pipeline =
+      this.#pipelines.get(code) ??
+      device.createComputePipeline({ layout: "auto", compute: { module: device.createShaderModule({ code }) } });
+    this.#pipelines.set(code, pipeline);
+    return pipeline;
+  }
+
+  /** `what` starts the sentence of the refusal. */
+  checkRoom(bytes: number, what: string): void {
+    const left = this.limits.memoryBytes - this.statistics.bytesHeld;
+    if (bytes <= left) return;
+    const [needed, free] = [Math.ceil(bytes / 2 ** 20), Math.floor(left / 2 ** 20)];
+    throw new SvmError("TOO_LARGE", `${what} ${needed} MB of GPU memory, and ${free} MB of the limit are left.`, [
+      remedy("If the GPU has more, raise the limit", "openGpu({ memoryMb })"),
+      remedy("Or do without", "gpu"),
+    ]);
+  }
+
+  allocate(size: number, usage: number): GPUBuffer {
+    this.checkRoom(size, "The next step needs another");
+    const buffer = this.device.createBuffer({ size, usage });
+    this.#buffers.add(buffer);
+    this.statistics.bytesHeld += size;
+    return buffer;
+  }
+
+  free(buffer: GPUBuffer): void {
+    if (!this.#buffers.delete(buffer)) return;
+    this.statistics.bytesHeld -= buffer.size;
+    buffer.destroy();
+  }
+
+  /** Waits for the device, but not past its loss or the signal. */
+  async wait(work: Promise<unknown>, signal: AbortSignal | undefined): Promise<void> {
+    const started = performance.now();
+    let fail = (_: unknown): void => {};
+    const abort = (): void => fail(signal?.reason);
+    try {
+      await new Promise((resolve, reject) => {
+        fail = reject;
+        work.then(resolve, reject);
+        signal?.throwIfAborted();
+        signal?.addEventListener("abort", abort);
+        this.#waiting.add(fail);
+      });
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      this.#waiting.delete(fail);
+      this.statistics.roundTrips++;
+      this.statistics.waitSeconds += (performance.now() - started) / 1000;
+    }
+    if (this.#open instanceof SvmError) throw this.#open;
+  }
+
+  #end(cause: SvmError): void {
+    if (this.#open instanceof SvmError) return;
+    const { device } = this.#open;
+    this.#open = cause;
+    for (const fail of this.#waiting) fail(cause);
+    for (const buffer of this.#buffers) this.free(buffer);
+    this.#pipelines.clear();
+    device.destroy();
+  }
+}
+
+export function deviceLost(reason: string): SvmError {
+  return new SvmError("GPU_FAILED", `The GPU stopped answering, as it does when its driver restarts: ${reason}`, [
+    remedy("Open it again", "openGpu"),
+    remedy("Or do without", "gpu"),
+  ]);
+}

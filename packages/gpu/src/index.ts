@@ -1,0 +1,2 @@
+export { SvmError } from "@svm/linalg";
+export { type Gpu, type GpuOptions, openGpu } from "./open.js";
