@@ -61,6 +61,9 @@ importers:
       '@svm/data':
         specifier: workspace:*
         version: link:../../packages/data
+      '@svm/gpu':
+        specifier: workspace:*
+        version: link:../../packages/gpu
       '@svm/linalg':
         specifier: workspace:*
         version: link:../../packages/linalg
@@ -76,6 +79,9 @@ importers:
       playwright-core:
         specifier: 1.64.1
         version: 1.64.1
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2
 
   apps/cli:
     dependencies:
@@ -88,6 +94,9 @@ importers:
       '@svm/data':
         specifier: workspace:*
         version: link:../../packages/data
+      '@svm/gpu':
+        specifier: workspace:*
+        version: link:../../packages/gpu
       '@svm/linalg':
         specifier: workspace:*
         version: link:../../packages/linalg
@@ -115,6 +124,9 @@ importers:
       linkedom:
         specifier: ^0.18.15
         version: 0.18.15
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -140,6 +152,9 @@ importers:
       '@svm/data':
         specifier: workspace:*
         version: link:../../packages/data
+      '@svm/gpu':
+        specifier: workspace:*
+        version: link:../../packages/gpu
       '@svm/kernels':
         specifier: workspace:*
         version: link:../../packages/kernels
@@ -264,13 +279,13 @@ importers:
       '@svm/qp':
         specifier: workspace:*
         version: link:../qp
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
     devDependencies:
       '@webgpu/types':
         specifier: 0.1.74
         version: 0.1.74
-      webgpu:
-        specifier: 0.6.2
-        version: 0.6.2
 
   packages/kernels:
     dependencies:

@@ -7,3 +7,7 @@ ignoredBuiltDependencies:
   - esbuild
   - msgpackr-extract
   - webgpu
+
+# Only the benchmark depends on it, so that an install from git can leave it out. @svm/gpu and the tests find it at the top.
+publicHoistPattern:
+  - webgpu

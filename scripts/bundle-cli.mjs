@@ -35,6 +35,7 @@ await build({
   outfile,
   plugins: [nativeBeside],
   bundle: true,
+  external: ["webgpu"],
   platform: "node",
   format: "esm",
   target: "node20",

@@ -22,9 +22,10 @@ const pnpm = (args, options) =>
   run("npx", ["--yes", packageManager, ...args], { ...options, shell: process.platform === "win32" });
 
 /** Installs, and builds everything or only the given package and what it needs. */
-function setUp({ only, ...options } = {}) {
+function setUp({ only, without, ...options } = {}) {
   const filter = only ? [`--filter=${only}...`] : [];
-  pnpm(["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false"], options);
+  const left = without ? [`--filter=!${without}`] : [];
+  pnpm(["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false", ...left], options);
   pnpm(["exec", "turbo", "run", "build", "--output-logs=errors-only", ...filter], options);
   // Outside turbo's cache: the result depends on the machine's compiler, and its absence must be said every time.
   if (only !== "@svm/demo") run(process.execPath, [join(root, "packages/native/scripts/build.mjs")]);
@@ -74,7 +75,7 @@ const tasks = {
     // Settings of the outer install, such as --global, must not reach the inner ones.
     for (const name of Object.keys(env))
       if (/^npm_config_(global|prefix|location|omit|dry_run)$/i.test(name)) delete env[name];
-    setUp({ only: "@svm/cli" });
+    setUp({ only: "@svm/cli", without: "@svm/bench" });
     run(process.execPath, [join(root, "scripts/bundle-cli.mjs")]);
   },
   start(args) {

@@ -14,14 +14,15 @@ const MAY_USE = {
   data: ["linalg"],
   features: ["linalg", "kernels"],
   native: ["linalg", "kernels", "qp"],
+  gpu: ["linalg", "kernels", "qp"],
   core: ["linalg", "kernels", "qp", "linear", "features", "native"],
   cluster: ["linalg", "core"],
   onnx: ["linalg", "features", "core"],
-  cli: ["linalg", "core", "data", "cluster", "onnx"],
-  demo: [...NUMERICAL, "data", "onnx"],
-  bench: [...NUMERICAL, "data", "native"],
+  cli: ["linalg", "core", "gpu", "data", "cluster", "onnx"],
+  demo: [...NUMERICAL, "gpu", "data", "onnx"],
+  bench: [...NUMERICAL, "gpu", "data", "native"],
 };
-const RUN_IN_BROWSERS = [...NUMERICAL, "data", "onnx", "demo"];
+const RUN_IN_BROWSERS = [...NUMERICAL, "gpu", "data", "onnx", "demo"];
 /** They show that the public entries are enough to build a product on. */
 const FRONT_ENDS = ["cli", "demo"];
 

@@ -78,6 +78,7 @@ export type { IntervalOptions, PredictionInterval } from "./models/intervals.js"
 export type { AnyModel, Model } from "./models/model.js";
 export type { MultiLabelModel } from "./models/multi-label.js";
 export type { OneClassModel } from "./models/one-class.js";
+export { type AsyncPredictOptions, withDecisions } from "./models/predict-async.js";
 export { predictWithScores, type ScoredPredictions } from "./models/predict-with-scores.js";
 export type { Regressor } from "./models/regressor.js";
 export type { Report, StopReason, Warning } from "./models/report.js";
@@ -89,6 +90,7 @@ export { withStep } from "./models/with-step.js";
 export type { LabelSet } from "./multiclass/label-sets.js";
 export type { Label } from "./multiclass/labels.js";
 export type { BackendOption } from "./runtime/backends.js";
+export type { Gpu } from "./runtime/gpu.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
 export type { Executor } from "./selection/executor.js";
 export type { Grid } from "./selection/grid.js";
@@ -112,5 +114,3 @@ export type { LabelledRows, Table, TrainingProgress, TrainOptions, Tuning, Tunin
 export { planTraining, type TrainingPlan } from "./workflow/plan.js";
 export { defaultTarget, findPositive, matchClass, needsTextLabels } from "./workflow/target.js";
 export { type TrainedModel, trainModel } from "./workflow/train-model.js";
-export { type AsyncPredictOptions, withDecisions } from "./models/predict-async.js";
-export type { Gpu } from "./runtime/gpu.js";

@@ -186,5 +186,8 @@ function errorOf(error: GPUError): SvmError {
   const doWithout = remedy("Or do without", "gpu");
   return error === OUT_OF_MEMORY
     ? new SvmError("TOO_LARGE", error.message, [remedy("Use fewer rows or columns"), doWithout])
-    : new SvmError("GPU_FAILED", `The GPU refused a command: ${error.message}`, [remedy("Update its driver"), doWithout]);
+    : new SvmError("GPU_FAILED", `The GPU refused a command: ${error.message}`, [
+        remedy("Update its driver"),
+        doWithout,
+      ]);
 }

@@ -8,6 +8,8 @@ export interface Limits {
   readonly bufferBytes: number;
   /** Multiply-adds in one submission. */
   readonly work: number;
+  /** Whether workgroup memory is quicker than a buffer, as it is on every real GPU. */
+  readonly hasWorkgroupMemory: boolean;
 }
 
 export class Connection {

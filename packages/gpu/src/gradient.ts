@@ -1,13 +1,7 @@
 // SMO's gradient on the device. A round sends the changes of one working set, and gets back the next set with its block.
 
 import { nonZeros } from "@svm/linalg";
-import {
-  KEPT,
-  type NextSet,
-  type ResidentGradient,
-  type ResidentVariables,
-  type RoundChanges,
-} from "@svm/qp/internal";
+import { KEPT, type NextSet, type ResidentGradient, type ResidentVariables, type RoundChanges } from "@svm/qp/internal";
 import { type Commands, floatBits } from "./commands.js";
 import type { Rows } from "./rows.js";
 import { CHOOSE, LIST_MEMBERS, SET_FLAGS } from "./shaders/select.js";

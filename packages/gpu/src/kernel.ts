@@ -143,6 +143,10 @@ function splitColumns(
         weights[size++] = values[next[row]];
       }
     }
-    return { count: Math.min(width, cols - run * width), starts, entries: entriesOf(places.subarray(0, size), weights) };
+    return {
+      count: Math.min(width, cols - run * width),
+      starts,
+      entries: entriesOf(places.subarray(0, size), weights),
+    };
   });
 }

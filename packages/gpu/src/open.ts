@@ -48,7 +48,7 @@ export async function openWithin(api: GPU, limits: Partial<Limits> & Pick<Limits
   });
   const { description, vendor, architecture, isFallbackAdapter: isSoftware = false } = adapter.info;
   const work = isSoftware ? SOFTWARE_WORK : HARDWARE_WORK;
-  const connection = new Connection(api, device, { bufferBytes: BUFFER_BYTES, work, ...limits });
+  const connection = new Connection(api, device, { bufferBytes: BUFFER_BYTES, work, hasWorkgroupMemory: !isSoftware, ...limits });
   return {
     name: description || `${vendor} ${architecture}`.trim() || "GPU",
     isSoftware,

@@ -46,7 +46,11 @@ export async function uploadRows(
       const size = Math.min(rowsPerPiece, rowsPerBuffer - place, count - first);
       reader.read(first, size, piece.fill(0), 4 * stride);
       for (let k = 0; k < size; k++) norms[first + k] = closeRow(piece, 4 * stride * k, width, 4 * stride - 4);
-      commands.write(buffers[Math.floor(first / rowsPerBuffer)], place * rowBytes, piece.subarray(0, 4 * stride * size));
+      commands.write(
+        buffers[Math.floor(first / rowsPerBuffer)],
+        place * rowBytes,
+        piece.subarray(0, 4 * stride * size),
+      );
       first += size;
       if (first === count || pieces % QUEUED_PIECES === 0) await commands.finish();
     }

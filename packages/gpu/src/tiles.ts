@@ -5,7 +5,9 @@ import { range } from "@svm/linalg";
 import { type Commands, floatBits } from "./commands.js";
 import { type Rows, runsOf } from "./rows.js";
 import { GATHER } from "./shaders/columns.js";
-import { blockShader, productShader, TILE } from "./shaders/tiles.js";
+import { directShaders } from "./shaders/direct.js";
+import { tiledShaders } from "./shaders/tiles.js";
+import { TILE, type ValueShaders } from "./shaders/values.js";
 
 /** A curve and a stored value cost about as much as this many multiply-adds. */
 const VALUE_WORK = 16;
@@ -45,19 +47,19 @@ export class Tiles {
   readonly #commands: Commands;
   readonly #rows: Rows;
   readonly #curve: readonly number[];
-  readonly #shaders: Record<"block" | "product", string>;
+  readonly #shaders: ValueShaders;
   #columns: { readonly buffer: GPUBuffer; readonly count: number } | undefined;
   #inOrder: GPUBuffer | undefined;
 
   constructor(commands: Commands, rows: Rows, pairFunction: PairFunction) {
-    const { bufferBytes, work } = commands.connection.limits;
+    const { bufferBytes, work, hasWorkgroupMemory } = commands.connection.limits;
     // One tile of rows against these columns is the least that a dispatch can be.
     const affordable = Math.max(Math.floor(work / (TILE * valueWork(rows))), TILE);
     this.mostColumns = Math.min(MOST_COLUMNS, rows.rowsPerBuffer, affordable, Math.floor(Math.sqrt(bufferBytes / 8)));
     this.#commands = commands;
     this.#rows = rows;
     this.#curve = [floatBits(pairFunction.scale), floatBits(pairFunction.offset), pairFunction.degree];
-    this.#shaders = { block: blockShader(pairFunction), product: productShader(pairFunction) };
+    this.#shaders = (hasWorkgroupMemory ? tiledShaders : directShaders)(pairFunction);
   }
 
   side(rows: Rows, list: Int32Array): Side {
@@ -101,7 +103,7 @@ export class Tiles {
     return this.#columns;
   }
 
-  async #dispatch(kind: "block" | "product", side: Side, out: BlockLayout): Promise<void> {
+  async #dispatch(kind: keyof ValueShaders, side: Side, out: BlockLayout): Promise<void> {
     const [commands, columns] = [this.#commands, this.#gathered];
     const columnTiles = Math.ceil(columns.count / TILE);
     const rowWork = TILE * columnTiles * valueWork(this.#rows);

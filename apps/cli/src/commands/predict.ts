@@ -13,13 +13,14 @@ import { Command } from "commander";
 import { addDataFlags, DATA_FILE, type DataFlags, toList } from "../input/data-flags.js";
 import { type Dataset, findColumns, withLineNumbers } from "../input/dataset.js";
 import { toNumber } from "../input/flags.js";
+import { addGpuFlags, decideOn, type GpuFlags, withGpu } from "../input/gpu.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
 import { columnName } from "../output/importance.js";
 import { refuseForLabelSets } from "../output/label-sets.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
 
-interface PredictFlags extends DataFlags {
+interface PredictFlags extends DataFlags, GpuFlags {
   readonly proba?: boolean;
   readonly scores?: boolean;
   readonly keep?: readonly string[];
@@ -54,25 +55,30 @@ export function predictCommand(): Command {
       "\nExamples:\n  svm predict model.json new.csv > predictions.csv\n" +
         "  svm predict model.json customers.csv --keep id --scores --rank > calls.csv",
     );
-  return addDataFlags(command).action(predict);
+  return addDataFlags(addGpuFlags(command)).action(predict);
 }
 
 async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
   if (flags.positive !== undefined && !flags.rank) throw new SvmError("INVALID_OPTION", "--positive is for --rank.");
   if (flags.top !== undefined && !(Number.isInteger(flags.top) && flags.top >= 1))
     throw new SvmError("INVALID_OPTION", `--top must be a whole number ≥ 1, got ${flags.top}.`);
-  const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+  await withGpu(flags, async (gpu) => {
+    const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+    await decideOn(gpu, model, data, (decided) => printPredictions(decided, data, flags));
+  });
+}
+
+function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): void {
   const kept = keptColumns(data, flags.keep);
   if (data.blankLine !== undefined && !flags.keep) {
     const message = `Lines that hold no row, the first being line ${data.blankLine}, get no prediction, so later ones do not line up with the file.`;
     printWarnings([{ code: "SKIPPED_LINES", message }]);
   }
-  if (model.kind === "multi-label")
-    return printColumns(
-      kept,
-      withLineNumbers(data, () => labelSetColumns(model, data, flags)),
-      [...data.y.keys()],
-    );
+  if (model.kind === "multi-label") {
+    const added = withLineNumbers(data, () => labelSetColumns(model, data, flags));
+    printColumns(kept, added, [...data.y.keys()]);
+    return;
+  }
   const { coverage } = flags;
   const intervals =
     coverage === undefined ? undefined : withLineNumbers(data, () => intervalsOf(model, data, coverage));

@@ -1,7 +1,9 @@
 import { SvmError, trainModel, type Warning } from "@svm/core";
+import type { Gpu } from "@svm/gpu";
 import { Command } from "commander";
 import { indexBase } from "../input/data-flags.js";
 import { addEstimatorFlags, estimatorOptions, toNumber, toNumbers } from "../input/flags.js";
+import { withGpu } from "../input/gpu.js";
 import { readDataFor } from "../input/model-data.js";
 import { flagOf } from "../terminal/flag-names.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
@@ -32,12 +34,18 @@ export function trainCommand(): Command {
       const rule = "--stream needs LIBSVM text, --type sgd and no --scale, and --classes and --rows need --stream.";
       throw new SvmError("INVALID_OPTION", rule);
     }
-    const result = await (stream ? trainInBatches : train)(path, flags, estimatorOptions(command));
-    saveAndReport(result, flags);
+    const options = estimatorOptions(command);
+    if (stream) return saveAndReport(await trainInBatches(path, flags, options), flags, undefined);
+    await withGpu(flags, async (gpu) => saveAndReport(await train(path, flags, options, gpu), flags, gpu));
   });
 }
 
-async function train(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
+async function train(
+  path: string,
+  flags: TrainFlags,
+  options: EstimatorOptions,
+  gpu: Gpu | undefined,
+): Promise<TrainingResult> {
   const job = await openJob(path, flags, options);
   if (flags.time !== undefined && !options.intervals && (flags.minRecall ?? flags.minPrecision) === undefined)
     printMessage(
@@ -45,13 +53,15 @@ async function train(path: string, flags: TrainFlags, options: EstimatorOptions)
     );
   const onWarning = (warning: Warning): void => printWarnings([warning]);
   const { model, positive, threshold } = await withProgressBar((onProgress) =>
-    namingFile(path, () => trainModel(job.input, { ...job.options, holdOut: 0, onProgress, onWarning })),
+    namingFile(path, () => trainModel(job.input, { ...job.options, holdOut: 0, gpu, onProgress, onWarning })),
   );
   return { ...job, model, positive, threshold };
 }
 
 async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
-  const unusable = (["weight", "time", "minRecall", "minPrecision"] as const).find((name) => flags[name] !== undefined);
+  const unusable = (["weight", "time", "minRecall", "minPrecision", "gpu", "gpuMemoryMb"] as const).find(
+    (name) => flags[name] !== undefined,
+  );
   if (unusable) throw new SvmError("INVALID_OPTION", `${flagOf(unusable)} does not apply to --stream.`);
   checkPaths(path, flags);
   const { model, ...data } = await withProgressBar((onProgress) =>

@@ -7,9 +7,11 @@ import {
   type Tuning,
   trainModel,
 } from "@svm/core";
+import type { Gpu } from "@svm/gpu";
 import { Command, Option } from "commander";
 import { toList } from "../input/data-flags.js";
 import { addEstimatorFlags, estimatorOptions, toNumber } from "../input/flags.js";
+import { withGpu } from "../input/gpu.js";
 import { type Fact, printMessage, printWarnings, rounded } from "../terminal/print.js";
 import { withProgressBar } from "../terminal/progress-bar.js";
 import { loadCluster, redisUrl } from "../training/cluster.js";
@@ -49,7 +51,11 @@ export function tuneCommand(): Command {
         .conflicts("test"),
     )
     .option("--search-rows <n>", "search on a sample of at most this many rows; inf is all", toNumber, 5000)
-    .option("--redis [url]", "search on the machines that run svm worker; with no URL, $SVM_REDIS_URL")
+    .addOption(
+      new Option("--redis [url]", "search on the machines that run svm worker; with no URL, $SVM_REDIS_URL").conflicts(
+        "gpu",
+      ),
+    )
     .option(
       "--patience-seconds <n>",
       "give up when Redis or every worker has been away this long (default: 60)",
@@ -62,7 +68,7 @@ export function tuneCommand(): Command {
         "  svm tune train.svm --scale minmax -C 1,10,100 --gamma 0.1,1 --test test.svm",
     );
   return addEstimatorFlags(addJobFlags(command), { takesLists: true }).action((path: string, flags: TuneFlags) =>
-    tune(path, flags, estimatorOptions(command)),
+    withGpu(flags, (gpu) => tune(path, flags, estimatorOptions(command), gpu)),
   );
 }
 
@@ -75,7 +81,12 @@ async function executorOf({ redis, patienceSeconds }: TuneFlags): Promise<Execut
   return (await loadCluster()).redisExecutor({ url, patienceSeconds });
 }
 
-async function tune(path: string, flags: TuneFlags, given: Readonly<Record<string, unknown>>): Promise<void> {
+async function tune(
+  path: string,
+  flags: TuneFlags,
+  given: Readonly<Record<string, unknown>>,
+  gpu: Gpu | undefined,
+): Promise<void> {
   const { folds, metric, searchRows, holdOut } = flags;
   if (!(holdOut >= 0 && holdOut < 1 && searchRows >= 10))
     throw new SvmError("INVALID_OPTION", "--hold-out must be at least 0 and below 1, and --search-rows at least 10.");
@@ -94,6 +105,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
           ...options,
           holdOut: testData ? 0 : holdOut,
           search: { grid: axes, folds, metric, executor, maxRows: searchRows },
+          gpu,
           signal,
           onProgress,
           onWarning(warning): void {
@@ -116,7 +128,7 @@ async function tune(path: string, flags: TuneFlags, given: Readonly<Record<strin
     heldOut: heldOut?.scores,
     missesClass: warnings.some(({ code }) => code === "NEVER_PREDICTED"),
   };
-  saveAndReport({ model, data, testData, positive, threshold, search }, flags);
+  await saveAndReport({ model, data, testData, positive, threshold, search }, flags, gpu);
 }
 
 function searchFacts({ search, heldOut }: TrainedModel<AnyModel>, { folds, time }: TuneFlags): Fact[] {

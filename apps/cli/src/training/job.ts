@@ -23,6 +23,7 @@ import { addDataFlags, DATA_FILE, toList } from "../input/data-flags.js";
 import { checkHasTarget, type Dataset } from "../input/dataset.js";
 import { checkOneStandardInput, readError } from "../input/files.js";
 import { toNumber } from "../input/flags.js";
+import { addGpuFlags, type GpuFlags } from "../input/gpu.js";
 import { trainingKernel } from "../input/kernel-data.js";
 import { readDataFor } from "../input/model-data.js";
 import { addTextFlags } from "../input/text-flags.js";
@@ -41,7 +42,7 @@ const ESTIMATORS = {
   perceptron: Perceptron,
 };
 
-export interface JobFlags extends TableFlags {
+export interface JobFlags extends TableFlags, GpuFlags {
   readonly type?: keyof typeof ESTIMATORS;
   readonly scale?: "standard" | "minmax" | "none" | "unit";
   readonly test?: string;
@@ -87,7 +88,7 @@ export function addJobFlags(command: Command): Command {
     .option("--positive <label>", "the one of two classes that is looked for")
     .option("--min-recall <share>", "set a threshold that finds this share of that class, such as 0.9", toNumber)
     .option("--min-precision <share>", "set a threshold at which this share of its predictions is right", toNumber);
-  addDataFlags(command)
+  addDataFlags(addGpuFlags(command))
     .option("--categorical <columns>", "keep these as categories, even if they hold numbers", toList)
     .option("--numeric <columns>", "keep these as numbers, even if they look like identifiers", toList)
     .option("--fill <column=value>", "what stands in for a missing value", toList)

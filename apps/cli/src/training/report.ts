@@ -1,7 +1,9 @@
 // The last step of `train` and `tune`: save the model, score it on the test file, and print the results.
 
 import type { AnyModel, ChosenThreshold, Label, MultiLabelScores } from "@svm/core";
+import type { Gpu } from "@svm/gpu";
 import type { Dataset } from "../input/dataset.js";
+import { decideOn } from "../input/gpu.js";
 import { textOptions } from "../input/text-flags.js";
 import {
   decisionFacts,
@@ -41,10 +43,11 @@ const TASKS = {
   "multi-label": "multi-label classification",
 };
 
-export function saveAndReport(
+export async function saveAndReport(
   { model, data, testData, positive, threshold, search }: TrainingResult,
   flags: JobFlags,
-): void {
+  gpu: Gpu | undefined,
+): Promise<void> {
   const { output, json, type } = flags;
   const hasText = model.table?.some((column) => column.type === "text");
   if (hasText && type === undefined && model.kernel.type === "linear" && !("kernel" in flags))
@@ -55,11 +58,13 @@ export function saveAndReport(
   }
   printWarnings(model.report.warnings);
   if (output !== undefined) writeModel(output, model);
-  const scoreOn = (rows: Dataset): Scores | MultiLabelScores =>
-    model.kind === "multi-label"
-      ? evaluateLabelSets(model, rows)
-      : evaluate(model, rows, { positive }, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores;
-  const evaluation = testData ? scoreOn(testData) : search?.heldOut;
+  const scoreOn = (rows: Dataset): Promise<Scores | MultiLabelScores> =>
+    decideOn(gpu, model, rows, (decided) =>
+      decided.kind === "multi-label"
+        ? evaluateLabelSets(decided, rows)
+        : evaluate(decided, rows, { positive }, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores,
+    );
+  const evaluation = testData ? await scoreOn(testData) : search?.heldOut;
   const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;

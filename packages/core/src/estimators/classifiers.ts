@@ -1,11 +1,11 @@
-import { runSteps, type Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
 import { BOOLEAN, describe, gather, POSITIVE_OR_INFINITE, SvmError, sum } from "@svm/linalg";
+import { runSteps, type Steps } from "@svm/qp/internal";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { CALIBRATION, type CalibrationOption } from "./calibration.js";
 import { weighClasses } from "./classes.js";
@@ -90,7 +90,9 @@ export class NuSVC extends Estimator {
     runSteps(this.internalFit(X, y, options)) as Classifier<L>;
 
   override *internalFit(X: Rows, y: ArrayLike<Label>, options: FitOptions, session?: GpuSession): Steps<Classifier> {
-    return onlyModel(yield* fitClassifiers([{ type: "nu-svc", nu: this.options.nu }], this.options, X, y, options, session));
+    return onlyModel(
+      yield* fitClassifiers([{ type: "nu-svc", nu: this.options.nu }], this.options, X, y, options, session),
+    );
   }
 }
 

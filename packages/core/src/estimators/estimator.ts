@@ -1,6 +1,5 @@
-import type { Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
 import type { Transformer } from "@svm/features";
+import type { Steps } from "@svm/qp/internal";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
@@ -10,6 +9,7 @@ import type { Regressor } from "../models/regressor.js";
 import type { ModelKind } from "../models/state.js";
 import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { fitAsync } from "./fit-async.js";
 import type { AsyncFitOptions } from "./options.js";

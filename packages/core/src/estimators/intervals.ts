@@ -1,18 +1,18 @@
 // Calibrates a regression's prediction intervals on out-of-fold errors. models/intervals.ts says how they are used.
 
-import { heldOutModel } from "../models/gpu-decisions.js";
-import type { Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
-import type { Estimator } from "./estimator.js";
-import { fitWith } from "./fit-with.js";
 import { gather, type Matrix, Random, range, remedy, SvmError, storedValues, sum } from "@svm/linalg";
+import type { Steps } from "@svm/qp/internal";
 import { internalsOf, withState } from "../models/fitted-model.js";
+import { heldOutModel } from "../models/gpu-decisions.js";
 import type { Rows } from "../models/input.js";
 import { groupOf } from "../models/intervals.js";
 import type { Regressor } from "../models/regressor.js";
 import { withWarnings } from "../models/report.js";
 import { toTargets } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
+import type { Estimator } from "./estimator.js";
+import { fitWith } from "./fit-with.js";
 import { checkFitInput } from "./start.js";
 
 /** The option of every regression. */
@@ -70,7 +70,10 @@ export function* fitWithIntervals<Options extends RunOptions & IntervalsOption>(
         fraction: (fitsDone + progress.fraction) / (FOLDS + 1),
         seconds: (performance.now() - started) / 1000,
       });
-    const model = yield* fitWith(session, plain, matrix, targets, { ...own, onProgress: options.onProgress && onProgress });
+    const model = yield* fitWith(session, plain, matrix, targets, {
+      ...own,
+      onProgress: options.onProgress && onProgress,
+    });
     fitsDone++;
     return model as Regressor;
   }

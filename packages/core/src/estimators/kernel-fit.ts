@@ -1,11 +1,11 @@
 // What the kernel estimators share. Each states its task, and this fits it, for one C or for a path of them.
 
-import type { Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
 import { SvmError } from "@svm/linalg";
+import type { Steps } from "@svm/qp/internal";
 import { createModel, type Model } from "../models/model.js";
 import type { AnyState } from "../models/state.js";
 import type { Label } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import { fitKernelPath, type TrainingTask } from "../training/fit.js";
 import type { FitOptions, KernelSettings } from "../training/options.js";

@@ -1,7 +1,7 @@
-import { runSteps } from "@svm/qp/internal";
 import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, remedy, SvmError, withDefaults } from "@svm/linalg";
 import type { LossName } from "@svm/linear";
 import { defaultEpochs, type InterceptOptions, interceptMode } from "@svm/linear/internal";
+import { runSteps } from "@svm/qp/internal";
 import { fitLinearMachines } from "../linear/fit.js";
 import type { LinearMethod, LinearSolver } from "../linear/solvers.js";
 import { Classifier } from "../models/classifier.js";

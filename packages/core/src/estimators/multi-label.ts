@@ -1,22 +1,22 @@
-import { runSteps, type Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
-import { fitWith } from "./fit-with.js";
 import type { Transformer } from "@svm/features";
 import { describe, remedy, SvmError } from "@svm/linalg";
+import { runSteps, type Steps } from "@svm/qp/internal";
 import { oneMachine } from "../models/bare-classifier.js";
 import { Classifier } from "../models/classifier.js";
 import { internalsOf } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
 import { joinMachines } from "../models/join-machines.js";
-import { createModel, type Model } from "../models/model.js";
+import { type AnyModel, createModel, type Model } from "../models/model.js";
 import type { AnyState, DualState, LinearState } from "../models/state.js";
 import { checkLabelSets, type LabelSet } from "../multiclass/label-sets.js";
 import { compareLabels, type Label } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import { runtimeSource } from "../runtime/runtime.js";
 import { now } from "../training/job.js";
 import type { FitOptions } from "../training/options.js";
 import { checkClassCount } from "./classes.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
+import { fitWith } from "./fit-with.js";
 import { Pipeline } from "./pipeline.js";
 import { checkFitInput } from "./start.js";
 
@@ -48,7 +48,7 @@ export class MultiLabel extends Estimator {
       steps && new Pipeline([...(steps.slice(0, -1) as Transformer[]), new MultiLabel(steps.at(-1) as Estimator)]);
     this.steps = pipeline?.steps;
     this.#inner = pipeline ?? classifier;
-    this.fit = ((X: Rows, y: ArrayLike<LabelSet>, options: FitOptions = {}) =>
+    this.fit = ((X: Rows, y: ArrayLike<LabelSet>, options: FitOptions = {}): AnyModel =>
       runSteps(this.internalFit(X, y, options))) as this["fit"];
     Object.freeze(this);
   }
@@ -59,7 +59,13 @@ export class MultiLabel extends Estimator {
   }
 }
 
-function* fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, options: FitOptions, session: GpuSession | undefined): Steps<Model> {
+function* fitLabels(
+  classifier: Estimator,
+  rows: Rows,
+  y: ArrayLike<LabelSet>,
+  options: FitOptions,
+  session: GpuSession | undefined,
+): Steps<Model> {
   const { X, sampleWeights, started } = checkFitInput(rows, options);
   checkLabelSets(y, X.rows);
   const rowsByLabel = new Map<Label, Set<number>>();
@@ -90,8 +96,11 @@ function* fitLabels(classifier: Estimator, rows: Rows, y: ArrayLike<LabelSet>, o
         iterations: iterations + progress.iterations,
         seconds: (now() - started) / 1000,
       });
-    const model = yield* naming(label,
-      fitWith(session, own,
+    const model = yield* naming(
+      label,
+      fitWith(
+        session,
+        own,
         X,
         Array.from(sampleWeights, (_, row) => members.has(row)),
         {

@@ -1,7 +1,7 @@
 import { runSteps, type Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
 import type { Rows } from "../models/input.js";
 import type { OneClassModel } from "../models/one-class.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { TrainingTask } from "../training/fit.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";

@@ -1,4 +1,3 @@
-import type { Gpu } from "../runtime/gpu.js";
 import { completeKernel, KERNEL_PARAMETERS, PARAMETER_RULES } from "@svm/kernels/internal";
 import {
   BOOLEAN,
@@ -19,6 +18,7 @@ import {
   withDefaults,
 } from "@svm/linalg";
 import { BACKEND } from "../runtime/backends.js";
+import type { Gpu } from "../runtime/gpu.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings, RunOptions } from "../training/options.js";
 
 export const RUN_RULES: Rules<RunOptions> = {

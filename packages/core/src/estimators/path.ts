@@ -1,13 +1,13 @@
 // Fits that differ only in C. Each starts from the one before, and kernel estimators share their kernel values too.
 
-import { gpuNotUsed } from "../training/gpu.js";
 import type { Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
-import { fitWith } from "./fit-with.js";
 import { type Formulation, svcFormulation } from "../formulations/formulation.js";
 import type { Model } from "../models/model.js";
+import type { GpuSession } from "../runtime/gpu.js";
+import { gpuNotUsed } from "../training/gpu.js";
 import { fitClassifiers, SVC } from "./classifiers.js";
 import type { Estimator } from "./estimator.js";
+import { fitWith } from "./fit-with.js";
 import { fitRegressors, NuSVR, SVR } from "./regressors.js";
 import type { Staged } from "./stages.js";
 

@@ -1,13 +1,13 @@
-import { runSteps, type Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
-import { fitWith } from "./fit-with.js";
 import type { Transformer } from "@svm/features";
 import { describe, SvmError } from "@svm/linalg";
+import { runSteps, type Steps } from "@svm/qp/internal";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Label } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { FitOptions } from "../training/options.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
+import { fitWith } from "./fit-with.js";
 import { checkFitOptions, optionsAmong } from "./options.js";
 import { fitSteps, joinSteps, stagedWarmStart } from "./stages.js";
 import { TRANSFORMERS } from "./transformers.js";
@@ -36,11 +36,17 @@ export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
       checkSteps(last instanceof Estimator && last.steps ? [...steps.slice(0, -1), ...last.steps] : steps),
     );
     ({ name: this.name, kind: this.kind, options: this.options } = last as Last);
-    this.fit = ((X: Rows, y: ArrayLike<Label>, options?: FitOptions) => runSteps(this.internalFit(X, y, options))) as this["fit"];
+    this.fit = ((X: Rows, y: ArrayLike<Label>, options?: FitOptions) =>
+      runSteps(this.internalFit(X, y, options))) as this["fit"];
     Object.freeze(this);
   }
 
-  override *internalFit(rows: Rows, y: ArrayLike<Label>, given: FitOptions | undefined, session?: GpuSession): Steps<Model> {
+  override *internalFit(
+    rows: Rows,
+    y: ArrayLike<Label>,
+    given: FitOptions | undefined,
+    session?: GpuSession,
+  ): Steps<Model> {
     const options = checkFitOptions(optionsAmong(y, given));
     const estimator = this.steps.at(-1) as Estimator;
     const staged = fitSteps(this.steps.slice(0, -1) as Transformer[], estimator, {
@@ -51,7 +57,11 @@ export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
     const warmStart = stagedWarmStart(staged, options.warmStart);
     return joinSteps(
       staged,
-      yield* fitWith(session, estimator, staged.rows, staged.y, { ...options, sampleWeight: staged.sampleWeight, warmStart }),
+      yield* fitWith(session, estimator, staged.rows, staged.y, {
+        ...options,
+        sampleWeight: staged.sampleWeight,
+        warmStart,
+      }),
     );
   }
 }

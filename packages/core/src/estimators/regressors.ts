@@ -1,11 +1,11 @@
-import { runSteps, type Steps } from "@svm/qp/internal";
-import type { GpuSession } from "../runtime/gpu.js";
 import { BOOLEAN, NON_NEGATIVE, POSITIVE, type SvmError } from "@svm/linalg";
+import { runSteps, type Steps } from "@svm/qp/internal";
 import type { Formulation } from "../formulations/formulation.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Regressor } from "../models/regressor.js";
 import { toTargets } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
 import { fitWithIntervals, type IntervalsOption } from "./intervals.js";

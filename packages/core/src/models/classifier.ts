@@ -1,10 +1,10 @@
-import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import type { Label } from "../multiclass/labels.js";
 import { BareClassifier } from "./bare-classifier.js";
 import { type ContributionOptions, type Contributions, contributionsOf } from "./contributions.js";
 import { explainRows, type RowExplanation } from "./explain.js";
 import { internalsOf, withState } from "./fitted-model.js";
 import type { Rows } from "./input.js";
+import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import { type ThresholdInput, toThreshold } from "./threshold.js";
 import { trainingFits } from "./training-fit.js";
 

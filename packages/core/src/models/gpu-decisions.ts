@@ -1,13 +1,7 @@
 // A model's decisions, worked out on a GPU. They are handed to a copy of the model, so that votes, probabilities and
 // thresholds have one implementation.
 
-import {
-  ColumnTransform,
-  type DeviceRows,
-  OUTLYING_NORM,
-  pairFunctionOf,
-  rowReader,
-} from "@svm/kernels/internal";
+import { ColumnTransform, type DeviceRows, OUTLYING_NORM, pairFunctionOf, rowReader } from "@svm/kernels/internal";
 import { allocate, largestMagnitude, type Matrix, range } from "@svm/linalg";
 import { awaited, type Steps } from "@svm/qp/internal";
 import type { GpuSession } from "../runtime/gpu.js";
@@ -107,10 +101,12 @@ type GpuState = Extract<ModelState, { supportVectors: Matrix }> & {
 };
 
 /** The linear kernel has its weights, which leave a GPU nothing to do. */
-function suitsGpu(state: ModelState, rows: Matrix): state is GpuState {
-  if (!("supportVectors" in state) || state.supportVectors.rows === 0) return false;
-  const size = rows.rows * state.machines.length;
-  return "gamma" in state.kernel && size > 0 && size <= MOST_DECISIONS;
+function suitsGpu(state: ModelState): state is GpuState {
+  return "supportVectors" in state && state.supportVectors.rows > 0 && "gamma" in state.kernel;
+}
+
+function fitsTable({ rows }: Matrix, { machines }: ModelState): boolean {
+  return rows * machines.length > 0 && rows * machines.length <= MOST_DECISIONS;
 }
 
 /** `model`, with its decisions for `X` ready. Where the GPU cannot give them, they are left to the model. */
@@ -120,8 +116,9 @@ export async function decidedModel<Fitted extends FittedModel>(
   { device, signal }: GpuSession,
 ): Promise<Fitted> {
   const { state, runtime } = internalsOf<ModelState>(model);
+  if (!suitsGpu(state)) return model;
   const rows = prepareInput(state, X, runtime);
-  if (!suitsGpu(state, rows)) return model;
+  if (!fitsTable(rows, state)) return model;
   const { kernel, supportVectors, machines } = state;
   const transform = new ColumnTransform(kernel, supportVectors);
   const held = await device.upload(rowReader(transform, supportVectors), signal);
@@ -154,7 +151,7 @@ export function* heldOutModel<Fitted extends FittedModel>(
   session: GpuSession | undefined,
 ): Steps<Fitted> {
   const { state, runtime } = internalsOf<ModelState>(model);
-  if (!session?.uploaded || model.report.backend !== "gpu" || !suitsGpu(state, X)) return model;
+  if (!session?.uploaded || model.report.backend !== "gpu" || !suitsGpu(state) || !fitsTable(X, state)) return model;
   const { rows } = session.uploaded;
   const decider = new GpuDecider(state, runtime, { rows, places: state.supportIndices }, session.signal);
   try {

@@ -1,4 +1,3 @@
-import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import { multiLabelReport } from "../metrics/multi-label.js";
 import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
@@ -6,6 +5,7 @@ import { BareClassifier, oneMachine } from "./bare-classifier.js";
 import { BareMultiLabelModel } from "./bare-multi-label.js";
 import { internalsOf } from "./fitted-model.js";
 import type { Rows } from "./input.js";
+import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 
 /** A model that gives each row any number of labels. It has a machine for each label, which decides on that one alone. */
 export class MultiLabelModel<L extends Label = Label> extends BareMultiLabelModel<L> {

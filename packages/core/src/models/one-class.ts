@@ -1,7 +1,7 @@
-import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import { BareOneClassModel } from "./bare-one-class.js";
 import { type ContributionOptions, type Contributions, contributionsOf } from "./contributions.js";
 import type { Rows } from "./input.js";
+import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 
 /** A fitted region that holds most of the training rows. */
 export class OneClassModel extends BareOneClassModel {

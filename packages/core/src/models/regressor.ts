@@ -1,7 +1,7 @@
-import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 import { BareRegressor } from "./bare-regressor.js";
 import { type ContributionOptions, type Contributions, contributionsOf } from "./contributions.js";
 import type { Rows } from "./input.js";
+import { type AsyncPredictOptions, withDecisions } from "./predict-async.js";
 
 /** A fitted support vector regression. */
 export class Regressor extends BareRegressor {

@@ -29,7 +29,13 @@ export function gpuExecutor(session: GpuSession, threads: number = availableThre
           if (last?.key !== key) last = { key, fold: stageFold(data, task, parts, session) };
           return last.fold;
         };
-        onResult(index, await runAsync(fitTask(data, task, threads, stage, () => onFit(index)), signal));
+        onResult(
+          index,
+          await runAsync(
+            fitTask(data, task, threads, stage, () => onFit(index)),
+            signal,
+          ),
+        );
       }
       if (others.length === 0) return;
       await threadExecutor(threads).run({

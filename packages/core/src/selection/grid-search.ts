@@ -1,7 +1,7 @@
-import { fitInSession } from "../estimators/fit-async.js";
 import { type Diagnostic, SvmError, type SvmErrorCode, warning } from "@svm/linalg";
 import { build } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
+import { fitInSession } from "../estimators/fit-async.js";
 import { recipeOf } from "../estimators/recipe.js";
 import type { Classifier } from "../models/classifier.js";
 import type { Rows } from "../models/input.js";
@@ -102,7 +102,13 @@ async function searchAndFit<L extends Label>(
     .reduce((leader, result) => (lead(result, leader) > 0 ? result : leader));
   const { sampleWeight, signal } = options;
   const chosen = build(recipeAt(recipeOf(estimator), best.options));
-  const fitted = await fitInSession(withoutIntervals(chosen), plan.data.rows, y, { sampleWeight, signal }, plan.session);
+  const fitted = await fitInSession(
+    withoutIntervals(chosen),
+    plan.data.rows,
+    y,
+    { sampleWeight, signal },
+    plan.session,
+  );
   plan.session?.release();
   const { model } =
     fitted.kind === "regressor" && wantsIntervals(chosen)

@@ -1,7 +1,5 @@
 // What a search and a cross-validation both begin with: checked input, split into folds.
 
-import { gpuExecutor } from "./gpu-executor.js";
-import { gpuNotUsed } from "../training/gpu.js";
 import { TableEncoder } from "@svm/features";
 import { type Targets, withoutMissingTargets } from "@svm/features/internal";
 import {
@@ -22,8 +20,6 @@ import {
   WHOLE,
 } from "@svm/linalg";
 import { Estimator } from "../estimators/estimator.js";
-import { GPU, type Gpu, GpuSession } from "../runtime/gpu.js";
-import { SIGNAL } from "../runtime/run-async.js";
 import { packRows } from "../estimators/packing.js";
 import { type Recipe, recipeOf, withOptions } from "../estimators/recipe.js";
 import { LABEL } from "../metrics/positive-class.js";
@@ -31,8 +27,12 @@ import type { Rows } from "../models/input.js";
 import type { Warning } from "../models/report.js";
 import { checkLabelSets, type LabelSet, rarestLabels } from "../multiclass/label-sets.js";
 import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
+import { GPU, type Gpu, GpuSession } from "../runtime/gpu.js";
+import { SIGNAL } from "../runtime/run-async.js";
+import { gpuNotUsed } from "../training/gpu.js";
 import { type Executor, threadExecutor } from "./executor.js";
 import { assignFolds } from "./folds.js";
+import { gpuExecutor } from "./gpu-executor.js";
 import { type Fold, type Folds, forwardFolds, ownFolds, testRowsOf } from "./listed-folds.js";
 import { type Metric, type Scorer, scorerOf } from "./scoring.js";
 import { checkOneSplit } from "./split.js";
@@ -182,7 +182,9 @@ export function planSearch(
     ),
     data: { rows, y: labels, weights, ...split },
     baseline: baselines.includes(null) ? null : sum(baselines as number[]) / tests.length,
-    executor: executor ?? (session ? gpuExecutor(session, estimator.options.threads) : threadExecutor(estimator.options.threads)),
+    executor:
+      executor ??
+      (session ? gpuExecutor(session, estimator.options.threads) : threadExecutor(estimator.options.threads)),
     warnings: [
       ...targets.warnings,
       ...rarity,

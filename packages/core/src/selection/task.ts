@@ -1,18 +1,18 @@
 // The unit of a search: one fold, and a path of C with every other option fixed. It is plain data, and its result is the
 // same on any thread or machine.
 
-import type { GpuSession } from "../runtime/gpu.js";
-import { heldOutModel } from "../models/gpu-decisions.js";
-import { runSteps, type Steps } from "@svm/qp/internal";
 import { type Matrix, range, toMatrix } from "@svm/linalg";
+import { runSteps, type Steps } from "@svm/qp/internal";
 import { buildParts } from "../estimators/build.js";
 import { fitPath } from "../estimators/path.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
+import { heldOutModel } from "../models/gpu-decisions.js";
 import type { Rows } from "../models/input.js";
 import type { Model } from "../models/model.js";
 import type { Warning } from "../models/report.js";
 import { encodeLabels, type Label } from "../multiclass/labels.js";
+import type { GpuSession } from "../runtime/gpu.js";
 import { type PackedError, packError } from "../runtime/messages.js";
 import { type Folds, rowsOfFold } from "./listed-folds.js";
 import { type Output, type OutputValue, outputOf } from "./outputs.js";
@@ -93,7 +93,9 @@ export function* fitTask(
 function* outcomeOf(fitted: Model, fold: StagedFold, data: SearchData, { output }: SearchTask): Steps<FitOutcome> {
   try {
     const { model, rows } = fold.heldOut(fitted);
-    const decided = fold.onGpu ? yield* heldOutModel(model, rows as Matrix, fold.onGpu.places, fold.onGpu.session) : model;
+    const decided = fold.onGpu
+      ? yield* heldOutModel(model, rows as Matrix, fold.onGpu.places, fold.onGpu.session)
+      : model;
     const values = outputOf(decided, rows, output, () => classesOf(data));
     return { values, converged: model.report.converged, warnings: fitted.report.warnings.filter(isAboutTheFit) };
   } catch (error) {

@@ -74,7 +74,12 @@ export function* fitKernelPath(
   }
 }
 
-function openJob(task: TrainingTask, kernel: ModelKernel, settings: KernelSettings, hasGpu: boolean): Omit<TrainingJob, "originals" | "gpu"> {
+function openJob(
+  task: TrainingTask,
+  kernel: ModelKernel,
+  settings: KernelSettings,
+  hasGpu: boolean,
+): Omit<TrainingJob, "originals" | "gpu"> {
   const { X, classRows, targets, weights, warmStarts, probability, observedWeights, path } = task;
   const { seed, tol, maxIterations } = settings;
   const rowShape = rowShapeOf(X);

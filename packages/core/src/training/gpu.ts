@@ -1,6 +1,6 @@
 // Which fits a GPU serves, and its kernel matrix as the solver sees it.
 
-import { type DeviceKernel, pairFunctionOf, type BuiltInSource } from "@svm/kernels/internal";
+import { type BuiltInSource, type DeviceKernel, pairFunctionOf } from "@svm/kernels/internal";
 import { remedy, type Warning, warning } from "@svm/linalg";
 import { pick, SCALE_FEATURES } from "@svm/linalg/internal";
 import { awaited, type HoldsGradient, type SolverMatrix, type Steps } from "@svm/qp/internal";
@@ -18,7 +18,9 @@ export const FINISHED_ON_CPU: Warning = warning(
 /** Says why these options leave a GPU nothing to do, if they do. */
 export function gpuNotUsed(options: Partial<KernelSettings> & { readonly C?: number }): Warning | undefined {
   const reason = reasonAgainstGpu(options);
-  return reason === undefined ? undefined : { code: "GPU_NOT_USED", message: `The fit ran on the CPU, because ${reason}.` };
+  return reason === undefined
+    ? undefined
+    : { code: "GPU_NOT_USED", message: `The fit ran on the CPU, because ${reason}.` };
 }
 
 function reasonAgainstGpu({ kernel, precision, solver, C }: Parameters<typeof gpuNotUsed>[0]): string | undefined {

@@ -13,7 +13,14 @@ import { pairAt } from "../multiclass/pairs.js";
 import { FINISHED_ON_CPU } from "./gpu.js";
 import { now, type PathPoint, type TrainingJob } from "./job.js";
 import { backendOf, trainMachine } from "./machine.js";
-import { FLOAT32_SHARE, NOISE_FACTOR, SAMPLE_FACTOR, sampledError, sampledFloat32Error, valueErrors } from "./precision.js";
+import {
+  FLOAT32_SHARE,
+  NOISE_FACTOR,
+  SAMPLE_FACTOR,
+  sampledError,
+  sampledFloat32Error,
+  valueErrors,
+} from "./precision.js";
 import type { JobListener } from "./progress.js";
 import { calibrationWarnings } from "./warnings.js";
 

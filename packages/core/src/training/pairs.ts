@@ -48,7 +48,11 @@ export function batchBytesOf(classSizes: readonly number[], precision: Precision
 }
 
 /** Trains every point's machines. Returns false, with nothing done, where the back end has no batches. */
-export function* trainSharedPairs(job: TrainingJob, points: readonly PathPoint[], listener: JobListener): Steps<boolean> {
+export function* trainSharedPairs(
+  job: TrainingJob,
+  points: readonly PathPoint[],
+  listener: JobListener,
+): Steps<boolean> {
   const { classRows, runtime } = job;
   const source = job.source as BuiltInSource;
   const sample = sampleOf(job, 0);

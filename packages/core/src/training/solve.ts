@@ -85,7 +85,12 @@ export class DualSolver {
     const start = coef && dual.variables(coef);
     const iterations = given?.iterations ?? 0;
     const attempt = (options: Omit<Attempt, "earlierMethods">): Steps<Solved> =>
-      this.#attempt(formulation, dual, { ...options, earlierMethods: headStart ? ["coordinate-descent"] : [] }, onProgress);
+      this.#attempt(
+        formulation,
+        dual,
+        { ...options, earlierMethods: headStart ? ["coordinate-descent"] : [] },
+        onProgress,
+      );
     // Whether a hard margin exists is decided whatever the solver, and SMO alone may never tell.
     if (formulation.type === "hard-margin" && job.solver === "smo" && !job.isIndefinite) {
       const decided = yield* attempt({ precision: "f64", solver: "auto", start, iterations });
@@ -105,7 +110,12 @@ export class DualSolver {
     this.#open = undefined;
   }
 
-  *#attempt(formulation: Formulation, dual: Dual, attempt: Attempt, onProgress: SolveOptions["onProgress"]): Steps<Solved> {
+  *#attempt(
+    formulation: Formulation,
+    dual: Dual,
+    attempt: Attempt,
+    onProgress: SolveOptions["onProgress"],
+  ): Steps<Solved> {
     const [job, { precision, solver, products }] = [this.#job, attempt];
     const { q, groups = new Int32Array(q.length), sums = new Float64Array(1) } = dual.problem;
     const { P, engine } = this.#engineFor(precision, q.length, sums.length);
@@ -140,7 +150,11 @@ export class DualSolver {
     this.release();
     const [{ source, plan, smo, gpu }, { members }] = [this.#job, this.#sample];
     const P = gpu && precision === "f32" ? gpuMatrix(gpu, members) : kernelMatrix(source, members, precision);
-    this.#open = { P, groups, engine: openEngine(P, variables, groups, plan.smo(P.size, precision, gpu?.largestSet), smo) };
+    this.#open = {
+      P,
+      groups,
+      engine: openEngine(P, variables, groups, plan.smo(P.size, precision, gpu?.largestSet), smo),
+    };
     return this.#open;
   }
 }

@@ -3,10 +3,10 @@
 import type { Rows, TableEncoderOptions } from "@svm/features";
 import { checkOptions, FUNCTION, numberRule, OBJECT, oneOf, type Rule, type Warning, WHOLE } from "@svm/linalg";
 import { ESTIMATORS, type EstimatorName } from "../estimators/build.js";
-import { GPU, type Gpu } from "../runtime/gpu.js";
-import { SIGNAL } from "../runtime/run-async.js";
 import { THRESHOLD_RULES } from "../metrics/choose-threshold.js";
 import type { Label } from "../multiclass/labels.js";
+import { GPU, type Gpu } from "../runtime/gpu.js";
+import { SIGNAL } from "../runtime/run-async.js";
 import type { Grid } from "../selection/grid.js";
 import type { GridSearchResult } from "../selection/grid-search.js";
 import { FOLDS, type SearchOptions } from "../selection/plan.js";
@@ -92,6 +92,8 @@ export interface TrainOptions extends Omit<TableEncoderOptions, "target" | "dial
   readonly seed?: number;
   /** With a signal the fits run on a worker, and it ends them at once. Without, they run on the calling thread. */
   readonly signal?: AbortSignal;
+  /** From `openGpu` of `@svm/gpu`, for the fits, the search and the held-out predictions. */
+  readonly gpu?: Gpu;
   readonly onProgress?: (progress: TrainingProgress) => void;
   /** Gets each of the result's `warnings` as it arises. */
   readonly onWarning?: (warning: Warning) => void;

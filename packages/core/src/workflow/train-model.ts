@@ -1,9 +1,9 @@
-import { withDecisions } from "../models/predict-async.js";
 import { describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { EstimatorName } from "../estimators/build.js";
 import type { ChosenThreshold } from "../metrics/choose-threshold.js";
 import type { AnyModel, Model } from "../models/model.js";
 import type { MultiLabelModel } from "../models/multi-label.js";
+import { withDecisions } from "../models/predict-async.js";
 import { type LabelSet, rarestLabels } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
 import { withoutIntervals } from "../selection/calibrate-intervals.js";
@@ -129,7 +129,8 @@ export async function trainModel(
     heldOutModel = model;
     heldOut = await withLocation(heldOutRows, () =>
       withDecisions(model, X, { gpu, signal }, (decided) =>
- evaluateModel(decided, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined })),
+        evaluateModel(decided, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined }),
+      ),
     );
     heldOut = { ...heldOut, indices: heldOutRows.indices as number[] };
     const finding = `With ${y.length} of the rows held out, their score is very rough.`;

@@ -101,7 +101,9 @@ var<workgroup> counts: array<u32, 128>;
 fn main(@builtin(local_invocation_index) thread: u32) {
   let share = (params.slotCount + 127) / 128;
   let end = min((thread + 1) * share, params.slotCount);
-  for (var k = thread * share; k < end; k++) { counts[thread] += u32(slots[k] != EMPTY); }
+  var count = 0u;
+  for (var k = thread * share; k < end; k++) { count += u32(slots[k] != EMPTY); }
+  counts[thread] = count;
   workgroupBarrier();
   var at = 0u;
   for (var k = 0u; k < thread; k++) { at += counts[k]; }
