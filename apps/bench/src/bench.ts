@@ -2,9 +2,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { largeWorkloads } from "./large-workloads.js";
 import type { Session } from "./session.js";
 import { browserSuite } from "./suites/browser.js";
 import { fitSuite } from "./suites/fit.js";
+import { gpuSuite } from "./suites/gpu.js";
 import { linearSuite, textSuite } from "./suites/linear.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
 import { searchSuite } from "./suites/search.js";
@@ -41,6 +43,11 @@ const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promis
     ),
   search: (session, { scale }) => searchSuite(session, searchWorkload(command.args[0], scale)),
   size: (session, { scale, fashion }) => sizeSuite(session, Math.ceil(10_000 * scale), fashion),
+  gpu: (session, { only }) =>
+    gpuSuite(
+      session,
+      large.filter(({ name }) => only?.includes(name) ?? true),
+    ),
   browser: (session, { chromium }) => browserSuite(session, chromium),
 };
 
@@ -76,9 +83,10 @@ const command = new Command("bench")
 
 const flags = command.opts<Flags>();
 const all = workloadsIn(command.args[0], flags.scale);
-const stranger = flags.only?.find((wanted) => !all.some(({ name }) => name === wanted));
-if (stranger)
-  command.error(`error: there is no workload ${stranger}. Choose from ${all.map(({ name }) => name).join(", ")}.`);
+const large = flags.suites.includes("gpu") ? largeWorkloads(command.args[0], flags.scale) : [];
+const names = [...new Set([...all, ...large].map(({ name }) => name))];
+const stranger = flags.only?.find((wanted) => !names.includes(wanted));
+if (stranger) command.error(`error: there is no workload ${stranger}. Choose from ${names.join(", ")}.`);
 const runner = new Runner(flags.python);
 const peers = (flags.peers as Program[]).filter((peer) => runner.isInstalled(peer));
 const backends = flags.backends.filter((backend) => runner.isInstalled(backend));

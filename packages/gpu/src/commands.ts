@@ -1,12 +1,13 @@
 // One user's stream of commands to the device, and the buffers that they work in. Commands are only recorded until an
 // answer is needed, so that a whole round is one round trip. WebGPU reports errors late, so each wait collects them.
 
-import { remedy, SvmError } from "@svm/linalg";
-import { type Connection, deviceLost } from "./connection.js";
+import type { SvmError } from "@svm/linalg";
+import type { Connection } from "./connection.js";
+import { deviceLost, outOfMemory, refused } from "./errors.js";
 
 /** The flags of `GPUBufferUsage`, which is no global in Node. */
 const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [1, 4, 8, 64, 128];
-export const STORAGE_USAGE: number = STORAGE | COPY_SRC | COPY_DST;
+const STORAGE_USAGE = STORAGE | COPY_SRC | COPY_DST;
 /** Each dispatch has a slot for its parameters, which WebGPU wants 256 bytes apart. */
 const [SLOT_WORDS, SLOTS] = [64, 64];
 /** The host waits after this many full submissions, which bounds the time that an abort leaves the device busy. */
@@ -34,7 +35,7 @@ export class Commands {
   readonly #buffers = new Map<string, GPUBuffer>();
   readonly #params = new Uint32Array(SLOT_WORDS * SLOTS);
   #recorded: ((encoder: GPUCommandEncoder) => void)[] = [];
-  #errors: Promise<GPUError | null>[] = [];
+  #errors: Promise<SvmError | undefined>[] = [];
   #slots = 0;
   /** Recorded and not yet submitted, and submitted since the last wait. */
   #work = { recorded: 0, queued: 0 };
@@ -142,14 +143,12 @@ export class Commands {
     const recorded = this.#recorded.splice(0);
     if (recorded.length === 0) return;
     const params = this.#paramsBuffer;
-    const submit = (device: GPUDevice): void => {
+    this.#watch("validation", (device) => {
       device.queue.writeBuffer(params, 0, this.#params, 0, SLOT_WORDS * this.#slots);
       const encoder = device.createCommandEncoder();
       for (const record of recorded) record(encoder);
       device.queue.submit([encoder.finish()]);
-    };
-    // A shader that the driver cannot compile is an internal error, which also makes its commands invalid.
-    this.#watch("validation", submit);
+    });
     this.#slots = 0;
     this.#work = { recorded: 0, queued: this.#work.queued + this.#work.recorded };
   }
@@ -160,8 +159,9 @@ export class Commands {
     try {
       return act(device);
     } finally {
-      const error = device.popErrorScope().catch(() => null);
-      this.#errors.push(filter === "out-of-memory" ? error.then((found) => found && OUT_OF_MEMORY) : error);
+      const errorOf = (error: GPUError | null): SvmError | undefined =>
+        error ? (filter === "out-of-memory" ? outOfMemory() : refused(error.message)) : undefined;
+      this.#errors.push(device.popErrorScope().then(errorOf, (error: Error) => deviceLost(error.message)));
     }
   }
 
@@ -172,22 +172,10 @@ export class Commands {
       (error: Error) => deviceLost(error.message),
     );
     // The first error is the cause of the others.
-    const checked = Promise.all([Promise.all(this.#errors.splice(0)), outcome]).then(([errors, failure]) => {
-      const first = errors.find((error) => error !== null);
-      if (first || failure) throw first ? errorOf(first) : failure;
+    const checked = Promise.all([...this.#errors.splice(0), outcome]).then((errors) => {
+      const first = errors.find((error) => error !== undefined);
+      if (first) throw first;
     });
     return this.connection.wait(checked, this.#signal);
   }
-}
-
-const OUT_OF_MEMORY = { message: "The GPU has too little free memory for this data." } as GPUError;
-
-function errorOf(error: GPUError): SvmError {
-  const doWithout = remedy("Or do without", "gpu");
-  return error === OUT_OF_MEMORY
-    ? new SvmError("TOO_LARGE", error.message, [remedy("Use fewer rows or columns"), doWithout])
-    : new SvmError("GPU_FAILED", `The GPU refused a command: ${error.message}`, [
-        remedy("Update its driver"),
-        doWithout,
-      ]);
 }

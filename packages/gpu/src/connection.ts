@@ -1,6 +1,7 @@
 // What all the users of one device share: its memory, its compiled shaders, and the news of its loss.
 
 import { remedy, SvmError } from "@svm/linalg";
+import { DO_WITHOUT, deviceLost, refused } from "./errors.js";
 import { emptyStatistics, type Statistics } from "./statistics.js";
 
 export interface Limits {
@@ -37,13 +38,23 @@ export class Connection {
     this.#end(new SvmError("GPU_FAILED", "The GPU has been closed.", [remedy("Open it again", "openGpu")]));
   }
 
-  pipeline(code: string): GPUComputePipeline {
+  /** A shader is compiled once, off the calling thread. */
+  async compile(codes: readonly string[], signal: AbortSignal | undefined): Promise<void> {
     const { device } = this;
-    const pipeline =
-      this.#pipelines.get(code) ??
-      device.createComputePipeline({ layout: "auto", compute: { module: device.createShaderModule({ code }) } });
-    this.#pipelines.set(code, pipeline);
-    return pipeline;
+    const compile = async (code: string): Promise<void> => {
+      const compute = { module: device.createShaderModule({ code }) };
+      const pipeline = await device.createComputePipelineAsync({ layout: "auto", compute }).catch((error: Error) => {
+        throw refused(error.message);
+      });
+      this.#pipelines.set(code, pipeline);
+    };
+    const missing = codes.filter((code) => !this.#pipelines.has(code));
+    if (missing.length > 0) await this.wait(Promise.all(missing.map(compile)), signal);
+  }
+
+  /** Of a shader that has been compiled. */
+  pipeline(code: string): GPUComputePipeline {
+    return this.#pipelines.get(code) as GPUComputePipeline;
   }
 
   /** `what` starts the sentence of the refusal. */
@@ -53,7 +64,7 @@ export class Connection {
     const [needed, free] = [Math.ceil(bytes / 2 ** 20), Math.floor(left / 2 ** 20)];
     throw new SvmError("TOO_LARGE", `${what} ${needed} MB of GPU memory, and ${free} MB of the limit are left.`, [
       remedy("If the GPU has more, raise the limit", "openGpu({ memoryMb })"),
-      remedy("Or do without", "gpu"),
+      DO_WITHOUT,
     ]);
   }
 
@@ -102,11 +113,4 @@ export class Connection {
     this.#pipelines.clear();
     device.destroy();
   }
-}
-
-export function deviceLost(reason: string): SvmError {
-  return new SvmError("GPU_FAILED", `The GPU stopped answering, as it does when its driver restarts: ${reason}`, [
-    remedy("Open it again", "openGpu"),
-    remedy("Or do without", "gpu"),
-  ]);
 }

@@ -5,7 +5,8 @@ import { Commands } from "./commands.js";
 import type { Connection } from "./connection.js";
 import { Gradient } from "./gradient.js";
 import type { Rows } from "./rows.js";
-import { WEIGH } from "./shaders/columns.js";
+import { GATHER, WEIGH } from "./shaders/columns.js";
+import { CHOOSE, LIST_MEMBERS, SET_FLAGS } from "./shaders/select.js";
 import { entriesOf, MOST_WORKGROUPS, readSums, type Side, Tiles } from "./tiles.js";
 
 /** A block or a table of outputs is held in pieces of this share of a buffer. */
@@ -18,7 +19,19 @@ export class GpuKernel implements DeviceKernel, HoldsGradient {
   readonly #tiles: Tiles;
   readonly #pieceBytes: number;
 
-  constructor(connection: Connection, rows: Rows, pairFunction: PairFunction, signal: AbortSignal | undefined) {
+  static async open(
+    connection: Connection,
+    rows: Rows,
+    pairFunction: PairFunction,
+    signal: AbortSignal | undefined,
+  ): Promise<GpuKernel> {
+    const kernel = new GpuKernel(connection, rows, pairFunction, signal);
+    const { block, product } = kernel.#tiles.shaders;
+    await connection.compile([block, product, GATHER, WEIGH, CHOOSE, LIST_MEMBERS, SET_FLAGS], signal);
+    return kernel;
+  }
+
+  private constructor(connection: Connection, rows: Rows, pairFunction: PairFunction, signal: AbortSignal | undefined) {
     this.#commands = new Commands(connection, signal);
     this.#rows = rows;
     this.#tiles = new Tiles(this.#commands, rows, pairFunction);

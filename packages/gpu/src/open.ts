@@ -3,6 +3,7 @@ import { checkOptions, POSITIVE_OR_INFINITE, remedy, SvmError } from "@svm/linal
 import type { HoldsGradient } from "@svm/qp/internal";
 import { openDawn } from "#dawn";
 import { Connection, type Limits } from "./connection.js";
+import { DO_WITHOUT } from "./errors.js";
 import { GpuKernel } from "./kernel.js";
 import { uploadRows } from "./rows.js";
 import type { Statistics } from "./statistics.js";
@@ -41,14 +42,19 @@ export async function openWithin(api: GPU, limits: Partial<Limits> & Pick<Limits
   if (!adapter)
     throw new SvmError("NOT_AVAILABLE", "WebGPU found no GPU that it can use.", [
       remedy("Install the GPU's driver, and on Linux the Vulkan loader"),
-      remedy("Or do without", "gpu"),
+      DO_WITHOUT,
     ]);
   const device = await adapter.requestDevice().catch((error: Error) => {
     throw new SvmError("GPU_FAILED", `The GPU could not be opened: ${error.message}`);
   });
   const { description, vendor, architecture, isFallbackAdapter: isSoftware = false } = adapter.info;
   const work = isSoftware ? SOFTWARE_WORK : HARDWARE_WORK;
-  const connection = new Connection(api, device, { bufferBytes: BUFFER_BYTES, work, hasWorkgroupMemory: !isSoftware, ...limits });
+  const connection = new Connection(api, device, {
+    bufferBytes: BUFFER_BYTES,
+    work,
+    hasWorkgroupMemory: !isSoftware,
+    ...limits,
+  });
   return {
     name: description || `${vendor} ${architecture}`.trim() || "GPU",
     isSoftware,
@@ -57,7 +63,7 @@ export async function openWithin(api: GPU, limits: Partial<Limits> & Pick<Limits
       statistics: connection.statistics,
       async upload(reader, signal) {
         const rows = await uploadRows(connection, reader, signal);
-        return { ...rows, openKernel: (pairFunction, until) => new GpuKernel(connection, rows, pairFunction, until) };
+        return { ...rows, openKernel: (pairFunction, until) => GpuKernel.open(connection, rows, pairFunction, until) };
       },
     },
   };

@@ -6,6 +6,7 @@ import type { RowReader } from "@svm/kernels/internal";
 import { remedy, SvmError } from "@svm/linalg";
 import { Commands } from "./commands.js";
 import type { Connection } from "./connection.js";
+import { DO_WITHOUT } from "./errors.js";
 
 export interface Rows {
   /** The vec4f in a row, the last one included. */
@@ -65,7 +66,7 @@ export async function uploadRows(
 function checkSize(connection: Connection, { count, width, isSparse }: RowReader, rowBytes: number): void {
   if (count > MOST_ROWS || width > MOST_COLUMNS) {
     const found = `The GPU takes at most ${MOST_ROWS} rows and ${MOST_COLUMNS} columns in use, got ${count}×${width}.`;
-    throw new SvmError("TOO_LARGE", found, [remedy("Use fewer"), remedy("Or do without", "gpu")]);
+    throw new SvmError("TOO_LARGE", found, [remedy("Use fewer"), DO_WITHOUT]);
   }
   const rows = isSparse ? "The GPU works on dense rows. Made dense, these" : "These";
   connection.checkRoom(count * rowBytes, `${rows} ${count} rows of ${width} columns need`);

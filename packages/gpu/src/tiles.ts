@@ -44,10 +44,10 @@ export function entriesOf(indices: Int32Array, weights?: Float64Array): Uint32Ar
 export class Tiles {
   /** The most columns that are gathered at one time. */
   readonly mostColumns: number;
+  readonly shaders: ValueShaders;
   readonly #commands: Commands;
   readonly #rows: Rows;
   readonly #curve: readonly number[];
-  readonly #shaders: ValueShaders;
   #columns: { readonly buffer: GPUBuffer; readonly count: number } | undefined;
   #inOrder: GPUBuffer | undefined;
 
@@ -59,7 +59,7 @@ export class Tiles {
     this.#commands = commands;
     this.#rows = rows;
     this.#curve = [floatBits(pairFunction.scale), floatBits(pairFunction.offset), pairFunction.degree];
-    this.#shaders = (hasWorkgroupMemory ? tiledShaders : directShaders)(pairFunction);
+    this.shaders = (hasWorkgroupMemory ? tiledShaders : directShaders)(pairFunction);
   }
 
   side(rows: Rows, list: Int32Array): Side {
@@ -111,7 +111,7 @@ export class Tiles {
     const longest = TILE * Math.min(Math.max(tiles, 1), MOST_WORKGROUPS);
     for (const { start, count, buffer, firstRow } of runsOf(side.rows, side.list, longest)) {
       commands.dispatch({
-        code: this.#shaders[kind],
+        code: this.shaders[kind],
         params: [
           ...[this.#rows.stride, side.listStart + start, count, firstRow, columns.count],
           ...[start * out.rowStep, out.rowStep, out.columnStep, ...this.#curve, 0],

@@ -6,6 +6,7 @@ export { wasmKernels, wasmVectors } from "./backends/wasm/backend.js";
 export { ColumnTransform, type TransformedRows } from "./column-transform.js";
 export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
 export { DEGREE, isStationary, KERNEL_PARAMETERS, type PairFunction, pairFunctionOf } from "./definitions.js";
+export { DenseTransform } from "./dense-transform.js";
 export { checkFinite, type Expansion, OUTLYING_NORM, tabulatedExpansion } from "./expansion.js";
 export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";
 export { nystroemFactor, nystroemMap } from "./feature-maps/nystroem.js";
@@ -13,7 +14,6 @@ export { resolveGamma } from "./gamma.js";
 export { kernelExpansion } from "./gram.js";
 export { type KernelMatrix, kernelMatrix } from "./kernel-matrix.js";
 export { roundingErrors } from "./rounding.js";
-export { rowReader } from "./row-reader.js";
 export { isWorthWorkers, rowShapeOf } from "./row-shape.js";
 export {
   BuiltInSource,

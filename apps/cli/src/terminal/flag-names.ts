@@ -16,7 +16,6 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   C: "-C",
   estimator: "--type",
   fitIntercept: "without --no-fit-intercept or --penalize-intercept",
-  gpu: "leave out --gpu",
   LinearSVC: "--type linear-svc",
   null: "leave its cell empty",
   numbers: "--numeric",

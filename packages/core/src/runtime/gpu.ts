@@ -1,6 +1,6 @@
 // A GPU as a fit, a search or a prediction uses it.
 
-import { type ColumnTransform, type Device, type DeviceRows, rowReader } from "@svm/kernels/internal";
+import type { DenseTransform, Device, DeviceRows } from "@svm/kernels/internal";
 import { isRecord, type Matrix, type Rule } from "@svm/linalg";
 import type { HoldsGradient } from "@svm/qp/internal";
 
@@ -14,9 +14,9 @@ export const GPU: Rule = {
   accepts: (value) => isRecord(value) && isRecord(value.internal) && typeof value.internal.upload === "function",
 };
 
-export interface UploadedRows {
+interface UploadedRows {
   readonly X: Matrix;
-  readonly transform: ColumnTransform;
+  readonly transform: DenseTransform;
   readonly rows: DeviceRows<HoldsGradient>;
 }
 
@@ -32,11 +32,11 @@ export class GpuSession {
     this.signal = signal;
   }
 
-  async hold(X: Matrix, transform: ColumnTransform): Promise<DeviceRows<HoldsGradient>> {
+  async hold(X: Matrix, transform: DenseTransform): Promise<DeviceRows<HoldsGradient>> {
     const held = this.uploaded;
-    if (held?.X === X && held.transform.origin.every((value, k) => value === transform.origin[k])) return held.rows;
+    if (held?.X === X && held.transform.isSame(transform)) return held.rows;
     this.release();
-    this.uploaded = { X, transform, rows: await this.device.upload(rowReader(transform, X), this.signal) };
+    this.uploaded = { X, transform, rows: await this.device.upload(transform.reader(X), this.signal) };
     return this.uploaded.rows;
   }
 

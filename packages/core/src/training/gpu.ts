@@ -1,6 +1,6 @@
 // Which fits a GPU serves, and its kernel matrix as the solver sees it.
 
-import { type BuiltInSource, type DeviceKernel, pairFunctionOf } from "@svm/kernels/internal";
+import { type BuiltInSource, DenseTransform, type DeviceKernel, pairFunctionOf } from "@svm/kernels/internal";
 import { remedy, type Warning, warning } from "@svm/linalg";
 import { pick, SCALE_FEATURES } from "@svm/linalg/internal";
 import { awaited, type HoldsGradient, type SolverMatrix, type Steps } from "@svm/qp/internal";
@@ -34,8 +34,8 @@ function reasonAgainstGpu({ kernel, precision, solver, C }: Parameters<typeof gp
 }
 
 export function* openGpuKernel(session: GpuSession, source: BuiltInSource): Steps<DeviceKernel & HoldsGradient> {
-  const rows = yield* awaited(session.hold(source.X, source.transform));
-  return rows.openKernel(pairFunctionOf(source.kernel), session.signal);
+  const rows = yield* awaited(session.hold(source.X, new DenseTransform(source.transform, source.X, source.kernel)));
+  return yield* awaited(rows.openKernel(pairFunctionOf(source.kernel), session.signal));
 }
 
 /** Row k of the matrix is training row `members[k]`. */

@@ -17,8 +17,7 @@ export interface ValueShaders {
 
 /** A measure is `start(x) + start(y) + Σ term`, where `start` is of a row's last vec4f. `a` has four rows, and `b` one. */
 function measureOf({ measure, curve }: PairFunction): { start: string; term: string; factor: string } {
-  const differences = (size: (d: string) => string): string =>
-    `vec4f(${four((row) => size(`a[${row}] - b`), ", ")})`;
+  const differences = (size: (d: string) => string): string => `vec4f(${four((row) => size(`a[${row}] - b`), ", ")})`;
   if (measure === "dot") return { start: "0.0", term: "b * a", factor: "1.0" };
   if (measure === "manhattan")
     return { start: "last.y", term: differences((d) => `dot(abs(${d}), vec4f(1.0))`), factor: "1.0" };

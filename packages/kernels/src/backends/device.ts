@@ -24,7 +24,7 @@ export interface Device<Solver = unknown> {
 export interface DeviceRows<Solver = unknown> {
   /** ‖x‖² of each row, which is infinite past float32's range. */
   readonly norms: Float32Array;
-  openKernel(pairFunction: PairFunction, signal: AbortSignal | undefined): DeviceKernel & Solver;
+  openKernel(pairFunction: PairFunction, signal: AbortSignal | undefined): Promise<DeviceKernel & Solver>;
   release(): void;
 }
 
