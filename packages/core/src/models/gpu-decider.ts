@@ -5,6 +5,7 @@ import {
   type Coefficients,
   type DeviceKernel,
   type DeviceRows,
+  isStationary,
   OUTLYING_NORM,
   pairFunctionOf,
 } from "@svm/kernels/internal";
@@ -41,7 +42,7 @@ export class GpuDecider {
     const decider = new GpuDecider(state, runtime, vectors, kernel);
     let agrees = false;
     try {
-      agrees = await decider.#agreesWithCpu(state.supportVectors);
+      agrees = await decider.#agreesWithCpu(state);
       return agrees ? decider : undefined;
     } finally {
       if (!agrees) decider.release();
@@ -73,7 +74,7 @@ export class GpuDecider {
     this.#kernel.release();
   }
 
-  async #agreesWithCpu(supportVectors: Matrix): Promise<boolean> {
+  async #agreesWithCpu({ supportVectors, kernel }: GpuState): Promise<boolean> {
     const [{ rows, places }, outputs] = [this.#vectors, this.#coefficients.offsets.length];
     const count = Math.min(SAMPLE_ROWS, places.length);
     const sample = range(count).map((k) => Math.floor((k * places.length) / count));
@@ -81,7 +82,9 @@ export class GpuDecider {
     await this.#evaluate(rows, pick(places, sample), found);
     const expected = this.#onCpu(supportVectors.selectRows(sample));
     for (let output = 0; output < outputs; output++) {
-      let [least, most, worst] = [Infinity, -Infinity, 0];
+      // Far from every vector, a stationary kernel's decision is the intercept.
+      const first = isStationary(kernel) ? this.#coefficients.offsets[output] : expected[output];
+      let [least, most, worst] = [first, first, 0];
       for (let at = output; at < found.length; at += outputs) {
         least = Math.min(least, expected[at]);
         most = Math.max(most, expected[at]);
