@@ -1,7 +1,7 @@
 lockfileVersion: '9.0'
 
 settings:
-  autoInstallPeers: true
+  autoInstallPeers: false
   excludeLinksFromLockfile: false
 
 pnpmfileChecksum: sha256-S/o4WSoO29CzsNNw40yP793BYJeGqvlNqYlqoiDWeOI=
@@ -124,9 +124,6 @@ importers:
       linkedom:
         specifier: ^0.18.15
         version: 0.18.15
-      webgpu:
-        specifier: ^0.6.2
-        version: 0.6.2
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -279,9 +276,6 @@ importers:
       '@svm/qp':
         specifier: workspace:*
         version: link:../qp
-      webgpu:
-        specifier: ^0.6.2
-        version: 0.6.2
     devDependencies:
       '@webgpu/types':
         specifier: 0.1.74

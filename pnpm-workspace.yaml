@@ -9,5 +9,6 @@ ignoredBuiltDependencies:
   - webgpu
 
 # Only the benchmark depends on it, so that an install from git can leave it out. @svm/gpu and the tests find it at the top.
+autoInstallPeers: false
 publicHoistPattern:
   - webgpu

@@ -11,9 +11,9 @@ const executablePath = process.env.SVM_CHROMIUM ?? "/usr/bin/chromium";
 export const lacksBrowser: boolean = !process.env.SVM_TEST_ALL && !existsSync(executablePath);
 
 /** Playwright is imported here, since most users of `lacksBrowser` never need it. */
-export async function launchBrowser(): Promise<Browser> {
+export async function launchBrowser(args: string[] = []): Promise<Browser> {
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath, args });
 }
 
 const TYPES: Record<string, string> = {

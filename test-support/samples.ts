@@ -47,3 +47,13 @@ export function textbookKernel({ type, gamma, degree, coef0 }, x, y) {
   const dot = total(x, y, (a, b) => a * b);
   return { linear: dot, poly: (gamma * dot + coef0) ** degree, sigmoid: Math.tanh(gamma * dot + coef0) }[type];
 }
+
+/** One of each built-in kernel. */
+export const KERNELS = [
+  { type: "linear" },
+  { type: "poly", gamma: 0.1, degree: 3, coef0: 1 },
+  { type: "sigmoid", gamma: 0.05, coef0: -0.5 },
+  { type: "rbf", gamma: 0.1 },
+  { type: "laplacian", gamma: 0.1 },
+  { type: "exponential", gamma: 0.1 },
+];

@@ -12,7 +12,7 @@ import { addonPath, lacksNative } from "../test-support/backends.js";
 import { expectClose } from "../test-support/checks.js";
 import { plantedProblem } from "../test-support/planted.js";
 import { anyOf, between, forAll } from "../test-support/properties.js";
-import { csrParts, randomRows, textbookKernel } from "../test-support/samples.js";
+import { csrParts, KERNELS, randomRows, textbookKernel } from "../test-support/samples.js";
 
 const addon = lacksNative ? undefined : loadAddon(addonPath);
 const native = addon && loadBackend((bytes) => new Error(`${bytes} bytes`), addon);
@@ -25,15 +25,6 @@ const BACKENDS = [
     smo: native.smo(workspaces),
     place,
   })),
-];
-
-const KERNELS = [
-  { type: "linear" },
-  { type: "poly", gamma: 0.1, degree: 3, coef0: 1 },
-  { type: "sigmoid", gamma: 0.05, coef0: -0.5 },
-  { type: "rbf", gamma: 0.1 },
-  { type: "laplacian", gamma: 0.1 },
-  { type: "exponential", gamma: 0.1 },
 ];
 
 const random = new Random(1);

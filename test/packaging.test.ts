@@ -51,7 +51,7 @@ function withDependencies(name) {
 }
 
 /** A new app with the package and what that declares. */
-function install(name) {
+function install(name, ...others) {
   const app = join(scratch, `app-${name}`);
   mkdirSync(app);
   writeFileSync(join(app, "package.json"), '{ "type": "module" }');
@@ -62,7 +62,7 @@ function install(name) {
     "--no-audit",
     "--no-fund",
     "--prefer-offline",
-    ...new Set(withDependencies(name).map(tarballOf)),
+    ...new Set([name, ...others].flatMap(withDependencies).map(tarballOf)),
   );
   return app;
 }
@@ -95,7 +95,7 @@ test.each(MEMBERS.filter((member) => !member.manifest.private))(
 describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, exports } }) => {
   let app;
   beforeAll(() => {
-    app = install(name);
+    app = name === "gpu" ? install(name, "core") : install(name);
   });
   const examples = () => examplesIn(join(app, "node_modules", packageName, "README.md"));
 
@@ -139,6 +139,12 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
     writeFileSync(join(app, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["check.ts"] }));
     run(app, tool("tsc"));
   });
+
+  if (name === "gpu")
+    test("does not download webgpu, and says how to get it", () => {
+      const program = 'import { openGpu } from "@svm/gpu"; openGpu().catch((error) => console.log(error.message));';
+      expect(run(app, process.execPath, "--input-type=module", "-e", program)).toMatch(/npm install webgpu/);
+    });
 
   if (name !== "core") return;
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { lacksGpu, useSoftwareGpu } from "../../../test-support/gpu.js";
 
 const BENCH = fileURLToPath(new URL("../dist/bench.js", import.meta.url));
 const bench = (...args) => spawnSync(process.execPath, [BENCH, "--runs", "1", ...args], { encoding: "utf8" });
@@ -32,4 +33,20 @@ test("a wrong objective or accuracy fails the run", () => {
   const { status, stderr } = bench(folder, "--only", "a9a", "--peers", "none");
   expect(status).toBe(1);
   expect(stderr).toMatch(/the objective is .* not 10725.851.*the test score is 1, not 0.85087/s);
+});
+
+test.skipIf(lacksGpu)("the GPU suite splits its time between the device and the host", () => {
+  useSoftwareGpu();
+  const { status, stdout, stderr } = bench(
+    "--suites",
+    "gpu",
+    "--only",
+    "gen200",
+    "--scale",
+    "0.002",
+    "--peers",
+    "none",
+  );
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/Device, s \| Host, s.*gen200 +(\| +[\d.]+ ){9}/s);
 });

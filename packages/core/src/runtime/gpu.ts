@@ -1,7 +1,7 @@
 // A GPU as a fit, a search or a prediction uses it.
 
 import type { DenseTransform, Device, DeviceRows } from "@svm/kernels/internal";
-import { isRecord, type Matrix, type Rule } from "@svm/linalg";
+import { isRecord, type Matrix, type Rule, storedValues } from "@svm/linalg";
 import type { HoldsGradient } from "@svm/qp/internal";
 
 /** What `openGpu` of `@svm/gpu` gives. */
@@ -15,7 +15,7 @@ export const GPU: Rule = {
 };
 
 interface UploadedRows {
-  readonly X: Matrix;
+  readonly values: Float64Array;
   readonly transform: DenseTransform;
   readonly rows: DeviceRows<HoldsGradient>;
 }
@@ -33,10 +33,11 @@ export class GpuSession {
   }
 
   async hold(X: Matrix, transform: DenseTransform): Promise<DeviceRows<HoldsGradient>> {
-    const held = this.uploaded;
-    if (held?.X === X && held.transform.isSame(transform)) return held.rows;
+    // Each fit wraps the same values in a checked matrix of its own.
+    const [held, values] = [this.uploaded, storedValues(X)];
+    if (held?.values === values && held.transform.isSame(transform)) return held.rows;
     this.release();
-    this.uploaded = { X, transform, rows: await this.device.upload(transform.reader(X), this.signal) };
+    this.uploaded = { values, transform, rows: await this.device.upload(transform.reader(X), this.signal) };
     return this.uploaded.rows;
   }
 
