@@ -46,6 +46,7 @@ export interface TrainingResult {
   /** The columns that the model takes. */
   readonly columnCount: number;
   readonly textColumns: readonly string[];
+  readonly isOnGpu: boolean;
   readonly seconds: number;
   readonly warnings: string[];
 }

@@ -48,7 +48,7 @@ function settingText([name, value]: [string, unknown]): string {
 }
 
 export function ScoreCard({ result, isOutdated, place, onPlace, children }: ScoreCardProps): VNode {
-  const { estimator, options, curve, residuals, outliers, seconds, warnings } = result;
+  const { estimator, options, curve, residuals, outliers, isOnGpu, seconds, warnings } = result;
   const scores =
     curve && result.scores && "accuracy" in result.scores ? scoresAt(result.scores, curve, place) : result.scores;
   const title = useRef<HTMLHeadingElement>(null);
@@ -73,7 +73,7 @@ export function ScoreCard({ result, isOutdated, place, onPlace, children }: Scor
       )}
       <p class="note">
         {[ESTIMATORS[estimator], ...Object.entries(options).map(settingText)].join(", ")}. Trained in {figure(seconds)}{" "}
-        s.{" "}
+        s{isOnGpu ? " on the GPU" : ""}.{" "}
         {scores
           ? "A baseline is the score of the best constant answer. The model to download is fitted on all the rows, the held-out ones included."
           : "For a score, choose a target that is 1 for a normal row and −1 for an outlier."}

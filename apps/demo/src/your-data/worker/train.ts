@@ -12,6 +12,7 @@ import { describe, remedy } from "@svm/linalg";
 import type { HeldOut, TrainingResult } from "../messages.js";
 import { controlsOf, type ModelSettings } from "../settings.js";
 import { curveOf } from "./curve.js";
+import { onGpuIfLarge } from "./gpu.js";
 import { type Dataset, excerptOf } from "./read-file.js";
 import { withControls } from "./remedies.js";
 
@@ -51,13 +52,20 @@ export async function train(
     ...(hasClasses && balanced && { classWeight: "balanced" }),
   };
   const lacksLabels = settings.estimator === "OneClassSVM" && !marksOutliers(dataset);
-  const trained = await trainModel(data, {
-    ...common,
-    ...listeners,
-    options,
-    holdOut: lacksLabels ? 0 : undefined,
-    search: tunes ? { metric: (hasClasses && metric) || undefined } : undefined,
-  });
+  const [trained, gpuWarnings] = await onGpuIfLarge("X" in data ? data.X.rows : data.rows.length, (gpu) =>
+    trainModel(data, {
+      ...common,
+      ...listeners,
+      options,
+      gpu,
+      holdOut: lacksLabels ? 0 : undefined,
+      search: tunes ? { metric: (hasClasses && metric) || undefined } : undefined,
+    }),
+  );
+  // Nobody asked for the GPU, so a fit that has no use for it needs no word.
+  const warnings = [...gpuWarnings, ...trained.warnings, ...trained.model.report.warnings].filter(
+    ({ code }) => code !== "GPU_NOT_USED",
+  );
   const { model, estimator, search, heldOut } = trained;
   const used = model.table?.filter(({ type }) => type !== "ignore");
   const result: TrainingResult = {
@@ -69,11 +77,12 @@ export async function train(
     outliers: outliersOf(model, data),
     columnCount: used?.length ?? ("X" in data ? data.X.cols : 0),
     textColumns: used?.filter(({ type }) => type === "text").map(({ name }) => name) ?? [],
+    isOnGpu: model.report.backend === "gpu",
     seconds: (performance.now() - started) / 1000,
     // The next search would try the same values, so the page has no remedy for a best value at the edge.
     warnings: [
       ...new Set(
-        [...trained.warnings, ...model.report.warnings].map((warning) =>
+        warnings.map((warning) =>
           withControls(warning.code === "GRID_EDGE" ? { ...warning, remedies: [] } : warning, settings),
         ),
       ),
