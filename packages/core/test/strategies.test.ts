@@ -1,6 +1,7 @@
 // The quicker routes that large data takes must end where the plain ones do.
+
 import { Random } from "@svm/linalg";
-import { wasmSmo, workspaces } from "@svm/qp/internal";
+import { runSteps, wasmSmo, workspaces } from "@svm/qp/internal";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { BACKEND_NAMES } from "../../../test-support/backends.js";
 import { expectClose } from "../../../test-support/checks.js";
@@ -9,6 +10,14 @@ import { fitPath } from "../src/estimators/path.js";
 import { certify, NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "../src/index.js";
 import { nativeBackend } from "../src/runtime/backends.js";
 import * as planning from "../src/training/plan.js";
+
+function fitsOf(estimators, staged) {
+  const fits = [];
+  // What `use` returns is run as steps, of which there are none here.
+  const keep = (fitted) => [fits.push(fitted)].slice(1);
+  runSteps(fitPath(estimators, staged, undefined, keep));
+  return fits;
+}
 
 const random = new Random(1);
 const distinct = Array.from({ length: 300 }, () => Array.from({ length: 12 }, () => +(random.uniform() < 0.3)));
@@ -137,7 +146,7 @@ describe.each(BACKEND_NAMES.filter((name) => name !== "plain"))("on %s", (backen
   ])("each fit of a path of C is an optimum (%#)", (Type, classes) => {
     const data = randomClasses(new Random(7), 1100, 3, classes);
     const estimators = [0.01, 0.3, 0.4, 10, 300].map((C) => new Type({ C, backend }));
-    for (const model of fitPath(estimators, { rows: data.X, y: data.y })) {
+    for (const model of fitsOf(estimators, { rows: data.X, y: data.y })) {
       const { kktViolation, infeasibility } = certify(model, data.X, data.y);
       expect([model.report.converged, kktViolation <= 1e-3, infeasibility < 1e-8]).toEqual([true, true, true]);
     }
@@ -170,12 +179,11 @@ test("an error at one C leaves no half-filled cache for the next, and a hard mar
   // The checks before training take about 2,400 calls.
   let calls = 0;
   const late = (a, b) => (++calls > 2600 ? NaN : a[0] * b[0] + a[1] * b[1]);
-  const codesOf = (estimators) =>
-    Array.from(fitPath(estimators, { rows: data.X, y: data.y }), (fit) => fit.error?.code);
+  const codesOf = (estimators) => Array.from(fitsOf(estimators, { rows: data.X, y: data.y }), (fit) => fit.error?.code);
   expect(codesOf([1, 2, 3].map((C) => new SVC({ C, kernel: late })))).toEqual(Array(3).fill("INVALID_KERNEL"));
   const noisy = { rows: X, y };
   const outcomes = [
-    ...fitPath(
+    ...fitsOf(
       [1, 2, Infinity].map((C) => new SVC({ C })),
       noisy,
     ),

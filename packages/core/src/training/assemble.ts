@@ -49,7 +49,9 @@ export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFact
     machines,
     report: withWarnings(combineReports(reports, (now() - facts.started) / 1000), [
       ...facts.warnings,
-      ...(job.runtime.kernels.name === "wasm" && backendOf(job, job.plan.likelyPrecision) === "plain" ? [NO_WASM_MEMORY] : []),
+      ...(job.runtime.kernels.name === "wasm" && backendOf(job, job.plan.likelyPrecision) === "plain"
+        ? [NO_WASM_MEMORY]
+        : []),
       ...untrainedWarnings(count - trained.length, count, "pairs of classes"),
     ]),
   };
