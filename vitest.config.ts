@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = {
@@ -20,7 +21,8 @@ const onBackend = (name: string) => ({
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // The tests of Redis and of the browser spend much of their time waiting, and the extra worker uses it.
+    maxWorkers: availableParallelism() + 1,
     globalSetup: "test-support/announce-skips.ts",
     projects: [
       { test: { ...shared, name: "all", include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"] } },

@@ -2,9 +2,11 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { publint } from "publint";
+import ts from "typescript";
 import { build, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
@@ -31,6 +33,28 @@ function run(cwd, program, ...args) {
   });
   expect(status, stdout + stderr).toBe(0);
   return stdout;
+}
+
+/** TypeScript's own libraries, which take longer to parse than a package takes to check. */
+const parsedLibraries = new Map();
+
+function typeErrors(file, compilerOptions) {
+  const { options, errors } = ts.convertCompilerOptionsFromJson(compilerOptions, dirname(file));
+  const host = ts.createCompilerHost(options);
+  const parse = host.getSourceFile;
+  host.getCurrentDirectory = () => dirname(file);
+  host.getSourceFile = (name, ...rest) => {
+    if (!name.startsWith(host.getDefaultLibLocation())) return parse(name, ...rest);
+    if (!parsedLibraries.has(name)) parsedLibraries.set(name, parse(name, ...rest));
+    return parsedLibraries.get(name);
+  };
+  const found = ts.getPreEmitDiagnostics(ts.createProgram([file], options, host));
+  return [...errors, ...found].map((error) => ts.formatDiagnostic(error, host));
+}
+
+async function publintMessages(name) {
+  const tarball = new Uint8Array(readFileSync(tarballOf(name))).buffer;
+  return (await publint({ pack: { tarball }, strict: true, level: "error" })).messages;
 }
 
 const tool = (name) => `${ROOT}node_modules/.bin/${name}`;
@@ -99,9 +123,9 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
   });
   const examples = () => examplesIn(join(app, "node_modules", packageName, "README.md"));
 
-  test("has its licence, and passes publint and attw", () => {
+  test("has its licence, and passes publint and attw", async () => {
     expect(readdirSync(join(app, "node_modules", packageName))).toContain("LICENSE");
-    run(app, tool("publint"), "run", tarballOf(name), "--strict");
+    expect(await publintMessages(name)).toEqual([]);
     run(app, tool("attw"), tarballOf(name), "--profile", "esm-only", "--no-definitely-typed");
   });
 
@@ -136,8 +160,7 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
       module,
       moduleResolution,
     };
-    writeFileSync(join(app, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["check.ts"] }));
-    run(app, tool("tsc"));
+    expect(typeErrors(join(app, "check.ts"), compilerOptions)).toEqual([]);
   });
 
   if (name === "gpu")
@@ -215,9 +238,9 @@ describe("the command trains and predicts", () => {
     expect(run(cwd, ...svm, "predict", "model.json", "sizes.csv")).toBe("prediction\nsmall\nsmall\nlarge\nlarge\n");
   };
 
-  test("from its tarball", () => {
+  test("from its tarball", async () => {
     const app = install("cli");
-    run(app, tool("publint"), "run", tarballOf("cli"), "--strict");
+    expect(await publintMessages("cli")).toEqual([]);
     check(app, join(app, "node_modules/.bin/svm"));
   });
 

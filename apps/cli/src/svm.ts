@@ -8,6 +8,7 @@ import { inspectCommand } from "./commands/inspect.js";
 import { libsvmCommand } from "./commands/libsvm.js";
 import { plotCommand } from "./commands/plot.js";
 import { predictCommand } from "./commands/predict.js";
+import { reduceCommand } from "./commands/reduce.js";
 import { trainCommand } from "./commands/train.js";
 import { tuneCommand } from "./commands/tune.js";
 import { workerCommand } from "./commands/worker.js";
@@ -55,6 +56,7 @@ for (const command of [
   evaluateCommand(),
   inspectCommand(),
   plotCommand(),
+  reduceCommand(),
   convertCommand(),
   libsvmCommand(),
   workerCommand(),

@@ -157,6 +157,7 @@ describe.skipIf(lacksBrowser).each([
     expect(written.slice(0, 3).map(([id]) => id)).toEqual(["007", `"'=1+1"`, "NA"]);
     expect(written.map(([, prediction]) => prediction)).toEqual(model.predict(rows));
     expect(model.predict(rows)).not.toEqual(model.withThreshold(0).predict(rows));
+    expect(loadModel(await downloadedBytes(page, "Download as bytes")).toJSON()).toEqual(model.toJSON());
     const onnxCode = page.context().waitForEvent("response", (response) => /onnx/.test(response.url()));
     expect(fromOnnx(await downloadedBytes(page, "Download as ONNX")).predict(rows)).toEqual(model.predict(rows));
     expect((await onnxCode).ok()).toBe(true);

@@ -89,6 +89,7 @@ export type { RankedLabel } from "./models/top-labels.js";
 export { withStep } from "./models/with-step.js";
 export type { LabelSet } from "./multiclass/label-sets.js";
 export type { Label } from "./multiclass/labels.js";
+export { type ReduceOptions, reduceModel } from "./reduction/reduce-model.js";
 export type { BackendOption } from "./runtime/backends.js";
 export type { Gpu } from "./runtime/gpu.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";

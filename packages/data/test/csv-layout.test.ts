@@ -31,6 +31,9 @@ test.each(
     ["a category called Total", "a,b\nTotal,1\nx,2\nTotal,3", "[a,b],[Total,1],[x,2],[Total,3]"],
     ["an inch mark", 'a,b\n5" nail,1', "[a,b],[5\\ nail,1]"],
     ["two stray quotes", 'a,b\n"x,1\ny",2\nz,3', "[a,b],[x,1\\ny,2],[z,3]", "QUOTED_ROWS"],
+    ["stray quotes and spaces", 'a, b\n"x, 1\ny", 2\nz, 3', "[a,b],[x, 1\\ny,2],[z,3]", "QUOTED_ROWS"],
+    ["a sentence with a line break", 'a,b\n"I do, but not\nnow",2\nz,3', "[a,b],[I do, but not\\nnow,2],[z,3]"],
+    ["a separator on the wrong line for a row", 'a,b\n"x\ny,1",2\nz,3', "[a,b],[x\\ny,1,2],[z,3]"],
   ].map(([name, text, table, ...codes]) => [name, text, table, codes]),
 )("%s", (_, text, table, codes) => {
   const { columns, rows, warnings } = parseCsv(text);

@@ -2,6 +2,7 @@ import {
   CsrMatrix,
   checkOptions,
   DenseMatrix,
+  either,
   type Matrix,
   type MatrixLike,
   OBJECT,
@@ -13,22 +14,36 @@ import {
   toVector,
 } from "@svm/linalg";
 import type { Coefficients, Runtime } from "./backends/backend.js";
-import { builtInParts, checkKernel, combineValues, type Kernel } from "./combined.js";
+import { builtInParts, combineValues, type Kernel } from "./combined.js";
+import { KERNEL_PARAMETERS } from "./definitions.js";
 import { builtInExpansion, checkFinite, type Expansion, tabulatedExpansion } from "./expansion.js";
+import { resolveGamma } from "./gamma.js";
+import { completeKernel, type KernelSpec, PARAMETER_RULES } from "./spec.js";
 
 /** Which kernel to compute, and how exactly. */
 export interface KernelOptions {
-  readonly kernel: Kernel;
+  /** By name or as data. The parameters that it leaves out are those below, as in `@svm/core`. */
+  readonly kernel: KernelSpec;
+  /** "scale", the default, is 1 / (columns × the variance of all entries), and "auto" is 1 / columns. Both are of `Y`, if there is one. */
+  readonly gamma?: number | "scale" | "auto";
+  /** 3 unless given. */
+  readonly degree?: number;
+  /** 0 unless given. */
+  readonly coef0?: number;
   /** "f64" unless given. "f32" is about twice as fast, and good to about six digits. */
   readonly precision?: Precision;
 }
 
-function check(owner: string, options: KernelOptions): Required<KernelOptions> {
-  const { kernel, precision = "f64" } = checkOptions(owner, options, {
-    kernel: OBJECT,
+function check(owner: string, options: KernelOptions, rows: Matrix): { kernel: Kernel; precision: Precision } {
+  const given = checkOptions(owner, options, {
+    kernel: either(oneOf(...Object.keys(KERNEL_PARAMETERS)), OBJECT),
+    ...PARAMETER_RULES,
     precision: oneOf("f32", "f64"),
   });
-  return { kernel: checkKernel(kernel), precision };
+  const { kernel, gamma = "scale", degree = 3, coef0 = 0, precision = "f64" } = given;
+  // Without values there is nothing to scale by, and no value of γ matters.
+  const gammaOf = (): number => (rows.cols === 0 ? 1 : resolveGamma(gamma, rows, new Float64Array(rows.rows).fill(1)));
+  return { kernel: completeKernel(kernel, { degree, coef0 }, gammaOf), precision };
 }
 
 /** Sparse matrices may differ in width, since a missing column is zero. */
@@ -42,8 +57,8 @@ function checkPair(X: MatrixLike, Y: MatrixLike): [Matrix, Matrix] {
 
 /** The matrix of K(xᵢ, yⱼ): a row for each row of `X`, a column for each row of `Y`. */
 export function kernelBlock(X: MatrixLike, Y: MatrixLike, options: KernelOptions): DenseMatrix {
-  const { kernel, precision } = check("kernelBlock", options);
   const [left, right] = checkPair(X, Y);
+  const { kernel, precision } = check("kernelBlock", options, right);
   return new DenseMatrix(left.rows, right.rows, checkFinite(kernelAgainst(kernel, right, precision)(left), right.rows));
 }
 
@@ -66,7 +81,7 @@ function kernelAgainst(
 /** The symmetric matrix of K(xᵢ, xⱼ). */
 export function gramMatrix(X: MatrixLike, options: KernelOptions): DenseMatrix {
   const matrix = toMatrix(X);
-  return kernelBlock(matrix, matrix, check("gramMatrix", options));
+  return kernelBlock(matrix, matrix, check("gramMatrix", options, matrix));
 }
 
 /** K(X, Y) · weights, without storing the kernel matrix. */
@@ -76,8 +91,8 @@ export function kernelProduct(
   weights: ArrayLike<number>,
   options: KernelOptions,
 ): Float64Array {
-  const { kernel, precision } = check("kernelProduct", options);
   const [left, right] = checkPair(X, Y);
+  const { kernel, precision } = check("kernelProduct", options, right);
   const row = new CsrMatrix(
     1,
     right.rows,

@@ -5,7 +5,14 @@ export { plainKernels, plainVectors } from "./backends/plain.js";
 export { wasmKernels, wasmVectors } from "./backends/wasm/backend.js";
 export { ColumnTransform, type TransformedRows } from "./column-transform.js";
 export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
-export { DEGREE, isStationary, KERNEL_PARAMETERS, type PairFunction, pairFunctionOf } from "./definitions.js";
+export {
+  applyCurve,
+  DEGREE,
+  isStationary,
+  KERNEL_PARAMETERS,
+  type PairFunction,
+  pairFunctionOf,
+} from "./definitions.js";
 export { DenseTransform } from "./dense-transform.js";
 export { checkFinite, type Expansion, OUTLYING_NORM, tabulatedExpansion } from "./expansion.js";
 export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";

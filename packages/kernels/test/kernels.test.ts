@@ -120,9 +120,26 @@ test("sums and products combine their parts' values", () => {
 });
 
 test("bad kernels, shapes and overflow are refused", () => {
-  expectRefusal(() => gramMatrix([[1]], { kernel: { type: "rbf" } }), "INVALID_OPTION", /needs gamma/);
+  expectRefusal(() => gramMatrix([[1]], { kernel: "gauss" }), "INVALID_OPTION", /"rbf"/);
   expectRefusal(() => gramMatrix([[1]], { kernel: { type: "gauss" } }), "INVALID_OPTION", /"rbf"/);
   expectRefusal(() => kernelBlock([[1]], [[1, 2]], { kernel: KERNELS[0] }), "SHAPE_MISMATCH", /1 columns and Y has 2/);
   expectRefusal(() => gramMatrix([[1e120]], { kernel: KERNELS[1] }), "NUMERIC_OVERFLOW", /row 0/);
   expectRefusal(() => gramMatrix([[1e200], [0], [0]], { kernel: KERNELS[3] }), "NUMERIC_OVERFLOW", /Row 0/);
+});
+
+test("a kernel by name takes its parameters from the options, or scikit-learn's defaults", () => {
+  const X = [
+    [0, 2],
+    [4, 2],
+  ];
+  const expectKernel = (options, kernel) => expectClose(gramMatrix(X, options).toRows(), textbook(kernel, X, X), 1e-14);
+  // The four entries have a variance of 2.
+  expectKernel({ kernel: "rbf" }, { type: "rbf", gamma: 1 / 4 });
+  expectKernel({ kernel: "linear" }, { type: "linear" });
+  expectKernel({ kernel: "laplacian", gamma: "auto" }, { type: "laplacian", gamma: 1 / 2 });
+  expectKernel({ kernel: "poly", gamma: 2, coef0: 1 }, { type: "poly", gamma: 2, degree: 3, coef0: 1 });
+  expectKernel({ kernel: { type: "rbf", gamma: 0.1 }, gamma: 2 }, { type: "rbf", gamma: 0.1 });
+  // New rows meet the same kernel as the rows that they are compared with.
+  expect(kernelBlock([X[1]], X, { kernel: "rbf" }).row(0)).toEqual(gramMatrix(X, { kernel: "rbf" }).row(1));
+  expect(gramMatrix([], { kernel: "rbf" }).rows).toBe(0);
 });

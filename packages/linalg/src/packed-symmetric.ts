@@ -19,6 +19,9 @@ export class PackedSymmetric {
 
   times(v: Float64Array): Float64Array {
     const rows = this.#rows;
+    const last = rows.length - 1;
+    // A variable that has just been freed often moves alone, and then the product is its own row.
+    if (last > 0 && v.findIndex((value) => value !== 0) === last) return rows[last].map((entry) => entry * v[last]);
     const product = new Float64Array(rows.length);
     // Two rows at a time, so that `product` and `v` are read half as often. An odd size leaves out row 0, one entry.
     const first = rows.length % 2;

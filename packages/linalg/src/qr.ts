@@ -13,6 +13,8 @@ export class UpdatedQR {
   readonly Z: Float64Array[] = [];
   /** Each column of Z is zero from here on. Appended rows leave Z triangular, which halves the work with it. */
   readonly #ends: number[] = [];
+  /** While M has never had a column, each column of Z is ±1 in one row. These are the rows, and no loop need search. */
+  #units: number[] | undefined = [];
   readonly #triangle = new Triangle();
   readonly #capacity: number;
 
@@ -44,12 +46,14 @@ export class UpdatedQR {
     });
     this.Z.push(z);
     this.#ends.push(length);
+    this.#units?.push(length - 1);
   }
 
   /** The last row takes the place of the one removed. The columns must stay independent. */
   removeRow(row: number): Rotation[] {
     const { Y, Z, rows } = this;
     const gathering = this.#gatherIntoLast(Float64Array.from(Z, (z) => z[row]));
+    this.#units = this.#units?.slice(0, -1).map((own) => (own === rows - 1 ? row : own));
     // Once z has gathered Y's entries of this row too, it is the row's unit vector, and no other column needs the row.
     const z = Z.pop() as Float64Array;
     this.#ends.pop();
@@ -77,6 +81,7 @@ export class UpdatedQR {
 
   /** The column must be independent of the others. */
   appendColumn(column: Float64Array): Rotation[] {
+    this.#units = undefined;
     const gathering = this.#gatherIntoLast(this.toNullSpace(column));
     const y = this.Z.pop() as Float64Array;
     this.#ends.pop();
@@ -98,13 +103,15 @@ export class UpdatedQR {
 
   /** Zᵀv */
   toNullSpace(v: Float64Array): Float64Array {
+    if (this.#units) return new Float64Array(this.#units.map((row, k) => this.Z[k][row] * v[row]));
     return coordinates(this.Z, v, this.#ends);
   }
 
   /** Zu */
   fromNullSpace(u: Float64Array): Float64Array {
     const v = new Float64Array(this.rows);
-    addCombination(v, u, this.Z, this.#ends);
+    if (this.#units) for (const [k, row] of this.#units.entries()) v[row] = this.Z[k][row] * u[k];
+    else addCombination(v, u, this.Z, this.#ends);
     return v;
   }
 
@@ -129,10 +136,19 @@ export class UpdatedQR {
       w[k + 1] = rotation.cos * w[k + 1] - rotation.sin * w[k];
       const end = Math.max(ends[k], ends[k + 1]);
       if (rotation.sin !== 0) ends[k] = ends[k + 1] = end;
-      rotate(this.Z[k], this.Z[k + 1], rotation, end);
+      if (!this.#units) rotate(this.Z[k], this.Z[k + 1], rotation, end);
+      else if (rotation.sin !== 0) this.#swapUnits(this.#units, k, rotation.sin);
       rotations.push(rotation);
     }
     return rotations;
+  }
+
+  /** The quarter turn of columns k and k + 1. */
+  #swapUnits(units: number[], k: number, sin: number): void {
+    const { Z } = this;
+    [Z[k], Z[k + 1], units[k], units[k + 1]] = [Z[k + 1], Z[k], units[k + 1], units[k]];
+    Z[k][units[k]] *= sin;
+    Z[k + 1][units[k + 1]] *= -sin;
   }
 }
 

@@ -1,4 +1,4 @@
-import { addScaled, givens, leadingDot, type Rotation } from "./rotations.js";
+import { addCombination, addScaled, givens, leadingDot, type Rotation } from "./rotations.js";
 
 /** A lower triangular matrix L that grows and shrinks. Row i has its i + 1 entries and room for at least one more. */
 export class Triangle {
@@ -28,7 +28,17 @@ export class Triangle {
   /** Overwrites b with L⁻ᵀb. A shorter b uses the leading block of L. */
   solveTransposed(b: Float64Array): Float64Array {
     const { rows } = this;
-    for (let i = b.length - 1; i >= 0; i--) {
+    let i = b.length - 1;
+    // Four rows at a time, so that b is read and written a quarter as often.
+    for (; i >= 4; i -= 4) {
+      for (let k = i; k > i - 4; k--) {
+        b[k] /= rows[k][k];
+        for (let j = i - 3; j < k; j++) b[j] -= b[k] * rows[k][j];
+      }
+      const factors = [-b[i - 3], -b[i - 2], -b[i - 1], -b[i]];
+      addCombination(b.subarray(0, i - 3), factors, rows.slice(i - 3, i + 1));
+    }
+    for (; i >= 0; i--) {
       b[i] /= rows[i][i];
       addScaled(b, -b[i], rows[i], i);
     }

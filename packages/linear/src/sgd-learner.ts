@@ -53,6 +53,8 @@ const INTERCEPT_STEP = 0.3;
 /** Below this, `scale` is folded into the vector, before the correction loses digits. */
 const SMALL_SCALE = 1e-4;
 const MAX_WASM_CALLS = 10;
+/** Laying out a call costs as much as this many steps gain by it. */
+const MIN_WASM_ROWS = 400;
 
 // Numeric fields start as NaN, not undefined or 0, so that V8 keeps them as plain doubles from the first step.
 export class SgdLearner {
@@ -100,7 +102,7 @@ export class SgdLearner {
   ): void {
     const { loops } = rows.design;
     let done = 0;
-    if (loops && this.#settings.batchSize === 1) {
+    if (loops && this.#settings.batchSize === 1 && order.length >= MIN_WASM_ROWS) {
       // Each call copies the arrays. A scale that keeps getting small would make that the larger cost.
       for (let calls = 0; done < order.length && calls < MAX_WASM_CALLS; calls++)
         done += this.#learnInWasm(loops, rows, order.subarray(done), dualSums, epochWeight);
@@ -179,18 +181,30 @@ export class SgdLearner {
     const [v, correction] = [this.#v, this.#correction];
     const { norms, meanDots, meanNorm } = rows.design;
     const s = {
-      ...{ scale: this.#scale, scaleSum: this.#scaleSum, intercept: this.#intercept, interceptSum: this.#interceptSum },
-      ...{ mass: this.#mass, seen: this.#seen, total: v.total, alongMean: v.alongMean },
-      ...{ correctionTotal: correction.total, correctionAlongMean: correction.alongMean },
-      ...{ lambda, rowNorm: this.#rowNorm, meanNorm, epochWeight },
-      ...{ interceptShare: INTERCEPT_SHARE, interceptStep: INTERCEPT_STEP, smallScale: SMALL_SCALE },
+      scale: this.#scale,
+      scaleSum: this.#scaleSum,
+      intercept: this.#intercept,
+      interceptSum: this.#interceptSum,
+      mass: this.#mass,
+      seen: this.#seen,
+      total: v.total,
+      alongMean: v.alongMean,
+      correctionTotal: correction.total,
+      correctionAlongMean: correction.alongMean,
+      lambda,
+      rowNorm: this.#rowNorm,
+      meanNorm,
+      epochWeight,
+      interceptShare: INTERCEPT_SHARE,
+      interceptStep: INTERCEPT_STEP,
+      smallScale: SMALL_SCALE,
       loss: ["hinge", "squaredHinge", "log"].indexOf(loss),
       schedule: ["inverse", "inverseSqrt", "constant"].indexOf(schedule),
     };
     const done = learnInWasm(
       loops,
       s,
-      { ...rows, v: v.sum, correction: correction.sum, dualSums, norms, meanDots },
+      { targets: rows.targets, weights: rows.weights, v: v.sum, correction: correction.sum, dualSums, norms, meanDots },
       order,
     );
     [this.#scale, this.#scaleSum, this.#intercept, this.#interceptSum] = [

@@ -240,3 +240,16 @@ test("malformed input is refused, with its place and the reason", () => {
   expectRefusal(() => solveQP(problem, { timeLimit: -1 }), "INVALID_OPTION", /timeLimit/);
   expectRefusal(() => solveQP(problem, { warmStart: [1, 2] }), "SHAPE_MISMATCH", /warmStart/);
 });
+
+test("a single number bounds every variable", () => {
+  const P = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ];
+  const q = [2, -0.5, -3];
+  expect([...solveQP({ P, q, lower: 0, upper: 1 }).x]).toEqual([0, 0.5, 1]);
+  expect([...solveQP({ P, q, lower: -Infinity, upper: 0 }).x]).toEqual([-2, 0, 0]);
+  expect(solveQP({ P, q, lower: 1, upper: 0 }).status).toBe("infeasible");
+  expect(() => solveQP({ P, q, lower: NaN })).toThrow(/lower must be a number, or an array/);
+});

@@ -1,5 +1,4 @@
 import { type SaveOptions, SvmError, toBytes } from "@svm/core";
-import { toOnnx } from "@svm/onnx";
 import { Command, Option } from "commander";
 import { readModel } from "../input/files.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
@@ -39,7 +38,9 @@ async function convert(path: string, flags: ConvertFlags): Promise<void> {
   if (inputType && to !== "onnx") throw new SvmError("INVALID_OPTION", "--input-type is for --to onnx.");
   checkWritable(output, [path]);
   const model = await readModel(path, undefined, zeroBased);
-  if (to === "onnx") writeOutput(output, toOnnx(model, { inputType, onWarning: (each) => printWarnings([each]) }));
-  else if (to === "safetensors") writeOutput(output, toBytes(model, { compact, float32 }));
+  if (to === "onnx") {
+    const { toOnnx } = await import("@svm/onnx");
+    writeOutput(output, toOnnx(model, { inputType, onWarning: (each) => printWarnings([each]) }));
+  } else if (to === "safetensors") writeOutput(output, toBytes(model, { compact, float32 }));
   else writeOutput(output, serialise(model, to === "libsvm" ? {} : undefined, { compact, float32 }));
 }

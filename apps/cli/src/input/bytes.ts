@@ -55,7 +55,8 @@ export async function readWhole(path: string, limit: SizeLimit = DATA_LIMIT): Pr
     const size = `${Math.round(most / MEGABYTE)} MB${most === halfMemory ? " (half of the memory)" : ""}`;
     return new SvmError("TOO_LARGE", `${subject} is over the limit of ${size}. ${limit.remedy}`);
   };
-  const stats = path === "-" ? fstatSync(0) : statSync(path);
+  // After a plain stat of a pipe, Node 20 stops following links, and a later import can load a second copy of a package.
+  const stats = path === "-" ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
   if (stats.size > stored) throw tooLarge("its size", stored);
   const bytes = path !== "-" && stats.isFile() ? await readFile(path) : await collect(open(path), stored);
   if (!bytes) throw tooLarge("its size", stored);

@@ -10,7 +10,6 @@ import {
   SvmError,
 } from "@svm/core";
 import { decodeText, type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
-import { fromOnnx, isOnnx } from "@svm/onnx";
 import { ioError } from "../io-error.js";
 import { printWarnings } from "../terminal/print.js";
 import { readChunks, readWhole, type SizeLimit } from "./bytes.js";
@@ -74,9 +73,11 @@ function isSafetensors(bytes: Uint8Array): boolean {
 /** A model in any format but LIBSVM's, or else that file's text. */
 export async function readModelFile(path: string, options: LoadOptions = {}): Promise<AnyModel | string> {
   const bytes = await readBytes(path, TEXT_LIMIT);
+  // ONNX starts with a byte that no text does, and its library is slow to load.
+  const onnx = bytes[0] === 0x08 ? await import("@svm/onnx") : undefined;
   return withFileName(path, () => {
     if (isSafetensors(bytes)) return loadModel(bytes, options);
-    if (isOnnx(bytes)) return fromOnnx(bytes, options);
+    if (onnx?.isOnnx(bytes)) return onnx.fromOnnx(bytes, options);
     const text = decodeText(bytes);
     return isLibsvmModel(text) ? text : loadModel(text, options);
   });

@@ -67,7 +67,20 @@ export function kernelText(kernel: AnyModel["kernel"]): string {
   return [kernel.type, ...parameters].join(", ");
 }
 
-export function fitFacts({ report }: AnyModel): Fact[] {
+function reductionFacts({ kind, report: { agreement = 1, heldOutAgreement, iterations, seconds } }: AnyModel): Fact[] {
+  const text = (share: number): string =>
+    kind === "regressor" ? `R² ${rounded(share)}` : `${(100 * share).toFixed(2)}%`;
+  const heldOut =
+    heldOutAgreement === undefined ? "" : `, and ${text(heldOutAgreement)} on the rows that were set aside`;
+  return [
+    ["Fit", `a reduced set, after ${iterations} steps in ${seconds.toFixed(2)} s`],
+    ["Agreement", `${text(agreement)} with the full model${heldOut}`],
+  ];
+}
+
+export function fitFacts(model: AnyModel): Fact[] {
+  const { report } = model;
+  if (report.heldOutAgreement !== undefined || report.solver === "reduced-set") return reductionFacts(model);
   const { converged, stopReason, iterations, seconds, solver, backend } = report;
   const isKernelFit = /smo|active-set/.test(solver);
   const outcome =

@@ -53,7 +53,7 @@ export interface TrainingResult {
 
 /** What another worker needs to measure importances. */
 export interface HeldOut {
-  readonly model: string;
+  readonly model: Uint8Array;
   readonly X: Rows;
   readonly y: readonly Label[];
   readonly positive: Label | undefined;

@@ -25,7 +25,7 @@ export interface Report {
   readonly seconds: number;
   /** From `reduceModel`: the share of its rows that get the full model's prediction. For a regression, R² against those. */
   readonly agreement?: number;
-  /** The same on the rows that it set aside, which is what new rows can expect. Absent if the rows were too few. */
+  /** The same on the rows that it set aside, which is nearer to what new rows get. Absent if the rows were too few. */
   readonly heldOutAgreement?: number;
   readonly warnings: readonly Warning[];
 }

@@ -2,8 +2,10 @@ import {
   checkOptions,
   counted,
   type DenseMatrix,
+  either,
   LIST,
   type MatrixLike,
+  numberRule,
   SvmError,
   toDense,
   toMatrix,
@@ -22,9 +24,9 @@ export interface QpProblem {
   readonly h?: ArrayLike<number>;
   readonly A?: MatrixLike;
   readonly b?: ArrayLike<number>;
-  /** ±Infinity for none. */
-  readonly lower?: ArrayLike<number>;
-  readonly upper?: ArrayLike<number>;
+  /** One for each variable, or one number for all. ±Infinity for none. */
+  readonly lower?: ArrayLike<number> | number;
+  readonly upper?: ArrayLike<number> | number;
 }
 
 /** Every part is there, and the shapes agree. G and A may have no rows. */
@@ -40,12 +42,18 @@ export interface CheckedQpProblem {
 }
 
 export function checkQpProblem(problem: QpProblem): CheckedQpProblem {
-  const rules = { P: MATRIX, q: LIST, G: MATRIX, h: LIST, A: MATRIX, b: LIST, lower: LIST, upper: LIST };
+  const bound = either(
+    numberRule("a number", (value) => !Number.isNaN(value)),
+    LIST,
+  );
+  const rules = { P: MATRIX, q: LIST, G: MATRIX, h: LIST, A: MATRIX, b: LIST, lower: bound, upper: bound };
   const given = checkOptions("The problem", problem, rules);
   const P = exactlySymmetric(toSymmetric(given.P));
   const size = P.rows;
-  const bounds = (name: "lower" | "upper", none: number): Float64Array =>
-    given[name] ? toVector(name, given[name], size, true) : new Float64Array(size).fill(none);
+  const bounds = (name: "lower" | "upper", none: number): Float64Array => {
+    const own = given[name] ?? none;
+    return typeof own === "number" ? new Float64Array(size).fill(own) : toVector(name, own, size, true);
+  };
   const q = toVector("q", given.q, size);
   const [G, h] = checkRows(given, "G", "h", size);
   const [A, b] = checkRows(given, "A", "b", size);

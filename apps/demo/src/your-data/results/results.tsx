@@ -26,9 +26,9 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
   const { curve } = result;
   const { place = curve?.trained ?? 0, note, failure } = changes.result === result ? changes : {};
   const threshold = curve && place !== curve.trained ? curve.points[place].threshold : undefined;
-  const save = (): Promise<void> =>
-    session.save(threshold).then(
-      (model) => download("model.json", model),
+  const save = (format: "json" | "safetensors"): Promise<void> =>
+    session.save(threshold, format).then(
+      (model) => download(`model.${format}`, model),
       (error) => setChanges({ result, place, failure: messageOf(error) }),
     );
   const saveOnnx = (): Promise<void> =>
@@ -48,8 +48,11 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
         onPlace={(next) => setChanges({ result, place: next })}
       >
         <div class="buttons fill">
-          <button type="button" class="primary" disabled={isOutdated} onClick={save}>
+          <button type="button" class="primary" disabled={isOutdated} onClick={() => save("json")}>
             Download model
+          </button>
+          <button type="button" disabled={isOutdated} onClick={() => save("safetensors")}>
+            Download as bytes
           </button>
           <button type="button" disabled={isOutdated} onClick={saveOnnx}>
             Download as ONNX

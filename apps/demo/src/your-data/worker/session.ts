@@ -1,6 +1,13 @@
 // One file and its latest model. Fits run on further workers, so that this one can still be told to cancel.
 
-import { importanceMetric, loadModel, permutationImportance, SvmError, type TrainingProgress } from "@svm/core";
+import {
+  importanceMetric,
+  loadModel,
+  permutationImportance,
+  SvmError,
+  type TrainingProgress,
+  toBytes,
+} from "@svm/core";
 import type {
   FilePredictions,
   FileSummary,
@@ -77,11 +84,13 @@ export class Session {
     this.#controller.abort();
   }
 
-  save(threshold: number | undefined): Promise<Blob> {
-    return namingControls(
-      undefined,
-      () => new Blob([JSON.stringify(modelAt(this.#trained, threshold))], { type: "application/json" }),
-    );
+  save(threshold: number | undefined, format: "json" | "safetensors"): Promise<Blob> {
+    return namingControls(undefined, () => {
+      const model = modelAt(this.#trained, threshold);
+      return format === "json"
+        ? new Blob([JSON.stringify(model)], { type: "application/json" })
+        : new Blob([toBytes(model)], { type: "application/octet-stream" });
+    });
   }
 
   async saveOnnx(threshold: number | undefined): Promise<OnnxFile> {

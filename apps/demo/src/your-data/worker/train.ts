@@ -5,6 +5,7 @@ import {
   SvmError,
   type TrainedModel,
   type TrainOptions,
+  toBytes,
   toLabelSets,
   trainModel,
 } from "@svm/core";
@@ -138,5 +139,5 @@ export function modelAt({ model, positive }: Trained, threshold: number | undefi
 export function heldOutOf({ data, heldOut, heldOutModel, positive }: Trained): HeldOut {
   const { indices, actual } = heldOut as Evaluation;
   const X = "X" in data ? data.X.selectRows(indices) : indices.map((row) => data.rows[row]);
-  return { model: JSON.stringify(heldOutModel), X, y: actual, positive };
+  return { model: toBytes(heldOutModel as Model), X, y: actual, positive };
 }

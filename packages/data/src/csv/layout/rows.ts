@@ -180,9 +180,7 @@ export class RowReader {
   /** Two stray quotes in one column make a valid cell of all the rows between them. */
   #checkQuotes(record: TextRecord): void {
     const { width, separator } = this.#layout;
-    const holdsRows = (cell: string): boolean =>
-      cell.includes("\n") && countOf(separator, cell) === countOf("\n", cell) * (width - 1);
-    if (width < 2 || !record.cells.some(holdsRows)) return;
+    if (width < 2 || !record.cells.some((cell, column) => holdsRows(cell, column, width, separator))) return;
     this.#warn(
       "QUOTED_ROWS",
       record,
@@ -207,4 +205,19 @@ function badQuotes({ text, line, isOpen }: NonNullable<Split["fault"]>): SvmErro
     `a quoted cell in ${describe(text.split("\n", 1)[0])} ${cause}. Close it, and double any quote inside it ("").`,
     NO_QUOTES,
   );
+}
+
+const MOST_PROSE_LINES = 3;
+
+/** Whether a cell reads as the end of one row, any whole rows, and the start of another up to the same column. */
+function holdsRows(cell: string, column: number, width: number, separator: string): boolean {
+  if (!cell.includes("\n")) return false;
+  const lines = cell.split(/[\r\n]+/);
+  const last = lines.length - 1;
+  const expected = (k: number): number => (k === 0 ? width - 1 - column : k === last ? column : width - 1);
+  // Prose has a space after each comma and between its words, and a line or two can have the right commas by chance.
+  const marks = countOf(separator, cell);
+  const isProse =
+    lines.length <= MOST_PROSE_LINES && countOf(`${separator} `, cell) === marks && countOf(" ", cell) > 2 * marks;
+  return !isProse && lines.every((line, k) => countOf(separator, line) === expected(k));
 }

@@ -1,0 +1,207 @@
+import { kernelBlock } from "@svm/kernels";
+import {
+  COUNT,
+  checkOptions,
+  largestMagnitude,
+  numberRule,
+  Random,
+  range,
+  remedy,
+  SvmError,
+  sum,
+  WHOLE,
+  warning,
+} from "@svm/linalg";
+import { smallerForm, withoutFigures } from "../models/compact.js";
+import { createDecider } from "../models/decisions.js";
+import { internalsOf, prepareInput } from "../models/fitted-model.js";
+import type { Rows } from "../models/input.js";
+import { linearWeights } from "../models/linear.js";
+import type { KernelMachine } from "../models/machine.js";
+import { type AnyModel, createModel } from "../models/model.js";
+import type { Report, Warning } from "../models/report.js";
+import { type AnyState, isImported, isLinear, type RuntimeSource } from "../models/state.js";
+import { agreementOf } from "./agreement.js";
+import type { Vector } from "./centres.js";
+import { fitReducedSet, type ReducedSet, type Reducible } from "./fit.js";
+import { rowsOf, toCsr } from "./sample.js";
+
+/** For `reduceModel`. */
+export interface ReduceOptions {
+  /** The most vectors that the new model may have. */
+  readonly vectors: number;
+  /** Steps of gradient descent on the vectors. Unless given, from 200 to 4,000, by what one costs. */
+  readonly iterations?: number;
+  readonly seed?: number;
+}
+
+/** The least-squares fits grow as the cube of this. */
+const MAX_VECTORS = 2000;
+/** The most rows of `X`, and the most support vectors, that are learnt from. */
+const MOST_ROWS = 40_000;
+/** One row in this many is set aside, up to a limit, unless that gives too few to judge by. */
+const [HOLD_OUT_EVERY, MOST_HELD_OUT, FEWEST_HELD_OUT] = [10, 2000, 10];
+const LOW_AGREEMENT = 0.95;
+/** Float32 may move a decision by this share of the largest. */
+const FLOAT32_ERROR = 1e-4;
+
+/**
+ * A model with at most `vectors` new vectors in place of the support vectors, which decides nearly as the given one does
+ * on rows like `X`. It needs no labels. `report.agreement` says how nearly.
+ */
+export function reduceModel<Fitted extends AnyModel>(model: Fitted, X: Rows, options: ReduceOptions): Fitted {
+  const started = performance.now();
+  const { state: given, runtime } = internalsOf<AnyState>(model);
+  const steps = numberRule("a whole number ≥ 0", (value) => Number.isSafeInteger(value) && value >= 0);
+  const checked = checkOptions("reduceModel", options, { vectors: COUNT, iterations: steps, seed: WHOLE });
+  const { vectors, iterations, seed } = checked;
+  if (vectors === undefined)
+    throw new SvmError("INVALID_OPTION", "reduceModel needs vectors, such as { vectors: 200 }.");
+  const state = checkReducible(given, vectors);
+  const rows = prepareInput(state, X, runtime);
+  if (rows.rows === 0)
+    throw new SvmError("INVALID_DATA", "X has no rows. Give rows like those that the model will see.");
+  if (state.supportVectors.rows <= vectors)
+    return createModel({ ...state, report: { ...state.report, agreement: 1 } }, runtime) as Fitted;
+
+  const random = new Random(seed);
+  const order = random.shuffle(range(rows.rows));
+  const share = Math.min(Math.floor(rows.rows / HOLD_OUT_EVERY), MOST_HELD_OUT);
+  const heldOut = order.subarray(0, share < FEWEST_HELD_OUT ? 0 : share);
+  const set =
+    state.kernel.type === "linear"
+      ? collapsed(state)
+      : fitReducedSet({
+          state,
+          decide: createDecider(state, runtime),
+          rows: [
+            ...rowsOf(rows, order.subarray(heldOut.length, heldOut.length + MOST_ROWS)),
+            ...random.shuffle(without(rowsOf(state.supportVectors), rowsOf(rows, heldOut))).slice(0, MOST_ROWS),
+          ],
+          vectors,
+          iterations,
+          random,
+        });
+  const reduced = withPrecision(withReducedSet(state, set), runtime);
+  const figures = agreementOf(state, reduced, runtime, rows, heldOut);
+  const report: Report = {
+    ...(isImported(state) ? state.report : reduced.report),
+    iterations: set.iterations,
+    seconds: (performance.now() - started) / 1000,
+    ...figures,
+    warnings: warningsOf(state, figures.heldOutAgreement ?? figures.agreement),
+  };
+  return createModel({ ...reduced, report }, runtime) as Fitted;
+}
+
+function checkReducible(state: AnyState, vectors: number): Reducible {
+  if (isLinear(state))
+    throw new SvmError("NOT_AVAILABLE", "A linear model predicts from its weights, so it has no vectors to reduce.", [
+      remedy("To make its file smaller, leave out its dual coefficients when saving it", "compact", true),
+    ]);
+  if (!("supportVectors" in state) || state.kernel.type === "function")
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      `A reduced set is made of new points, at which a ${state.kernel.type} kernel is not known. Fit with a built-in kernel.`,
+    );
+  const { kernel, machines, supportVectors } = state;
+  if (supportVectors.rows <= vectors) return state as Reducible;
+  if (kernel.type === "linear" && vectors < machines.length)
+    throw new SvmError("INVALID_OPTION", "With the linear kernel, each machine becomes exactly one vector, its w.", [
+      remedy("Allow as many vectors as machines", "vectors", machines.length),
+    ]);
+  if (kernel.type !== "linear" && vectors > MAX_VECTORS)
+    throw new SvmError("TOO_LARGE", `A reduced set can have at most ${MAX_VECTORS} vectors.`, [
+      remedy("Ask for fewer", "vectors", MAX_VECTORS),
+    ]);
+  return state as Reducible;
+}
+
+/** The support vectors are mostly rows of `X`, and those that were set aside must not come back in. */
+function without(rows: readonly Vector[], others: readonly Vector[]): Vector[] {
+  const checksum = ({ columns, values }: Vector): number =>
+    values.reduce((total, value, k) => total + value * Math.sqrt(columns[k] + 2), 0);
+  const taken = new Set(others.map(checksum));
+  return rows.filter((row) => !taken.has(checksum(row)));
+}
+
+function collapsed({ supportVectors, machines }: Reducible): ReducedSet {
+  const { columns, weights } = linearWeights(supportVectors, machines);
+  return {
+    vectors: toCsr(
+      weights.map((values) => ({ columns: columns.columns, values })),
+      supportVectors.cols,
+    ),
+    machines: machines.map(({ intercept }, k) => ({ support: Int32Array.of(k), coef: Float64Array.of(1), intercept })),
+    iterations: 0,
+  };
+}
+
+/** The probabilities and the threshold carry over, since the decisions do. Intervals would claim too much. */
+function withReducedSet(state: Reducible, set: ReducedSet): Reducible {
+  const used = Int32Array.from(new Set(set.machines.flatMap(({ support }) => [...support]))).sort();
+  const places = new Int32Array(set.vectors.rows);
+  for (const [place, vector] of used.entries()) places[vector] = place;
+  const supportVectors = smallerForm(set.vectors.selectRows(used));
+  const gram =
+    state.kernel.type === "linear" ? undefined : kernelBlock(supportVectors, supportVectors, { kernel: state.kernel });
+  const { backend: _backend, ...kept } = withoutFigures(state.report);
+  const report: Report = { ...kept, converged: false, stopReason: "maxIterations", solver: "reduced-set" };
+  const machines = state.machines.map((machine, index): KernelMachine => {
+    const { coef, intercept } = set.machines[index];
+    const support = set.machines[index].support.map((vector) => places[vector]);
+    const normSquared = machine.normSquared === null || !gram ? machine.normSquared : normOf(gram, support, coef);
+    return {
+      ...machine,
+      support,
+      coef,
+      intercept,
+      total: sum(coef),
+      normSquared,
+      ...("report" in machine && { report }),
+    };
+  });
+  const { intervals: _intervals, ...rest } = { intervals: undefined, ...state };
+  const own = isImported(state) ? { trainingRows: used.length } : { report, rowWeights: null, lacksRows: true };
+  return { ...rest, ...own, machines, supportVectors, supportIndices: range(used.length) } as Reducible;
+}
+
+function normOf(
+  { cols, data }: { cols: number; data: Float64Array },
+  support: Int32Array,
+  coef: Float64Array,
+): number | null {
+  let total = 0;
+  for (let i = 0; i < coef.length; i++)
+    for (let j = 0; j < coef.length; j++) total += coef[i] * coef[j] * data[support[i] * cols + support[j]];
+  return total >= 0 ? total : null;
+}
+
+/** The new coefficients may be larger than the old and cancel, so float32 is kept only if it still does. */
+function withPrecision(state: Reducible, runtime: RuntimeSource): Reducible {
+  if (state.type !== "kernel" || state.precision === "f64") return state;
+  const exact = { ...state, precision: "f64" as const };
+  const probes = state.supportVectors.selectRows(range(Math.min(state.supportVectors.rows, 16)));
+  const [rough, wanted] = [state, exact].map((own) => createDecider(own, runtime)(probes));
+  const error = largestMagnitude(rough.map((decision, k) => decision - wanted[k]));
+  return error <= FLOAT32_ERROR * largestMagnitude(wanted) ? state : exact;
+}
+
+function warningsOf(state: Reducible, agreement: number): Warning[] {
+  const warnings: Warning[] = [];
+  if (agreement < LOW_AGREEMENT) {
+    const found =
+      state.kind === "regressor"
+        ? `has an R² of only ${agreement.toFixed(3)} against the full one`
+        : `predicts as the full one does on only ${(100 * agreement).toFixed(1)}% of the rows`;
+    warnings.push(warning("LOW_AGREEMENT", `The reduced model ${found}.`, remedy("Keep more", "vectors")));
+  }
+  if (state.kind === "regressor" && state.intervals)
+    warnings.push(
+      warning(
+        "INTERVALS_DROPPED",
+        "The reduced model has no intervals, since they were calibrated on the full one's errors.",
+      ),
+    );
+  return warnings;
+}
