@@ -12,7 +12,7 @@ import { descend, lossOn, usualSteps } from "./descent.js";
 import { kMeans } from "./k-means.js";
 import { kernelRows } from "./kernel-rows.js";
 import { chooseSupport, designsOf, type Problem, type ReducedMachine, refit } from "./least-squares.js";
-import { groupsOf, labelSample, mixedRows, toCsr } from "./sample.js";
+import { groupsOf, labelSample, mixedRows, mostRows, toCsr } from "./sample.js";
 
 export type Reducible = AnyState & {
   readonly kernel: Kernel;
@@ -47,7 +47,8 @@ export function fitReducedSet({ state, decide, rows, vectors, iterations, random
   const parts = builtInParts(state.kernel);
   const transform = new ColumnTransform(parts[0], state.supportVectors, parts.every(isStationary));
   const machinesOf = groupsOf(state);
-  const mixed = mixedRows(rows, Math.ceil(Math.max(MIXED_SHARE * rows.length, FEWEST_ROWS - rows.length)), random);
+  const fewest = Math.min(FEWEST_ROWS, mostRows(state.supportVectors));
+  const mixed = mixedRows(rows, Math.ceil(Math.max(MIXED_SHARE * rows.length, fewest - rows.length)), random);
   const all = random.shuffle([...rows, ...mixed]);
   const cols = rows.reduce((most, { columns }) => Math.max(most, (columns.at(-1) ?? 0) + 1), state.supportVectors.cols);
   const [checked, sample] = [all.slice(0, CHECKED_ROWS), all.slice(CHECKED_ROWS)].map((some) =>

@@ -24,7 +24,7 @@ import { type AnyState, isImported, isLinear, type RuntimeSource } from "../mode
 import { agreementOf } from "./agreement.js";
 import type { Vector } from "./centres.js";
 import { fitReducedSet, type ReducedSet, type Reducible } from "./fit.js";
-import { rowsOf, toCsr } from "./sample.js";
+import { mostRows, rowsOf, toCsr } from "./sample.js";
 
 /** For `reduceModel`. */
 export interface ReduceOptions {
@@ -37,8 +37,6 @@ export interface ReduceOptions {
 
 /** The least-squares fits grow as the cube of this. */
 const MAX_VECTORS = 2000;
-/** The most rows of `X`, and the most support vectors, that are learnt from. */
-const MOST_ROWS = 40_000;
 /** One row in this many is set aside, up to a limit, unless that gives too few to judge by. */
 const [HOLD_OUT_EVERY, MOST_HELD_OUT, FEWEST_HELD_OUT] = [10, 2000, 10];
 const LOW_AGREEMENT = 0.95;
@@ -68,6 +66,7 @@ export function reduceModel<Fitted extends AnyModel>(model: Fitted, X: Rows, opt
   const order = random.shuffle(range(rows.rows));
   const share = Math.min(Math.floor(rows.rows / HOLD_OUT_EVERY), MOST_HELD_OUT);
   const heldOut = order.subarray(0, share < FEWEST_HELD_OUT ? 0 : share);
+  const most = mostRows(rows);
   const set =
     state.kernel.type === "linear"
       ? collapsed(state)
@@ -75,8 +74,8 @@ export function reduceModel<Fitted extends AnyModel>(model: Fitted, X: Rows, opt
           state,
           decide: createDecider(state, runtime),
           rows: [
-            ...rowsOf(rows, order.subarray(heldOut.length, heldOut.length + MOST_ROWS)),
-            ...random.shuffle(without(rowsOf(state.supportVectors), rowsOf(rows, heldOut))).slice(0, MOST_ROWS),
+            ...rowsOf(rows, order.subarray(heldOut.length, heldOut.length + most)),
+            ...random.shuffle(without(rowsOf(state.supportVectors), rowsOf(rows, heldOut))).slice(0, most),
           ],
           vectors,
           iterations,

@@ -1,6 +1,6 @@
 // The rows on which a reduced set learns to imitate the full model, with that model's decisions as their targets.
 
-import type { ColumnTransform, TransformedRows } from "@svm/kernels/internal";
+import { type ColumnTransform, rowShapeOf, type TransformedRows } from "@svm/kernels/internal";
 import { CsrMatrix, forEachRow, type Matrix, type Random, range } from "@svm/linalg";
 import type { Decider } from "../models/decisions.js";
 import type { AnyState } from "../models/state.js";
@@ -20,6 +20,11 @@ export interface Sample {
 
 /** Decisions held at one time. */
 const BATCH_DECISIONS = 2 ** 22;
+
+/** The most rows of one source: `X`, the support vectors or their mixtures. Long rows are fewer, to bound the memory. */
+export function mostRows(X: Matrix): number {
+  return Math.min(Math.max(Math.floor(2 ** 23 / rowShapeOf(X).rowLength), 2000), 40_000);
+}
 
 export function groupsOf(state: AnyState): Groups {
   if (state.kind !== "classifier" || state.classes.length <= 2) return [Array.from(range(state.machines.length))];
