@@ -7,10 +7,17 @@ import { Gradient } from "./gradient.js";
 import type { Rows } from "./rows.js";
 import { GATHER, WEIGH } from "./shaders/columns.js";
 import { CHOOSE, LIST_MEMBERS, SET_FLAGS } from "./shaders/select.js";
-import { entriesOf, MOST_WORKGROUPS, readSums, type Side, Tiles } from "./tiles.js";
+import type { KernelKind } from "./shaders/values.js";
+import { entriesOf, MOST_WORKGROUPS, readSums, type Side, shadersFor, Tiles } from "./tiles.js";
 
 /** A block or a table of outputs is held in pieces of this share of a buffer. */
 const PIECE_SHARE = 1 / 4;
+
+/** Compiles every shader that a kernel of this kind may need. Its numbers are parameters, and need no new one. */
+export function compileFor(connection: Connection, kind: KernelKind, signal: AbortSignal | undefined): Promise<void> {
+  const { block, product } = shadersFor(connection.limits, kind);
+  return connection.compile([block, product, GATHER, WEIGH, CHOOSE, LIST_MEMBERS, SET_FLAGS], signal);
+}
 
 export class GpuKernel implements DeviceKernel, HoldsGradient {
   readonly largestSet: number;
@@ -25,10 +32,8 @@ export class GpuKernel implements DeviceKernel, HoldsGradient {
     pairFunction: PairFunction,
     signal: AbortSignal | undefined,
   ): Promise<GpuKernel> {
-    const kernel = new GpuKernel(connection, rows, pairFunction, signal);
-    const { block, product } = kernel.#tiles.shaders;
-    await connection.compile([block, product, GATHER, WEIGH, CHOOSE, LIST_MEMBERS, SET_FLAGS], signal);
-    return kernel;
+    await compileFor(connection, pairFunction, signal);
+    return new GpuKernel(connection, rows, pairFunction, signal);
   }
 
   private constructor(connection: Connection, rows: Rows, pairFunction: PairFunction, signal: AbortSignal | undefined) {

@@ -4,7 +4,7 @@ import type { HoldsGradient } from "@svm/qp/internal";
 import { openDawn } from "#dawn";
 import { Connection, type Limits } from "./connection.js";
 import { DO_WITHOUT } from "./errors.js";
-import { GpuKernel } from "./kernel.js";
+import { compileFor, GpuKernel } from "./kernel.js";
 import { uploadRows } from "./rows.js";
 import type { Statistics } from "./statistics.js";
 
@@ -54,6 +54,11 @@ export async function openWithin(api: GPU, limits: Partial<Limits> & Pick<Limits
     work,
     hasWorkgroupMemory: !isSoftware,
     ...limits,
+  });
+  // The default kernel's shaders show at once whether the driver works.
+  await compileFor(connection, { measure: "squaredDistance", curve: "exp" }, undefined).catch((error) => {
+    connection.close();
+    throw error;
   });
   return {
     name: description || `${vendor} ${architecture}`.trim() || "GPU",

@@ -3,11 +3,12 @@
 import type { PairFunction } from "@svm/kernels/internal";
 import { range } from "@svm/linalg";
 import { type Commands, floatBits } from "./commands.js";
+import type { Limits } from "./connection.js";
 import { type Rows, runsOf } from "./rows.js";
 import { GATHER } from "./shaders/columns.js";
 import { directShaders } from "./shaders/direct.js";
 import { tiledShaders } from "./shaders/tiles.js";
-import { TILE, type ValueShaders } from "./shaders/values.js";
+import { type KernelKind, TILE, type ValueShaders } from "./shaders/values.js";
 
 /** A curve and a stored value cost about as much as this many multiply-adds. */
 const VALUE_WORK = 16;
@@ -29,6 +30,10 @@ export interface BlockLayout {
   readonly columnStep: number;
 }
 
+export function shadersFor({ hasWorkgroupMemory }: Limits, kind: KernelKind): ValueShaders {
+  return hasWorkgroupMemory ? tiledShaders(kind) : directShaders(kind);
+}
+
 /** The entries of GATHER and WEIGH. */
 export function entriesOf(indices: Int32Array, weights?: Float64Array): Uint32Array {
   const entries = new Uint32Array(2 * indices.length);
@@ -44,22 +49,22 @@ export function entriesOf(indices: Int32Array, weights?: Float64Array): Uint32Ar
 export class Tiles {
   /** The most columns that are gathered at one time. */
   readonly mostColumns: number;
-  readonly shaders: ValueShaders;
   readonly #commands: Commands;
   readonly #rows: Rows;
+  readonly #shaders: ValueShaders;
   readonly #curve: readonly number[];
   #columns: { readonly buffer: GPUBuffer; readonly count: number } | undefined;
   #inOrder: GPUBuffer | undefined;
 
   constructor(commands: Commands, rows: Rows, pairFunction: PairFunction) {
-    const { bufferBytes, work, hasWorkgroupMemory } = commands.connection.limits;
+    const { bufferBytes, work } = commands.connection.limits;
     // One tile of rows against these columns is the least that a dispatch can be.
     const affordable = Math.max(Math.floor(work / (TILE * valueWork(rows))), TILE);
     this.mostColumns = Math.min(MOST_COLUMNS, rows.rowsPerBuffer, affordable, Math.floor(Math.sqrt(bufferBytes / 8)));
     this.#commands = commands;
     this.#rows = rows;
     this.#curve = [floatBits(pairFunction.scale), floatBits(pairFunction.offset), pairFunction.degree];
-    this.shaders = (hasWorkgroupMemory ? tiledShaders : directShaders)(pairFunction);
+    this.#shaders = shadersFor(commands.connection.limits, pairFunction);
   }
 
   side(rows: Rows, list: Int32Array): Side {
@@ -111,7 +116,7 @@ export class Tiles {
     const longest = TILE * Math.min(Math.max(tiles, 1), MOST_WORKGROUPS);
     for (const { start, count, buffer, firstRow } of runsOf(side.rows, side.list, longest)) {
       commands.dispatch({
-        code: this.shaders[kind],
+        code: this.#shaders[kind],
         params: [
           ...[this.#rows.stride, side.listStart + start, count, firstRow, columns.count],
           ...[start * out.rowStep, out.rowStep, out.columnStep, ...this.#curve, 0],

@@ -1,8 +1,7 @@
 // Kernel values on a GPU that is simulated on the CPU, where workgroup memory and barriers cost far more than they save.
 // Each of a workgroup's 16 threads takes its four rows through all the columns.
 
-import type { PairFunction } from "@svm/kernels/internal";
-import { four, preambles, type ValueShaders } from "./values.js";
+import { four, type KernelKind, preambles, type ValueShaders } from "./values.js";
 
 const SUM_TERMS = /* wgsl */ `
 fn sumTerms(ownRows: vec4u, first: u32) -> mat4x4f {
@@ -21,8 +20,8 @@ fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thr
   let ownRows = vec4u(${four((i) => `rowAt(row + ${16 * i})`, ", ")});
   let starts = rowStarts(row);`;
 
-export function directShaders(pairFunction: PairFunction): ValueShaders {
-  const { block, product } = preambles(pairFunction);
+export function directShaders(kind: KernelKind): ValueShaders {
+  const { block, product } = preambles(kind);
   return {
     block: /* wgsl */ `${block}${SUM_TERMS}
   for (var first = 64 * tile.y; first < min(64 * tile.y + 64, params.columnCount); first += 4) {

@@ -6,8 +6,7 @@
 //     row y + 16     ·          ·         ·         ·        the values of the thread (x, y)
 //     …
 
-import type { PairFunction } from "@svm/kernels/internal";
-import { four, preambles, type ValueShaders } from "./values.js";
+import { four, type KernelKind, preambles, type ValueShaders } from "./values.js";
 
 const SUM_TERMS = /* wgsl */ `
 // Four vec4f of each row, and a fifth that puts the next row in other memory banks.
@@ -42,8 +41,8 @@ fn main(
   let ownRow = rowAt(64 * tile.x + index / 4);
   let starts = rowStarts(64 * tile.x + thread.y);`;
 
-export function tiledShaders(pairFunction: PairFunction): ValueShaders {
-  const { block, product } = preambles(pairFunction);
+export function tiledShaders(kind: KernelKind): ValueShaders {
+  const { block, product } = preambles(kind);
   return {
     block: /* wgsl */ `${block}${SUM_TERMS}
   let sums = sumTerms(ownRow, columnAt(64 * tile.y + index / 4), thread.xy);

@@ -7,6 +7,8 @@ import { COMPENSATED_SUM } from "./sum.js";
 /** A workgroup takes this many rows, and in a block this many columns. */
 export const TILE: number = 64;
 
+export type KernelKind = Pick<PairFunction, "measure" | "curve">;
+
 /** The two shaders, whose last binding is `out`. */
 export interface ValueShaders {
   /** out[outStart + row × rowStep + column × columnStep] = K(row, column) */
@@ -16,7 +18,7 @@ export interface ValueShaders {
 }
 
 /** A measure is `start(x) + start(y) + Σ term`, where `start` is of a row's last vec4f. `a` has four rows, and `b` one. */
-function measureOf({ measure, curve }: PairFunction): { start: string; term: string; factor: string } {
+function measureOf({ measure, curve }: KernelKind): { start: string; term: string; factor: string } {
   const differences = (size: (d: string) => string): string => `vec4f(${four((row) => size(`a[${row}] - b`), ", ")})`;
   if (measure === "dot") return { start: "0.0", term: "b * a", factor: "1.0" };
   if (measure === "manhattan")
@@ -54,8 +56,8 @@ export function four(statement: (k: number) => string, separator: string = "\n")
 }
 
 /** What comes before each `main`. A thread's rows are `row`, `row + 16`, `row + 32` and `row + 48`. */
-export function preambles(pairFunction: PairFunction): ValueShaders {
-  const { start, term, factor } = measureOf(pairFunction);
+export function preambles(kind: KernelKind): ValueShaders {
+  const { start, term, factor } = measureOf(kind);
   const shared = /* wgsl */ `
 struct Params {
   stride: u32,
@@ -81,7 +83,7 @@ fn columnAt(column: u32) -> u32 {
 }
 fn start(last: vec4f) -> f32 { return ${start}; }
 fn term(a: mat4x4f, b: vec4f) -> vec4f { return ${term}; }
-fn curve(m: vec4f) -> vec4f { ${CURVES[pairFunction.curve]} }
+fn curve(m: vec4f) -> vec4f { ${CURVES[kind.curve]} }
 
 fn rowStarts(row: u32) -> vec4f {
   return vec4f(${four((i) => `start(rows[rowAt(row + ${16 * i}) + params.stride - 1])`, ", ")});

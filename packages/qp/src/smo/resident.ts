@@ -1,7 +1,7 @@
 // Rounds of SMO on a device that holds the gradient. Only a working set and its block cross to the host, so a round costs
 // the host the same however many variables there are.
 
-import { gather } from "@svm/linalg";
+import { pick } from "@svm/linalg/internal";
 import { CAN_FALL, CAN_RISE, type HoldsGradient, KEPT, type NextSet } from "../backends/resident.js";
 import { MOVED, type State } from "../backends/state.js";
 import { awaited, type Steps } from "../matrix.js";
@@ -36,14 +36,12 @@ export function* takeResidentRounds(
   const groupStarts = state.activeStarts.slice();
   const count = groupStarts[groupStarts.length - 1];
   const [variables, places] = [state.active.slice(0, count), state.places.slice(0, count)];
-  const gradient = gather(state.gradient, variables);
+  const gradient = state.gradient.slice();
   const middles = state.leastRising.map((least, group) => middleOf(least, state.mostFalling[group]));
   const [capacity, stride] = [state.set.length, strideOf(state.set.length)];
-  const resident = P.openGradient({
-    ...{ rows, places, groupStarts, capacity, stride },
-    ...slopesAndFlags(state, variables, groupStarts, middles),
-    block: state.matrix as Float32Array,
-  });
+  const { slopes, flags } = slopesAndFlags(state, variables, groupStarts, middles);
+  const values = state.matrix as Float32Array;
+  const resident = P.openGradient({ rows, places, groupStarts, slopes, flags, capacity, stride, block: values });
 
   let members: Int32Array = new Int32Array(0);
   /** Places among the active variables, newest first. */
@@ -51,16 +49,21 @@ export function* takeResidentRounds(
   for (let round = 0; ; round++) {
     const changes = new Float64Array(members.length);
     for (let k = 0; round > 0 && k < state.header[MOVED]; k++) changes[state.moved[k]] = state.changes[k];
-    const wasKept = new Set(kept);
-    kept = [...members.filter((place) => !wasKept.has(place)), ...kept]
-      .filter((place) => flagsOf(state, variables[place]) === (CAN_RISE | CAN_FALL))
+    const fresh: number[] = [];
+    for (let k = 0; k < members.length; k++) {
+      if (!(flags[members[k]] & KEPT)) fresh.push(members[k]);
+      flags[members[k]] = flagsOf(state, variables[members[k]]);
+    }
+    kept = fresh
+      .concat(kept)
+      .filter((place) => flags[place] === (CAN_RISE | CAN_FALL))
       .slice(0, rules.keep);
-    const isKept = new Set(kept);
+    for (const place of kept) flags[place] |= KEPT;
     const next = yield* awaited(
       resident.advance({
         members,
         changes,
-        flags: Uint8Array.from(members, (place) => flagsOf(state, variables[place]) | (isKept.has(place) ? KEPT : 0)),
+        flags: Uint8Array.from(members, (place) => flags[place]),
         leastRising: state.leastRising.map((least, group) => least - middles[group]),
         mostFalling: state.mostFalling.map((most, group) => most - middles[group]),
         drawsAtRandom: rules.drawsAtRandom(),
@@ -68,17 +71,14 @@ export function* takeResidentRounds(
     );
     members = next.members;
     activateOnly(state, next, variables, groupStarts, gradient);
-    block.adopt(
-      members.map((place) => rows[places[place]]),
-      stride,
-    );
+    block.adopt(pick(rows, pick(places, members)), stride);
     if (round >= LEAST_ROUNDS && next.settled >= rules.settled) break;
     if (!(yield* rules.takeRound(loops.findExtremes()))) break;
   }
 
   state.active.set(variables);
   state.activeStarts.set(groupStarts);
-  for (let place = 0; place < count; place++) state.gradient[variables[place]] = gradient[place];
+  state.gradient.set(gradient);
   yield resident.read(state.totals);
   loops.addTotals();
 }
@@ -116,6 +116,6 @@ function activateOnly(
   for (let k = 0, group = 0; k < members.length; k++) {
     while (members[k] >= groupStarts[group + 1]) state.activeStarts[++group] = k;
     state.active[k] = variables[members[k]];
-    state.gradient[state.active[k]] = gradient[members[k]] + totals[k];
+    state.gradient[state.active[k]] = gradient[state.active[k]] + totals[k];
   }
 }
