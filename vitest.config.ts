@@ -8,6 +8,9 @@ const shared = {
   server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
 };
 
+/** It installs from the network, and takes a quarter as long as all the others, so it has a command of its own. */
+const PACKAGING = "test/packaging.test.ts";
+
 /** The hard cases, the reference decisions and the property tests run again on each of the slower back ends. */
 const onBackend = (name: string) => ({
   test: {
@@ -25,7 +28,16 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     globalSetup: "test-support/announce-skips.ts",
     projects: [
-      { test: { ...shared, name: "all", include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          name: "all",
+          include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts", `!${PACKAGING}`],
+          // The tests start Node a thousand times, and reading a proxy's certificates would take it 0.1 s each time.
+          env: { NODE_EXTRA_CA_CERTS: "" },
+        },
+      },
+      { test: { ...shared, name: "packaging", include: [PACKAGING] } },
       onBackend("wasm"),
       onBackend("plain"),
     ],

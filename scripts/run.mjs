@@ -41,7 +41,11 @@ const tasks = {
   },
   test(args) {
     setUp();
-    pnpm(["exec", "vitest", "run", ...args]);
+    pnpm(["exec", "vitest", "run", "--project=!packaging", ...args]);
+  },
+  packaging(args) {
+    setUp();
+    pnpm(["exec", "vitest", "run", "--project=packaging", ...args]);
   },
   runtimes(args) {
     setUp();

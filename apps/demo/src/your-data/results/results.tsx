@@ -47,7 +47,7 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
         place={place}
         onPlace={(next) => setChanges({ result, place: next })}
       >
-        <div class="buttons fill">
+        <div class="buttons fill wrap">
           <button type="button" class="primary" disabled={isOutdated} onClick={() => save("json")}>
             Download model
           </button>
