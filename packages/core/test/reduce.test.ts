@@ -140,6 +140,10 @@ test.each([
   if (model.kind === "one-class") expect(small.predict([[50, 50]])).toEqual([-1]);
 });
 
+test("a far outlier among the rows costs the others nothing", () => {
+  expect(agreement(full, reduceModel(full, [...X, [1e9, 0]], QUICK), fresh)).toBeGreaterThan(0.97);
+});
+
 test("a threshold and a LIBSVM file's header carry over", () => {
   for (const model of [full.withThreshold(0.9), fromLibsvmModel(toLibsvmModel(full))]) {
     const small = loadModel(JSON.stringify(reduceModel(model, X, QUICK)));

@@ -11,6 +11,8 @@ const BATCH_ROWS = 64;
 const [VECTOR_RATE, COEF_RATE] = [0.1, 0.01];
 /** Multiplications for all the steps, unless their number is given: some ten seconds. */
 const USUAL_WORK = 6e9;
+/** A value is an outlier past this many times the geometric mean of its column's sizes. */
+const OUTLYING = 10;
 const [FEWEST_STEPS, MOST_STEPS] = [200, 4000];
 
 class Adam {
@@ -124,12 +126,18 @@ function addSlopes(
   }
 }
 
-/** For each entry of the vectors, the standard deviation of its column. */
+/** For each entry of the vectors, the standard deviation of its column. Outliers are clipped, or one would set the step. */
 function deviations({ cols, indices, values, norms }: TransformedRows, { starts }: Centres): Float64Array {
-  const [means, squares] = [new Float64Array(cols), new Float64Array(cols)];
+  const [logs, counts, means, squares] = Array.from({ length: 4 }, () => new Float64Array(cols));
   for (let at = 0; at < values.length; at++) {
-    means[indices[at]] += values[at] / norms.length;
-    squares[indices[at]] += values[at] ** 2 / norms.length;
+    logs[indices[at]] += Math.log(Math.abs(values[at]));
+    counts[indices[at]]++;
+  }
+  const limits = logs.map((total, column) => OUTLYING * Math.exp(total / counts[column]));
+  for (let at = 0; at < values.length; at++) {
+    const value = Math.min(Math.max(values[at], -limits[indices[at]]), limits[indices[at]]);
+    means[indices[at]] += value / norms.length;
+    squares[indices[at]] += value ** 2 / norms.length;
   }
   const sizes = new Float64Array(starts[cols]);
   for (let column = 0; column < cols; column++)
