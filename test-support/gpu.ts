@@ -8,9 +8,9 @@ const hasLoader = ["x86_64", "aarch64"].some((arch) => existsSync(`/usr/lib/${ar
 export const lacksGpu = !process.env.SVM_TEST_ALL && (lacksBrowser || !existsSync(driver) || !hasLoader);
 
 /** For this process and its children. Without a runtime folder, the Vulkan loader's layers print errors. */
-export function useSoftwareGpu() {
-  process.env.VK_DRIVER_FILES = driver;
-  process.env.XDG_RUNTIME_DIR ??= "/tmp";
+export function useSoftwareGpu(env = process.env) {
+  env.VK_DRIVER_FILES = driver;
+  env.XDG_RUNTIME_DIR ??= "/tmp";
 }
 
 export const CHROMIUM_GPU_FLAGS = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];

@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../../test-support/browser.js";
+import { useSoftwareGpu } from "../../test-support/gpu.js";
 import { LIBRARIES } from "../../test-support/workspace.js";
 
 const app = join(import.meta.dirname, "dist");
@@ -75,6 +76,12 @@ test.each([
   ["Deno with no permission", "wasm", ["deno", "run", "--no-remote"]],
 ])("%s", (_, backend, [name, ...args]) => {
   expect(printed(run(tool(name), ...args, "print.js"))).toEqual(outcome(backend));
+});
+
+test("Deno fits on a GPU, through wgpu, which is Firefox's WebGPU too", () => {
+  useSoftwareGpu(env);
+  const found = printed(run(tool("deno"), "run", "--no-remote", "--unstable-webgpu", "gpu.js"));
+  expect(found).toEqual({ backend: "gpu", ratio: expect.closeTo(1, 5) });
 });
 
 test.each([

@@ -29,12 +29,24 @@ export function floatBits(value: number): number {
   return new Uint32Array(Float32Array.of(value).buffer)[0];
 }
 
+/** A copy or a clearing, or a run of dispatches, which share one pass. */
+type Recorded = ((encoder: GPUCommandEncoder) => void) | ((pass: GPUComputePassEncoder) => void)[];
+
+function encode(recorded: Recorded, encoder: GPUCommandEncoder): void {
+  if (Array.isArray(recorded)) {
+    const pass = encoder.beginComputePass();
+    for (const step of recorded) step(pass);
+    pass.end();
+  } else recorded(encoder);
+}
+
 export class Commands {
   readonly connection: Connection;
   readonly #signal: AbortSignal | undefined;
   readonly #buffers = new Map<string, GPUBuffer>();
   readonly #params = new Uint32Array(SLOT_WORDS * SLOTS);
-  #recorded: ((encoder: GPUCommandEncoder) => void)[] = [];
+  #bound: { pipeline: GPUComputePipeline; buffers: readonly GPUBuffer[]; group: GPUBindGroup }[] = [];
+  #recorded: Recorded[] = [];
   #errors: Promise<SvmError | undefined>[] = [];
   #slots = 0;
   /** Recorded and not yet submitted, and submitted since the last wait. */
@@ -84,19 +96,18 @@ export class Commands {
 
   dispatch({ code, params, buffers, workgroups, work = 0 }: Dispatch): void {
     if (this.#slots === SLOTS || this.#work.recorded + work > this.connection.limits.work) this.#submit();
-    const [offset, size] = [4 * SLOT_WORDS * this.#slots, 4 * SLOT_WORDS];
-    const resources = [{ buffer: this.#paramsBuffer, offset, size }, ...buffers.map((buffer) => ({ buffer }))];
-    this.#params.set(params, SLOT_WORDS * this.#slots++);
+    const slot = this.#slots++;
+    this.#params.set(params, SLOT_WORDS * slot);
     this.#work.recorded += work;
-    this.#recorded.push((encoder) => {
-      const pipeline = this.connection.pipeline(code);
-      const entries = resources.map((resource, binding) => ({ binding, resource }));
-      const pass = encoder.beginComputePass();
+    const pipeline = this.connection.pipeline(code);
+    const step = (pass: GPUComputePassEncoder): void => {
       pass.setPipeline(pipeline);
-      pass.setBindGroup(0, this.connection.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+      pass.setBindGroup(0, this.#bindGroup(slot, pipeline, buffers));
       pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1);
-      pass.end();
-    });
+    };
+    const last = this.#recorded.at(-1);
+    if (Array.isArray(last)) last.push(step);
+    else this.#recorded.push([step]);
   }
 
   /** Call it between the dispatches of a long job. */
@@ -133,10 +144,23 @@ export class Commands {
   release(): void {
     for (const buffer of this.#buffers.values()) this.connection.free(buffer);
     this.#buffers.clear();
+    this.#bound = [];
   }
 
   get #paramsBuffer(): GPUBuffer {
     return this.buffer("params", this.#params.byteLength, UNIFORM | COPY_DST);
+  }
+
+  /** Every round has the same dispatches, so a slot can mostly use its last bind group again. */
+  #bindGroup(slot: number, pipeline: GPUComputePipeline, buffers: readonly GPUBuffer[]): GPUBindGroup {
+    const last = this.#bound[slot];
+    if (last?.pipeline === pipeline && last.buffers.every((buffer, k) => buffer === buffers[k])) return last.group;
+    const params = { buffer: this.#paramsBuffer, offset: 4 * SLOT_WORDS * slot, size: 4 * SLOT_WORDS };
+    const resources = [params, ...buffers.map((buffer) => ({ buffer }))];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    const group = this.connection.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+    this.#bound[slot] = { pipeline, buffers, group };
+    return group;
   }
 
   #submit(): void {
@@ -146,7 +170,7 @@ export class Commands {
     this.#watch("validation", (device) => {
       device.queue.writeBuffer(params, 0, this.#params, 0, SLOT_WORDS * this.#slots);
       const encoder = device.createCommandEncoder();
-      for (const record of recorded) record(encoder);
+      for (const each of recorded) encode(each, encoder);
       device.queue.submit([encoder.finish()]);
     });
     this.#slots = 0;

@@ -1,6 +1,7 @@
 // SMO's gradient on the device. A round sends the changes of one working set, and gets back the next set with its block.
 
-import { nonZeros } from "@svm/linalg";
+import { gather, nonZeros } from "@svm/linalg";
+import { pick } from "@svm/linalg/internal";
 import { KEPT, type NextSet, type ResidentGradient, type ResidentVariables, type RoundChanges } from "@svm/qp/internal";
 import { type Commands, floatBits } from "./commands.js";
 import type { Rows } from "./rows.js";
@@ -44,12 +45,12 @@ export class Gradient implements ResidentGradient {
     await this.#apply(round);
 
     commands.clear(set, MEMBER_BYTES);
+    // A block is always of the full size, since the host does not yet know the set's. Row 0 fills the rest.
+    commands.clear(entries, 8 * capacity);
     for (const { params, buckets } of groups) {
       const buffers = [this.#variables, this.#totals, slotBuffer, set];
       commands.dispatch({ code: CHOOSE, params, buffers, workgroups: [buckets] });
     }
-    // A block is always of the full size, since the host does not yet know the set's. Row 0 fills the rest.
-    commands.clear(entries, 8 * capacity);
     commands.dispatch({
       code: LIST_MEMBERS,
       params: [capacity],
@@ -77,15 +78,10 @@ export class Gradient implements ResidentGradient {
   async #apply({ members, changes, flags }: RoundChanges): Promise<void> {
     if (members.length === 0) return;
     const [commands, { rows, places }] = [this.#commands, this.#given];
-    const pairs = new Uint32Array(2 * members.length).map((_, k) => (k % 2 ? flags : members)[k >> 1]);
-    const buffers = [commands.upload("flags", pairs), this.#variables];
+    const buffers = [commands.upload("flags", pairsOf(members, flags)), this.#variables];
     const moved = nonZeros(changes);
-    await this.#tiles.addProduct(
-      this.#side,
-      moved.map((k) => rows[places[members[k]]]),
-      Float64Array.from(moved, (k) => changes[k]),
-      this.#totals,
-    );
+    const columns = pick(rows, pick(places, pick(members, moved)));
+    await this.#tiles.addProduct(this.#side, columns, gather(changes, moved), this.#totals);
     const workgroups = [Math.ceil(members.length / 64)] as const;
     commands.dispatch({ code: SET_FLAGS, params: [members.length], buffers, workgroups });
   }
@@ -93,14 +89,14 @@ export class Gradient implements ResidentGradient {
   /** The slots with the kept variables in place, and CHOOSE's parameters for each group. */
   #layOutSlots(round: RoundChanges): { slots: Uint32Array; groups: { params: number[]; buckets: number }[] } {
     const { capacity, groupStarts } = this.#given;
-    const kept = round.members.filter((_, k) => round.flags[k] & KEPT);
+    const kept = keptOf(round);
     const buckets = Math.floor((capacity - kept.length) / (2 * round.leastRising.length));
     const slots = new Uint32Array(capacity).fill(EMPTY);
     const salt = Math.imul(++this.#round, 0x9e3779b1) >>> 0;
     let used = 0;
     const groups = Array.from(round.leastRising, (least, group) => {
       const [start, end, most] = [groupStarts[group], groupStarts[group + 1], round.mostFalling[group]];
-      for (const variable of kept) if (variable >= start && variable < end) slots[used++] = variable;
+      for (let k = 0; k < kept.length; k++) if (kept[k] >= start && kept[k] < end) slots[used++] = kept[k];
       const band = round.drawsAtRandom && most > least ? BAND * (most - least) : 0;
       const floats = [Math.min(least, LARGEST), Math.max(most, -LARGEST), band].map(floatBits);
       const params = [start, end, buckets, used, salt, ...floats];
@@ -109,6 +105,21 @@ export class Gradient implements ResidentGradient {
     });
     return { slots, groups };
   }
+}
+
+function keptOf({ members, flags }: RoundChanges): number[] {
+  const kept: number[] = [];
+  for (let k = 0; k < members.length; k++) if (flags[k] & KEPT) kept.push(members[k]);
+  return kept;
+}
+
+function pairsOf(members: Int32Array, flags: Uint8Array): Uint32Array {
+  const pairs = new Uint32Array(2 * members.length);
+  for (let k = 0; k < members.length; k++) {
+    pairs[2 * k] = members[k];
+    pairs[2 * k + 1] = flags[k];
+  }
+  return pairs;
 }
 
 function variablesOf({ slopes, places, flags }: ResidentVariables): Uint32Array {

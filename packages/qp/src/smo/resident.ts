@@ -2,7 +2,7 @@
 // the host the same however many variables there are.
 
 import { pick } from "@svm/linalg/internal";
-import { CAN_FALL, CAN_RISE, type HoldsGradient, KEPT, type NextSet } from "../backends/resident.js";
+import { CAN_FALL, CAN_RISE, type HoldsGradient, KEPT, type NextSet, type RoundChanges } from "../backends/resident.js";
 import { MOVED, type State } from "../backends/state.js";
 import { awaited, type Steps } from "../matrix.js";
 import { strideOf } from "./block.js";
@@ -47,23 +47,10 @@ export function* takeResidentRounds(
   /** Places among the active variables, newest first. */
   let kept: number[] = [];
   for (let round = 0; ; round++) {
-    const changes = new Float64Array(members.length);
-    for (let k = 0; round > 0 && k < state.header[MOVED]; k++) changes[state.moved[k]] = state.changes[k];
-    const fresh: number[] = [];
-    for (let k = 0; k < members.length; k++) {
-      if (!(flags[members[k]] & KEPT)) fresh.push(members[k]);
-      flags[members[k]] = flagsOf(state, variables[members[k]]);
-    }
-    kept = fresh
-      .concat(kept)
-      .filter((place) => flags[place] === (CAN_RISE | CAN_FALL))
-      .slice(0, rules.keep);
-    for (const place of kept) flags[place] |= KEPT;
+    kept = keepNewest(state, variables, members, flags, kept, rules.keep);
     const next = yield* awaited(
       resident.advance({
-        members,
-        changes,
-        flags: Uint8Array.from(members, (place) => flags[place]),
+        ...changesOf(state, members, flags),
         leastRising: state.leastRising.map((least, group) => least - middles[group]),
         mostFalling: state.mostFalling.map((most, group) => most - middles[group]),
         drawsAtRandom: rules.drawsAtRandom(),
@@ -81,6 +68,39 @@ export function* takeResidentRounds(
   state.gradient.set(gradient);
   yield resident.read(state.totals);
   loops.addTotals();
+}
+
+/** Brings the members' flags up to date, and marks at most `most` free ones as kept: the new members, then those kept before. */
+function keepNewest(
+  state: State,
+  variables: Int32Array,
+  members: Int32Array,
+  flags: Uint8Array,
+  before: readonly number[],
+  most: number,
+): number[] {
+  const kept: number[] = [];
+  const keepIfFree = (place: number): void => {
+    flags[place] = flagsOf(state, variables[place]);
+    if (flags[place] !== (CAN_RISE | CAN_FALL) || kept.length >= most) return;
+    flags[place] |= KEPT;
+    kept.push(place);
+  };
+  for (let k = 0; k < members.length; k++) if (!(flags[members[k]] & KEPT)) keepIfFree(members[k]);
+  for (let k = 0; k < before.length; k++) keepIfFree(before[k]);
+  return kept;
+}
+
+function changesOf(
+  state: State,
+  members: Int32Array,
+  allFlags: Uint8Array,
+): Pick<RoundChanges, "members" | "changes" | "flags"> {
+  const [changes, flags] = [new Float64Array(members.length), new Uint8Array(members.length)];
+  const moved = members.length > 0 ? state.header[MOVED] : 0;
+  for (let k = 0; k < moved; k++) changes[state.moved[k]] = state.changes[k];
+  for (let k = 0; k < members.length; k++) flags[k] = allFlags[members[k]];
+  return { members, changes, flags };
 }
 
 /** A group with no room on one side has no middle. */
