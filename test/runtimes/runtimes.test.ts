@@ -80,7 +80,7 @@ test.each([
 
 test("Deno fits on a GPU, through wgpu, which is Firefox's WebGPU too", () => {
   useSoftwareGpu(env);
-  const found = printed(run(tool("deno"), "run", "--no-remote", "--unstable-webgpu", "gpu.js"));
+  const found = printed(run(tool("deno"), "run", "--no-remote", "gpu.js"));
   expect(found).toEqual({ backend: "gpu", ratio: expect.closeTo(1, 5) });
 });
 
