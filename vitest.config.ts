@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = {
@@ -6,10 +5,18 @@ const shared = {
   testTimeout: 120_000,
   // Built packages run as Node runs them for users, not through Vite's transform.
   server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+  // The tests start Node hundreds of times, and reading a proxy's certificates would take it 0.1 s each time.
+  env: { NODE_EXTRA_CA_CERTS: "" },
 };
 
-/** It installs from the network, and takes a quarter as long as all the others, so it has a command of its own. */
+/** It installs from the network and is slow, so it has a command of its own. */
 const PACKAGING = "test/packaging.test.ts";
+/** These replace globals or modules, or load a driver, so each needs a process of its own. */
+const ISOLATED = [
+  "packages/core/test/{hosts,strategies}.test.ts",
+  "packages/{cluster,gpu}/test/*.test.ts",
+  "apps/*/test/gpu.test.ts",
+];
 
 /** The hard cases, the reference decisions and the property tests run again on each of the slower back ends. */
 const onBackend = (name: string) => ({
@@ -24,20 +31,20 @@ const onBackend = (name: string) => ({
 
 export default defineConfig({
   test: {
-    // The tests of Redis and of the browser spend much of their time waiting, and the extra worker uses it.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: "100%",
     globalSetup: "test-support/announce-skips.ts",
     projects: [
       {
         test: {
           ...shared,
           name: "all",
-          include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts", `!${PACKAGING}`],
-          // The tests start Node a thousand times, and reading a proxy's certificates would take it 0.1 s each time.
-          env: { NODE_EXTRA_CA_CERTS: "" },
+          include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"],
+          exclude: [PACKAGING, ...ISOLATED],
+          isolate: false,
         },
       },
-      { test: { ...shared, name: "packaging", include: [PACKAGING] } },
+      { test: { ...shared, name: "isolated", include: ISOLATED } },
+      { test: { ...shared, name: "packaging", include: [PACKAGING], env: {} } },
       onBackend("wasm"),
       onBackend("plain"),
     ],

@@ -8,7 +8,7 @@ const [TRAIN, TEST] = ["train", "test"].map((part) => `${ROOT}examples/spirals.$
 
 // Each command must also end by itself.
 describe.skipIf(lacksGpu)("--gpu", () => {
-  beforeAll(useSoftwareGpu);
+  beforeAll(() => useSoftwareGpu());
 
   test("trains and predicts as the CPU does", () => {
     const train = ["train", TRAIN, "-C", "10", "--gamma", "8", "--test", TEST];
