@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = {
@@ -9,8 +10,13 @@ const shared = {
   env: { NODE_EXTRA_CA_CERTS: "" },
 };
 
-/** It installs from the network and is slow, so it has a command of its own. */
-const PACKAGING = "test/packaging.test.ts";
+/** For `npm run test:slow`: the tarballs, the demo in Chromium, and the two largest collections of public problems. */
+const SLOW = [
+  "test/packaging.test.ts",
+  "apps/demo/test/{playground,your-data}.test.ts",
+  "packages/core/test/workloads.test.ts",
+  "packages/qp/test/maros-meszaros.test.ts",
+];
 /** These replace globals or modules, or load a driver, so each needs a process of its own. */
 const ISOLATED = [
   "packages/core/test/{hosts,strategies}.test.ts",
@@ -31,7 +37,8 @@ const onBackend = (name: string) => ({
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // The tests of Redis and of the browser spend much of their time waiting, and the extra worker uses it.
+    maxWorkers: availableParallelism() + 1,
     globalSetup: "test-support/announce-skips.ts",
     projects: [
       {
@@ -39,12 +46,12 @@ export default defineConfig({
           ...shared,
           name: "all",
           include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"],
-          exclude: [PACKAGING, ...ISOLATED],
+          exclude: [...SLOW, ...ISOLATED],
           isolate: false,
         },
       },
       { test: { ...shared, name: "isolated", include: ISOLATED } },
-      { test: { ...shared, name: "packaging", include: [PACKAGING], env: {} } },
+      { test: { ...shared, name: "slow", include: SLOW, env: {} } },
       onBackend("wasm"),
       onBackend("plain"),
     ],

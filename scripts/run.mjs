@@ -41,11 +41,11 @@ const tasks = {
   },
   test(args) {
     setUp();
-    pnpm(["exec", "vitest", "run", "--project=!packaging", ...args]);
+    pnpm(["exec", "vitest", "run", "--project=!slow", ...args]);
   },
-  packaging(args) {
+  slow(args) {
     setUp();
-    pnpm(["exec", "vitest", "run", "--project=packaging", ...args]);
+    pnpm(["exec", "vitest", "run", "--project=slow", ...args]);
   },
   runtimes(args) {
     setUp();

@@ -60,7 +60,7 @@ jobs:
           merge-multiple: true
           path: packages/native/prebuilds
       - run: npm test
-      - run: npm run test:packaging
+      - run: npm run test:slow -- packaging
       - uses: changesets/action@v1
         with:
           version: npm run pnpm -- exec changeset version
