@@ -10,10 +10,12 @@ const shared = {
   env: { NODE_EXTRA_CA_CERTS: "" },
 };
 
-/** For `npm run test:slow`: the tarballs, the demo in Chromium, and the two largest collections of public problems. */
+/** For `npm run test:slow`: the tarballs, the demo in Chromium, Redis's faults, and the benchmark with its problems. */
 const SLOW = [
   "test/packaging.test.ts",
   "apps/demo/test/{playground,your-data}.test.ts",
+  "apps/bench/test/*.test.ts",
+  "packages/cluster/test/{recovery,redis-faults}.test.ts",
   "packages/core/test/workloads.test.ts",
   "packages/qp/test/maros-meszaros.test.ts",
 ];
@@ -50,7 +52,7 @@ export default defineConfig({
           isolate: false,
         },
       },
-      { test: { ...shared, name: "isolated", include: ISOLATED } },
+      { test: { ...shared, name: "isolated", include: ISOLATED, exclude: SLOW } },
       { test: { ...shared, name: "slow", include: SLOW, env: {} } },
       onBackend("wasm"),
       onBackend("plain"),

@@ -14,19 +14,13 @@ import {
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { createDecider } from "./decisions.js";
 import type { Hyperplane } from "./machine.js";
-import type { Report } from "./report.js";
+import { withoutFigures } from "./report.js";
 import { type AnyState, isImported, type RegressorState, type RuntimeSource } from "./state.js";
 
 /** Rounding may move a decision by this share of the decisions' range. */
 const MOST_CHANGE = 1e-3;
 /** The most support vectors that rounding is tried on, and the most decisions. */
 const [PROBE_ROWS, PROBE_DECISIONS] = [128, 2 ** 22];
-
-/** The model's own report stays whole. */
-export function withoutFigures(report: Report): Report {
-  const none = { primalObjective: null, dualObjective: null, dualityGap: null };
-  return { ...report, iterations: 0, ...none, seconds: 0, warnings: [] };
-}
 
 function withDifficulty(state: AnyState, change: (difficulty: AnyState) => AnyState): AnyState {
   if (state.kind !== "regressor" || !state.intervals?.difficulty) return state;
@@ -39,6 +33,7 @@ export function smallerForm(X: Matrix): Matrix {
   return storedValues(X).length > 0.85 * X.rows * X.cols ? toDense(X) : X;
 }
 
+/** Each machine loses the figures of its report, and the model keeps its own. */
 export function compactState(given: AnyState): AnyState {
   const state = withDifficulty(given, compactState);
   if (isImported(state)) return state;

@@ -2,7 +2,7 @@
 
 import { ColumnIndex, type Matrix } from "@svm/linalg";
 import type { DualHyperplane, FittedKernelMachine } from "./machine.js";
-import { combineReports, IMPORTED_REPORT } from "./report.js";
+import { combineReports, withoutFigures } from "./report.js";
 import { type DualState, isLinear, type LinearState, type ModelState } from "./state.js";
 
 type Fitted = DualState | LinearState;
@@ -52,12 +52,6 @@ function alwaysYes(like: AnyMachine): AnyMachine {
     ...like,
     ...(like.support && { support: new Int32Array(0), coef: new Float64Array(0) }),
     ...{ intercept: 1, normSquared: 0, sigmoid: like.sigmoid ? { slope: 10, offset: 0 } : null },
-    report: like.report && {
-      ...like.report,
-      ...IMPORTED_REPORT,
-      converged: true,
-      stopReason: "converged",
-      solver: like.report.solver,
-    },
+    report: like.report && { ...withoutFigures(like.report), converged: true, stopReason: "converged" },
   };
 }

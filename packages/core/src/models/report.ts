@@ -43,6 +43,11 @@ export const IMPORTED_REPORT: Report = {
   warnings: [],
 };
 
+export function withoutFigures(report: Report): Report {
+  const none = { primalObjective: null, dualObjective: null, dualityGap: null };
+  return { ...report, iterations: 0, ...none, seconds: 0, warnings: [] };
+}
+
 /** There may be half a million reports, so this makes one pass and copies nothing. */
 export function combineReports(reports: readonly Report[], seconds: number): Report {
   const [solvers, warnings] = [new Set<string>(), new Map<string, Warning>()];

@@ -12,14 +12,14 @@ import {
   WHOLE,
   warning,
 } from "@svm/linalg";
-import { smallerForm, withoutFigures } from "../models/compact.js";
+import { smallerForm } from "../models/compact.js";
 import { createDecider } from "../models/decisions.js";
 import { internalsOf, prepareInput } from "../models/fitted-model.js";
 import type { Rows } from "../models/input.js";
 import { linearWeights } from "../models/linear.js";
 import type { KernelMachine } from "../models/machine.js";
 import { type AnyModel, createModel } from "../models/model.js";
-import type { Report, Warning } from "../models/report.js";
+import { type Report, type Warning, withoutFigures } from "../models/report.js";
 import { type AnyState, isImported, isLinear, type RuntimeSource } from "../models/state.js";
 import { agreementOf } from "./agreement.js";
 import type { Vector } from "./centres.js";
