@@ -11,6 +11,7 @@ import {
   certify,
   fromLibsvmModel,
   LinearSVC,
+  LinearSVR,
   loadModel,
   Nystroem,
   OneClassSVM,
@@ -130,6 +131,11 @@ describe.each([toBytes, toJson])("%o", (save) => {
       const scaled = new Pipeline([new StandardScaler(), estimator]).fit(times, sides);
       expect(loadModel(save(scaled, { float32: true })).predict(times)).toEqual(scaled.predict(times));
     }
+    const line = new LinearSVR().fit(
+      times,
+      X.map(([a]) => a),
+    );
+    expectRefusal(() => save(line, { float32: true }), "NOT_AVAILABLE", /Rounding/);
   });
 
   test("values beyond float32's range stay whole", () => {

@@ -175,6 +175,33 @@ test("too few vectors are warned of, and enough change nothing", () => {
   expect(poor.report.heldOutAgreement).toBeUndefined();
   const same = reduceModel(full, X, { vectors: 1e6 });
   expect([same.dualCoef, same.report]).toEqual([full.dualCoef, { ...full.report, agreement: 1 }]);
+  expect(reduceModel(poor, X, QUICK).report).toEqual(poor.report);
+});
+
+test("a rare class that is lost is named, though nearly all rows agree", () => {
+  const labels = X.map((_, row) => (row % 40 === 0 ? "fraud" : "fine"));
+  const model = new SVC({ C: 1e4, gamma: 100 }).fit(X, labels);
+  const { report } = reduceModel(model, X, { vectors: 2, iterations: 20 });
+  expect(report.agreement).toBeGreaterThan(0.95);
+  expect(report.warnings).toMatchObject([{ message: expect.stringMatching(/"fraud" for [0-4] of the 10 rows/) }]);
+});
+
+test("the weights that a linear kernel becomes are not rounded where that would change the decisions", () => {
+  for (const model of [
+    new SVC({ kernel: "linear" }).fit(
+      far(X),
+      X.map(([a, b]) => a > b),
+    ),
+    new SVR({ kernel: "linear" }).fit(
+      far(X),
+      X.map(([a]) => a),
+    ),
+  ])
+    expectRefusal(
+      () => toBytes(reduceModel(model, far(X), { vectors: 1 }), { float32: true }),
+      "NOT_AVAILABLE",
+      /Rounding/,
+    );
 });
 
 test.each([

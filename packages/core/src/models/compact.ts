@@ -71,8 +71,9 @@ export function roundedState(given: AnyState, round: (value: number) => number, 
     ...("supportVectors" in state && { supportVectors: withValues(state.supportVectors, rounded) }),
     ...(intervals && { intervals: { ...intervals, scores: intervals.scores.map(rounded) } }),
   } as AnyState;
-  const { change, scale } = roundingEffect(state, result, runtime);
-  if (change <= MOST_CHANGE * scale) return result;
+  const effects = [effectOnWeights(state), effectAtVectors(state, result, runtime)];
+  const { change } = effects.find((effect) => effect && !(effect.change <= MOST_CHANGE * effect.scale)) ?? {};
+  if (change === undefined) return result;
   throw new SvmError(
     "NOT_AVAILABLE",
     `Rounding to float32 would move this model's decisions by ${change.toPrecision(2)}, since they are small differences of large numbers.`,
@@ -86,11 +87,33 @@ function withValues(X: Matrix, change: (values: Float64Array) => Float64Array): 
     : new DenseMatrix(X.rows, X.cols, change(X.data));
 }
 
-/** How far the decisions move, and how large they are. */
-function roundingEffect(state: AnyState, rounded: AnyState, runtime: RuntimeSource): { change: number; scale: number } {
-  const intercept = largestMagnitude(state.machines.map((machine) => machine.intercept));
-  // With no rows to try, the intercept tells the size of w·x at a boundary, beside which the margin is 1.
-  if (!("supportVectors" in state)) return { change: 2 ** -24 * intercept, scale: "classes" in state ? 1 : intercept };
+/** How far rounding moves the decisions, and how large they are. */
+interface Effect {
+  readonly change: number;
+  readonly scale: number;
+}
+
+function largestIntercept({ machines }: AnyState): number {
+  return largestMagnitude(machines.map((machine) => machine.intercept));
+}
+
+/**
+ * For a model that keeps w and no rows to try, the intercept tells the size of w·x. That is judged beside a
+ * classifier's margin of 1, or else beside what a step of 1 in a column does.
+ */
+function effectOnWeights(state: AnyState): Effect | undefined {
+  const keepsRows = "supportVectors" in state && state.supportVectors.rows > state.machines.length;
+  if (state.kernel.type !== "linear" || keepsRows) return undefined;
+  const change = 2 ** -24 * largestIntercept(state);
+  if ("classes" in state) return { change, scale: 1 };
+  const weights =
+    "supportVectors" in state ? storedValues(state.supportVectors) : (state.machines[0] as Hyperplane).weights;
+  return { change, scale: largestMagnitude(weights) || Infinity };
+}
+
+function effectAtVectors(state: AnyState, rounded: AnyState, runtime: RuntimeSource): Effect | undefined {
+  if (!("supportVectors" in state)) return undefined;
+  const intercept = largestIntercept(state);
   const { supportVectors, machines } = state;
   const count = Math.min(supportVectors.rows, PROBE_ROWS, Math.ceil(PROBE_DECISIONS / machines.length));
   const probes = supportVectors.selectRows(range(count).map((k) => (k * supportVectors.rows) / count));

@@ -21,7 +21,7 @@ import type { KernelMachine } from "../models/machine.js";
 import { type AnyModel, createModel } from "../models/model.js";
 import { type Report, type Warning, withoutFigures } from "../models/report.js";
 import { type AnyState, isImported, isLinear, type RuntimeSource } from "../models/state.js";
-import { agreementOf } from "./agreement.js";
+import { agreementOf, shortfallOf } from "./agreement.js";
 import type { Vector } from "./centres.js";
 import { fitReducedSet, type ReducedSet, type Reducible } from "./fit.js";
 import { mostRows, rowsOf, toCsr } from "./sample.js";
@@ -39,7 +39,6 @@ export interface ReduceOptions {
 const MAX_VECTORS = 2000;
 /** One row in this many is set aside, up to a limit, unless that gives too few to judge by. */
 const [HOLD_OUT_EVERY, MOST_HELD_OUT, FEWEST_HELD_OUT] = [10, 2000, 10];
-const LOW_AGREEMENT = 0.95;
 /** Float32 may move a decision by this share of the largest. */
 const FLOAT32_ERROR = 1e-4;
 
@@ -60,7 +59,7 @@ export function reduceModel<Fitted extends AnyModel>(model: Fitted, X: Rows, opt
   if (rows.rows === 0)
     throw new SvmError("INVALID_DATA", "X has no rows. Give rows like those that the model will see.");
   if (state.supportVectors.rows <= vectors)
-    return createModel({ ...state, report: { ...state.report, agreement: 1 } }, runtime) as Fitted;
+    return createModel({ ...state, report: { agreement: 1, ...state.report } }, runtime) as Fitted;
 
   const random = new Random(seed);
   const order = random.shuffle(range(rows.rows));
@@ -82,13 +81,13 @@ export function reduceModel<Fitted extends AnyModel>(model: Fitted, X: Rows, opt
           random,
         });
   const reduced = withPrecision(withReducedSet(state, set), runtime);
-  const figures = agreementOf(state, reduced, runtime, rows, heldOut);
+  const { labels, ...figures } = agreementOf(state, reduced, runtime, rows, heldOut);
   const report: Report = {
     ...(isImported(state) ? state.report : reduced.report),
     iterations: set.iterations,
     seconds: (performance.now() - started) / 1000,
     ...figures,
-    warnings: warningsOf(state, figures.heldOutAgreement ?? figures.agreement),
+    warnings: warningsOf(state, shortfallOf({ ...figures, labels })),
   };
   return createModel({ ...reduced, report }, runtime) as Fitted;
 }
@@ -186,15 +185,16 @@ function withPrecision(state: Reducible, runtime: RuntimeSource): Reducible {
   return error <= FLOAT32_ERROR * largestMagnitude(wanted) ? state : exact;
 }
 
-function warningsOf(state: Reducible, agreement: number): Warning[] {
+function warningsOf(state: Reducible, shortfall: string | undefined): Warning[] {
   const warnings: Warning[] = [];
-  if (agreement < LOW_AGREEMENT) {
-    const found =
-      state.kind === "regressor"
-        ? `has an R² of only ${agreement.toFixed(3)} against the full one`
-        : `predicts as the full one does on only ${(100 * agreement).toFixed(1)}% of the rows`;
-    warnings.push(warning("LOW_AGREEMENT", `The reduced model ${found}.`, remedy("Keep more", "vectors")));
-  }
+  if (shortfall)
+    warnings.push(
+      warning(
+        "LOW_AGREEMENT",
+        `The reduced model ${shortfall}.`,
+        remedy("Keep more of the full model's vectors", "vectors"),
+      ),
+    );
   if (state.kind === "regressor" && state.intervals)
     warnings.push(
       warning(

@@ -20,6 +20,8 @@ export interface Sample {
 
 /** Decisions held at one time. */
 const BATCH_DECISIONS = 2 ** 22;
+/** At 1 the two sides of a boundary would weigh the same, and the rare one would grow. At this power it keeps its size. */
+const RARE_POWER = 1 / 4;
 
 /** The most rows of one source: `X`, the support vectors or their mixtures. Long rows are fewer, to bound the memory. */
 export function mostRows(X: Matrix): number {
@@ -99,5 +101,11 @@ function weightsOf(state: AnyState, targets: readonly Float64Array[]): Float64Ar
     targets.map((own) => own.reduce((least, f) => Math.min(least, Math.abs(f - boundary)), Infinity)),
   );
   const usual = distances.toSorted()[distances.length >> 1];
-  return distances.map((distance) => (usual > 0 ? 1 / (1 + (distance / usual) ** 2) : 1));
+  const weights = distances.map((distance) => (usual > 0 ? 1 / (1 + (distance / usual) ** 2) : 1));
+  if (state.machines.length > 1) return weights;
+  // Errors would otherwise all lean to the side that has more rows, and a rare class would shrink.
+  const sides = targets.map(([f]) => +(f > boundary));
+  const totals = [0, 0];
+  for (const [row, side] of sides.entries()) totals[side] += weights[row];
+  return weights.map((weight, row) => weight * (Math.max(...totals) / totals[sides[row]]) ** RARE_POWER);
 }
