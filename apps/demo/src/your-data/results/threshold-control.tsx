@@ -9,7 +9,7 @@ interface ThresholdControlProps {
   onPlace(place: number): void;
 }
 
-const xOf = (recall: number): number => 36 + 250 * recall;
+const xOf = (recall: number): number => 36 + 246 * recall;
 const yOf = (precision: number): number => 168 - 150 * precision;
 
 /** The precision-recall curve, and a slider that moves the model along it. */
