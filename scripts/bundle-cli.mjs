@@ -36,6 +36,8 @@ await build({
   plugins: [nativeBeside],
   bundle: true,
   external: ["webgpu"],
+  // A package's tsconfig.json would send `#dawn` to the side for browsers.
+  tsconfigRaw: {},
   platform: "node",
   format: "esm",
   target: "node20",

@@ -249,6 +249,12 @@ describe("the command trains and predicts", () => {
 
     test("alone", () => check(scratch, process.execPath, "svm.mjs"));
 
+    test("or says how to get a GPU", () => {
+      const args = ["svm.mjs", "train", `${ROOT}examples/spirals.train.svm`, "--gpu"];
+      const { stderr } = spawnSync(process.execPath, args, { cwd: scratch, env, encoding: "utf8" });
+      expect(stderr).toMatch(/npm install webgpu/);
+    });
+
     test.skipIf(lacksRedis)("through Redis", async () => {
       onTestFinished(stopAll);
       const { url } = await startRedis();
