@@ -21,27 +21,24 @@ export interface MultiLabelReport<L extends Label = Label> {
   readonly perLabel: readonly ClassReport<L>[];
 }
 
-interface Counts {
+/** `support` rows truly have the label, the model gives it to `taken` rows, and `right` rows are both. */
+export interface Counts {
   right: number;
   support: number;
   taken: number;
 }
 
 /** With no label on either side, nothing was missed, and F1 is 1. */
-function scoresOf({ right, support, taken }: Counts): Omit<ClassReport, "label"> {
+export function scoresOf({ right, support, taken }: Counts): Omit<ClassReport, "label"> {
   const [precision, recall] = [taken, support].map((total) => (total > 0 ? right / total : null));
   return { precision, recall, f1: support + taken > 0 ? (2 * right) / (support + taken) : 1, support };
 }
 
-/** Precision, recall and F1 for each label, and their averages. */
-export function multiLabelReport<L extends Label>(
+/** The counts of each label and of all together, and the number of rows whose labels are all right. */
+export function countLabels<L extends Label>(
   actual: ArrayLike<LabelSet<L>>,
   predicted: ArrayLike<LabelSet<L>>,
-): MultiLabelReport<L> {
-  checkList("The true labels", actual);
-  checkList("The predictions", predicted, checkScorable(actual.length));
-  // Together, so that labels of two types are refused.
-  checkLabelSets([...Array.from(actual), ...Array.from(predicted)], 2 * actual.length);
+): { byLabel: Map<L, Counts>; all: Counts; correct: number } {
   const byLabel = new Map<L, Counts>();
   const all = { right: 0, support: 0, taken: 0 };
   let correct = 0;
@@ -59,6 +56,19 @@ export function multiLabelReport<L extends Label>(
       }
     }
   }
+  return { byLabel, all, correct };
+}
+
+/** Precision, recall and F1 for each label, and their averages. */
+export function multiLabelReport<L extends Label>(
+  actual: ArrayLike<LabelSet<L>>,
+  predicted: ArrayLike<LabelSet<L>>,
+): MultiLabelReport<L> {
+  checkList("The true labels", actual);
+  checkList("The predictions", predicted, checkScorable(actual.length));
+  // Together, so that labels of two types are refused.
+  checkLabelSets([...Array.from(actual), ...Array.from(predicted)], 2 * actual.length);
+  const { byLabel, all, correct } = countLabels(actual, predicted);
   const sorted = [...byLabel].sort(([a], [b]) => compareLabels(a, b));
   const perLabel = sorted.map(([label, counts]) => ({ label, ...scoresOf(counts) }));
   const { f1, precision, recall } = scoresOf(all);

@@ -1,23 +1,15 @@
 import { gather, type Matrix, range, sum } from "@svm/linalg";
+import { type Counts, countLabels, scoresOf } from "../metrics/multi-label.js";
 import { r2Score } from "../metrics/regression.js";
 import { createModel } from "../models/model.js";
 import type { AnyState, RuntimeSource } from "../models/state.js";
-import type { LabelSet } from "../multiclass/label-sets.js";
 import type { Label } from "../multiclass/labels.js";
-
-/** For one label, the rows for which the full model predicts it, the reduced one does, and both do. */
-interface LabelCounts {
-  readonly label: Label;
-  full: number;
-  reduced: number;
-  both: number;
-}
 
 interface Agreement {
   readonly agreement: number;
   readonly heldOutAgreement?: number;
-  /** Empty for a regression. */
-  readonly labels: readonly LabelCounts[];
+  /** With the full model's predictions as the truth. Empty for a regression. */
+  readonly labels: readonly (readonly [Label, Counts])[];
 }
 
 /** How nearly two models predict alike: on all the rows, which have been through the steps, and on those held out. */
@@ -35,26 +27,12 @@ export function agreementOf(
     full.kind === "regressor"
       ? r2Score(gather(wanted as number[], chosen), gather(found as number[], chosen))
       : sum(gather(isSame, chosen)) / chosen.length;
+  const asSets = (predictions: typeof wanted): Label[][] => predictions.map((labels) => [labels].flat());
   return {
     agreement: on(range(rows.rows)),
     ...(heldOut.length > 0 && { heldOutAgreement: on(heldOut) }),
-    labels: full.kind === "regressor" ? [] : countLabels(wanted, found),
+    labels: full.kind === "regressor" ? [] : [...countLabels(asSets(wanted), asSets(found)).byLabel],
   };
-}
-
-function countLabels(wanted: readonly (Label | LabelSet)[], found: readonly (Label | LabelSet)[]): LabelCounts[] {
-  const counts = new Map<Label, LabelCounts>();
-  for (const row of wanted.keys()) {
-    const [full, reduced] = [wanted[row], found[row]].map((labels) => [labels].flat());
-    for (const label of new Set([...full, ...reduced])) {
-      const own = counts.get(label) ?? { label, full: 0, reduced: 0, both: 0 };
-      own.full += +full.includes(label);
-      own.reduced += +reduced.includes(label);
-      own.both += +(full.includes(label) && reduced.includes(label));
-      counts.set(label, own);
-    }
-  }
-  return [...counts.values()];
 }
 
 const LOW_AGREEMENT = 0.95;
@@ -67,12 +45,12 @@ export function shortfallOf({ agreement, heldOutAgreement = agreement, labels }:
     return labels.length === 0
       ? `has an R² of only ${heldOutAgreement.toFixed(3)} against the full one`
       : `predicts as the full one does on only ${(100 * heldOutAgreement).toFixed(1)}% of the rows`;
-  const f1 = ({ full, reduced, both }: LabelCounts): number => (2 * both) / (full + reduced);
   const [worst] = labels
-    .filter((own) => own.full + own.reduced - 2 * own.both >= FEWEST_DIFFERENCES && f1(own) < LOW_F1)
-    .sort((a, b) => f1(a) - f1(b));
+    .map(([label, counts]) => ({ label, ...counts, f1: scoresOf(counts).f1 }))
+    .filter(({ support, taken, right, f1 }) => support + taken - 2 * right >= FEWEST_DIFFERENCES && f1 < LOW_F1)
+    .sort((a, b) => a.f1 - b.f1);
   return (
     worst &&
-    `predicts ${JSON.stringify(worst.label)} for ${worst.both} of the ${worst.full} rows where the full one does, and for ${worst.reduced - worst.both} others`
+    `predicts ${JSON.stringify(worst.label)} for ${worst.right} of the ${worst.support} rows where the full one does, and for ${worst.taken - worst.right} others`
   );
 }
