@@ -103,18 +103,18 @@ importers:
       '@svm/onnx':
         specifier: workspace:*
         version: link:../../packages/onnx
+      '@svm/table':
+        specifier: workspace:*
+        version: link:../../packages/table
+      '@uwdata/flechette':
+        specifier: ^2.8.1
+        version: 2.8.1
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      csv-stringify:
-        specifier: ^6.9.0
-        version: 6.9.0
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
-      d3-contour:
-        specifier: ^4.0.3
-        version: 4.0.3
       hyparquet:
         specifier: ^1.35.0
         version: 1.35.0
@@ -134,9 +134,6 @@ importers:
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2
-      '@types/d3-contour':
-        specifier: ^3.0.6
-        version: 3.0.6
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
@@ -161,6 +158,9 @@ importers:
       '@svm/onnx':
         specifier: workspace:*
         version: link:../../packages/onnx
+      '@svm/table':
+        specifier: workspace:*
+        version: link:../../packages/table
       comlink:
         specifier: ^4.4.2
         version: 4.4.2
@@ -170,9 +170,6 @@ importers:
       pako:
         specifier: ^2.2.0
         version: 2.2.0
-      papaparse:
-        specifier: ^5.7.2
-        version: 5.7.2
       preact:
         specifier: ^11.3.0
         version: 11.3.0
@@ -186,9 +183,6 @@ importers:
       '@types/pako':
         specifier: ^2.0.4
         version: 2.0.4
-      '@types/papaparse':
-        specifier: ^5.5.3
-        version: 5.5.3
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
@@ -228,16 +222,22 @@ importers:
       '@svm/linear':
         specifier: workspace:*
         version: link:../linear
+      '@svm/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@svm/model':
+        specifier: workspace:*
+        version: link:../model
       '@svm/qp':
         specifier: workspace:*
         version: link:../qp
+      '@svm/table':
+        specifier: workspace:*
+        version: link:../table
     devDependencies:
       '@svm/data':
         specifier: workspace:*
         version: link:../data
-      esbuild:
-        specifier: 0.27.2
-        version: 0.27.2
     optionalDependencies:
       '@svm/native':
         specifier: workspace:*
@@ -248,6 +248,18 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../linalg
+      '@svm/table':
+        specifier: workspace:*
+        version: link:../table
+      chardet:
+        specifier: ^2.2.0
+        version: 2.2.0
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      hucre:
+        specifier: ^1.0.0
+        version: 1.0.0
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
@@ -264,6 +276,9 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../linalg
+      '@svm/table':
+        specifier: workspace:*
+        version: link:../table
 
   packages/gpu:
     dependencies:
@@ -295,6 +310,31 @@ importers:
         specifier: workspace:*
         version: link:../linalg
 
+  packages/metrics:
+    dependencies:
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
+
+  packages/model:
+    dependencies:
+      '@svm/features':
+        specifier: workspace:*
+        version: link:../features
+      '@svm/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
+      '@svm/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+    optionalDependencies:
+      '@svm/native':
+        specifier: workspace:*
+        version: link:../native
+
   packages/native:
     dependencies:
       '@svm/kernels':
@@ -316,17 +356,33 @@ importers:
       '@bufbuild/protobuf':
         specifier: ^2.17.0
         version: 2.17.0
-      '@svm/core':
-        specifier: workspace:*
-        version: link:../core
       '@svm/features':
         specifier: workspace:*
         version: link:../features
       '@svm/linalg':
         specifier: workspace:*
         version: link:../linalg
+      '@svm/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@svm/model':
+        specifier: workspace:*
+        version: link:../model
+      '@svm/table':
+        specifier: workspace:*
+        version: link:../table
+    devDependencies:
+      '@svm/core':
+        specifier: workspace:*
+        version: link:../core
 
   packages/qp:
+    dependencies:
+      '@svm/linalg':
+        specifier: workspace:*
+        version: link:../linalg
+
+  packages/table:
     dependencies:
       '@svm/linalg':
         specifier: workspace:*
@@ -937,6 +993,12 @@ packages:
   '@types/write-file-atomic@4.0.3':
     resolution: {integrity: sha512-qdo+vZRchyJIHNeuI1nrpsLw+hnkgqP/8mlaN6Wle/NKhydHmUN9l4p3ZE8yP90AJNJW4uB8HQhedb4f1vNayQ==}
 
+  '@uwdata/flechette@2.8.1':
+    resolution: {integrity: sha512-HhmSXANXwSIGWxZjbom325agKhe0FWNE7pr1JAjtU6UjcXFf8amA48VHCwVgptfyv+ALStZhyCqDrVVvm/nTsw==}
+
+  '@uwdata/wk-geojson@0.0.1':
+    resolution: {integrity: sha512-4RpnKbdrphwzP+BwgzuGRqA/s03oT1rzHAKdU43Ozn8J1BCTwS+2iAGQ7YQAnrCkCi213WtQ7VYaFjVtvZotPQ==}
+
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
 
@@ -1155,9 +1217,6 @@ packages:
   cssomnom@0.1.12:
     resolution: {integrity: sha512-nlsLjRxRN2RPomw3r+e+oD3KQBbEbKK0+oBUATbodf5N38FlOMg/5nqV0CdClNvpVsjFLikD63H6dgKTgeuuUg==}
     engines: {node: '>=20.0.0'}
-
-  csv-stringify@6.9.0:
-    resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
 
   d3-array@3.2.5:
     resolution: {integrity: sha512-Th8qGXoBalmWsstpkuhmBuTsBQIFqYOJtjlBvNVvBfJ8E3uYusBUwUR8HU20U0qKKQkgCvKyR1YjiozWadk5QA==}
@@ -1473,6 +1532,10 @@ packages:
 
   htmlparser2@10.1.0:
     resolution: {integrity: sha512-VTZkM9GWRAtEpveh7MSF6SjjrpNVNNVJfFup7xTY3UpFtm67foy9HDVXneLtFVt4pMz5kZtgNcvCniNFb1hlEQ==}
+
+  hucre@1.0.0:
+    resolution: {integrity: sha512-+K5H8z3P8/oAxPpHgvzWbTcsae2X+XoeXk9YqxAvYsuuIoXMK8PMAxmsbeRb3MuHA4fgJlBBCY/G016eQkNokA==}
+    hasBin: true
 
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
@@ -2668,6 +2731,12 @@ snapshots:
     dependencies:
       '@types/node': 20.19.43
 
+  '@uwdata/flechette@2.8.1':
+    dependencies:
+      '@uwdata/wk-geojson': 0.0.1
+
+  '@uwdata/wk-geojson@0.0.1': {}
+
   '@vitest/expect@4.1.12':
     dependencies:
       '@standard-schema/spec': 1.1.0
@@ -2863,8 +2932,6 @@ snapshots:
   css-what@8.1.0: {}
 
   cssomnom@0.1.12: {}
-
-  csv-stringify@6.9.0: {}
 
   d3-array@3.2.5:
     dependencies:
@@ -3217,6 +3284,8 @@ snapshots:
       domhandler: 5.0.3
       domutils: 3.2.2
       entities: 7.0.1
+
+  hucre@1.0.0: {}
 
   human-id@4.2.2: {}
 

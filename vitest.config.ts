@@ -10,13 +10,16 @@ const shared = {
   env: { NODE_EXTRA_CA_CERTS: "" },
 };
 
-/** For `npm run test:slow`: the tarballs, the demo in Chromium, Redis's faults, and the benchmark with its problems. */
+/** For `npm run test:slow`: the tarballs, Chromium, the software GPU, Redis, huge inputs, and the public data sets. */
 const SLOW = [
   "test/packaging.test.ts",
   "apps/demo/test/{playground,your-data}.test.ts",
   "apps/bench/test/*.test.ts",
-  "packages/cluster/test/{recovery,redis-faults}.test.ts",
-  "packages/core/test/workloads.test.ts",
+  "packages/cluster/test/{recovery,redis-faults,search}.test.ts",
+  "apps/cli/test/{cluster,decisions,gpu,lost-files,tables,text}.test.ts",
+  "packages/gpu/test/{browser,conformance,faults,fits}.test.ts",
+  "packages/data/test/robustness.test.ts",
+  "packages/core/test/{many-classes,model-fuzz,workloads}.test.ts",
   "packages/qp/test/maros-meszaros.test.ts",
 ];
 /** These replace globals or modules, or load a driver, so each needs a process of its own. */

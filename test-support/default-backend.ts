@@ -1,11 +1,11 @@
 // Makes "auto" mean the back end that the test project is named after.
 import { expect, test, vi } from "vitest";
 
-vi.mock("../packages/core/src/runtime/backends.js", async (original) => {
-  const backends = await original();
-  const chooseKernels = (builtIn, option = "auto") =>
-    backends.chooseKernels(builtIn, option === "auto" ? process.env.SVM_TEST_BACKEND : option);
-  return { ...backends, chooseKernels };
+vi.mock("../packages/core/src/runtime/runtime.js", async (original) => {
+  const runtime = await original();
+  const fitRuntime = ({ backend = "auto", ...options }, gpu) =>
+    runtime.fitRuntime({ ...options, backend: backend === "auto" ? process.env.SVM_TEST_BACKEND : backend }, gpu);
+  return { ...runtime, fitRuntime };
 });
 
 test("fits run on this project's back end", async () => {

@@ -10,3 +10,10 @@ export function joinSafetensors(header, data) {
   const text = Buffer.from(typeof header === "string" ? header : JSON.stringify(header));
   return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(text.length)).buffer), text, data]);
 }
+
+/** The same file as another program might write it, so that damage reaches the checks behind the checksum. */
+export function withoutChecksum(bytes) {
+  const { header, data } = splitSafetensors(bytes);
+  delete header.__metadata__.checksum;
+  return joinSafetensors(header, data);
+}

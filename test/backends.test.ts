@@ -136,6 +136,48 @@ describe.each(process.env.SVM_TEST_ADDON ? BACKENDS.slice(2) : BACKENDS)("$name"
     );
   });
 
+  test("on weighted numbers and categories of either sign, distances are the textbook's, and 0 between equal rows", () => {
+    const shapes = { size: between(1, 90), numbers: between(0, 12), categories: between(1, 8) };
+    forAll(
+      { ...shapes, type: anyOf("laplacian", "exponential"), precision: anyOf("f32", "f64") },
+      40,
+      ({ seed, size, numbers, categories, type, precision }) => {
+        const draws = new Random(seed);
+        const levels = Array.from({ length: categories }, () => 2 + draws.integer(12));
+        const scales = Array.from({ length: categories + numbers }, () => draws.normal() / 2 ** draws.integer(8));
+        const draw = () =>
+          scales.flatMap((scale, column) => {
+            if (column >= categories) return scale * draws.normal();
+            const level = Math.floor(levels[column] * draws.uniform() ** 2);
+            return Array.from({ length: levels[column] }, (_, k) => (k === level ? scale : 0));
+          });
+        const distinct = Array.from({ length: size }, draw);
+        const X = [...distinct, ...distinct];
+        const kernel = { type, gamma: 1 };
+        const all = range(X.length);
+        const weights = Float64Array.from(X, () => draws.normal());
+        const { block } = blockAndProduct(kernel, toMatrix(X), { rows: all, columns: all, weights, precision });
+        const tolerance = precision === "f32" ? 1e-5 : 1e-12;
+        const valuesAt = (row) => X.map((other) => textbookKernel(kernel, row, other));
+        expectClose(block, X.map(valuesAt), tolerance, 1);
+        expect(distinct.flatMap((_, k) => [block[k][k], block[k][k + size]])).toEqual(X.map(() => 1));
+
+        // New rows, some with signs that the vectors never have.
+        const rows = [draw(), draw(), draw().map((value) => -value)];
+        const coefficients = {
+          weights: new CsrMatrix(1, X.length, [0, X.length], all, weights),
+          offsets: new Float64Array(1),
+        };
+        expectClose(
+          kernelExpansion(kernel, toMatrix(X), coefficients, precision).evaluate(toMatrix(rows), { kernels }),
+          rows.map((row) => valuesAt(row).reduce((sum, value, k) => sum + weights[k] * value, 0)),
+          tolerance,
+          Math.hypot(...weights),
+        );
+      },
+    );
+  });
+
   test.each([1, 0.3])(
     "at a density of %f, near rows far from the origin keep their distance, and the matrix is symmetric",
     (density) => {

@@ -1,18 +1,25 @@
 // The command line and the demo make the same model of the same file.
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../apps/cli/test/run.js";
 import { DEFAULT_FILE_SETTINGS, DEFAULT_MODEL_SETTINGS } from "../apps/demo/src/your-data/settings.js";
-import { readDataset } from "../apps/demo/src/your-data/worker/read-file.js";
+import { predictFile } from "../apps/demo/src/your-data/worker/predict-file.js";
+import { bytesOf, readDataset } from "../apps/demo/src/your-data/worker/read-file.js";
 import { train } from "../apps/demo/src/your-data/worker/train.js";
+import { fixturePath } from "../test-support/data.js";
 
-const { json, read, write } = scratchFolder();
+const { svm, json, read, write } = scratchFolder();
 const lines = (lineOf) => Array.from({ length: 60 }, (_, k) => `${lineOf(Math.sin(k), Math.cos(7 * k))}\n`).join("");
 const withoutTimes = (model) => JSON.parse(model, (key, value) => (key === "seconds" ? undefined : value));
 
 const FILES = {
+  "a workbook": readFileSync(fixturePath("defaults/25-workbook.xlsx")),
+  "MEKA's labels": readFileSync(fixturePath("defaults/10-meka-labels.arff")),
   "a regression whose target comes first": `target,a,b\n${lines((a, b) => `${5e5 + 1e5 * a},${a},${900 * b}`)}`,
   "a table with no header": lines((a, b) => `${a},${b},${a > b ? "up" : "down"}`),
   "labels that are equal as numbers": `a,b,label\n${lines((a, b) => `${a},${b},${a > b ? "1.1" : "1.10"}`)}`,
+  "joined labels": `a,b,label\n${lines((a, b) => `${a},${b},${[a > 0 && "up", b > 0 && "left"].filter(Boolean).join("|")}`)}`,
   "zero-based LIBSVM text": lines((a, b) => `${a > b ? 1 : -1} 0:${a} 1:${b}`),
   "a LIBSVM regression in large units": lines((a, b) => `${5000.5 + 1000 * a} 1:${a} 2:${b}`),
 };
@@ -21,10 +28,51 @@ test.each(Object.keys(FILES).flatMap((name) => ["train", "tune"].map((command) =
   "svm %s and the demo agree on %s",
   async (command, name) => {
     write("data", FILES[name]);
-    const printed = json(command, "data", "-o", "model.json");
-    const dataset = readDataset(Buffer.from(FILES[name]), DEFAULT_FILE_SETTINGS);
+    const printed = await json(command, "data", "-o", "model.json");
+    const dataset = await readDataset(Buffer.from(FILES[name]), DEFAULT_FILE_SETTINGS);
     const { model, result } = await train(dataset, DEFAULT_MODEL_SETTINGS, command === "tune");
     expect(withoutTimes(JSON.stringify(model))).toEqual(withoutTimes(read("model.json")));
     if (command === "tune") expect(result.scores).toEqual(printed.test);
   },
 );
+
+test.each([
+  ["semicolons", "sum;day\n1.900;02/11/2023\n1.100;11/02/2023\n"],
+  ["tabs, in another order", "DAY\tSum\n02/11/2023\t1,9e3\n11/02/2023\t1.100\n"],
+  ["a spelling of its own", "sum,day\n1900.0,11/22/2023\n1100.0,02/11/2023\n"],
+  ["JSON", '{"sum":"1.900","day":"02/11/2023"}\n{"sum":1100,"day":"2023-02-11"}\n'],
+])("both read a later file with %s by the training file's schema", async (_, later) => {
+  const rows = Array.from({ length: 96 }, (_, k) => {
+    const month = 1 + (k % 12);
+    return `1.${100 + 9 * k},5;${1 + (k % 28)}/${month}/2023;${month > 6 ? "late" : "early"} ${k < 48 ? "low" : "high"}\n`;
+  });
+  const text = `sum;day;label\n${rows.join("")}`;
+  write("data", text);
+  await json("train", "data", "-o", "model.json");
+  expect(await svm(["predict", "model.json", "-"], later)).toMatchObject({
+    stdout: "prediction\nlate high\nearly low\n",
+    stderr: "",
+  });
+  const { model } = await train(
+    await readDataset(Buffer.from(text), DEFAULT_FILE_SETTINGS),
+    DEFAULT_MODEL_SETTINGS,
+    false,
+  );
+  const { preview, warnings } = await predictFile(model, Buffer.from(later), "", {});
+  expect([preview.cells.map((cells) => cells[1]), warnings]).toEqual([["late high", "early low"], []]);
+});
+
+test("the demo predicts sets of labels, and flags a text with no known term", async () => {
+  const text = `text,label\n${lines((a, b) => (a > 0 ? `the card was lost ${b},lost|card` : `the card is new ${b},card`))}`;
+  const dataset = await readDataset(Buffer.from(text), DEFAULT_FILE_SETTINGS);
+  const { model, result } = await train(dataset, DEFAULT_MODEL_SETTINGS, false);
+  const { preview, warnings } = await predictFile(model, Buffer.from("text\ncard was lost\nмир\n"), "", {});
+  expect([model.classes, result.scores.microF1]).toEqual([["card", "lost"], 1]);
+  expect([preview.cells[0][1], warnings]).toEqual(['["card","lost"]', [expect.stringMatching(/no term.*line 3/)]]);
+});
+
+test("the demo joins the members of a gzip file, and refuses one that is cut off", async () => {
+  const bytes = Buffer.concat([gzipSync("a,b\n"), gzipSync("1,2\n")]);
+  expect(Buffer.from(await bytesOf(new File([bytes], "a.gz"))).toString()).toBe("a,b\n1,2\n");
+  await expect(bytesOf(new File([bytes.subarray(0, 15)], "a.gz"))).rejects.toThrow(/cut off/);
+});

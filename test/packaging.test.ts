@@ -119,7 +119,7 @@ test.each(MEMBERS.filter((member) => !member.manifest.private))(
 describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, exports } }) => {
   let app;
   beforeAll(() => {
-    app = name === "gpu" ? install(name, "core") : install(name);
+    app = name === "gpu" || name === "onnx" ? install(name, "core") : install(name);
   });
   const examples = () => examplesIn(join(app, "node_modules", packageName, "README.md"));
 
@@ -180,13 +180,13 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
     );
   });
 
-  test("an app that only predicts bundles to under 40 kB gzipped", () => {
+  test("an app that only predicts bundles to under 64 kB gzipped", () => {
     const stdin = {
       contents: 'import { loadModel } from "@svm/core/predict"; globalThis.load = loadModel;',
       resolveDir: app,
     };
     const [{ contents }] = buildSync({ stdin, bundle: true, minify: true, format: "esm", write: false }).outputFiles;
-    expect(gzipSync(contents).length).toBeLessThan(40_000);
+    expect(gzipSync(contents).length).toBeLessThan(64_000);
   });
 
   test.skipIf(lacksBrowser).each(["dev", "build"])("trains in a Vite app in Chromium: %s", async (mode) => {

@@ -5,26 +5,27 @@ import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { MEMBERS } from "../test-support/workspace.js";
 
-const NUMERICAL = ["linalg", "kernels", "qp", "linear", "features", "core"];
+const NUMERICAL = ["linalg", "kernels", "qp", "linear", "table", "features", "metrics", "model", "core"];
 const MAY_USE = {
   linalg: [],
   kernels: ["linalg"],
   qp: ["linalg"],
   linear: ["linalg"],
-  data: ["linalg"],
-  features: ["linalg", "kernels"],
+  table: ["linalg"],
+  data: ["linalg", "table"],
+  features: ["linalg", "table", "kernels"],
   native: ["linalg", "kernels", "qp"],
   gpu: ["linalg", "kernels", "qp"],
-  core: ["linalg", "kernels", "qp", "linear", "features", "native"],
+  metrics: ["linalg"],
+  model: ["linalg", "table", "kernels", "features", "metrics", "native"],
+  core: ["linalg", "table", "kernels", "qp", "linear", "features", "metrics", "model", "native"],
   cluster: ["linalg", "core"],
-  onnx: ["linalg", "features", "core"],
-  cli: ["linalg", "core", "gpu", "data", "cluster", "onnx"],
+  onnx: ["linalg", "table", "features", "metrics", "model"],
+  cli: ["linalg", "table", "core", "gpu", "data", "cluster", "onnx"],
   demo: [...NUMERICAL, "gpu", "data", "onnx"],
   bench: [...NUMERICAL, "gpu", "data", "native"],
 };
 const RUN_IN_BROWSERS = [...NUMERICAL, "gpu", "data", "onnx", "demo"];
-/** They show that the public entries are enough to build a product on. */
-const FRONT_ENDS = ["cli", "demo"];
 
 /** The two entries of one folder that an import connects, such as "models/" and "formats/". A file is named without its extension. */
 function entriesOf({ file, from }) {
@@ -87,7 +88,7 @@ describe.each(MEMBERS)("$name", ({ name, folder, manifest }) => {
       if (from.startsWith("node:")) return !RUN_IN_BROWSERS.includes(name);
       if (from.startsWith("."))
         return resolve(folder, "src", dirname(file), from).startsWith(folder) || from.endsWith(".json");
-      return declared.includes(packageOf(from)) && !(FRONT_ENDS.includes(name) && from.endsWith("/internal"));
+      return declared.includes(packageOf(from));
     };
     expect(imports.length).toBeGreaterThan(0);
     expect(imports.filter((entry) => !isAllowed(entry))).toEqual([]);

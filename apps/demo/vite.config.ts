@@ -5,7 +5,7 @@ import { defineConfig, type Plugin } from "vite";
 const headers = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
 /** The playground takes only toy data from @svm/data, and must not get the CSV parser with it. */
-const treeshake = { moduleSideEffects: (id: string): boolean => !id.includes("papaparse") };
+const treeshake = { moduleSideEffects: (id: string): boolean => !/papaparse|chardet/.test(id) };
 
 /**
  * @svm/core holds the program of its threads as a string, which is half of its size. Most visits start no thread, so the

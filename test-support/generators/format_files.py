@@ -6,10 +6,13 @@ It needs NumPy, pandas, PyArrow, Polars, scikit-learn, and Weka's jar (Debian's 
 import json
 import pathlib
 import subprocess
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 from scipy.sparse import csr_matrix
 from sklearn.datasets import dump_svmlight_file
 
@@ -67,3 +70,9 @@ with open(OUT / "vectors.jsonl", "w") as file:
 signs = X > 0.5
 np.save(OUT / "signs.npy", signs)
 dump_svmlight_file(X, csr_matrix(signs), str(OUT / "signs.svm"), multilabel=True, zero_based=False)
+
+# One text of 100 kB in each of 100,000 rows: 10 GB, in about a kilobyte.
+text = pa.DictionaryArray.from_arrays(pa.array([0] * 100_000, pa.int32()), ["word " * 20_000])
+pq.write_table(pa.table({"text": text, "label": [0, 1] * 50_000}), OUT / "repeated-text.parquet", compression="zstd", store_schema=False, write_statistics=False)
+codes = [Decimal(2**53 + k % 2) for k in range(20)]
+pq.write_table(pa.table({"code": pa.array(codes, pa.decimal128(38, 0)), "label": ["a", "b"] * 10}), OUT / "long-codes.parquet")

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from skl2onnx import to_onnx
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -61,7 +60,6 @@ REFUSED = {
     "clipped": (after(MinMaxScaler(clip=True), SVC()), two, {}),
     "l1-norm": (after(Normalizer("l1"), SVC()), two, {}),
     "one-vs-rest": (OneVsRestClassifier(SVC()), four, {}),
-    "calibrated": (CalibratedClassifierCV(SVC(), cv=2, ensemble=False), two, {}),
     "logistic": (LogisticRegression(), two, {}),
     "two-targets": (LinearRegression(), np.c_[target, -target], {}),
 }

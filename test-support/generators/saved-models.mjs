@@ -85,6 +85,28 @@ const CASES = {
     "predictProba",
     probes.map((row) => [...row, -1]),
   ],
+  "ranks, weights, a contrast and a date": [
+    after(
+      new TableEncoder({ scale: "rank", weights: { size: 2 }, contrasts: [{ columns: ["size", "mass"] }] }),
+      new SVC({ kernel: "laplacian" }),
+    ).fit(
+      table.map((row, k) => ({ ...row, mass: k % 5 === 0 ? null : numbers[k] })),
+      three,
+    ),
+    "pairwiseDecisions",
+    tableProbes.map((row) => ({ ...row, mass: row.size })),
+  ],
+  "class weights that decide": [new SVC({ classWeight: [[true, 9]], probability: true }).fit(X, two), "predict"],
+  "a positive class": [(await svm.trainModel({ X, y: two }, { positive: false })).model, "decisionFunction"],
+  "a floor": [(await svm.trainModel({ X, y: numbers }, { floor: 0 })).model, "predict"],
+  intervals: [new SVR({ intervals: true }).fit(X, numbers), "predict"],
+  "several labels": [
+    new svm.MultiLabel(new SVC()).fit(
+      X,
+      X.map((_, k) => [three[k], ...(two[k] ? ["d"] : [])]),
+    ),
+    "classScores",
+  ],
   "weights from ONNX": [fromOnnx(toOnnx(new LinearSVC().fit(X, three))), "classScores"],
 };
 

@@ -2,6 +2,7 @@ import { InferenceSession, Tensor } from "onnxruntime-node";
 import { expect, test } from "vitest";
 import { fromOnnx, toOnnx } from "../../packages/onnx/src/index.js";
 import { ANSWERS, CASES, outputsOf, skl2onnxFile } from "../../packages/onnx/test/models.js";
+import { PIPELINES, pipelineFile } from "../../packages/onnx/test/pipelines.js";
 import { expectClose } from "../../test-support/checks.js";
 
 async function run(bytes, rows) {
@@ -34,3 +35,20 @@ test.each(["svc-probabilities", "linear-svc-strings", "one-class", "svr"])("we a
   expect(ours.label).toEqual(label);
   expectClose(ours.prediction ?? ours.probabilities ?? ours.scores, variable ?? probabilities ?? scores, 1e-4, 1);
 });
+
+test.each(["calibrated-four", "nested", "codes"])(
+  "the imported pipeline %s runs as it is written again",
+  async (name) => {
+    const model = fromOnnx(pipelineFile(name));
+    const spelled = { Unit_Price____: "Unit Price ($)", _2nd_size: "2nd-size" };
+    const cellOf = (cell, type) => (type === "category" ? String(cell ?? "") : cell);
+    const rows = PIPELINES.probes.map((row) =>
+      Object.fromEntries(model.table.map(({ name, type }) => [name, cellOf(row[spelled[name] ?? name], type)])),
+    );
+    const { label, prediction, probabilities } = await run(toOnnx(model), rows);
+    const expected = PIPELINES.files[name];
+    if (label) expect(label).toEqual(expected.predictions);
+    else expectClose(prediction, expected.predictions, 1e-4, 1);
+    expectClose(probabilities ?? [], expected.probabilities ?? [], 1e-4, 1);
+  },
+);

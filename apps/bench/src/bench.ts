@@ -11,6 +11,7 @@ import { linearSuite, textSuite } from "./suites/linear.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
 import { searchSuite } from "./suites/search.js";
 import { smallSuite } from "./suites/small.js";
+import { tablesIn, tablesSuite } from "./suites/tables.js";
 import { BACKENDS, type Backend, type Program, Runner } from "./trial.js";
 import { manyClasses, searchWorkload, workloadsIn } from "./workloads.js";
 
@@ -42,6 +43,12 @@ const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promis
       undefined,
     ),
   search: (session, { scale }) => searchSuite(session, searchWorkload(command.args[0], scale)),
+  tables: (session, { only, python }) =>
+    tablesSuite(
+      session,
+      tables.filter(({ name }) => only?.includes(name) ?? true),
+      python,
+    ),
   size: (session, { scale, fashion }) => sizeSuite(session, Math.ceil(10_000 * scale), fashion),
   gpu: (session, { only }) =>
     gpuSuite(
@@ -74,7 +81,7 @@ const command = new Command("bench")
   .option("--runs <n>", "for each median", positive, 3)
   .option("--limit <seconds>", "for a peer's fit and prediction", positive, 120)
   .option("--scale <factor>", "on the rows of generated data", positive, 1)
-  .option("--python <program>", "that has scikit-learn and scikit-learn-intelex", "python3")
+  .option("--python <program>", "that has scikit-learn and scikit-learn-intelex, or CatBoost", "python3")
   .option("--chromium <program>", "for the browser suite", "/usr/bin/chromium")
   .option("--fashion <folder>", "Fashion-MNIST's IDX files, for the size suite")
   .option("--chart <file>", "draw the fit suite's times as SVG")
@@ -84,7 +91,8 @@ const command = new Command("bench")
 const flags = command.opts<Flags>();
 const all = workloadsIn(command.args[0], flags.scale);
 const large = flags.suites.includes("gpu") ? largeWorkloads(command.args[0], flags.scale) : [];
-const names = [...new Set([...all, ...large].map(({ name }) => name))];
+const tables = flags.suites.includes("tables") ? tablesIn(command.args[0]) : [];
+const names = [...new Set([...all, ...large, ...tables].map(({ name }) => name))];
 const stranger = flags.only?.find((wanted) => !names.includes(wanted));
 if (stranger) command.error(`error: there is no workload ${stranger}. Choose from ${names.join(", ")}.`);
 const runner = new Runner(flags.python);

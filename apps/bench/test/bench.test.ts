@@ -35,6 +35,18 @@ test("a wrong objective or accuracy fails the run", () => {
   expect(stderr).toMatch(/the objective is .* not 10725.851.*the test score is 1, not 0.85087/s);
 });
 
+test("the tables suite tunes each listed table, and scores it on its test file", () => {
+  const folder = mkdtempSync(join(tmpdir(), "svm-bench-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const lines = (shift) => Array.from({ length: 80 }, (_, k) => `${Math.sin(k)},${Math.abs(Math.sin(k)) + shift}\n`);
+  writeFileSync(join(folder, "vee.train.csv.gz"), gzipSync(`x,height\n${lines(0).join("")}`));
+  writeFileSync(join(folder, "vee.test.csv.gz"), gzipSync(`x,height\n${lines(100).join("")}`));
+  writeFileSync(join(folder, "tables.json"), JSON.stringify([{ name: "vee", target: "height", task: "regression" }]));
+  const { status, stdout, stderr } = bench(folder, "--suites", "tables", "--peers", "none");
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/\| vee +\| +\w+ \| +100 \|/);
+});
+
 test.skipIf(lacksGpu)("the GPU suite splits its time between the device and the host", () => {
   useSoftwareGpu();
   const { status, stdout, stderr } = bench(

@@ -1,71 +1,14 @@
 #!/usr/bin/env node
-import { SvmError } from "@svm/core";
-import { Command, CommanderError } from "commander";
-import manifest from "../package.json" with { type: "json" };
-import { convertCommand } from "./commands/convert.js";
-import { evaluateCommand } from "./commands/evaluate.js";
-import { inspectCommand } from "./commands/inspect.js";
-import { libsvmCommand } from "./commands/libsvm.js";
-import { plotCommand } from "./commands/plot.js";
-import { predictCommand } from "./commands/predict.js";
-import { reduceCommand } from "./commands/reduce.js";
-import { trainCommand } from "./commands/train.js";
-import { tuneCommand } from "./commands/tune.js";
-import { workerCommand } from "./commands/worker.js";
-import { withFlags } from "./terminal/flag-names.js";
-import { print, printMessage } from "./terminal/print.js";
-import { withoutPasswords } from "./training/cluster.js";
-import { Interrupted } from "./training/interrupt.js";
-
-const FAILED = 1;
-const BAD_USAGE = 2;
-
-function exitCodeOf(error: unknown): number {
-  // Commander has printed its own message, or the help that was asked for.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
-  if (error instanceof Interrupted) return error.exitCode;
-  if (!(error instanceof SvmError)) {
-    const kind = error instanceof RangeError ? "out of memory" : "unexpected failure";
-    printMessage(`error: ${kind}: ${withoutPasswords(String(error))}`);
-    return FAILED;
-  }
-  printMessage(`error: ${withoutPasswords(withFlags(error))} [${error.code}]`);
-  return error.code === "INVALID_OPTION" || error.code === "UNKNOWN_OPTION" ? BAD_USAGE : FAILED;
-}
+import { main } from "./main.js";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may stop early, which is no failure.
-  if (error.code !== "EPIPE") printMessage(`error: cannot write to standard output: ${error.message}`);
-  process.exit(error.code === "EPIPE" ? 0 : FAILED);
+  if (error.code === "EPIPE") process.exit(0);
+  process.stderr.write(`error: cannot write to standard output: ${error.message}\n`);
+  process.exit(1);
 });
 
 // Past a limit on file size, the write must fail with an error. The signal would end the process in silence.
 process.on("SIGXFSZ", () => {});
 
-const program = new Command("svm")
-  .description("Train, evaluate and run support vector machines.")
-  .version(manifest.version)
-  .showHelpAfterError("(add --help for usage)")
-  .addHelpText("after", "\nExample:\n  svm tune penguins.csv --target species -o model.json")
-  .configureOutput({ writeOut: print, outputError: (message, write) => write(withoutPasswords(message)) })
-  .exitOverride();
-for (const command of [
-  trainCommand(),
-  tuneCommand(),
-  predictCommand(),
-  evaluateCommand(),
-  inspectCommand(),
-  plotCommand(),
-  reduceCommand(),
-  convertCommand(),
-  libsvmCommand(),
-  workerCommand(),
-]) {
-  program.addCommand(command.copyInheritedSettings(program));
-}
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = exitCodeOf(error);
-}
+process.exitCode = await main(process.argv.slice(2), process);

@@ -10,9 +10,10 @@ const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
 const [TRAIN, TEST] = ["train", "test"].map((part) => fromHere(`../../../examples/spirals.${part}.svm`));
 const file = (name) => fixturePath(`files/${name}`);
 const { cwd, svm } = scratchFolder();
+const other = scratchFolder();
 
-test("train, evaluate and predict agree", () => {
-  const trained = svm([
+test("train, evaluate and predict agree", async () => {
+  const trained = await svm([
     "train",
     TRAIN,
     "-C",
@@ -31,25 +32,29 @@ test("train, evaluate and predict agree", () => {
   const { report, test: held } = JSON.parse(trained.stdout);
   expect(report.converged).toBe(true);
   expect(held.accuracy).toBeGreaterThan(0.93);
-  expect(JSON.parse(svm(["evaluate", "m.json.gz", TEST, "--json"]).stdout)).toEqual(held);
-  const [header, ...predictions] = svm(["predict", "m.json.gz", "-"], readFileSync(TEST)).stdout.trimEnd().split("\n");
+  expect(JSON.parse((await svm(["evaluate", "m.json.gz", TEST, "--json"])).stdout)).toEqual(held);
+  const [header, ...predictions] = (await svm(["predict", "m.json.gz", "-"], readFileSync(TEST))).stdout
+    .trimEnd()
+    .split("\n");
   const labels = readFileSync(TEST, "utf8").match(/^-?1/gm);
   expect([header, predictions.length]).toEqual(["prediction", 200]);
   expect(predictions.filter((label, row) => label === labels[row]).length).toBe(held.correct);
 });
 
-test.each(["plain.svm.gz", "utf16.svm", "huge-index.svm"])("it trains on %s", (name) => {
-  expect(svm(["train", file(name), "--gamma", "1", "--scale", "standard", "--test", file(name)]).stdout).toMatch(
-    /Test accuracy +100.00% \(4\/4\)/,
-  );
+test.each(["plain.svm.gz", "utf16.svm", "huge-index.svm"])("it trains on %s", async (name) => {
+  expect(
+    (await svm(["train", file(name), "--gamma", "1", "--scale", "standard", "--test", file(name)])).stdout,
+  ).toMatch(/Test accuracy +100.00% \(4\/4\)/);
 });
 
-test("the index base carries over from training", () => {
+test("the index base carries over from training", async () => {
   const [train, held] = [file("zero-based.svm"), file("zero-based-test-no-0.svm")];
-  expect(JSON.parse(svm(["train", train, "--test", held, "-o", "z.json", "--json"]).stdout).test.accuracy).toBe(1);
-  svm(["train", "-", "--kernel", "linear", "-o", "z.json"], "1 0:0 1:1\n-1 2:1\n1 1:2\n-1 0:-9\n");
-  expect(svm(["predict", "z.json", "-"], "0 2:5\n").stdout).toBe("prediction\n-1\n");
-  expect(svm(["predict", "z.json", "-", "--one-based"], "0 2:5\n").stdout).toBe("prediction\n1\n");
+  expect(JSON.parse((await svm(["train", train, "--test", held, "-o", "z.json", "--json"])).stdout).test.accuracy).toBe(
+    1,
+  );
+  await svm(["train", "-", "--kernel", "linear", "-o", "z.json"], "1 0:0 1:1\n-1 2:1\n1 1:2\n-1 0:-9\n");
+  expect((await svm(["predict", "z.json", "-"], "0 2:5\n")).stdout).toBe("prediction\n-1\n");
+  expect((await svm(["predict", "z.json", "-", "--one-based"], "0 2:5\n")).stdout).toBe("prediction\n1\n");
 });
 
 test.each([
@@ -59,9 +64,12 @@ test.each([
   [["--type", "svr", "--epsilon", "0.2"], "r2", 0.8],
   [["--type", "nu-svr", "--scale", "minmax"], "r2", 0.8],
   [["--type", "one-class", "--nu", "0.1"], "accuracy", 0.4],
-])("%j trains, saves and evaluates", (flags, score, least) => {
-  expect(svm(["train", TRAIN, "--gamma", "10", "-o", "f.json", ...flags])).toMatchObject({ status: 0, stderr: "" });
-  expect(JSON.parse(svm(["evaluate", "f.json", TEST, "--json"]).stdout)[score]).toBeGreaterThan(least);
+])("%j trains, saves and evaluates", async (flags, score, least) => {
+  expect(await svm(["train", TRAIN, "--gamma", "10", "-o", "f.json", ...flags])).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+  expect(JSON.parse((await svm(["evaluate", "f.json", TEST, "--json"])).stdout)[score]).toBeGreaterThan(least);
 });
 
 test.each([
@@ -70,8 +78,8 @@ test.each([
   [["--type", "sgd", "--batch-size", "inf", "--lambda", "0.01"], "accuracy"],
   [["--type", "sgd", "--stream", "--epochs", "20"], "accuracy"],
   [["--type", "perceptron"], "accuracy"],
-])("%j trains a linear model", (flags, score) => {
-  const { status, stdout, stderr } = svm([
+])("%j trains a linear model", async (flags, score) => {
+  const { status, stdout, stderr } = await svm([
     "train",
     file("plain.svm.gz"),
     "--test",
@@ -83,40 +91,43 @@ test.each([
   expect(JSON.parse(stdout).test[score]).toBeGreaterThan(0.9);
 });
 
-test("--stream finds a file's index base, and asks for what a pipe cannot tell", () => {
+test("--stream finds a file's index base, and asks for what a pipe cannot tell", async () => {
   const stream = ["--type", "sgd", "--stream"];
-  svm(["train", file("zero-based.svm"), ...stream, "-o", "s.json"]);
+  await svm(["train", file("zero-based.svm"), ...stream, "-o", "s.json"]);
   expect(JSON.parse(readFileSync(join(cwd, "s.json"), "utf8")).zeroBased).toBe(true);
   const text = "1 1:1\n-1 1:-1\n".repeat(20);
-  expect(svm(["train", "-", ...stream], text)).toMatchObject({ status: 2, stderr: expect.stringMatching(/--classes/) });
-  expect(svm(["train", "-", ...stream, "--classes", "1,-1", "--rows", "40"], text).stdout).toMatch(
+  expect(await svm(["train", "-", ...stream], text)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/--classes/),
+  });
+  expect((await svm(["train", "-", ...stream, "--classes", "1,-1", "--rows", "40"], text)).stdout).toMatch(
     /learnt from 40 rows/,
   );
-  expect(svm(["train", file("nan-value.svm"), ...stream])).toMatchObject({
+  expect(await svm(["train", file("nan-value.svm"), ...stream])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/nan-value.svm: line 3/),
   });
-  expect(svm(["train", "missing.svm", ...stream])).toMatchObject({
+  expect(await svm(["train", "missing.svm", ...stream])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/cannot read missing.svm/),
   });
 });
 
-test("--proba adds a column for each class", () => {
-  svm(["train", TRAIN, "--gamma", "10", "--probability", "-o", "p.json"]);
-  const [header, first] = svm(["predict", "p.json", TEST, "--proba"]).stdout.split("\n");
+test("--proba adds a column for each class", async () => {
+  await svm(["train", TRAIN, "--gamma", "10", "--probability", "-o", "p.json"]);
+  const [header, first] = (await svm(["predict", "p.json", TEST, "--proba"])).stdout.split("\n");
   const [prediction, negative, positive] = first.split(",").map(Number);
   expect([header, prediction, negative > 0.8]).toEqual(["prediction,p(-1),p(1)", -1, true]);
   expect(negative + positive).toBeCloseTo(1, 12);
 });
 
-test("labels stay text in CSV", () => {
+test("labels stay text in CSV", async () => {
   writeFileSync(join(cwd, "s.json"), JSON.stringify(new SVC().fit([[1], [2]], ['a,"b"', "=1+1"])));
-  expect(svm(["predict", "s.json", "-"], "0 1:1\n0 1:2").stdout).toBe('prediction\n"a,""b"""\n\'=1+1\n');
+  expect((await svm(["predict", "s.json", "-"], "0 1:1\n0 1:2")).stdout).toBe('prediction\n"a,""b"""\n\'=1+1\n');
 });
 
-test("a warning goes to standard error, and leaves the JSON whole", () => {
-  const { status, stdout, stderr } = svm(["train", TRAIN, "--max-iterations", "3", "--json"]);
+test("a warning goes to standard error, and leaves the JSON whole", async () => {
+  const { status, stdout, stderr } = await svm(["train", TRAIN, "--max-iterations", "3", "--json"]);
   expect([status, JSON.parse(stdout).report.converged]).toEqual([0, false]);
   expect(stderr).toMatch(/^warning: .*iteration limit/);
 });
@@ -136,21 +147,36 @@ test.each([
   [[TRAIN, "--nu", "0.5"], 2, /SVC has no option "nu"/],
   [[TRAIN, "-C", "inf", "--kernel", "linear"], 1, /not separable.*NOT_SEPARABLE/],
   [[], 2, /missing required argument/],
-])("a refusal has no stack trace and leaves the output alone: %#", (args, code, pattern) => {
+])("a refusal has no stack trace and leaves the output alone: %#", async (args, code, pattern) => {
   writeFileSync(join(cwd, "kept.json"), "before");
   const files = readdirSync(cwd);
-  const { status, stdout, stderr } = svm(["train", "-o", "kept.json", ...args], "1 1:1\n1 1:2\n");
+  const { status, stdout, stderr } = await svm(["train", "-o", "kept.json", ...args], "1 1:1\n1 1:2\n");
   expect([status, stdout]).toEqual([code, ""]);
   expect(stderr).toMatch(pattern);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect([readFileSync(join(cwd, "kept.json"), "utf8"), readdirSync(cwd)]).toEqual(["before", files]);
 });
 
-test("a cut-off model or archive is refused", () => {
-  expect(svm(["predict", "-", TEST], '{"format":"svm-model","vers')).toMatchObject({
+test("a cut-off model or archive is refused", async () => {
+  expect(await svm(["predict", "-", TEST], '{"format":"svm-model","vers')).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/cut off/),
   });
   const cut = readFileSync(file("plain.svm.gz")).subarray(0, 30);
-  expect(svm(["train", "-"], cut)).toMatchObject({ status: 1, stderr: expect.stringMatching(/cannot decompress/) });
+  expect(await svm(["train", "-"], cut)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/cannot decompress/),
+  });
+});
+
+test("runs that overlap keep their own folder, input and output", async () => {
+  const [here, there] = await Promise.all([
+    svm(["train", "-", "-o", "here.json"], "1 1:1\n2 1:2\n"),
+    other.svm(["libsvm", "train", "-", "there.model"], "1 1:1\n2 1:2\n3 1:3\n"),
+  ]);
+  expect([here.stdout, there.stdout]).toEqual([
+    expect.stringMatching(/^Data +2 rows/),
+    expect.stringMatching(/^optimization.*\nTotal nSV = 3\n$/),
+  ]);
+  expect(readdirSync(other.cwd)).toEqual(["there.model"]);
 });

@@ -7,7 +7,7 @@ import { dataText } from "../../../test-support/libsvm.js";
 import { lacksRedis, startProcess, startRedis, stopAll, temporaryFolder } from "../../../test-support/redis.js";
 import { CLI, scratchFolder } from "./run.js";
 
-const { cwd, json, write } = scratchFolder();
+const { cwd, svm, json, write } = scratchFolder();
 const X = Array.from({ length: 1600 }, (_, k) => [Math.sin(k), Math.cos(7 * k), Math.sin(3.3 * k)]);
 const y = X.map(([a, b], k) => Number(a * b > 0 !== (k % 6 === 0)));
 write("rows.svm", dataText(X, y));
@@ -19,7 +19,7 @@ const start = (args, variables = {}, program = CLI) =>
 async function expectLocalResults(tuning) {
   const { status, stdout, stderr } = await tuning.ended;
   expect(status, stderr).toBe(0);
-  const local = json(...TUNE);
+  const local = await json(...TUNE);
   expect(JSON.parse(stdout)).toMatchObject({ best: local.best, results: local.results });
 }
 
@@ -37,7 +37,7 @@ test("no address is assumed, and no slip prints a password", async () => {
     [[...TUNE, "--metric", url.replace("s3cret", "s3cret".repeat(9))], /metric/],
   ];
   for (const [args, pattern] of slips) {
-    const { status, stderr } = await start(args).ended;
+    const { status, stderr } = await svm(args);
     expect(status).toBeGreaterThan(0);
     expect(stderr).toMatch(pattern);
     expect(stderr).not.toContain("s3cret");
@@ -71,6 +71,18 @@ describe.skipIf(lacksRedis)("svm tune --redis", () => {
     expect((await workers[0].stop("SIGINT")).status).toBe(0);
     expect((await workers[1].stop("SIGTERM")).status).toBe(0);
     expect(workers[0].count(/started/) + workers[1].count(/started/)).toBe(12);
+  });
+
+  test("learns the kernel that it learns on this machine", async () => {
+    const lines = X.slice(0, 700).map((row, k) => `${row},${y[k]}\n`);
+    write("rows.csv", `a,b,c,label\n${lines.join("")}`);
+    const { url } = await startRedis();
+    await start(["worker", "--redis", url, "--threads", "1"]).until(/Ready/);
+    const { status, stdout, stderr } = await start(["tune", "rows.csv", "--json", "--redis", url]).ended;
+    expect(status, stderr).toBe(0);
+    const { results, encoding } = await json("tune", "rows.csv");
+    expect(encoding.weights.c).toBeLessThan(encoding.weights.a);
+    expect(JSON.parse(stdout)).toMatchObject({ results, encoding });
   });
 
   test("Ctrl-C withdraws the waiting tasks", async () => {

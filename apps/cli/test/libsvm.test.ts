@@ -15,8 +15,8 @@ const wordsOf = (line) => (Array.isArray(line) ? line : line.split(" "));
 const run = (line) => runWords(wordsOf(line));
 const real = (line) => libsvm(line.split(" ")[0], line.split(" ").slice(1), cwd);
 
-function svm(line) {
-  const { status, stdout, stderr } = run(line);
+async function svm(line) {
+  const { status, stdout, stderr } = await run(line);
   expect(status, stderr).toBe(0);
   return stdout;
 }
@@ -54,23 +54,23 @@ write(
 );
 write("single", "3 1:1\n3 2:2\n");
 
-test("convert goes both ways, and other commands take either form", () => {
-  svm(["convert", file("multiclass-prob.model"), "--to", "json", "-o", "m.json"]);
-  svm("convert m.json --to libsvm -o m.model");
+test("convert goes both ways, and other commands take either form", async () => {
+  await svm(["convert", file("multiclass-prob.model"), "--to", "json", "-o", "m.json"]);
+  await svm("convert m.json --to libsvm -o m.model");
   expect(read("m.model")).toBe(readFileSync(file("multiclass-prob.model"), "utf8"));
-  expect(svm("predict m.model three --proba")).toBe(svm("predict m.json three --proba"));
+  expect(await svm("predict m.model three --proba")).toBe(await svm("predict m.json three --proba"));
 });
 
-test("--zero-based moves a LIBSVM model's columns together with the data's", () => {
+test("--zero-based moves a LIBSVM model's columns together with the data's", async () => {
   const args = ["predict", file("svr-prob.model"), "three"];
   const values = (text) => text.trimEnd().split("\n").slice(1).map(Number);
-  expectClose(values(svm([...args, "--zero-based"])), values(svm(args)), 1e-12);
+  expectClose(values(await svm([...args, "--zero-based"])), values(await svm(args)), 1e-12);
 });
 
 test.each(["convert", "libsvm", "libsvm train", "libsvm predict", "libsvm scale"])(
   "%s --help has an example",
-  (name) => {
-    expect(svm(`${name} --help`)).toContain(`Example:\n  svm ${name} `);
+  async (name) => {
+    expect(await svm(`${name} --help`)).toContain(`Example:\n  svm ${name} `);
   },
 );
 
@@ -86,16 +86,16 @@ test.each([
   ["libsvm scale -r bad-ranges three", 1, /bad-ranges: line 4/],
   [["libsvm", "predict", "-b", "1", "three", file("binary.model"), "out"], 1, /no probabilities/],
   [["convert", file("cut-sv-lines.model"), "--to", "json", "-o", "out"], 1, /cut-sv-lines.model: .*line 5/],
-])("%s is refused, and writes nothing", (line, status, pattern) => {
-  expect(run(line)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(pattern) });
+])("%s is refused, and writes nothing", async (line, status, pattern) => {
+  expect(await run(line)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(pattern) });
   expect(existsSync(join(cwd, "out"))).toBe(false);
 });
 
 describe.skipIf(lacksLibsvm)("beside LIBSVM's programs", () => {
   /** Both programs predict with one model. */
-  function expectSameOutput(flags, data, model) {
+  async function expectSameOutput(flags, data, model) {
     const printed = real(`predict ${flags} ${data} ${model} theirs`).replace(/^Model supports.*\n/, "");
-    expect(svm(`libsvm predict ${flags} ${data} ${model} ours`)).toBe(printed);
+    expect(await svm(`libsvm predict ${flags} ${data} ${model} ours`)).toBe(printed);
     if (!printed.includes("regression")) return expect(read("ours")).toBe(read("theirs"));
     expectClose(parsePredictions(read("ours")).predicted, parsePredictions(read("theirs")).predicted, 1e-13);
   }
@@ -110,10 +110,10 @@ describe.skipIf(lacksLibsvm)("beside LIBSVM's programs", () => {
     ["-s 4 -t 3 -g 0.015625 -r -0.5", "real"],
     ["-t 4", "some-kernel"],
     ["-t 0", "single"],
-  ])("train %s %s", (flags, data) => {
+  ])("train %s %s", async (flags, data) => {
     const name = `${data.replace("data/", "")}.model`;
     real(`train -e 1e-7 ${flags} ${data} reference`);
-    expect(svm(`libsvm train -q -e 1e-7 ${flags} ${data}`)).toBe("");
+    expect(await svm(`libsvm train -q -e 1e-7 ${flags} ${data}`)).toBe("");
     const header = (text) => text.split("\nSV\n")[0].replace(/^(rho|prob\w+) .*/gm, "$1");
     expect(header(read(name))).toBe(header(read("reference")));
     const [ours, theirs] = [name, "reference"].map((path) => read(path).split("\nSV\n")[1].split("\n"));
@@ -133,22 +133,22 @@ describe.skipIf(lacksLibsvm)("beside LIBSVM's programs", () => {
         three.map(() => 1),
       ),
     );
-    expectSameOutput(`-b ${Number(flags.includes("-b 1"))}`, flags.includes("-s 2") ? "moved" : data, name);
+    await expectSameOutput(`-b ${Number(flags.includes("-b 1"))}`, flags.includes("-s 2") ? "moved" : data, name);
   });
 
-  test("without -b 1, a model with probabilities predicts by votes", () => {
+  test("without -b 1, a model with probabilities predicts by votes", async () => {
     real("train -b 1 -c 0.1 three voting");
-    expectSameOutput("-b 0", "three", "voting");
+    await expectSameOutput("-b 0", "three", "voting");
   });
 
-  test("evaluate reads a precomputed kernel's serial numbers as svm-predict does", () => {
+  test("evaluate reads a precomputed kernel's serial numbers as svm-predict does", async () => {
     real("train -t 4 some-kernel precomputed");
-    const { correct } = JSON.parse(svm("evaluate precomputed kernel --json"));
+    const { correct } = JSON.parse(await svm("evaluate precomputed kernel --json"));
     expect(real("predict kernel precomputed theirs")).toContain(`(${correct}/90)`);
   });
 
-  test("-b 1 gives a one-class model LIBSVM's density marks", () => {
-    svm("libsvm train -s 2 -b 1 -e 1e-7 data/two marked");
+  test("-b 1 gives a one-class model LIBSVM's density marks", async () => {
+    await svm("libsvm train -s 2 -b 1 -e 1e-7 data/two marked");
     const marksOf = (path) => fromLibsvmModel(read(path)).libsvm.probabilityParameters;
     const marks = marksOf("marked");
     expect(marks).toEqual(marks.toSorted((a, b) => a - b));
@@ -157,7 +157,7 @@ describe.skipIf(lacksLibsvm)("beside LIBSVM's programs", () => {
     if (runLibsvm("train", wordsOf("-s 2 -b 1 -e 1e-7 data/two reference"), cwd).status !== 0) return;
     // Rounding decides the side of the rows on the boundary, which moves the cuts by a few rows.
     expectClose(marks, marksOf("reference"), 0.1);
-    expectSameOutput("-b 1", "three", "marked");
+    await expectSameOutput("-b 1", "three", "marked");
   });
 
   // Leaving one row out at a time, the folds are the same in both programs.
@@ -168,17 +168,17 @@ describe.skipIf(lacksLibsvm)("beside LIBSVM's programs", () => {
       .slice(0, 20)
       .join(""),
   );
-  test.each(["-v 50 few", "-t 4 -v 70 some-kernel", "-s 3 -v 20 few"])("cross-validation: %s", (flags) => {
-    expect(svm(`libsvm train -q -e 1e-9 ${flags}`)).toBe(real(`train -q -e 1e-9 ${flags}`));
+  test.each(["-v 50 few", "-t 4 -v 70 some-kernel", "-s 3 -v 20 few"])("cross-validation: %s", async (flags) => {
+    expect(await svm(`libsvm train -q -e 1e-9 ${flags}`)).toBe(real(`train -q -e 1e-9 ${flags}`));
   });
 
   write("odd", "1.5 1:2 3:5 4:1e-7 6:65\n0.1 2:1 3:5 4:1e9 6:128\n-3 1:-3 3:5 7:0.1234567891\n2 3:5\n");
   test.each([
     ["-l 0 -y 0 1", "odd", "real"],
     ["-l -2.5 -u 1e7", "real", "odd"],
-  ])("scale %s %s", (flags, data, other) => {
-    expect(svm(`libsvm scale ${flags} -s ours ${data}`)).toBe(real(`scale ${flags} -s theirs ${data}`));
+  ])("scale %s %s", async (flags, data, other) => {
+    expect(await svm(`libsvm scale ${flags} -s ours ${data}`)).toBe(real(`scale ${flags} -s theirs ${data}`));
     expect(read("ours")).toBe(read("theirs"));
-    expect(svm(`libsvm scale -r theirs ${other}`)).toBe(real(`scale -r ours ${other}`));
+    expect(await svm(`libsvm scale -r theirs ${other}`)).toBe(real(`scale -r ours ${other}`));
   });
 });

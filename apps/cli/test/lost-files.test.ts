@@ -16,7 +16,7 @@ write(
   "wide.svm",
   [1, 2].map((v) => `1 ${Array.from({ length: 400 }, (_, k) => `${k + 1}:${v}`).join(" ")}\n`).join(""),
 );
-svm(["train", "d.svm", "-o", "m.json"]);
+await svm(["train", "d.svm", "-o", "m.json"]);
 
 describe.skipIf(process.platform === "win32")("in a shell", () => {
   test.each([
@@ -63,23 +63,23 @@ describe.skipIf(process.platform === "win32")("in a shell", () => {
   });
 });
 
-test("a model or a data file past its limit is refused unread", () => {
+test("a model or a data file past its limit is refused unread", async () => {
   write("huge", "{");
   truncateSync(join(cwd, "huge"), 560e6);
-  expect(svm(["inspect", "huge"]).stderr).toMatch(/limit of 512 MB.*TOO_LARGE/);
+  expect((await svm(["inspect", "huge"])).stderr).toMatch(/limit of 512 MB.*TOO_LARGE/);
   truncateSync(join(cwd, "huge"), 2 ** 31);
-  expect(svm(["train", "huge"]).stderr).toMatch(/limit of \d+ MB.*--stream.*TOO_LARGE/);
+  expect((await svm(["train", "huge"])).stderr).toMatch(/limit of \d+ MB.*--stream.*TOO_LARGE/);
 });
 
-test("gzip is refused past the limit, and read whole below it", () => {
+test("gzip is refused past the limit, and read whole below it", async () => {
   const blanks = gzipSync(Buffer.alloc(2 ** 24, " "));
   write("bomb.gz", Buffer.concat(Array(1000).fill(blanks)));
-  expect(svm(["inspect", "bomb.gz"]).stderr).toMatch(/decompressed size.*limit of 512 MB.*TOO_LARGE/);
+  expect((await svm(["inspect", "bomb.gz"])).stderr).toMatch(/decompressed size.*limit of 512 MB.*TOO_LARGE/);
   write("padded.gz", Buffer.concat([...Array(9).fill(blanks), gzipSync(read("m.json"))]));
-  expect(svm(["inspect", "padded.gz"]).stdout).toContain("600 rows");
+  expect((await svm(["inspect", "padded.gz"])).stdout).toContain("600 rows");
 });
 
-test("no cut in a LIBSVM model's last line passes in silence", () => {
+test("no cut in a LIBSVM model's last line passes in silence", async () => {
   const whole = readFileSync(fixturePath("files/binary.model"), "utf8").trimEnd();
   const outcome = (text) => {
     try {
@@ -94,20 +94,20 @@ test("no cut in a LIBSVM model's last line passes in silence", () => {
   }
   expect(outcome(`${whole}\n`)).toBeUndefined();
   write("cut.model", whole.slice(0, -2));
-  expect(svm(["predict", "cut.model", "d.svm"]).stderr).toContain("MAYBE_CUT_OFF");
-  expect(svm(["libsvm", "predict", "d.svm", "cut.model", "out"]).stderr).toContain("MAYBE_CUT_OFF");
+  expect((await svm(["predict", "cut.model", "d.svm"])).stderr).toContain("MAYBE_CUT_OFF");
+  expect((await svm(["libsvm", "predict", "d.svm", "cut.model", "out"])).stderr).toContain("MAYBE_CUT_OFF");
 });
 
-test("a range file that may be cut in its last number is said to be", () => {
+test("a range file that may be cut in its last number is said to be", async () => {
   write("cut-ranges", "x\n-1 1\n1 0 1\n2 0 12");
-  expect(svm(["libsvm", "scale", "-r", "cut-ranges", "d.svm"]).stderr).toContain("MAYBE_CUT_OFF");
+  expect((await svm(["libsvm", "scale", "-r", "cut-ranges", "d.svm"])).stderr).toContain("MAYBE_CUT_OFF");
   write("cut-ranges", "x\n-1 1\n1 0 1\n2 0 125\n");
-  expect(svm(["libsvm", "scale", "-r", "cut-ranges", "d.svm"]).stderr).toBe("");
+  expect((await svm(["libsvm", "scale", "-r", "cut-ranges", "d.svm"])).stderr).toBe("");
 });
 
-test.skipIf(process.platform !== "linux")("inspect and plot keep nothing for unused columns", () => {
+test.skipIf(process.platform !== "linux")("inspect and plot keep nothing for unused columns", async () => {
   write("far.svm", "1 1:1 2147483646:2\n-1 2:1\n1 1:2\n-1 2:3\n");
-  svm(["train", "far.svm", "--kernel", "linear", "-o", "far.json"]);
+  await svm(["train", "far.svm", "--kernel", "linear", "-o", "far.json"]);
   // A weight for each column would take 16 GB.
   const capped = (command) => shell(`ulimit -d 2000000; svm ${command}`);
   expect(capped("inspect far.json").stdout).toContain("feature 2147483646");

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { loadModel } from "@svm/core";
 import { formatLibsvm, toyData } from "@svm/data";
@@ -5,6 +6,7 @@ import { fromOnnx } from "@svm/onnx";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
+import { fixturePath } from "../../../test-support/data.js";
 import { axeFindings, downloaded, downloadedBytes, downloadedModel, press, useSite } from "./site.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -153,8 +155,9 @@ describe.skipIf(lacksBrowser).each([
       .split("\n")
       .map((line) => line.split(","));
     const model = loadModel(await downloadedModel(page));
+    expect(await page.getByText("support vectors are training rows").count()).toBe(1);
     expect(header).toEqual(["ID", "prediction", "score"]);
-    expect(written.slice(0, 3).map(([id]) => id)).toEqual(["007", `"'=1+1"`, "NA"]);
+    expect(written.slice(0, 3).map(([id]) => id)).toEqual(["007", "'=1+1", "NA"]);
     expect(written.map(([, prediction]) => prediction)).toEqual(model.predict(rows));
     expect(model.predict(rows)).not.toEqual(model.withThreshold(0).predict(rows));
     expect(loadModel(await downloadedBytes(page, "Download as bytes")).toJSON()).toEqual(model.toJSON());
@@ -213,14 +216,27 @@ describe.skipIf(lacksBrowser)("other models and files", () => {
 
   test("a file with bare quotes is read by the control that its message names", async () => {
     const page = await open("view=your-data");
-    await upload(page, "notes.tsv", 'label\tnote\na\t"Call me\nb\tfine\na\tsee you\n');
+    await upload(page, "notes.csv", 'label,note\na,"Call me\nb,fine\na,see you\n');
     expect(await page.getByRole("alert").innerText()).toContain("“Quotes”: Are ordinary characters");
     await page.getByText("How the file is read").click();
     await page.getByLabel("Quotes").selectOption("false");
-    await page.getByText("notes.tsv: 3 rows").waitFor();
+    await page.getByText("notes.csv: 3 rows").waitFor();
   });
 
-  test("a table in order of date gets a warning, whose control then scores on the latest rows", async () => {
+  test("trains on a workbook, and on sets of labels", async () => {
+    const page = await open("view=your-data");
+    await upload(page, "a.xlsx", readFileSync(fixturePath("defaults/25-workbook.xlsx")));
+    await press(page, "Train");
+    expect(loadModel(await downloadedModel(page)).kind).toBe("classifier");
+    await upload(page, "b.csv", readFileSync(fixturePath("defaults/09-joined-labels.csv")));
+    await page.getByText(/b\.csv: \d+ rows/).waitFor();
+    await page.getByLabel("Target").selectOption("labels");
+    await press(page, "Train");
+    expect(loadModel(await downloadedModel(page)).classes).toHaveLength(5);
+    expect(await axeFindings(page)).toEqual([]);
+  });
+
+  test("a table in order of date is scored on the latest rows, and says which control shuffles it", async () => {
     const page = await open("view=your-data");
     const lines = Array.from(
       { length: 100 },
@@ -228,11 +244,11 @@ describe.skipIf(lacksBrowser)("other models and files", () => {
     );
     await upload(page, "trend.csv", ["day,target", ...lines].join("\n"));
     await press(page, "Train");
-    await page.getByText("(“Hold out the latest rows, by”: day)").waitFor();
-    expect(Number(await page.innerText('[data-figure="held-out"]'))).toBeGreaterThan(0.9);
-    await page.getByLabel("Hold out the latest rows, by").selectOption("day");
+    await page.getByText("(“Hold out the latest rows, by”: None: shuffle them)").waitFor();
+    await page.getByLabel("Hold out the latest rows, by").selectOption("None: shuffle them");
     await press(page, "Train");
-    expect(await page.innerText('[data-figure="held-out"]')).toMatch(/^−/);
+    await expect.poll(() => page.getByText("The rows are sorted by").count()).toBe(0);
+    expect(Number(await page.innerText('[data-figure="held-out"]'))).toBeGreaterThan(0.9);
   });
 
   test("a second file that lacks a column or a header is refused, and the next is read", async () => {

@@ -52,13 +52,14 @@ function share(fields: object): object {
 /** A search's data. Throws the reason if it is invalid. */
 export function readData(bytes: Buffer): SearchData {
   const data = fieldsOf(tryDeserialize(bytes));
-  const { rows, y, weights, foldOf, listed } = data;
+  const { rows, y, weights, foldOf, listed, splitting } = data;
   const count = Array.isArray(rows) ? rows.length : fieldsOf(share(fieldsOf(rows))).rows;
   const isData =
     Array.isArray(y) &&
     types.isFloat64Array(weights) &&
     types.isInt32Array(foldOf) &&
     [y, weights, foldOf].every(({ length }) => length === count) &&
+    typeof splitting === "object" &&
     (listed === undefined ||
       isListOf(listed, (fold) => [fieldsOf(fold).train, fieldsOf(fold).test].every(types.isInt32Array)));
   if (!isData) throw new Error("the data is malformed");

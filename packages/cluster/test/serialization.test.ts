@@ -6,7 +6,13 @@ import { serializeData } from "../src/data-transfer.js";
 import { hashOf, toBytes } from "../src/serialization.js";
 import { readData } from "../src/validation.js";
 
-const dataOf = (rows, y) => ({ rows, y, weights: new Float64Array(y.length), foldOf: new Int32Array(y.length) });
+const dataOf = (rows, y) => ({
+  rows,
+  y,
+  weights: new Float64Array(y.length),
+  foldOf: new Int32Array(y.length),
+  splitting: {},
+});
 const received = (data) => readData(Buffer.concat(serializeData(data).parts));
 
 test("awkward cells and labels arrive exactly", () => {

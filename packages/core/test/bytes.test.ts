@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
+import { crc32 } from "node:zlib";
 import { Random } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import { fixturePath, readCases } from "../../../test-support/data.js";
-import { joinSafetensors, splitSafetensors } from "../../../test-support/safetensors.js";
+import { joinSafetensors, splitSafetensors, withoutChecksum } from "../../../test-support/safetensors.js";
 import { csrParts, randomClasses, textbookKernel } from "../../../test-support/samples.js";
 import {
   CsrMatrix,
@@ -28,7 +29,7 @@ import { loadModel as loadToPredict } from "../src/predict.js";
 
 const { X, y } = randomClasses(new Random(1), 120, 3, 3);
 const targets = X.map(([a, b]) => a * b);
-const fixtures = [1, 2, 3, 4].flatMap((version) =>
+const fixtures = [1, 2, 3, 4, 5].flatMap((version) =>
   JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8")),
 );
 const weights = X.map((_, k) => 1 + (k % 3));
@@ -73,10 +74,11 @@ describe("bytes lose nothing", () => {
   });
 });
 
-// Python's safetensors wrote this one again, in its own order. It is never rewritten.
-test("a saved file opens, and predicts as it did", () => {
-  const [{ model }] = fixtures;
-  expect(JSON.stringify(loadModel(readFileSync(fixturePath("model-v1.safetensors"))))).toBe(JSON.stringify(model));
+// Python's safetensors wrote these again, in its own order. They are never rewritten.
+test.each([1, 5])("a saved file of version %i opens whole", (version) => {
+  const { model } = fixtures.find((entry) => entry.model.version === version);
+  const bytes = readFileSync(fixturePath(`model-v${version}.safetensors`));
+  expect(loadModel(bytes).toJSON()).toEqual({ ...model, version: 5 });
 });
 
 test.each([
@@ -177,6 +179,29 @@ describe("damaged bytes are refused", () => {
     expectRefusal(() => loadModel(new Uint8Array(0)), "INVALID_MODEL", /empty/);
   });
 
+  test("with any one bit flipped, unless the model is the same", () => {
+    const whole = JSON.stringify(loadModel(bytes));
+    const opened = [];
+    for (let at = 0; at < bytes.length; at++) {
+      try {
+        opened.push(JSON.stringify(loadModel(bytes.with(at, bytes[at] ^ (1 << (at % 8))))));
+      } catch (error) {
+        expect(error.code).toBe("INVALID_MODEL");
+      }
+    }
+    expect(opened.filter((text) => text !== whole)).toEqual([]);
+    expect(JSON.stringify(loadModel(withoutChecksum(bytes)))).toBe(whole);
+  });
+
+  test("by a checksum that is the CRC-32 which the manual describes", () => {
+    const { header, data } = splitSafetensors(bytes);
+    const { __metadata__: own, ...tensors } = header;
+    const parts = Object.keys(tensors)
+      .sort()
+      .flatMap((name) => [Buffer.from(name + tensors[name].dtype), data.subarray(...tensors[name].data_offsets)]);
+    expect(Number.parseInt(own.checksum, 16)).toBe(crc32(Buffer.concat([Buffer.from(own.model), ...parts])));
+  });
+
   const vectors = "supportVectors.data";
   test.each([
     [(header) => delete header.__metadata__, /not a saved model/],
@@ -191,9 +216,9 @@ describe("damaged bytes are refused", () => {
     [(header, data) => data.writeDoubleLE(NaN, header["machines.intercept"].data_offsets[0]), /intercept must be/],
     [(header, data) => data.fill(255, ...header["machines.support"].data_offsets), /support must be increasing/],
     [(header, data) => data.fill(1, ...header["machines.indptr"].data_offsets), /machines/],
-    [({ __metadata__: own }) => Object.assign(own, { model: own.model.replace(":1,", ":99,") }), /version 99.*Upgrade/],
+    [({ __metadata__: own }) => Object.assign(own, { model: own.model.replace(":5,", ":99,") }), /version 99.*Upgrade/],
   ])("%#", (damage, pattern) => {
-    const { header, data } = splitSafetensors(bytes);
+    const { header, data } = splitSafetensors(withoutChecksum(bytes));
     damage(header, data);
     expectRefusal(() => loadModel(joinSafetensors(header, data)), "INVALID_MODEL", pattern);
   });

@@ -12,16 +12,22 @@ const pipeline = new Pipeline([new StandardScaler(), new SVC()]);
 const text = JSON.stringify(pipeline.fit(new CsrMatrix(...csrParts(X)), y, { zeroBased: true }));
 
 test("a model starts with its format and version, and keeps the index base", () => {
-  expect(text.startsWith('{"format":"svm-model","version":1,')).toBe(true);
+  expect(text.startsWith('{"format":"svm-model","version":5,')).toBe(true);
   expect(loadModel(`\uFEFF${text}\r\n`).zeroBased).toBe(true);
 });
 
 // These were saved once and are never rewritten: every later release must open them.
-test.each([1, 2, 3, 4].flatMap((version) => JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8"))))(
-  "a version $model.version model opens, predicts as it did and is saved as it was: $name",
+test.each(
+  [1, 2, 3, 4, 5].flatMap((version) => JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8"))),
+)(
+  "a version $model.version model opens, predicts as it did and is saved whole: $name",
   ({ model, method, probes, outputs }) => {
     expectClose(loadModel(model)[method](probes), outputs, model.precision === "f32" ? 1e-5 : 1e-12);
-    expect(JSON.stringify(loadModel(model))).toBe(JSON.stringify(model));
+    // A table of the first release gains a format for each column.
+    const steps = model.steps.map((step) =>
+      step.type === "table" ? { ...step, spelling: { formats: expect.any(Object), ...step.spelling } } : step,
+    );
+    expect(loadModel(model).toJSON()).toEqual({ ...model, steps, version: 5 });
   },
 );
 
@@ -34,7 +40,7 @@ test.each([
   ["", /empty/],
   ["svm_type c_svc", /not JSON/],
   [null, /not a saved model/],
-  [text.replace('"version":1', '"version":99'), /version 99.*Upgrade/],
+  [text.replace('"version":5', '"version":99'), /version 99.*Upgrade/],
   [text.replace(/"intercept":[^,]+/, '"intercept":null'), /machines\[0\].intercept must be/],
   [text.replace('"dualCoef":[', '"dualCoef":[1,'), /machines\[0\].dualCoef/],
   [text.replace('"rbf"', '"eval"'), /model.kernel/],

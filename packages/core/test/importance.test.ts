@@ -2,6 +2,7 @@ import {
   CsrMatrix,
   LinearSVC,
   LinearSVR,
+  MinMaxScaler,
   OneClassSVM,
   Pipeline,
   permutationImportance,
@@ -10,7 +11,7 @@ import {
   TableEncoder,
 } from "@svm/core";
 import { Random } from "@svm/linalg";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 const random = new Random(0);
 const X = Array.from({ length: 2000 }, () => [
@@ -50,6 +51,58 @@ test("a table's columns count whole, under the model's names, and rows with no l
   // Average precision falls from 1 to about the class's share.
   expect(first).toMatchObject({ column: "Colour", drop: expect.closeTo(2 / 3, 1) });
   expect([second, rest]).toEqual([{ column: "Noise", drop: 0, deviation: 0 }, []]);
+});
+
+test.each([
+  ["dense", {}],
+  ["sparse", { note: "text" }],
+])("a table is encoded once, as %s rows, and gives what shuffling its cells gives", (_, types) => {
+  const words = "ash birch cedar elm fir larch maple oak pine yew".split(" ");
+  const rows = X.slice(0, 60).map(([a, b, c], k) => ({
+    a: k % 7 ? a : null,
+    colour: ["red", "green", "blue"][k % 3],
+    pair: [b, c],
+    note: types.note ? `${words[k % 10]} ${k % 4 ? "" : words[k % 7]}` : c,
+  }));
+  const targets = y.slice(0, 60);
+  const fitted = new Pipeline([new TableEncoder({ types }), new MinMaxScaler(), new SVR()]).fit(rows, targets);
+  const donors = new Random(3).shuffle([...rows.keys()]);
+  const transform = vi.spyOn(Object.getPrototypeOf(new TableEncoder().fit(rows)), "transform");
+  onTestFinished(() => transform.mockRestore());
+  const found = permutationImportance(fitted, rows, targets, { repeats: 1, seed: 3 });
+  expect([found.length, transform.mock.calls.length]).toEqual([4, 1]);
+  for (const { column, drop } of found) {
+    const shuffled = rows.map((row, k) => ({ ...row, [column]: rows[donors[k]][column] }));
+    expect(drop, column).toBeCloseTo(fitted.score(rows, targets) - fitted.score(shuffled, targets), 6);
+  }
+});
+
+test.each([
+  ["mse", new SVR({ precision: "f64" })],
+  ["logLoss", new SVC({ kernel: "laplacian", probability: true, precision: "f64" })],
+  ["logLoss", new SVC({ kernel: "linear", probability: true })],
+  ["logLoss", new LinearSVC({ probability: true })],
+])("on wide rows, the drop in %s is what predicting on the shuffled rows gives", (metric, estimator) => {
+  const rows = Array.from({ length: 45 }, (_, k) => Array.from({ length: 160 }, () => random.normal() + (k % 3) / 2));
+  const targets = rows.map((_, k) => k % 3);
+  const fitted = new Pipeline([new MinMaxScaler(), estimator]).fit(rows, targets);
+  const lossOf = (some) =>
+    metric === "mse"
+      ? total(fitted.predict(some).map((value, k) => (value - targets[k]) ** 2)) / 45
+      : total(fitted.predictProba(some).map((chances, k) => -Math.log(chances[targets[k]]))) / 45;
+  const donors = new Random(0).shuffle([...rows.keys()]);
+  const found = permutationImportance(fitted, rows, targets, { metric, repeats: 1 });
+  for (const { column, drop } of found.filter((_, k) => k % 16 === 0)) {
+    const shuffled = rows.map((row, k) => row.with(column, rows[donors[k]][column]));
+    expect(drop).toBeCloseTo(lossOf(shuffled) - lossOf(rows), 10);
+  }
+});
+
+test("work past the limit is refused at once, with the rows that would fit", () => {
+  const wide = Array.from({ length: 1000 }, () => Array.from({ length: 2000 }, () => random.uniform()));
+  const targets = wide.map((_, k) => k % 2);
+  const fitted = new SVR({ kernel: "poly" }).fit(wide, targets);
+  expect(() => permutationImportance(fitted, wide, targets)).toThrow(/limit of 1e\+13.*at most 5\d\d rows/);
 });
 
 test("a one-class model is scored on finding its outliers", () => {

@@ -55,7 +55,7 @@ test("intervals are in the target's units, and survive a worker and a file", asy
   for (const copy of [await pipeline.fitAsync(table(X), prices(y)), loadModel(saved), loadBare(saved)])
     expect(copy.predictInterval(rows)).toEqual(intervals);
   const { version, intervals: part } = JSON.parse(saved);
-  expect(version).toBe(1);
+  expect(version).toBe(5);
   for (const damage of [{ cuts: [] }, { scores: [[2, 1], [1]] }, { difficulty: {} }])
     expect(() => loadModel({ ...JSON.parse(saved), intervals: { ...part, ...damage } })).toThrow(/model\.intervals/);
 });
@@ -75,7 +75,8 @@ test("repeated measurements get honest intervals when their groups are known", a
   const data = { X: groups.map((k) => people.X[k]), y: groups.map((k) => people.y[k]) };
   const options = { C: 100, gamma: 20, epsilon: 0.01, intervals: true, threads: 1 };
   const covered = ({ model }) => coverageOf(model.predictInterval(fresh.X), fresh.y);
-  expect(covered(await trainModel(data, { options, holdOut: 0 }))).toBeLessThan(0.5);
+  expect(covered(await trainModel(data, { options, holdOut: 0, group: false }))).toBeLessThan(0.5);
+  expect(covered(await trainModel(data, { options, holdOut: 0 }))).toBeGreaterThan(0.85);
   expect(covered(await trainModel({ ...data, groups }, { options, holdOut: 0 }))).toBeGreaterThan(0.85);
   expect(covered(await gridSearch(new SVR(options), { C: [100] }, data.X, data.y, { groups }))).toBeGreaterThan(0.85);
 });

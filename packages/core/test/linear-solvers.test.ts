@@ -71,7 +71,7 @@ describe("the L1 penalty", () => {
     const { primalObjective, dualObjective, kktViolation, infeasibility } = certify(model, X, y);
     expectClose([primalObjective, dualObjective, model.report.dualObjective], [objective, objective, objective], 1e-8);
     expect(Math.max(kktViolation, infeasibility)).toBeLessThan(1e-5);
-    expect(model.toJSON().version).toBe(3);
+    expect(model.toJSON().linear.penalty).toBe("l1");
   });
 
   test("the certificate of an unfinished fit brackets the optimum", () => {

@@ -5,7 +5,7 @@ import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 import { fixturePath, readCases } from "../../../test-support/data.js";
 import { forAll } from "../../../test-support/properties.js";
-import { joinSafetensors, splitSafetensors } from "../../../test-support/safetensors.js";
+import { joinSafetensors, splitSafetensors, withoutChecksum } from "../../../test-support/safetensors.js";
 import { csrParts } from "../../../test-support/samples.js";
 import { CsrMatrix, fromLibsvmModel, loadModel, SVR, SvmError, toBytes, toLibsvmModel } from "../src/index.js";
 
@@ -21,7 +21,7 @@ const saved = [
   { model: new SVR({ epsilon: 9 }).fit([[1, 2, 3, 4, 5, 6, 7]], [1]), probes: [[1, 2, 3, 4, 5, 6, 7]] },
 ].map(({ model, probes }) => ({ text: JSON.stringify(model), probes }));
 
-const binary = saved.map(({ text, probes }) => ({ text: toBytes(loadModel(text)), probes }));
+const binary = saved.map(({ text, probes }) => ({ text: withoutChecksum(toBytes(loadModel(text))), probes }));
 
 const NUMBERS = [
   "0",

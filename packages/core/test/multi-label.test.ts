@@ -26,9 +26,11 @@ test.each([
       { sampleWeight },
     ),
   );
-  const expected = later.map((row) => LABELS.filter((_, k) => alone[k].predict([row])[0]));
   const estimator = new MultiLabel(classifier);
   const model = estimator.fit(X, y, { sampleWeight });
+  // All the labels' probabilities come from one set of folds, so only the decisions are those of separate fits.
+  const deciders = classifier.options.probability ? model.machines : alone;
+  const expected = later.map((row) => LABELS.filter((_, k) => deciders[k].predict([row])[0]));
   for (const other of [model, svm.loadModel(JSON.stringify(model)), await estimator.fitAsync(X, y, { sampleWeight })]) {
     expect([other.kind, other.classes, other.predict(later)]).toEqual(["multi-label", LABELS, expected]);
     const decisionsOf = (machines) => machines.map((machine) => machine.decisionFunction(later));

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import { anyOf, between, forAll } from "../../../test-support/properties.js";
 import { randomClasses, randomRows } from "../../../test-support/samples.js";
-import { couple } from "../src/calibration/coupling.js";
+import { couple } from "../../model/src/probability/coupling.js";
 import { loadModel, NuSVC, SVC } from "../src/index.js";
 
 test("coupling recovers the probabilities that consistent pairs came from", () => {

@@ -3,6 +3,8 @@ import { dot, Random, toMatrix } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import { csrParts, randomRows, textbookKernel } from "../../../test-support/samples.js";
+import { Centres } from "../../model/src/reduction/centres.js";
+import { kernelRows } from "../../model/src/reduction/kernel-rows.js";
 import {
   accuracy,
   CsrMatrix,
@@ -22,8 +24,6 @@ import {
   toBytes,
   toLibsvmModel,
 } from "../src/index.js";
-import { Centres } from "../src/reduction/centres.js";
-import { kernelRows } from "../src/reduction/kernel-rows.js";
 
 const random = new Random(3);
 const [X, fresh] = [400, 500].map((rows) => randomRows(random, rows, 2));
@@ -101,11 +101,10 @@ describe("a reduced classifier", () => {
     expect(reduced.margin).toBeCloseTo(1 / Math.sqrt(dot(vectors.map(sumAt), coef)), 9);
   });
 
-  test("claims no optimum, and is saved as version 1 in every format", () => {
+  test("claims no optimum, and is saved in every format", () => {
     const loaded = loadModel(toBytes(reduced));
     expect(loaded.report).toEqual(reduced.report);
     expect(loaded.report).toMatchObject({ converged: false, solver: "reduced-set", dualityGap: null });
-    expect(loaded.toJSON().version).toBe(1);
     for (const call of [() => certify(loaded, X, y), () => loaded.explain(X, y), () => loaded.supportIndices])
       expectRefusal(call, "NOT_AVAILABLE", /reduced/);
     expectClose(fromLibsvmModel(toLibsvmModel(loaded)).decisionFunction(fresh), reduced.decisionFunction(fresh), 1e-4);
@@ -118,6 +117,15 @@ describe("a reduced classifier", () => {
     );
     expect(1 - moved).toBeLessThan((1 - still) / 2);
   });
+});
+
+test("with very many small classes, the vectors are not moved unless that is asked for", () => {
+  const centres = Array.from({ length: 120 }, (_, k) => [k % 12, Math.floor(k / 12)]);
+  const labels = [...centres.keys(), ...centres.keys()];
+  const rows = labels.map((label, k) => centres[label].map((value) => value + (k < 120 ? 0.1 : -0.1)));
+  const { report } = reduceModel(new SVC({ gamma: 0.1 }).fit(rows, labels), rows, { vectors: 30 });
+  expect(report.iterations).toBe(0);
+  expect(report.agreement).toBeGreaterThan(0.9);
 });
 
 const table = (rows) => rows.map(([a, b]) => ({ a: 1000 * a, b, side: b > 0 ? "up" : "down" }));

@@ -5,11 +5,11 @@ import { expect, test } from "vitest";
 import { BACKEND_NAMES, lacksNative } from "../../../test-support/backends.js";
 import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { randomClasses } from "../../../test-support/samples.js";
+import { cpuQuota } from "../../model/src/runtime/host.js";
 import { LinearSVC, loadModel, SVC } from "../src/index.js";
 import { loadModel as loadAlone } from "../src/predict.js";
-import { cpuQuota } from "../src/runtime/host.js";
-import { returnWorker, takeWorker } from "../src/runtime/pool.js";
 import { withWorker } from "../src/runtime/with-worker.js";
+import { WORKERS } from "../src/runtime/workers.js";
 
 const { X, y } = randomClasses(new Random(1), 200, 3);
 
@@ -65,12 +65,12 @@ test.skipIf(lacksNative || process.platform !== "linux")(
 
 test("a call whose worker dies is rejected, and the next gets a new worker", async () => {
   // The pool hands out its oldest idle worker first, so with the others taken this one is known.
-  const taken = Array.from({ length: 8 }, takeWorker);
-  returnWorker(taken[0]);
+  const taken = Array.from({ length: 8 }, () => WORKERS.take());
+  WORKERS.giveBack(taken[0]);
   const call = {
     kind: "fit",
     recipe: [{ name: "SVC", options: { C: 1e9, solver: "smo" } }],
-    rows: X,
+    X,
     y: X.map((_, k) => k % 2),
     options: {},
     reports: true,

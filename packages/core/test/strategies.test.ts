@@ -1,6 +1,7 @@
 // The quicker routes that large data takes must end where the plain ones do.
 
 import { Random } from "@svm/linalg";
+import { nativeBackend } from "@svm/model/internal";
 import { runSteps, wasmSmo, workspaces } from "@svm/qp/internal";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { BACKEND_NAMES } from "../../../test-support/backends.js";
@@ -8,14 +9,14 @@ import { expectClose } from "../../../test-support/checks.js";
 import { randomClasses } from "../../../test-support/samples.js";
 import { fitPath } from "../src/estimators/path.js";
 import { certify, NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "../src/index.js";
-import { nativeBackend } from "../src/runtime/backends.js";
+import { fitRuntime } from "../src/runtime/runtime.js";
 import * as planning from "../src/training/plan.js";
 
 function fitsOf(estimators, staged) {
   const fits = [];
   // What `use` returns is run as steps, of which there are none here.
   const keep = (fitted) => [fits.push(fitted)].slice(1);
-  runSteps(fitPath(estimators, staged, undefined, keep));
+  runSteps(fitPath(estimators, staged, ({ options }) => fitRuntime(options), keep));
   return fits;
 }
 
@@ -41,7 +42,8 @@ test.each([SVC, NuSVC, SVR, NuSVR, OneClassSVM].map((Type) => [Type.name, Type])
 
 const shapeOf = (changes) => ({
   ...{ classSizes: [3000, 3000], formulation: "c-svc", kernel: "built-in", valueCost: { f32: 1, f64: 2 } },
-  ...{ precision: "auto", solver: "auto", memoryMb: 200, isIndefinite: false, hasWarmStart: false, ...changes },
+  ...{ precision: "auto", solver: "auto", memoryMb: 200, isIndefinite: false, hasWarmStart: false },
+  ...{ stepCost: 0.25, fits: 1, ...changes },
 });
 
 test.each([
@@ -61,6 +63,18 @@ test.each([
 ])("the plan for %s", (_, changes, expected) => {
   const plan = planning.planFit(shapeOf(changes));
   expect([plan.precision, plan.sharesPairs, plan.smo(6000, "f32").strategy]).toEqual(expected);
+});
+
+test.each([
+  ["one fit of cheap values", {}, 2000, "fused"],
+  ["a path of C", { fits: 3 }, 2000, "cached"],
+  ["one fit of longer rows", { valueCost: { f32: 2, f64: 4 } }, 2000, "cached"],
+  ["a path whose matrix does not fit", { fits: 3, memoryMb: 10 }, 2000, "fused"],
+  ["a path on many rows", { fits: 3 }, 6000, "fused"],
+  ["a path on one working set", { fits: 3 }, 400, "fused"],
+  ["a path of the linear kernel", { fits: 3, kernel: "linear" }, 2000, "fused"],
+])("whether the whole matrix is kept, for %s", (_, changes, rows, strategy) => {
+  expect(planning.planFit(shapeOf(changes)).smo(rows, "f32").strategy).toBe(strategy);
 });
 
 const FORCED = {

@@ -63,20 +63,13 @@ test("with no dialect, only the cells that can mean one thing are read", () => {
   expectRefusal(() => decide({ sold: "01/02/2007" }), "INVALID_DATA", /order of day and month/);
 });
 
-test("a model is version 2 only if the first release would misread it, and an older model reads as it did", () => {
+test("a model of the first release still takes a point for the decimal mark", () => {
   const rows = times(30, (k) => ({ x: 1000 + k * k }));
   const jsonOf = (options) => pipeline(options).fit(rows, LABELS).toJSON();
-  const options = [
-    {},
-    { dialect: { decimal: ".", dateOrder: "dmy" }, missing: ["unknown"] },
-    { dialect: { decimal: "," } },
-    { missing: ["-999"] },
-  ];
-  expect(options.map((each) => jsonOf(each).version)).toEqual([1, 1, 2, 2]);
   const older = { ...jsonOf({ dialect: { decimal: "," }, missing: ["-999"] }), version: 1 };
   older.steps[0].spelling.formats = undefined;
   const decide = (...cells) => loadModel(older).decisionFunction(cells.map((x) => ({ x })));
-  expect(decide("1.200", "-999.0", "1.200,5")).toEqual(decide(1.2, -999.000000001, 1200.5));
+  expect(decide("1.200", "-999.0", "1.200,5")).toEqual(decide(1.2, null, 1200.5));
 });
 
 test("a row that lacks a key is refused in a batch as it is alone, unless the key is optional", () => {
@@ -107,7 +100,8 @@ test("a name matches in another spelling only where no other does", () => {
       .toRows()[0];
   expect(encode(["Unit Price", "Mass (g)"], { massG: 2, unit_price: 1 })).toEqual([1, 2]);
   expect(encode(["Unit Price"], { unit_price: 1, "UNIT PRICE": 2 })).toEqual([2]);
-  expect(encode(["t", "T_2"], { T: 2, t: 1 })).toEqual([1, 2]);
+  // The first release read the header t,T as t and T_2, and its models take either name.
+  for (const name of ["T_2", "T"]) expect(encode(["t", "T_2"], { t: 1, [name]: 2 })).toEqual([1, 2]);
   for (const [names, row] of [
     [["t", "T"], { t: 1 }],
     [["Unit Price"], { unit_price: 1, unitPrice: 2 }],

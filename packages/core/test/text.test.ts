@@ -30,7 +30,7 @@ test("a model of strings is the same from fit, a worker and a search, and runs i
   const others = [await pipeline.fitAsync(texts, y), (await gridSearch(pipeline, { C: [1] }, texts, y)).model];
   for (const other of [...others, loadSmall(JSON.stringify(model))])
     expect(other.classScores(NEW)).toEqual(model.classScores(NEW));
-  expect([model.predict(NEW), model.toJSON().version]).toEqual([RIGHT, 3]);
+  expect(model.predict(NEW)).toEqual(RIGHT);
   expectRefusal(() => new LinearSVC().fit(texts, y), "INVALID_DATA", /TextVectorizer/);
   expectRefusal(() => new Pipeline([new Normalizer(), new TextVectorizer(), new SVC()]), "INVALID_OPTION", /first/);
   expectRefusal(() => permutationImportance(model, texts, y), "NOT_AVAILABLE", /featureNames/);

@@ -1,4 +1,5 @@
 // The theorems, on random data.
+import { toyData } from "@svm/data";
 import { Random } from "@svm/linalg";
 import { solveQP } from "@svm/qp";
 import { expect, test } from "vitest";
@@ -104,6 +105,52 @@ test("separable data is never called inseparable, however thin its margin", () =
   for (const kernel of ["linear", "rbf"])
     expectRefusal(() => new SVC({ C: Infinity, kernel }).fit(thin(1e-9), y), "MARGIN_TOO_THIN");
   expect(expectRefusal(() => new SVC({ C: Infinity }).fit(thin(0), y), "NOT_SEPARABLE").rows).toEqual([0, 3]);
+});
+
+const spirals = toyData("spirals", { size: 120, noise: 0.1, seed: 2 });
+
+test("a proof is given for a polynomial of too low a degree, whatever γ and the scale, and for no other", () => {
+  const { X, y } = spirals;
+  const fit = (degree, gamma, rows = X) =>
+    new SVC({ C: Infinity, kernel: "poly", degree, gamma, coef0: 1 }).fit(rows, y);
+  expect(Array.from(fit(6, 0.32).predict(X))).toEqual(Array.from(y));
+  for (const gamma of [0.003, 0.032]) expectRefusal(() => fit(6, gamma), "MARGIN_TOO_THIN");
+  for (const [gamma, scale] of [
+    [0.003, 1],
+    [3, 1],
+    [1, 1e-4],
+    [1, 1e3],
+  ]) {
+    const scaled = X.map((row) => row.map((value) => scale * value));
+    const { rows, weights } = expectRefusal(() => fit(3, gamma, scaled), "NOT_SEPARABLE");
+    for (let i = 0; i <= 3; i++) {
+      for (let j = 0; i + j <= 3; j++) {
+        const monomial = rows.map((row) => (y[row] === y[0] ? 1 : -1) * X[row][0] ** i * X[row][1] ** j);
+        expectClose(dot(weights, monomial), 0, 1e-12, Math.max(...monomial));
+      }
+    }
+  }
+});
+
+test.each([
+  ["linear", "linear"],
+  ["a function", dot],
+  ["a sum", { type: "sum", kernels: ["linear", { type: "poly", degree: 1, coef0: 2 }] }],
+])("under %s, XOR and equal rows have their proofs, and a slanting gap of 1e-9 has none", (_name, kernel) => {
+  const fit = (X) => () => new SVC({ C: Infinity, kernel }).fit(X, [0, 0, 1, 1]);
+  const hulls = (third) => [[0, 0], [2, 2], third, [0, 2]];
+  expectClose(expectRefusal(fit(hulls([2, 0])), "NOT_SEPARABLE").weights, [0.5, 0.5, 0.5, 0.5], 1e-12);
+  expect(expectRefusal(fit(hulls([2, 2])), "NOT_SEPARABLE").rows).toEqual([1, 2]);
+  expectRefusal(fit(hulls([1, 1 + 1e-9])), "MARGIN_TOO_THIN");
+});
+
+test("a column that is the sum of two others, but for rounding, does not spoil the proof", () => {
+  for (const offset of [0, 30, 1e3, 1e6]) {
+    for (const digits of [6, 9, 16]) {
+      const X = spirals.X.map(([a, b]) => [a, b, a + b].map((value) => +(value + offset).toFixed(digits)));
+      expectRefusal(() => new SVC({ C: Infinity, kernel: "linear" }).fit(X, spirals.y), "NOT_SEPARABLE");
+    }
+  }
 });
 
 test("Σαy = 0, complementary slackness holds, and slack is the hinge loss", () => {

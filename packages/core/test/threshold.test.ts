@@ -29,7 +29,7 @@ describe.each([false, true])("withThreshold, with probability %s", (probability)
     if (!probability)
       expect(moved.classScores(X.slice(4)).map(([fail, ok]) => (ok > fail ? "ok" : "fail"))).toEqual(expected.slice(4));
     // A release that knows no thresholds must refuse the model.
-    expect([model.threshold, model.toJSON().version, moved.toJSON().version]).toEqual([null, 1, 3]);
+    expect(model.threshold).toBe(null);
   });
 
   test("takes what chooseThreshold gives for the first class", () => {
@@ -86,9 +86,9 @@ describe("calibration", () => {
     expect(observed.decisionFunction(X)).toEqual(weighted.decisionFunction(X));
   });
 
-  test("weighted is the default, and sample weights count as rows", () => {
+  test("observed is the default, and sample weights count as rows", () => {
     const fit = (options, fitOptions) => new SVC({ classWeight: "balanced", ...options }).fit(X, y, fitOptions);
-    expect(fit({ calibration: "weighted" }).predictProba(X)).toEqual(fit({ probability: true }).predictProba(X));
+    expect(fit({ calibration: "observed" }).predictProba(X)).toEqual(fit({ probability: true }).predictProba(X));
     const sampleWeight = y.map((label) => (label === "fail" ? 3 : 1));
     const chances = fit({ calibration: "observed" }, { sampleWeight }).predictProba(X);
     const total = mean(sampleWeight);

@@ -42,7 +42,7 @@ describe("orderBy", () => {
     [{ orderBy: times.with(7, null) }, /orderBy, row 7/],
     [{ orderBy: times.map((time) => time % 3) }, /3 different times.*folds: 2/],
     [{ orderBy: times.slice(1) }, /length 59, expected 60/],
-    [{ orderBy: times, groups: times }, /both by groups and by time/],
+    [{ orderBy: times, folds: [{ train: [0], test: [1] }] }, /both by listed folds and by time/],
     [{ folds: [{ train: [0, 1], test: [1, 2] }] }, /row 1 twice/],
     [{ folds: [{ train: [0, 1], test: [60] }] }, /0 to 59/],
     [{ folds: [{ train: [], test: [1, 2] }] }, /no usable row to train/],
@@ -71,9 +71,8 @@ describe("orderBy", () => {
 describe("a table in order of date", () => {
   const options = { target: "level", options: { threads: 1, C: 10, gamma: 8 }, search: {} };
 
-  test("scores well and warns when shuffled, and scores badly when it runs forward", async () => {
-    const leaky = await trainModel({ rows: walk }, options);
-    expect(codes(leaky)).toEqual(["SHUFFLED_TIME"]);
+  test("scores well when shuffled, and scores badly when it runs forward", async () => {
+    const leaky = await trainModel({ rows: walk }, { ...options, orderBy: false });
     expect(leaky.heldOut.scores.r2).toBeGreaterThan(0.9);
     const honest = await trainModel({ rows: shuffled }, { ...options, orderBy: "Date" });
     expect(codes(honest)).toEqual([]);
@@ -84,20 +83,16 @@ describe("a table in order of date", () => {
   });
 
   test.each([
-    ["newest first", walk.toReversed(), ["SHUFFLED_TIME"]],
-    ["one shop after another", [...walk, ...walk], ["SHUFFLED_TIME"]],
-    ["in no order", shuffled, []],
-  ])("%s", async (_, rows, expected) => {
+    ["newest first", walk.toReversed(), true],
+    ["one shop after another", [...walk, ...walk], true],
+    ["with a date missing", walk.with(70, { ...walk[70], date: null }), true],
+    ["in no order", shuffled, false],
+  ])("%s", async (_, rows, runsForward) => {
     const pipeline = new Pipeline([new TableEncoder({ target: "level" }), svr]);
-    expect(
-      codes(
-        await crossValidate(
-          pipeline,
-          rows,
-          rows.map((row) => row.level),
-        ),
-      ),
-    ).toEqual(expected);
+    const y = rows.map((row) => row.level);
+    // Forward folds never test on the earliest rows.
+    expect((await crossValidate(pipeline, rows, y)).folds.includes(-1)).toBe(runsForward);
+    expect((await crossValidate(pipeline, rows, y, { orderBy: false })).folds).not.toContain(-1);
   });
 
   test("your own folds never see the held-out rows", async () => {
@@ -116,7 +111,7 @@ describe("a table in order of date", () => {
 
 test("a column of weights gives the model of sampleWeight, and is no feature", async () => {
   const rows = Array.from({ length: 60 }, (_, k) => ({ x: random.normal(), w: k % 4, y: random.uniform() < 0.5 }));
-  const { model } = await trainModel({ rows }, { weight: "w", holdOut: 0 });
+  const { model } = await trainModel({ rows }, { weight: "w", holdOut: 0, scale: "standard" });
   const pipeline = new Pipeline([new TableEncoder({ target: "y", ignore: ["w"] }), new SVC()]);
   const expected = pipeline.fit(
     rows,

@@ -14,7 +14,9 @@ const signs = X.map(([a]) => Math.sign(a - 0.1));
 describe("trainModel", () => {
   test("scores a model that never saw the held-out rows, and returns one that saw them all", async () => {
     const { model, estimator, heldOut } = await trainModel({ rows }, { target: "Price", seed: 3 });
-    const pipeline = new Pipeline([new TableEncoder({ target: "price" }), new SVR()]);
+    // Two rows lie about 1.1 apart in each number, and 0.6 in the category.
+    const laplacian = new SVR({ kernel: "laplacian", gamma: 0.357, C: 2, epsilon: 0.05 });
+    const pipeline = new Pipeline([new TableEncoder({ target: "price", scale: "rank" }), laplacian]);
     const { XTrain, yTrain, XTest, yTest } = trainTestSplit(rows, prices, { testSize: 0.2, seed: 3 });
     expect(estimator).toBe("SVR");
     expect(heldOut.actual).toEqual(yTest);
@@ -60,7 +62,7 @@ describe("trainModel", () => {
     [{ rows }, {}, "INVALID_OPTION"],
     [{ rows }, { target: "cost" }, "INVALID_OPTION"],
     [{ rows }, { target: "price", estimator: "SVC" }, "INVALID_DATA"],
-    [{ rows }, { estimator: "OneClassSVM" }, "INVALID_DATA"],
+    [{ rows }, { estimator: "OneClassSVM", target: "price" }, "INVALID_DATA"],
     [{ rows }, { target: "price", search: { fold: 3 } }, "UNKNOWN_OPTION"],
     [{ X, y: signs }, { ignore: ["a"] }, "INVALID_OPTION"],
     [{ X, y: signs }, { holdOut: 1 }, "INVALID_OPTION"],
@@ -77,7 +79,7 @@ describe("trainModel", () => {
 
 test("planTraining takes many whole numbers for quantities in a table, and for classes in labelled rows", () => {
   const y = rows.map((_, k) => k % 50);
-  expect(planTraining({ rows: X.map(([a], k) => ({ a, y: y[k] })) }).estimator.name).toBe("SVR");
+  expect(planTraining({ rows: X.map(([a], k) => ({ a: a + y[k], y: y[k] })) }).estimator.name).toBe("SVR");
   expect(planTraining({ X, y }).classes).toHaveLength(50);
 });
 

@@ -1,5 +1,6 @@
 import { textDecoder } from "@svm/linalg/internal";
-import { encodingOf, type TextOrBytes, toBytes } from "./text.js";
+import { encodingOf } from "./encoding.js";
+import { type TextOrBytes, toBytes } from "./text.js";
 
 const HEAD_LENGTH = 2 ** 16;
 const LABEL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -12,13 +13,14 @@ const TIME = /^\d\d?:[0-5]\d(,|$)/;
 /** "times" is a line such as `1 12:30`, which both formats could hold. */
 type LineKind = "pairs" | "times" | "label" | "other";
 
-/** A format of data files. Parquet is read by the command line alone. */
-export type DataFormat = "csv" | "libsvm" | "jsonl" | "arff" | "npy" | "parquet";
+/** A format of data files. Parquet and workbooks are not read by the functions of this package. */
+export type DataFormat = "csv" | "libsvm" | "jsonl" | "arff" | "npy" | "parquet" | "xlsx";
 
-/** Tells all the formats apart by their first bytes or lines. */
+/** Tells all the formats apart by their first bytes or lines. Any zip archive counts as a workbook. */
 export function identifyFormat(input: TextOrBytes): DataFormat {
   const magic = typeof input === "string" ? "" : String.fromCharCode(...toBytes(input).subarray(0, 6));
   if (magic === "\x93NUMPY") return "npy";
+  if (magic.startsWith("PK\x03\x04")) return "xlsx";
   const ending = typeof input === "string" ? "" : String.fromCharCode(...toBytes(input).subarray(-4));
   if (magic.startsWith("PAR1") && (magic[4] === "\x15" || ending === "PAR1")) return "parquet";
   const head = headOf(input).trimStart();
@@ -50,7 +52,7 @@ export function detectFormat(input: TextOrBytes): "csv" | "libsvm" {
 function headOf(input: TextOrBytes): string {
   if (typeof input === "string") return input.slice(0, HEAD_LENGTH);
   const bytes = toBytes(input).subarray(0, HEAD_LENGTH);
-  return textDecoder(encodingOf(bytes, false)).decode(bytes);
+  return textDecoder(encodingOf(bytes, false).encoding).decode(bytes);
 }
 
 function kindOf(line: string): LineKind {

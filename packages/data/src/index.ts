@@ -1,6 +1,7 @@
 export { CsrMatrix, SvmError } from "@svm/linalg";
 export { type ArffData, parseArff } from "./arff/parse.js";
-export type { CsvCell, CsvData, CsvDialect, CsvWarning } from "./csv/data.js";
+export type { CsvData, CsvDialect } from "./csv/data.js";
+export { formatCsv } from "./csv/format.js";
 export type { CsvOptions } from "./csv/options.js";
 export { parseCsv } from "./csv/parse.js";
 export { parseCsvStream } from "./csv/stream.js";

@@ -1,7 +1,8 @@
 // Turns a file's bytes into text. Every reader comes through here, and `TextDecoder` does the decoding.
 
-import { describe, SvmError } from "@svm/linalg";
+import { checkOptions, describe, SvmError } from "@svm/linalg";
 import { isArrayBuffer, textDecoder } from "@svm/linalg/internal";
+import { ENCODING, type Encoding, encodingOf } from "./encoding.js";
 
 /** A file's contents. Give the bytes where you can, so that the reader finds their encoding. */
 export type TextOrBytes = string | Uint8Array | ArrayBuffer;
@@ -29,7 +30,10 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
     "PK\x03\x04",
     "a zip archive, such as an .xlsx or .ods workbook or an .npz file. Unzip it, or save the table as CSV",
   ],
-  ["\xd0\xcf\x11\xe0", `an Office file, such as an .xls workbook, ${NOT_TEXT}`],
+  [
+    "\xd0\xcf\x11\xe0",
+    "an old .xls workbook, or an Office file with a password. Save the table as CSV, or as .xlsx with no password",
+  ],
   ["PAR1\x15", "a Parquet file, not text"],
   ["\x93NUMPY", "a NumPy array, not text"],
   ["%PDF-", `a PDF file, ${NOT_TEXT}`],
@@ -42,40 +46,15 @@ export function toBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
   throw new SvmError("INVALID_DATA", `Expected text or bytes, got ${describe(input)}.`);
 }
 
-/**
- * The encoding that a byte-order mark names, else `declared`, else the one that decodes the bytes best.
- * `isWhole`: whether the bytes are all of the input, and so cannot end in the middle of a character.
- */
-export function encodingOf(bytes: Uint8Array, isWhole: boolean, declared?: string): string {
-  const head = bytes.subarray(0, 1024);
-  const headAs = (label: string): string => textDecoder(label, { ignoreBOM: true }).decode(head);
-  const named = ["utf-8", "utf-16le", "utf-16be"].find((label) => headAs(label)[0] === "\ufeff") ?? declared;
-  if (named) return named;
-  // Text in any other encoding has almost no Latin characters when it is read as UTF-16.
-  const [little, big] = ["utf-16le", "utf-16be"].map((label) => headAs(label).match(/[ -\xff\t\n\r]/g)?.length ?? 0);
-  if (Math.max(little, big) > Math.max(head.length / 8, 8 * Math.min(little, big)))
-    return little > big ? "utf-16le" : "utf-16be";
-  const strict = textDecoder("utf-8", { fatal: true });
-  let [valid, piece] = [0, bytes];
-  try {
-    for (piece of piecesOf(bytes)) valid += piece.length - strict.decode(piece, { stream: !isWhole }).length;
-    return "utf-8";
-  } catch {
-    // A few damaged characters among valid ones are still UTF-8.
-    for (const [found] of textDecoder()
-      .decode(piece)
-      .matchAll(/[\x80-\uffff]/g))
-      valid += found === "\ufffd" ? -1 : 1;
-    return valid > 0 ? "utf-8" : "windows-1252";
-  }
-}
+export type Decoder = TextDecoder & Encoding;
 
 /** The decoder for an input that starts with these bytes. It refuses formats that are not text. */
-export function decoderFor(start: Uint8Array, isWhole: boolean, declared?: string): TextDecoder {
+export function decoderFor(start: Uint8Array, isWhole: boolean, declared?: string): Decoder {
   const signature = String.fromCharCode(...start.subarray(0, 16));
   const binary = SIGNATURES.find(([known]) => signature.startsWith(known));
   if (binary) throw new SvmError("INVALID_FILE", `The input is ${binary[1]}.`);
-  return textDecoder(encodingOf(start, isWhole, declared));
+  const { encoding, isUnsure } = encodingOf(start, isWhole, declared);
+  return Object.assign(textDecoder(encoding), { isUnsure });
 }
 
 /** Each piece but the last ends where a character of UTF-8 would. */
@@ -92,10 +71,14 @@ export function* decodePieces(decoder: TextDecoder, bytes: Uint8Array): Generato
   for (const piece of piecesOf(bytes)) yield decoder.decode(piece, { stream: true });
 }
 
-/** A file's text, from bytes in UTF-8, UTF-16 or Windows-1252. */
-export function decodeText(input: Uint8Array | ArrayBuffer): string {
+/** A file's text. `encoding` is a `TextDecoder` label, which only a byte-order mark overrules. */
+export function decodeText(input: Uint8Array | ArrayBuffer, options: { readonly encoding?: string } = {}): string {
+  const { encoding } = checkOptions("decodeText", options, { encoding: ENCODING });
   const bytes = toBytes(input);
-  const decoder = decoderFor(bytes, true);
+  return decodeWhole(decoderFor(bytes, true, encoding), bytes);
+}
+
+export function decodeWhole(decoder: TextDecoder, bytes: Uint8Array): string {
   return [...decodePieces(decoder, bytes), decoder.decode()].join("");
 }
 
@@ -121,11 +104,11 @@ async function* readAll(stream: WebStream): AsyncGenerator<string | Uint8Array> 
 export async function* withDecoder(
   chunks: Chunks,
   declared?: string,
-): AsyncGenerator<string | { bytes: Uint8Array; decoder: TextDecoder }> {
+): AsyncGenerator<string | { bytes: Uint8Array; decoder: Decoder }> {
   const start = new Uint8Array(PIECE_BYTES);
   let held = 0;
-  let decoder: TextDecoder | undefined;
-  function* releaseStart(): Generator<{ bytes: Uint8Array; decoder: TextDecoder }> {
+  let decoder: Decoder | undefined;
+  function* releaseStart(): Generator<{ bytes: Uint8Array; decoder: Decoder }> {
     if (decoder || held === 0) return;
     decoder = decoderFor(start.subarray(0, held), held < start.length, declared);
     yield { bytes: start.subarray(0, held), decoder };

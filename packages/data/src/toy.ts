@@ -73,7 +73,8 @@ export function toyData(name: ToyName, options: ToyOptions = {}): ToyData {
   };
   const { size = 100, noise = 0.05, seed = 0 } = checkOptions("toyData", options, rules);
   // The noise has its own generator, so changing its size leaves the underlying points the same.
-  const [places, shakes] = [new Random(seed), new Random(~seed)];
+  const places = new Random(seed);
+  const shakes = new Random(~seed);
   const blur = (value: number, deviation: number): number => {
     let blurred: number;
     do blurred = value + deviation * shakes.normal();

@@ -1,21 +1,23 @@
-import { describe, remedy, SvmError, type Warning } from "@svm/linalg";
-import { lineWarning } from "./at-line.js";
+import { remedy, SvmError, type Warning } from "@svm/linalg";
+import { doubtEncoding, UTF8 } from "./encoding.js";
 import { checkMemory } from "./limits.js";
-import { decodeText, type TextOrBytes, toBytes } from "./text.js";
+import { decoderFor, decodeWhole, type TextOrBytes, toBytes } from "./text.js";
 
 /** V8's longest string is a little over this. */
 const MAX_TEXT_BYTES = 500 * 2 ** 20;
 
+export function checkTextSize(bytes: number, subject: string): void {
+  if (bytes > MAX_TEXT_BYTES)
+    throw new SvmError("TOO_LARGE", `${subject} is over the limit of 500 MB.`, [remedy("Take fewer rows")]);
+}
+
 /** For a format that is read as one string. */
-export function wholeText(input: TextOrBytes): { text: string; warnings: Warning[] } {
+export function wholeText(input: TextOrBytes, encoding: string | undefined): { text: string; warnings: Warning[] } {
   const source = typeof input === "string" ? input : toBytes(input);
-  if (source.length > MAX_TEXT_BYTES)
-    throw new SvmError("TOO_LARGE", "The input is over the limit of 500 MB.", [remedy("Take fewer rows")]);
+  checkTextSize(source.length, "The input");
   checkMemory(source.length, 0, 0);
-  const text = typeof source === "string" ? source : decodeText(source);
-  const lost = text.indexOf("\ufffd");
-  if (lost < 0) return { text, warnings: [] };
-  const line = text.slice(0, lost).split("\n").length;
-  const cause = `${describe(text.slice(lost, lost + 20))} starts with a character that was lost. Save the file as UTF-8.`;
-  return { text, warnings: [lineWarning("DOUBTFUL_ENCODING", line, cause)] };
+  const decoder = typeof source === "string" ? undefined : decoderFor(source, true, encoding);
+  const text = decoder ? decodeWhole(decoder, source as Uint8Array) : (source as string);
+  const doubt = doubtEncoding(text, 1, decoder ?? UTF8);
+  return { text, warnings: doubt ? [doubt] : [] };
 }

@@ -67,6 +67,7 @@ const TABLE_FORMS = [
         ),
         "latin1",
       ),
+    "DOUBTFUL_ENCODING",
   ],
   ["trailing minus", (table) => write(inNumbers(table, (cell) => cell.replace(/^-(.*)/, "$1-")))],
   ["a rule", (table) => write([table[0], padded(table, "", "-"), ...table.slice(1)]), "SKIPPED_UNITS"],

@@ -68,7 +68,7 @@ test("any name is safe", () => {
 
 test("encodings are found, doubted or told", () => {
   const read = (text, options = {}) => parseCsv(Buffer.from(`a,b\n${text},1`, "latin1"), options);
-  expect(read("\x93caf\xe9\x94")).toMatchObject({ rows: [{ a: "“café”" }], warnings: [] });
+  expect(read("\x93caf\xe9\x94")).toMatchObject({ rows: [{ a: "“café”" }], warnings: [{ code: "DOUBTFUL_ENCODING" }] });
   expect(read("\xcc\xe8\xf0").warnings).toMatchObject([{ code: "DOUBTFUL_ENCODING" }]);
   expect(read("\xcc\xe8\xf0", { encoding: "windows-1251" })).toMatchObject({ rows: [{ a: "Мир" }], warnings: [] });
 });
@@ -113,7 +113,7 @@ test.each([
   ["libsvm", "cat 1:2\n"],
   ["libsvm", "1:0.5 2:1\n"],
   ["libsvm", "1 qid:3 1:2\nbroken\n"],
-  ["libsvm", Buffer.from("1 1:2\n", "utf16le")],
+  ["libsvm", Buffer.from("\ufeff1 1:2\n", "utf16le")],
   ["csv", "x\n1\n2\n"],
   ["csv", "1 2 3\n"],
   ["csv", "1,12:30\n"],

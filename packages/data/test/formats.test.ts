@@ -13,7 +13,6 @@ import {
 } from "../src/index.js";
 
 const file = (name) => readFileSync(fixturePath(`formats/${name}`));
-const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
 const plants = parseCsv(file("plants.csv"));
 const X = parseCsv(file("X.csv")).rows.map(({ a, b, c }) => [a, b, c]);
 
@@ -111,7 +110,11 @@ describe("ARFF", () => {
       { s: "it's, 5%\n!", d: "2024-02-01T09:30:00", k: 5 },
       { s: null, d: null, k: 1 },
     ]);
-    expect([arff.lines, arff.categories.get("k"), codesOf(arff)]).toEqual([[6, 7], [1, 2, 5], ["WEIGHTS_IGNORED"]]);
+    expect([arff.lines, arff.categories.get("k"), arff.weights]).toEqual([
+      [6, 7],
+      [1, 2, 5],
+      [1, 2],
+    ]);
   });
 
   test("a sparse file becomes a sparse matrix, in which an absent category is the first", () => {
@@ -182,4 +185,31 @@ test("multi-label LIBSVM text from scikit-learn has each row's labels, or none",
   expect(parseLibsvm("1, 4 1:2\n3", { multiLabel: true }).y).toEqual([[1, 4], [3]]);
   expectRefusal(() => parseLibsvm("1, 4 1:2"), "INVALID_FILE", /several labels.*multiLabel/);
   expectRefusal(() => parseLibsvm("1,2 1:1\n1 4 1:2", { multiLabel: true }), "INVALID_FILE", /line 2/);
+});
+
+// The first six are examples in the documentation of Java's SimpleDateFormat.
+test.each([
+  ["EEE, MMM d, ''yy", "Wed, Jul 4, '01", "2001-07-04"],
+  ["h:mm a", "12:08 PM", "12:08:00"],
+  ["EEE, d MMM yyyy HH:mm:ss Z", "Wed, 4 Jul 2001 12:08:56 -0700", "2001-07-04T12:08:56-07:00"],
+  ["yyMMddHHmmssZ", "010704120856-0700", "2001-07-04T12:08:56-07:00"],
+  ["yyyy-MM-dd'T'HH:mm:ss.SSSXXX", "2001-07-04T12:08:56.235-07:00", "2001-07-04T12:08:56.235-07:00"],
+  ["hh 'o''clock' a", "12 o'clock PM", "12:00:00"],
+  ["EEE MMM dd HH:mm:ss zzz yyyy", "Wed Jul 04 12:08:56 PDT 2001", "2001-07-04T12:08:56-07:00"],
+  ["yy/MM/dd", "24/01/05", "2024-01-05"],
+  ["d/M/yy", "1/2/55", "1955-02-01"],
+  ["MMMM yyyy", "March 2020", "2020-03-01"],
+  ["yyyyDDD", "2020060", "2020-02-29"],
+  ["dd.MM.yyyy kk:mm", "01.02.2020 24:30", "2020-02-01T00:30:00"],
+  ["yy/MM/dd", "24/02/30", undefined],
+  ["yy/MM/dd", "2024-02-03", undefined],
+])("the ARFF date pattern %s reads %s", (pattern, text, expected) => {
+  const read = () => parseArff(`@relation r\n@attribute d date "${pattern}"\n@data\n"${text}"`).rows;
+  if (expected) expect(read()).toEqual([{ d: expected }]);
+  else expect(read).toThrow(/line 4.*a date as yy\/MM\/dd/);
+});
+
+test("JSON's columns keep the order of its text", () => {
+  const { columns } = parseJsonl('{"b":[{"x":1}],"2":{"z":"\\":","1":1},"a":1}\n{"b":[],"c":1,"0":1}');
+  expect(columns).toEqual(["b", "2.z", "2.1", "a", "c", "0"]);
 });

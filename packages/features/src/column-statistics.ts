@@ -1,4 +1,4 @@
-import { ColumnIndex, forEachRow, type Matrix, range, sum } from "@svm/linalg";
+import { ColumnIndex, CsrMatrix, type Matrix, range, storedValues, sum } from "@svm/linalg";
 
 /** For each column that is not all zero. Zeros count, stored or not, and rows of weight 0 don't. */
 export interface ColumnStatistics {
@@ -14,14 +14,23 @@ export function columnStatistics(X: Matrix, weights: Float64Array): ColumnStatis
   const index = ColumnIndex.of(X);
   const rows = range(X.rows).filter((row) => weights[row] > 0);
   const forEachNonZero = (visit: (position: number, value: number, weight: number) => void): void => {
-    const visitRow = (row: number, columns: Int32Array, values: Float64Array): void => {
-      for (let k = 0; k < values.length; k++)
-        if (values[k] !== 0) visit(index.positionOf(columns[k]), values[k], weights[row]);
-    };
-    forEachRow(X, visitRow, rows);
+    const values = storedValues(X);
+    const sparse = X instanceof CsrMatrix ? X : undefined;
+    for (const row of rows) {
+      const start = sparse ? sparse.indptr[row] : row * X.cols;
+      const end = sparse ? sparse.indptr[row + 1] : start + X.cols;
+      for (let at = start; at < end; at++)
+        if (values[at] !== 0)
+          visit(index.positionOf(sparse ? sparse.indices[at] : at - start), values[at], weights[row]);
+    }
   };
   const filled = (value: number): Float64Array => new Float64Array(index.columns.length).fill(value);
-  const [least, most, mean, count, share, squares] = [Infinity, -Infinity, 0, 0, 0, 0].map(filled);
+  const least = filled(Infinity);
+  const most = filled(-Infinity);
+  const mean = filled(0);
+  const count = filled(0);
+  const share = filled(0);
+  const squares = filled(0);
   const total = sum(weights);
   forEachNonZero((position, value, weight) => {
     least[position] = Math.min(least[position], value);

@@ -1,4 +1,5 @@
 export { CsrMatrix, DenseMatrix, SvmError } from "@svm/linalg";
+export { inferTask, type Spelling } from "@svm/table";
 export {
   Nystroem,
   type NystroemOptions,
@@ -13,10 +14,10 @@ export { Normalizer } from "./normalizer.js";
 export { MinMaxScaler, type MinMaxScalerOptions, StandardScaler } from "./scalers.js";
 export { Scaling } from "./scaling.js";
 export type { Step, Transformer, TransformerFitOptions } from "./step.js";
-export { TableEncoder, type TableEncoderOptions } from "./table/encoder.js";
+export { TableEncoder } from "./table/encoder.js";
 export { TableEncoding } from "./table/encoding.js";
-export { inferTask } from "./table/target.js";
-export type { Spelling, TableColumn } from "./table-columns.js";
+export type { TableEncoderOptions } from "./table/options.js";
+export type { Contrast, TableColumn } from "./table-columns.js";
 export { TextEncoding } from "./text/encoding.js";
 export type { TextVectorizerOptions } from "./text/options.js";
 export { TextVectorizer } from "./text/vectorizer.js";

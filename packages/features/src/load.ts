@@ -1,12 +1,16 @@
 import { readKernelData, type StationaryKernel } from "@svm/kernels/internal";
-import { BOOLEAN, oneOf, POSITIVE, WHOLE } from "@svm/linalg";
-import { CELL_FORMATS, copyData, Field } from "@svm/linalg/internal";
+import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, type Rule, WHOLE } from "@svm/linalg";
+import { copyData, Field } from "@svm/linalg/internal";
+import type { Spelling, TypeName } from "@svm/table";
+import { CELL_FORMATS, TYPE_NAMES, UNUSED_ROLES } from "@svm/table/internal";
 import { FeatureMap } from "./feature-map.js";
+import { migrateStep } from "./migrate.js";
 import { COMPONENTS } from "./options.js";
 import { Scaling } from "./scaling.js";
 import type { Step } from "./step.js";
+import { CYCLE_DAYS } from "./table/cycles.js";
 import { TableEncoding } from "./table/encoding.js";
-import type { Spelling, TableColumn } from "./table-columns.js";
+import type { CategoryColumn, Contrast, Cycle, Ranks, TableColumn } from "./table-columns.js";
 import type { TextEncoding } from "./text/encoding.js";
 import { readTextEncoding } from "./text/load.js";
 import { UnitScaling } from "./unit-scaling.js";
@@ -27,42 +31,95 @@ export function readSteps(field: Field, columns: number): Step[] {
   return steps;
 }
 
+const TRUE: Rule = { expected: "true", accepts: (value) => value === true };
+
 function texts(field: Field): string[] {
   return field.items().map((item) => item.text());
 }
 
 function readSpelling(field: Field): Spelling {
-  const formats = field.get("formats");
   return {
     missing: texts(field.get("missing")),
     notMissing: texts(field.get("notMissing")),
     decimal: field.get("decimal").orNull(oneOf(".", ",")),
     dateOrder: field.get("dateOrder").orNull(oneOf("dmy", "mdy")),
-    ...(formats.value !== undefined && { formats: copyData(formats.as<Spelling["formats"]>(CELL_FORMATS)) }),
+    formats: copyData(field.get("formats").as<Spelling["formats"]>(CELL_FORMATS)),
   };
+}
+
+/** A field that may be absent, as an object to spread. */
+function optional<Name extends string, Value>(
+  field: Field,
+  name: Name,
+  read: (found: Field) => Value,
+): Partial<Record<Name, Value>> {
+  const found = field.get(name);
+  return found.value === undefined ? {} : ({ [name]: read(found) } as Record<Name, Value>);
+}
+
+function readRanks(field: Field): Ranks {
+  const quantiles = Array.from(field.get("quantiles").numbers());
+  if (quantiles.length === 0 || quantiles.some((value, k) => value <= quantiles[k - 1]))
+    throw field.get("quantiles").refuse("must be one or more rising numbers.");
+  return { quantiles, ranks: Array.from(field.get("ranks").numbers(quantiles.length)) };
+}
+
+function readCodes(field: Field, count: number): CategoryColumn["codes"] {
+  const features = Array.from(field.get("features").numbers(count));
+  if (!features.every((feature) => Number.isInteger(feature) && feature >= 0 && feature < count))
+    throw field.get("features").refuse(`must be whole numbers below ${count}.`);
+  return { features, values: Array.from(field.get("values").numbers(count)) };
 }
 
 function readColumn(field: Field): TableColumn {
   const name = field.get("name").text();
-  const type = field
-    .get("type")
-    .as<TableColumn["type"]>(oneOf("number", "date", "time", "category", "text", "vector", "ignore"));
-  if (type === "ignore")
-    return { name, type, reason: field.get("reason").as(oneOf("asked", "target", "identifier", "constant", "empty")) };
-  const common = { name, missing: field.get("missing").size(), optional: field.get("optional").as<boolean>(BOOLEAN) };
+  const type = field.get("type").as<TypeName | "ignore">(oneOf(...TYPE_NAMES, "ignore"));
+  if (type === "ignore") return { name, type, reason: field.get("reason").as(oneOf(...UNUSED_ROLES)) };
+  const common = {
+    name,
+    missing: field.get("missing").size(),
+    optional: field.get("optional").as<boolean>(BOOLEAN),
+    ...optional(field, "weight", (weight) => weight.as<number>(NON_NEGATIVE)),
+    ...optional(field, "strict", (strict) => strict.as<true>(TRUE)),
+  };
   if (type === "text") return { ...common, type, features: field.get("features").size() };
+  const divisor = optional(field, "spread", (spread) => spread.as<number>(POSITIVE));
   if (type === "vector") {
     const fill = Array.from(field.get("fill").numbers());
-    return { ...common, type, fill, unitLength: field.get("unitLength").as<boolean>(BOOLEAN) };
+    return { ...common, type, fill, unitLength: field.get("unitLength").as<boolean>(BOOLEAN), ...divisor };
   }
-  if (type !== "category") {
-    const [fill, centre] = [field.get("fill").number(), field.get("centre").number()];
-    const range = field.get("range").value === undefined ? {} : { range: Array.from(field.get("range").numbers(2)) };
-    return { ...common, type, fill, centre, spread: field.get("spread").as(POSITIVE), ...range };
+  if (type === "category") {
+    const categories = texts(field.get("categories"));
+    if (categories.length === 0) throw field.refuse("has no categories.");
+    const codes = optional(field, "codes", (found) => readCodes(found, categories.length));
+    return { ...common, type, categories, ...codes, ...divisor };
   }
-  const categories = texts(field.get("categories"));
-  if (categories.length === 0) throw field.refuse("has no categories.");
-  return { ...common, type, categories };
+  const cycle = oneOf(...Object.keys(CYCLE_DAYS));
+  return {
+    ...common,
+    type,
+    fill: field.get("fill").number(),
+    centre: field.get("centre").number(),
+    spread: field.get("spread").as(POSITIVE),
+    ...optional(field, "range", (range) => Array.from(range.numbers(2))),
+    ...optional(field, "ranks", readRanks),
+    ...optional(field, "cycles", (cycles) => cycles.items().map((item) => item.as<Cycle>(cycle))),
+    ...optional(field, "trend", (trend) => trend.as<false>({ expected: "false", accepts: (value) => value === false })),
+    ...optional(field, "marksMissing", (mark) => mark.as<true>(TRUE)),
+    ...optional(field, "marker", (marker) => marker.number()),
+  };
+}
+
+function readContrast(field: Field, columns: readonly TableColumn[]): Contrast {
+  const quantity = oneOf(...columns.filter((column) => "centre" in column).map(({ name }) => name));
+  return {
+    columns: field
+      .get("columns")
+      .items(2)
+      .map((item) => item.as<string>(quantity)),
+    factors: Array.from(field.get("factors").numbers(2)),
+    weight: field.get("weight").as(NON_NEGATIVE),
+  };
 }
 
 function readTable(field: Field): TableEncoding {
@@ -75,12 +132,15 @@ function readTable(field: Field): TableEncoding {
     if (encoding.outputWidth !== features) throw saved[k].refuse(`must give ${features} columns.`);
     return [name, encoding];
   });
-  return new TableEncoding(columns, readSpelling(field.get("spelling")), [], new Map(texts));
+  const { contrasts } = optional(field, "contrasts", (list) => list.items().map((item) => readContrast(item, columns)));
+  const { byPosition } = optional(field, "byPosition", (found) => found.as<true>(TRUE));
+  return new TableEncoding(columns, readSpelling(field.get("spelling")), [], new Map(texts), contrasts, byPosition);
 }
 
 const STEP_TYPES = ["table", "text", "scaling", "unit", "nystroem", "fourier"] as const;
 
-function readStep(field: Field): Step {
+function readStep(saved: Field): Step {
+  const field = saved.map(migrateStep);
   const type = field.get("type").as<(typeof STEP_TYPES)[number]>(oneOf(...STEP_TYPES));
   if (type === "table") return readTable(field);
   if (type === "text") return readTextEncoding(field);
@@ -88,7 +148,8 @@ function readStep(field: Field): Step {
   if (type === "unit") return new UnitScaling(width);
   if (type === "scaling") {
     const columns = field.get("columns").rising(width);
-    const [centres, spreads] = ["centres", "spreads"].map((name) => field.get(name).numbers(columns.length));
+    const centres = field.get("centres").numbers(columns.length);
+    const spreads = field.get("spreads").numbers(columns.length);
     if (!spreads.every((spread) => spread > 0)) throw field.get("spreads").refuse("must all be positive.");
     return new Scaling({ width, columns, centres, spreads }, []);
   }
@@ -98,7 +159,8 @@ function readStep(field: Field): Step {
       .get("kernel")
       .get("type")
       .as(oneOf("rbf", "laplacian", "exponential"));
-    const [components, seed] = [field.get("components").as<number>(COMPONENTS), field.get("seed").as<number>(WHOLE)];
+    const components = field.get("components").as<number>(COMPONENTS);
+    const seed = field.get("seed").as<number>(WHOLE);
     return new FeatureMap({ type, width, kernel: kernel as StationaryKernel, components, seed }, []);
   }
   const rows = field.get("landmarks").get("rows").as<number>(COMPONENTS);

@@ -30,10 +30,6 @@ export abstract class Step {
   abstract readonly outputWidth: number;
   /** What an output column stands for. Only a step that takes objects or text has it. */
   featureAt?(column: number): Feature;
-  /** The lowest version of the model format that can hold it. */
-  get version(): number {
-    return 1;
-  }
   /** `@svm/core` supplies the runtime. */
   abstract transform(X: Rows, runtime?: RuntimeSource): Matrix;
   abstract toJSON(): Record<string, unknown>;

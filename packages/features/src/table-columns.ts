@@ -1,4 +1,4 @@
-import type { CellFormat } from "@svm/linalg";
+import type { QuantityType, UnusedRole } from "@svm/table/internal";
 
 interface Named {
   readonly name: string;
@@ -9,23 +9,49 @@ interface Used extends Named {
   readonly missing: number;
   /** Whether some training rows lacked the key itself, so that later ones may too. */
   readonly optional: boolean;
+  /** What the column's features are multiplied by, and so its say in a kernel. Absent unless the encoder has `weights`. */
+  readonly weight?: number;
+  /** If true, a missing number or a category that is not listed is refused, as it was by the pipeline that was imported. */
+  readonly strict?: true;
 }
 
+/** Some of a column's training values, rising, and the standardised rank of each. */
+export interface Ranks {
+  readonly quantiles: readonly number[];
+  readonly ranks: readonly number[];
+}
+
+export type Cycle = "day" | "week" | "year";
+
 /** Becomes one feature, (x − centre) / spread, with `fill` for a missing x. A date counts in days since 1970, and a time in seconds. */
-export interface MeasuredColumn extends Used {
-  readonly type: "number" | "date" | "time";
+export interface QuantityColumn extends Used {
+  readonly type: QuantityType;
   readonly fill: number;
   readonly centre: number;
   readonly spread: number;
-  /** The least and the greatest training value. Older models lack it. */
+  /** The least and the greatest training value. Absent if the model was saved without them. */
   readonly range?: readonly number[];
+  /** With these, the feature is the mean of x's rank and of z / √(1 + z²/16), where z is (x − centre) / spread. */
+  readonly ranks?: Ranks;
+  /** Each gives two more features, for a date's place in it. */
+  readonly cycles?: readonly Cycle[];
+  /** If false, a date's own feature is always 0, and only its cycles count. */
+  readonly trend?: false;
+  /** If true, a last feature is 1 for a missing x. */
+  readonly marksMissing?: true;
+  /** A value that `fill` also replaces. It is compared in float32, as an imported imputer has it. */
+  readonly marker?: number;
 }
 
-/** Becomes a feature for each category, which is 1 for the row's own. An unseen category has none. */
+/** Becomes a feature for each category, which is 1 for the row's own. One that is not listed has none. */
 export interface CategoryColumn extends Used {
   readonly type: "category";
   /** The most frequent first. "" stands for a missing value, if training had any. Otherwise the first fills in. */
   readonly categories: readonly string[];
+  /** In an imported model: for each category, which of the column's features it sets, and to what. */
+  readonly codes?: { readonly features: readonly number[]; readonly values: readonly number[] };
+  /** What the features are divided by. 1 if absent. */
+  readonly spread?: number;
 }
 
 /** Becomes a feature for each term, as a `TextVectorizer` gives them. A missing value has none. */
@@ -41,26 +67,21 @@ export interface VectorColumn extends Used {
   readonly fill: readonly number[];
   /** Whether each vector is scaled to length 1. */
   readonly unitLength: boolean;
+  /** What the entries are divided by. 1 if absent. */
+  readonly spread?: number;
+}
+
+/** A feature after those of the columns: `weight` times the sum of two quantities' unweighted features, each times its factor. */
+export interface Contrast {
+  readonly columns: readonly string[];
+  readonly factors: readonly number[];
+  readonly weight: number;
 }
 
 export interface IgnoredColumn extends Named {
   readonly type: "ignore";
-  readonly reason: "asked" | "target" | "identifier" | "constant" | "empty";
-}
-
-/** The user's additions to the words for a missing value, in any letter case, and exceptions to them. */
-export interface Words {
-  readonly missing: readonly string[];
-  readonly notMissing: readonly string[];
-}
-
-/** How the training rows were written. A model keeps it, so that later ones are read the same way. */
-export interface Spelling extends Words {
-  readonly decimal: "." | "," | null;
-  readonly dateOrder: "dmy" | "mdy" | null;
-  /** By column, its unit, and a decimal mark or date order of its own. Older models lack it. */
-  readonly formats?: Readonly<Record<string, CellFormat>>;
+  readonly reason: UnusedRole;
 }
 
 /** What a `TableEncoder` made of one column. */
-export type TableColumn = MeasuredColumn | CategoryColumn | TextColumn | VectorColumn | IgnoredColumn;
+export type TableColumn = QuantityColumn | CategoryColumn | TextColumn | VectorColumn | IgnoredColumn;

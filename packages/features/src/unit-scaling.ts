@@ -24,10 +24,6 @@ export class UnitScaling extends Step {
     Object.freeze(this);
   }
 
-  override get version(): number {
-    return 3;
-  }
-
   /** A new matrix, sparse if `X` is. A sparse row's columns past the fitted width count towards its length, and are then dropped. */
   transform(X: Rows): Matrix {
     const width = this.outputWidth;

@@ -1,10 +1,11 @@
 // Fills a tile, a line per streamed row and a lane per packed row, with dot products or their like.
 
-import { address, indicesOf, int, Job, LINE, Measure, Scratch, VECTOR } from "./job";
+import { address, int, Job, LINE, Measure, Scratch, VECTOR } from "./job";
 
 /** One stored value of a streamed row meets four lanes. The measure is a constant here, so only one case is compiled. */
 function meet<T>(measure: Measure, sum: v128, x: v128, lanes: v128): v128 {
   if (measure === Measure.Product) return v128.mul<T>(sum, lanes);
+  if (measure === Measure.Manhattan) return v128.add<T>(sum, v128.pmin<T>(lanes, x));
   if (measure === Measure.Int16Dot) return i32x4.add(sum, i32x4.dot_i16x8_s(x, lanes));
   return v128.add<T>(sum, v128.mul<T>(x, lanes));
 }
@@ -130,7 +131,7 @@ function fillShort<T>(measure: Measure, job: Job, first: i32, count: i32, tile: 
 }
 
 function fill<T>(measure: Measure, job: Job, first: i32, count: i32, tile: usize, scratch: Scratch): void {
-  if (measure !== Measure.Product && job.isDense)
+  if (measure !== Measure.Product && measure !== Measure.Manhattan && job.isDense)
     inline.always(fillDense<T>(measure, job, first, count, tile, scratch));
   else if (job.line < LINE) inline.always(fillShort<T>(measure, job, first, count, tile, scratch));
   else inline.always(fillSparse<T>(measure, job, first, count, tile, scratch));
@@ -152,26 +153,7 @@ export function fillProducts(job: Job, first: i32, count: i32, tile: usize, scra
   inline.always(fill<f32>(Measure.Product, job, first, count, tile, scratch));
 }
 
-/** The overlap, Σ min(|x|, |y|) over columns of equal sign, is to ‖x − y‖₁ what x·y is to ‖x − y‖². */
+/** Where no value is negative, the overlap Σ min(x, y) is to ‖x − y‖₁ what x·y is to ‖x − y‖². */
 export function fillOverlaps<T>(job: Job, first: i32, count: i32, tile: usize, scratch: Scratch): void {
-  const rows = job.streamed;
-  const step = job.line;
-  const zero = i32x4.splat(0);
-  const signBit = v128.neg<T>(zero);
-  for (let k = 0, out = tile; k < count; k++, out += step) {
-    const row = int(rows.list, first + k);
-    const indices = indicesOf(job, rows, row);
-    for (let part: usize = 0; part < step; part += 16) v128.store(out + part, zero);
-    for (let at = int(rows.starts, row), end = int(rows.starts, row + 1); at < end; at++) {
-      const x = v128.load_splat<T>(address<T>(rows.values, at));
-      const sign = v128.and(x, signBit);
-      const size = v128.xor(x, sign);
-      const column = int(indices, at);
-      const line = scratch.panel + (job.isDense ? LINE * <usize>(column + 1) : <usize>int(scratch.slots, column));
-      for (let part: usize = 0; part < step; part += 16) {
-        const overlap = v128.pmin<T>(v128.pmax<T>(v128.xor(v128.load(line + part), sign), zero), size);
-        v128.store(out + part, v128.add<T>(v128.load(out + part), overlap));
-      }
-    }
-  }
+  inline.always(fill<T>(Measure.Manhattan, job, first, count, tile, scratch));
 }

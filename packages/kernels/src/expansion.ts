@@ -20,7 +20,7 @@ export interface Expansion {
   evaluate(X: Matrix, runtime?: Runtime): Float64Array;
 }
 
-export const DEFAULT_RUNTIME: Runtime = { kernels: wasmVectors, pool: undefined };
+const DEFAULT_RUNTIME: Runtime = { kernels: wasmVectors, pool: undefined };
 
 /** The error bound that allowed float32 was for rows like the vectors. Rows with a norm this many times theirs get float64. */
 export const OUTLYING_NORM: number = 64;

@@ -1,10 +1,10 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
 export type * from "./backends/backend.js";
 export type * from "./backends/device.js";
-export { plainKernels, plainVectors } from "./backends/plain.js";
-export { wasmKernels, wasmVectors } from "./backends/wasm/backend.js";
+export { plainKernels } from "./backends/plain.js";
+export { wasmKernels } from "./backends/wasm/backend.js";
 export { ColumnTransform, type TransformedRows } from "./column-transform.js";
-export { builtInParts, checkKernel, MAX_PARTS } from "./combined.js";
+export { builtInParts } from "./combined.js";
 export {
   applyCurve,
   DEGREE,
@@ -19,7 +19,7 @@ export { fourierMap, type StationaryKernel } from "./feature-maps/fourier.js";
 export { nystroemFactor, nystroemMap } from "./feature-maps/nystroem.js";
 export { resolveGamma } from "./gamma.js";
 export { kernelExpansion } from "./gram.js";
-export { type KernelMatrix, kernelMatrix } from "./kernel-matrix.js";
+export { kernelMatrix } from "./kernel-matrix.js";
 export { roundingErrors } from "./rounding.js";
 export { isWorthWorkers, rowShapeOf } from "./row-shape.js";
 export {

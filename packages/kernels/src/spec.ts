@@ -27,7 +27,8 @@ export function completeKernel(
 ): Kernel {
   return checkKernel(given, (part) => {
     const named = typeof part === "string" ? { type: part } : part;
-    if (!isRecord(named) || !Object.hasOwn(KERNEL_PARAMETERS, String(named.type))) return named;
+    if (!isRecord(named) || typeof named.type !== "string" || !Object.hasOwn(KERNEL_PARAMETERS, named.type))
+      return named;
     const fallback = (name: string): number => (name === "gamma" ? gamma() : name === "degree" ? degree : coef0);
     const names = Object.keys(KERNEL_PARAMETERS[named.type as KernelName]);
     return { ...named, ...Object.fromEntries(names.map((name) => [name, named[name] ?? fallback(name)])) };
@@ -38,7 +39,7 @@ export function completeKernel(
 export function readKernelData(root: Field): Kernel {
   let parts = 0;
   const read = (field: Field): Kernel => {
-    if (++parts > MAX_PARTS) throw root.refuse("has too many parts.");
+    if (++parts > MAX_PARTS) throw root.refuse(`has over ${MAX_PARTS} parts.`);
     const type = field.get("type").as<Kernel["type"]>(oneOf(...Object.keys(KERNEL_PARAMETERS), "sum", "product"));
     const kernel: Record<string, unknown> = { type };
     for (const [name, rule] of Object.entries(KERNEL_PARAMETERS[type as KernelName] ?? {}))

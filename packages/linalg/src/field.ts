@@ -35,6 +35,11 @@ export class Field {
     return new Field(Object.hasOwn(record, name) ? record[name] : undefined, `${this.#path}.${name}`);
   }
 
+  /** The same place, with another value. */
+  map(change: (value: unknown) => unknown): Field {
+    return new Field(change(this.value), this.#path);
+  }
+
   as<Value>({ accepts, expected }: Rule): Value {
     if (accepts(this.value)) return this.value as Value;
     throw this.refuse(this.value === undefined ? "is missing." : `must be ${expected}, got ${describe(this.value)}.`);

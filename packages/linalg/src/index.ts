@@ -13,10 +13,6 @@ export {
   toSampleWeights,
   toVector,
 } from "./arrays.js";
-export type { DateOrder } from "./cells/dates.js";
-export type { CellFormat } from "./cells/format.js";
-export { nameMatcher } from "./cells/names.js";
-export type { Decimal } from "./cells/numbers.js";
 export { ColumnIndex } from "./column-index.js";
 export { CsrMatrix } from "./csr.js";
 export { DenseMatrix, zeros } from "./dense.js";

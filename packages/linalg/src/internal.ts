@@ -13,11 +13,6 @@ export {
   toSampleWeights,
   toVector,
 } from "./arrays.js";
-export { type DateOrder, readDate } from "./cells/dates.js";
-export * from "./cells/format.js";
-export * from "./cells/missing.js";
-export * from "./cells/names.js";
-export * from "./cells/numbers.js";
 export { Cholesky } from "./cholesky.js";
 export { compareCodePoints } from "./code-points.js";
 export { ColumnIndex } from "./column-index.js";

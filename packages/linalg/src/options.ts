@@ -82,7 +82,7 @@ export function withDefaults<Options extends object, Defaults extends Options>(
   rules: Rules<Options>,
   defaults: Defaults,
 ): Options & Required<Pick<Options, keyof Defaults & keyof Options>> {
-  return frozenCopy({ ...defaults, ...checkOptions(owner, given, rules) }) as never;
+  return frozenCopy(owner, { ...defaults, ...checkOptions(owner, given, rules) }) as never;
 }
 
 /** Other libraries' option names that are too unlike ours for the edit distance to match. */
@@ -119,10 +119,25 @@ function editDistance(a: string, b: string): number {
   return previous[b.length];
 }
 
-function frozenCopy<Value>(value: Value): Value {
-  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
-  if (!isRecord(value)) return value;
-  return Object.freeze(
-    Object.fromEntries(Object.entries(value).map(([name, entry]) => [name, frozenCopy(entry)])),
-  ) as Value;
+/** Deeper than any valid option, and far from the end of the stack. */
+const MAX_DEPTH = 200;
+
+function frozenCopy(owner: string, options: object): unknown {
+  // A part that is used many times is copied once.
+  const copies = new Map<unknown, unknown>();
+  const copy = (value: unknown, option: string, depth: number): unknown => {
+    if (!Array.isArray(value) && !isRecord(value)) return value;
+    if (depth > MAX_DEPTH)
+      throw new SvmError("INVALID_OPTION", `${owner}: ${option} contains itself, or is nested over ${MAX_DEPTH} deep.`);
+    if (!copies.has(value)) {
+      const made = Array.isArray(value)
+        ? value.map((entry) => copy(entry, option, depth + 1))
+        : Object.fromEntries(
+            Object.entries(value).map(([name, entry]) => [name, copy(entry, option || name, depth + 1)]),
+          );
+      copies.set(value, Object.freeze(made));
+    }
+    return copies.get(value);
+  };
+  return copy(options, "", 0);
 }

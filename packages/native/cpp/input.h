@@ -59,7 +59,7 @@ public:
   Transform(Span<const int32_t> used, Span<const double> centre, bool isManhattan)
       : width(int32_t(used.size)), columns(used.begin(), used.end()), origin(centre.begin(), centre.end()),
         isManhattan(isManhattan) {
-    require(used.size == centre.size && used.size < INT32_MAX - 2, "the origin must have a value for each column");
+    require(used.size == centre.size && used.size < INT32_MAX / 2, "the origin must have a value for each column");
     for (int32_t position = 0; position < width; position++) {
       require(columns[position] > (position > 0 ? columns[position - 1] : -1), "the columns must rise");
       if (origin[position] != 0) shifted.push_back(position);

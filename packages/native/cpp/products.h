@@ -21,7 +21,7 @@ public:
   int32_t sizeOf(size_t panel) const { return int32_t(std::min(width, lanes - panel * width)); }
 
   void prepare(ThreadMemory& own) const {
-    const size_t columns = size_t(table.transform.width) + 1;
+    const size_t columns = (size_t(table.transform.width) + 1) << table.format.splitsSigns;
     const size_t lines = table.format.isDense ? table.format.stride : std::min(columns, width * longest) + 1;
     own.panel.reserve(lines * width * table.format.wordBytes());
     if (!table.format.isDense && own.slots.reserve(columns)) std::fill_n(own.slots.data(), columns, 0);

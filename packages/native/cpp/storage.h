@@ -15,6 +15,9 @@ struct Format {
   int32_t stride;
   // Of int16 words: the value that 1 stands for.
   double step;
+  // Of sparse rows: whether column j is held as two, 2j for values above 0 and 2j + 1 for the sizes of those below.
+  // That keeps every Manhattan distance, and makes it ‖x‖₁ + ‖y‖₁ − 2 Σ min(xⱼ, yⱼ).
+  bool splitsSigns;
 
   size_t wordBytes() const { return word == Word::f64 ? 8 : 4; }
 };
@@ -65,8 +68,11 @@ private:
       for (int32_t k = 0; k < row.length; k++) out[row.positions[k]] = T(row.values[k]);
     } else {
       if (size_t(row.length) > starts[place + 1] - starts[place]) return false;
-      std::copy_n(row.positions.data(), row.length, &indices[starts[place]]);
-      for (int32_t k = 0; k < row.length; k++) out[k] = T(row.values[k]);
+      for (int32_t k = 0; k < row.length; k++) {
+        const double value = row.values[k];
+        indices[starts[place] + k] = format.splitsSigns ? 2 * row.positions[k] + (value < 0) : row.positions[k];
+        out[k] = T(format.splitsSigns ? std::fabs(value) : value);
+      }
     }
     lengths[place] = row.length;
     reinterpret_cast<T*>(norms.data())[place] = T(row.norm);

@@ -75,12 +75,12 @@ private:
     }
     // A sparse value costs a little more than a dense one, and an int16 word does two columns for the price of one.
     const int32_t width = transform.width;
-    format = {kernel.word, stored > 0.6 * width, width + 1, 1};
+    const bool isManhattan = kernel.measure == Measure::manhattan;
+    format = {kernel.word, stored > 0.6 * width, width + 1, 1, isManhattan};
     const Format floats = format;
-    const bool mayBeInt16 =
-        method == Method::quickest && kernel.word == Word::f32 && kernel.measure != Measure::manhattan;
+    const bool mayBeInt16 = method == Method::quickest && kernel.word == Word::f32 && !isManhattan;
     if (mayBeInt16 && width >= 16 && stored > 0.35 * width && least > 1e-9)
-      format = {Word::int16, true, width / 2 + 1, areWhole ? 1 : least};
+      format = {Word::int16, true, width / 2 + 1, areWhole ? 1 : least, false};
     return floats;
   }
 

@@ -30,7 +30,7 @@ test("the files have ties of votes, and labels that are not the most probable cl
 
 test.each(["svc-rbf", "linear-svc-no-intercept"])("%s says what the file cannot tell, and knows its width", (name) => {
   const model = fromOnnx(skl2onnxFile(name));
-  expect([model.report.stopReason, model.libsvm, model.toJSON().version]).toEqual(["imported", null, 4]);
+  expect([model.report.stopReason, model.libsvm, model.state.origin.type]).toEqual(["imported", null, "onnx"]);
   expectRefusal(() => model.supportIndices, "NOT_AVAILABLE", /ONNX/);
   expectRefusal(() => certify(model, probes, files[name].predictions), "NOT_AVAILABLE", /ONNX/);
   expectRefusal(() => model.predict([[1, 2, 3, 4]]), "SHAPE_MISMATCH");
@@ -46,7 +46,6 @@ test.each([
   ["clipped", /"Clip" in front/],
   ["l1-norm", /L1 norm/],
   ["one-vs-rest", /4 estimators/],
-  ["calibrated", /operator "/],
   ["logistic", /LOGISTIC/],
   ["two-targets", /2 targets/],
 ])("refuses by name: %s", (name, pattern) => {

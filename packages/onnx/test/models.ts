@@ -89,14 +89,43 @@ const tableProbes = probes.map(tableRow).map((row, k) => ({
   ...(k % 2 === 0 && { colour: spellings[(k / 2) % spellings.length] }),
   ...(k % 5 === 0 && { member: ["True", "0", "maybe", "N/A"][(k / 5) % 4] }),
 }));
-const table = (estimator, y) =>
-  after(new TableEncoder({ missing: ["-999", "unknown"] }), estimator).fit(X.map(tableRow), y);
+const table = (estimator, y, options = {}) =>
+  after(new TableEncoder({ missing: ["-999", "unknown"], ...options }), estimator).fit(X.map(tableRow), y);
+const learned = {
+  scale: "rank",
+  weights: { label: 0.4, colour: 0.1, member: 0 },
+  contrasts: [{ columns: ["label", "size"], weight: 0.3 }],
+};
+const farProbes = [...tableProbes, { ...tableProbes[1], label: 2 ** 100, size: -4096 }];
 
 /** Each is [a function that makes the model, rows, the options of toOnnx]. */
 export const CASES = {
   ...Object.fromEntries(
     Object.entries(fits).map(([name, [estimator, y]]) => [name, [() => estimator.fit(X, y), probes]]),
   ),
+  "class weights and probabilities": [
+    () =>
+      new SVC({ probability, classWeight: { 0: 5 } }).fit(
+        X,
+        X.map(([a]) => Number(a > -1)),
+      ),
+    probes,
+  ],
+  "a floor": [
+    () =>
+      svm.loadModel({
+        ...new svm.SVR()
+          .fit(
+            X,
+            X.map(([a]) => a),
+          )
+          .toJSON(),
+        floor: 0,
+      }),
+    probes,
+  ],
+  "ranks, weights and a contrast": [() => table(new SVR({ kernel: "laplacian" }), target, learned), farProbes],
+  "ranks alone": [() => table(new SVC({ kernel: "exponential" }), two, { scale: "rank" }), farProbes],
   "float64 input": [() => new SVC({ probability }).fit(X, four), probes, { inputType: "float64" }],
   "a compact kernel model": [() => svm.loadModel(svm.toBytes(new SVC().fit(X, four), { float32: true })), probes],
   "a compact linear model": [() => svm.loadModel(svm.toBytes(new LinearSVC().fit(X, four), { compact: true })), probes],
@@ -154,7 +183,7 @@ export const CASES = {
 /** What the graph's outputs must be, from the model's own methods. */
 export function outputsOf(model, rows) {
   if (model.kind === "regressor") return { prediction: model.predict(rows) };
-  const { machines, linear } = model.toJSON();
+  const { machines, linear, onnx } = model.toJSON();
   const labels = model.predict(rows);
   const isPairs = model.kind === "classifier" && !linear;
   return {
@@ -162,7 +191,7 @@ export function outputsOf(model, rows) {
       model.kind === "multi-label"
         ? labels.flatMap((set) => model.classes.map((label) => Number(set.includes(label))))
         : labels,
-    ...(machines[0].sigmoid && { probabilities: model.predictProba(rows).flat() }),
+    ...((machines[0].sigmoid || onnx?.classSigmoids) && { probabilities: model.predictProba(rows).flat() }),
     scores:
       machines.length === 1
         ? [...model.decisionFunction(rows)]

@@ -81,7 +81,9 @@ test.each([
       two,
     ),
   );
-  expect([warningsOf(near), warningsOf(far), warningsOf(far, "float64")]).toEqual([[], ["FLOAT32_INPUT"], []]);
+  expect([warningsOf(near), warningsOf(far), warningsOf(far, "float64")]).toEqual([[], ["FLOAT64_INPUT"], []]);
+  expect(warningsOf(far, "float32")).toEqual(["FLOAT32_INPUT"]);
+  expect(toOnnx(far)).toEqual(toOnnx(far, { inputType: "float64" }));
 });
 
 test("does not warn of years, which float32 holds exactly", () => {

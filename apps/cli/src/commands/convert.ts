@@ -2,7 +2,8 @@ import { type SaveOptions, SvmError, toBytes } from "@svm/core";
 import { Command, Option } from "commander";
 import { readModel } from "../input/files.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
-import { printWarnings } from "../terminal/print.js";
+import { trainingRowsNote } from "../output/training-rows.js";
+import { printMessage, printWarnings } from "../terminal/print.js";
 
 interface ConvertFlags extends SaveOptions {
   readonly to: "libsvm" | "json" | "safetensors" | "onnx";
@@ -22,7 +23,9 @@ export function convertCommand(): Command {
     )
     .requiredOption("-o, --output <file>", "the file to write")
     .addOption(
-      new Option("--input-type <type>", "of an ONNX file's numbers (default: float32)").choices(["float32", "float64"]),
+      new Option("--input-type <type>", "of an ONNX file's numbers (default: float32, if that is fine enough)").choices(
+        ["float32", "float64"],
+      ),
     )
     .option("--compact", "for json and safetensors: leave out what only explain and certify need")
     .option("--float32", "the same, and round the vectors, coefficients and weights to float32")
@@ -40,7 +43,9 @@ async function convert(path: string, flags: ConvertFlags): Promise<void> {
   const model = await readModel(path, undefined, zeroBased);
   if (to === "onnx") {
     const { toOnnx } = await import("@svm/onnx");
-    writeOutput(output, toOnnx(model, { inputType, onWarning: (each) => printWarnings([each]) }));
-  } else if (to === "safetensors") writeOutput(output, toBytes(model, { compact, float32 }));
-  else writeOutput(output, serialise(model, to === "libsvm" ? {} : undefined, { compact, float32 }));
+    await writeOutput(output, toOnnx(model, { inputType, onWarning: (each) => printWarnings([each]) }));
+  } else if (to === "safetensors") await writeOutput(output, toBytes(model, { compact, float32 }));
+  else await writeOutput(output, serialise(model, to === "libsvm" ? {} : undefined, { compact, float32 }));
+  const note = trainingRowsNote(model, to === "onnx" || to === "libsvm" ? to : "own");
+  if (note) printMessage(`note: ${note}`);
 }

@@ -1,6 +1,6 @@
-import type { Model } from "@svm/core";
+import { type Model, SvmError } from "@svm/core";
 import { Command } from "commander";
-import { addDataFlags, DATA_FILE, type DataFlags } from "../input/data-flags.js";
+import { addDataFlags, DATA_FILE, type DataFlags, toList } from "../input/data-flags.js";
 import type { Dataset } from "../input/dataset.js";
 import { toNumber } from "../input/flags.js";
 import { readModelAndData } from "../input/model-data.js";
@@ -15,6 +15,7 @@ import {
 } from "../output/evaluation.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { importancesOf, printImportances } from "../output/importance.js";
+import { keptNames } from "../output/kept-columns.js";
 import { evaluateLabelSets, labelSetFacts, refuseForLabelSets } from "../output/label-sets.js";
 import { printFacts, printJson, printMessage, printTable } from "../terminal/print.js";
 
@@ -24,6 +25,7 @@ interface EvaluateFlags extends DataFlags {
   readonly coverage?: number;
   readonly importance?: boolean;
   readonly report?: string;
+  readonly keep?: readonly string[];
 }
 
 /** With more columns, importances take long, so a report has them only if they are asked for. */
@@ -39,6 +41,7 @@ export function evaluateCommand(): Command {
     .option("--coverage <share>", "of the intervals to check, if the model has them (default: 0.9)", toNumber)
     .option("--importance", "measure how much the score drops when each column is shuffled")
     .option("--report <file>", "also write one HTML page with the scores, charts and worst mistakes")
+    .option("--keep <columns>", "with --report: show these columns too, such as an id, as A,B", toList)
     .addHelpText(
       "after",
       "\nExamples:\n  svm evaluate model.json test.csv\n  svm evaluate model.json test.csv --report report.html",
@@ -49,6 +52,7 @@ export function evaluateCommand(): Command {
 async function evaluateFile(modelPath: string, dataPath: string, flags: EvaluateFlags): Promise<void> {
   const { report, positive, coverage } = flags;
   if (report !== undefined) checkWritable(report, [modelPath, dataPath, flags.labels]);
+  else if (flags.keep) throw new SvmError("INVALID_OPTION", "--keep is for --report.");
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
   if (model.kind === "multi-label") {
     refuseForLabelSets(flags, ["report", "importance", "positive", "coverage"]);
@@ -57,14 +61,18 @@ async function evaluateFile(modelPath: string, dataPath: string, flags: Evaluate
     printFacts(labelSetFacts(scores));
     return printTable("By label", perClassRows({ perClass: scores.perLabel }));
   }
+  const kept = keptNames(data, flags.keep);
   const evaluation = evaluate(model, data, { positive, coverage });
   const { scores } = evaluation;
   const measures = flags.importance || (report !== undefined && scores.rows > 1 && hasFewColumns(model, data));
-  const importances = measures ? await importancesOf(model, data, positive) : undefined;
+  const unlessAskedFor = (error: unknown): undefined => {
+    if (flags.importance || !(error instanceof SvmError && error.code === "TOO_LARGE")) throw error;
+  };
+  const importances = measures ? await importancesOf(model, data, positive).catch(unlessAskedFor) : undefined;
   if (report !== undefined) {
     // The charting library takes longer to load than most commands take to run.
     const { reportPage } = await import("../report/page.js");
-    writeOutput(report, reportPage({ modelPath, model, data, evaluation, importances }));
+    await writeOutput(report, reportPage({ modelPath, model, data, evaluation, importances, kept }));
     printMessage(`note: the report is in ${report}.`);
   }
   const shown = flags.importance ? importances : undefined;

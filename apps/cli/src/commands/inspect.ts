@@ -1,20 +1,13 @@
 import type { AnyModel, TableColumn } from "@svm/core";
 import { featuresOf, supportCount } from "@svm/core";
+import { sum } from "@svm/linalg";
 import { Command } from "commander";
 import { readModel } from "../input/files.js";
 import { fitFacts, isImported, modelFacts, REASONS } from "../output/summary.js";
+import { sharesOfWeight } from "../output/weights.js";
 import { heaviestWords, isTerm, MAX_SUMMED_MACHINES } from "../output/words.js";
 import { withFlags } from "../terminal/flag-names.js";
 import { type Fact, printFacts, printJson, printTable, rounded } from "../terminal/print.js";
-
-/** The fields of the saved form that are shown here. */
-interface Saved {
-  readonly columns: number;
-  readonly trainingRows: number;
-  readonly steps: readonly { readonly type: string }[];
-  readonly intervals?: { readonly scores: readonly number[][] };
-  readonly machines: readonly { readonly C: number | string }[];
-}
 
 const SHOWN_WEIGHTS = 10;
 
@@ -29,11 +22,13 @@ export function inspectCommand(): Command {
 
 function inspect(model: AnyModel, json: boolean | undefined): void {
   const { kind, kernel, table, report } = model;
-  const { columns, trainingRows, steps: fitted, machines, intervals } = model.toJSON() as unknown as Saved;
-  const steps = fitted.map(({ type }) => type);
+  const { columns, trainingRows, machines } = model.state;
+  const intervals = model.kind === "regressor" ? model.state.intervals : undefined;
+  const steps = model.state.steps.map((step) => step.toJSON().type);
+  const [C] = machines.fields.C;
   const imported = isImported(model);
   const origin = model.libsvm ? "a file of LIBSVM's, with at least" : "an ONNX file, with";
-  const known = imported ? { trainingRows: null, C: null } : { trainingRows, C: machines[0].C };
+  const known = imported ? { trainingRows: null, C: null } : { trainingRows, C: C === Infinity ? "Infinity" : C };
   const words = heaviestWords(model);
   const weights = kernel.type === "linear" && machines.length === 1 ? largestWeights(model) : [];
   const usedFeatures = kernel.type === "linear" ? countUsedFeatures(model, machines.length) : undefined;
@@ -57,7 +52,10 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
     return;
   }
   const sameC =
-    !imported && machines.every(({ C }) => C === known.C) && kind !== "one-class" && report.solver !== "perceptron";
+    !imported &&
+    machines.fields.C.every((other) => other === C) &&
+    kind !== "one-class" &&
+    report.solver !== "perceptron";
   const facts: Fact[] = [
     ["Kind", kind],
     [
@@ -68,8 +66,8 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
     ...modelFacts(model),
   ];
   if (usedFeatures !== undefined) facts.push(["Features with a weight", String(usedFeatures)]);
-  if (intervals) facts.push(["Intervals", `calibrated on ${intervals.scores.flat().length} rows`]);
-  if (sameC) facts.push(["C", rounded(Number(known.C))]);
+  if (intervals) facts.push(["Intervals", `calibrated on ${sum(intervals.scores.map(({ length }) => length))} rows`]);
+  if (sameC) facts.push(["C", rounded(C)]);
   if (machines.length === 1) facts.push(["Intercept", rounded(model.intercept)]);
   const warnings = report.warnings.map((warning): Fact => ["Warning", `${withFlags(warning)} [${warning.code}]`]);
   printFacts([...facts, ...(imported ? [] : fitFacts(model)), ...warnings]);
@@ -79,6 +77,8 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
       table.map((column) => [column.name, ...columnText(column)]),
       { leftColumns: 3 },
     );
+  const shares = sharesOfWeight(model);
+  if (shares.length > 0) printTable("Columns by their weight in the kernel", shares);
   if (weights.length > 0) printTable("Largest weights, after scaling", weights);
   if (words) {
     const rows = words.map(({ label, terms }) => [String(label), terms.map(({ name }) => name).join(", ")]);
@@ -106,6 +106,7 @@ function columnText(column: TableColumn): [string, string] {
   if (column.type === "text") return [column.type, `${column.features} terms`];
   if (column.type === "vector")
     return [column.type, `${column.fill.length} entries${column.unitLength ? ", scaled to length 1" : ""}`];
+  if (column.strict) return [column.type, "refused if missing"];
   if (column.type === "time") return [column.type, `${rounded(column.fill)} seconds if missing`];
   const fill =
     column.type === "date" ? new Date(column.fill * 86_400_000).toJSON()?.slice(0, 10) : rounded(column.fill);

@@ -4,11 +4,12 @@ import { flagHelp, readArguments } from "../libsvm/program.js";
 import { SCALE } from "../libsvm/scale.js";
 import { TRAIN } from "../libsvm/train.js";
 
-export function libsvmCommand(): Command {
+export function libsvmCommand(parent: Command): Command {
+  // Before its own commands are added, since they inherit these settings from it.
   const command = new Command("libsvm")
+    .copyInheritedSettings(parent)
     .description("stand in for svm-train, svm-predict and svm-scale, with their flags and files")
-    .addHelpText("after", "\nExample:\n  svm libsvm train -c 2 -g 2 train.scaled")
-    .exitOverride();
+    .addHelpText("after", "\nExample:\n  svm libsvm train -c 2 -g 2 train.scaled");
   for (const program of [TRAIN, PREDICT, SCALE]) {
     command
       .command(program.name)

@@ -4,7 +4,6 @@ import { addDataFlags, DATA_FILE, type DataFlags } from "../input/data-flags.js"
 import { readModelAndData } from "../input/model-data.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { sceneOf } from "../plot/scene.js";
-import { drawScene } from "../plot/svg.js";
 import { printFacts } from "../terminal/print.js";
 
 export function plotCommand(): Command {
@@ -26,7 +25,9 @@ export function plotCommand(): Command {
           "A precomputed kernel has no space of features to draw. Plot a model of the features.",
         );
       const scene = sceneOf(model, data);
-      writeOutput(flags.output, drawScene(scene));
+      // The charting library takes longer to load than most commands take to run.
+      const { drawScene } = await import("../plot/draw.js");
+      await writeOutput(flags.output, drawScene(scene));
       printFacts([["Plot", `saved to ${flags.output}`], ...scene.notes.map((note) => ["Note", note] as const)]);
     },
   );

@@ -11,12 +11,13 @@ import {
 } from "@svm/core";
 import { Command } from "commander";
 import { addDataFlags, DATA_FILE, type DataFlags, toList } from "../input/data-flags.js";
-import { type Dataset, findColumns, withLineNumbers } from "../input/dataset.js";
+import { type Dataset, withLineNumbers } from "../input/dataset.js";
 import { toNumber } from "../input/flags.js";
 import { addGpuFlags, decideOn, type GpuFlags, withGpu } from "../input/gpu.js";
 import { readModelAndData } from "../input/model-data.js";
 import { printCsv } from "../output/csv.js";
 import { columnName } from "../output/importance.js";
+import { keptNames } from "../output/kept-columns.js";
 import { refuseForLabelSets } from "../output/label-sets.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
 
@@ -43,13 +44,13 @@ export function predictCommand(): Command {
     .argument("<model>", "a saved model")
     .argument("<data>", `${DATA_FILE}, whose labels are ignored; - is standard input`)
     .option("--keep <columns>", "copy these columns of the data, such as an id, as A,B", toList)
-    .option("--scores", "add the decision as score, or a score for each of several classes")
+    .option("--scores", "add a score that is high for the positive class, or a score for each of several classes")
     .option("--proba", "add a column with the probability of each class")
     .option("--top <k>", "give the k best classes, each with its score", toNumber)
     .option("--coverage <share>", "add lower and upper, which hold this share of true values, such as 0.9", toNumber)
     .option("--contributions", "for a linear model: add what each column adds to the decision")
     .option("--rank", "sort the rows: the likeliest positives, the worst outliers or the highest values first")
-    .option("--positive <label>", "with --rank: the one of two classes that comes first")
+    .option("--positive <label>", "the one of two classes that --scores and --rank are for")
     .addHelpText(
       "after",
       "\nExamples:\n  svm predict model.json new.csv > predictions.csv\n" +
@@ -59,7 +60,8 @@ export function predictCommand(): Command {
 }
 
 async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
-  if (flags.positive !== undefined && !flags.rank) throw new SvmError("INVALID_OPTION", "--positive is for --rank.");
+  if (flags.positive !== undefined && !flags.rank && !flags.scores)
+    throw new SvmError("INVALID_OPTION", "--positive is for --scores and --rank.");
   if (flags.top !== undefined && !(Number.isInteger(flags.top) && flags.top >= 1))
     throw new SvmError("INVALID_OPTION", `--top must be a whole number ≥ 1, got ${flags.top}.`);
   await withGpu(flags, async (gpu) => {
@@ -92,9 +94,9 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
     ...(intervals
       ? [{ names: ["lower", "upper"], at: (row: number) => [intervals[row].lower, intervals[row].upper] }]
       : []),
-    ...(flags.scores ? [scoreColumns(model, data, outputs)] : []),
+    ...(flags.scores ? [scoreColumns(model, data, outputs, flags.positive)] : []),
     ...(flags.proba ? [probabilityColumns(model, data, outputs)] : []),
-    ...(flags.contributions ? [contributionColumns(model, data)] : []),
+    ...(flags.contributions ? [contributionColumns(model, data, flags.positive)] : []),
   ];
   const order = flags.rank ? rankedRows(model, outputs, flags.positive) : [...outputs.predictions.keys()];
   printColumns(kept, added, order);
@@ -119,19 +121,14 @@ function labelSetColumns(model: MultiLabelModel, data: Dataset, flags: PredictFl
 
 function printColumns(kept: Columns, added: readonly Columns[], order: readonly number[]): void {
   const names = added.flatMap(({ names }) => names);
-  printCsv(
-    [...kept.names.map((name) => (names.includes(name) ? `${name} (input)` : name)), ...names],
-    order.map((row) => [kept, ...added].flatMap(({ at }) => Array.from(at(row)))),
-  );
+  const header = [...kept.names.map((name) => (names.includes(name) ? `${name} (input)` : name)), ...names];
+  printCsv([header, ...order.map((row) => [kept, ...added].flatMap(({ at }) => Array.from(at(row))))]);
 }
 
-function keptColumns({ columns, cellsAsWritten }: Dataset, given: readonly string[] | undefined): Columns {
-  if (!given) return { names: [], at: () => [] };
-  if (!columns || !cellsAsWritten)
-    throw new SvmError("INVALID_OPTION", "--keep is for CSV and other tables, and this data has no named columns.");
-  const names = [...new Set(findColumns(columns, given, "--keep"))];
-  const cells = cellsAsWritten(names);
-  return { names, at: (row) => cells[row] };
+function keptColumns(data: Dataset, given: readonly string[] | undefined): Columns {
+  const names = keptNames(data, given);
+  const cells = given && data.cellsAsWritten?.(names);
+  return { names, at: (row) => cells?.[row] ?? [] };
 }
 
 function topColumns(model: AnyModel, { X }: Dataset, k: number): Columns {
@@ -153,8 +150,14 @@ function intervalsOf(model: Model, { X }: Dataset, coverage: number): Prediction
   );
 }
 
-function scoreColumns(model: Model, { X }: Dataset, { decisions, probabilities }: ScoredPredictions): Columns {
-  if (decisions) return { names: ["score"], at: (row) => [decisions[row]] };
+function scoreColumns(
+  model: Model,
+  { X }: Dataset,
+  { decisions, probabilities }: ScoredPredictions,
+  given: string | undefined,
+): Columns {
+  const sign = signOfScores(model, given);
+  if (decisions) return { names: ["score"], at: (row) => [0 + sign * decisions[row]] };
   if (model.kind !== "classifier")
     throw new SvmError(
       "NOT_AVAILABLE",
@@ -175,15 +178,19 @@ function probabilityColumns(model: Model, { X }: Dataset, { probabilities }: Sco
   return { names: model.classes.map((label) => `p(${label})`), at: (row) => chances[row] };
 }
 
-function contributionColumns(model: Model, data: Dataset): Columns {
+function contributionColumns(model: Model, data: Dataset, given: string | undefined): Columns {
   if (Array.isArray(data.X) && typeof data.X[0] === "string")
     throw new SvmError(
       "NOT_AVAILABLE",
       "--contributions goes by column, and this model takes one text. See svm inspect for its words.",
     );
   const rows = model.contributions(data.X);
+  const sign = signOfScores(model, given);
   const keys = Array.isArray(rows[0]) ? [...rows[0].keys()] : Object.keys(rows[0] ?? {});
-  return { names: keys.map((key) => `contribution(${columnName(data, key)})`), at: (row) => Object.values(rows[row]) };
+  return {
+    names: keys.map((key) => `contribution(${columnName(data, key)})`),
+    at: (row) => Object.values(rows[row]).map((part) => 0 + sign * part),
+  };
 }
 
 /** Rows that tie keep their order. */
@@ -196,15 +203,27 @@ function rankedRows(model: Model, { predictions, decisions }: ScoredPredictions,
       "NOT_AVAILABLE",
       "Only a model of two classes, or of outliers, can rank one class first. Sort by a column of --scores.",
     );
-  const classes = model.kind === "classifier" ? model.classes : [-1, 1];
-  const positive =
-    given === undefined
-      ? model.kind === "classifier"
-        ? (model.threshold?.positive ?? classes[1])
-        : -1
-      : findPositive(given, classes);
+  const { positive, sign } = positiveOf(model, given);
   if (given === undefined && model.kind === "classifier")
     printMessage(`note: the rows most like ${JSON.stringify(positive)} come first. To change that, use --positive.`);
-  const sign = positive === classes[1] ? 1 : -1;
   return rows.sort((a, b) => sign * (decisions[b] - decisions[a]));
+}
+
+/** Unless a class is named, a one-class model's score is its decision, which is low for an outlier. */
+function signOfScores(model: Model, given: string | undefined): number {
+  const hasTwoClasses = model.kind === "classifier" && model.classes.length === 2;
+  return hasTwoClasses || given !== undefined ? positiveOf(model, given).sign : 1;
+}
+
+/** The class that is looked for, and the sign of its decisions. */
+function positiveOf(model: Model, given: string | undefined): { positive: Label; sign: number } {
+  if (model.kind === "one-class") {
+    const outlier = model.state.positive ?? -1;
+    const positive = given === undefined || given === String(outlier) ? outlier : findPositive(given, [-1, 1]);
+    return { positive, sign: positive === outlier || positive === -1 ? -1 : 1 };
+  }
+  const classes = model.kind === "classifier" ? model.classes : [];
+  const own = model.kind === "classifier" ? (model.threshold?.positive ?? model.state.positive) : undefined;
+  const positive = given === undefined ? (own ?? classes[1]) : findPositive(given, classes);
+  return { positive, sign: positive === classes[1] ? 1 : -1 };
 }

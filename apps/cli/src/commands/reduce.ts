@@ -5,6 +5,7 @@ import { toNumber } from "../input/flags.js";
 import { readModelAndData } from "../input/model-data.js";
 import { checkWritable, writeModel } from "../output/files.js";
 import { fitFacts } from "../output/summary.js";
+import { trainingRowsNote } from "../output/training-rows.js";
 import { printFacts, printJson, printWarnings } from "../terminal/print.js";
 
 interface ReduceFlags extends DataFlags, ReduceOptions {
@@ -31,9 +32,16 @@ async function reduce(modelPath: string, dataPath: string, flags: ReduceFlags): 
   checkWritable(output, [modelPath, dataPath, flags.labels]);
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
   const reduced = reduceModel(model, data.X, { vectors, iterations, seed });
-  writeModel(output, reduced);
+  await writeModel(output, reduced);
   printWarnings(reduced.report.warnings);
-  const [before, after] = [model, reduced].map(supportCount);
-  if (flags.json) return printJson({ supportVectors: before, vectors: after, report: reduced.report });
-  printFacts([["Vectors", `${after}, from ${before}`], ...fitFacts(reduced)]);
+  const before = supportCount(model);
+  const after = supportCount(reduced);
+  // A model that had few enough vectors is saved as it was.
+  const note = trainingRowsNote(reduced);
+  if (flags.json) return printJson({ supportVectors: before, vectors: after, report: reduced.report, note });
+  printFacts([
+    ["Vectors", `${after}, from ${before}`],
+    ...fitFacts(reduced),
+    ...(note ? [["Note", note] as const] : []),
+  ]);
 }

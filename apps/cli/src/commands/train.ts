@@ -47,21 +47,23 @@ async function train(
   gpu: Gpu | undefined,
 ): Promise<TrainingResult> {
   const job = await openJob(path, flags, options);
-  if (flags.time !== undefined && !options.intervals && (flags.minRecall ?? flags.minPrecision) === undefined)
+  const hasFolds =
+    options.intervals ?? options.probability ?? options.calibration ?? flags.minRecall ?? flags.minPrecision;
+  if (flags.time && !hasFolds)
     printMessage(
       "note: --time changes nothing here, since no rows are held out. To score on later rows, use svm tune.",
     );
   const onWarning = (warning: Warning): void => printWarnings([warning]);
-  const { model, positive, threshold } = await withProgressBar((onProgress) =>
+  const { model, positive, threshold, notes } = await withProgressBar((onProgress) =>
     namingFile(path, () => trainModel(job.input, { ...job.options, holdOut: 0, gpu, onProgress, onWarning })),
   );
-  return { ...job, model, positive, threshold };
+  return { ...job, model, positive, threshold, notes };
 }
 
 async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
-  const unusable = (["weight", "time", "minRecall", "minPrecision", "gpu", "gpuMemoryMb"] as const).find(
-    (name) => flags[name] !== undefined,
-  );
+  const unusable = (
+    ["weight", "group", "time", "floor", "minRecall", "minPrecision", "gpu", "gpuMemoryMb"] as const
+  ).find((name) => flags[name] !== undefined);
   if (unusable) throw new SvmError("INVALID_OPTION", `${flagOf(unusable)} does not apply to --stream.`);
   checkPaths(path, flags);
   const { model, ...data } = await withProgressBar((onProgress) =>

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { toNumber } from "../input/flags.js";
+import { Interrupted, untilInterrupted } from "../interrupt.js";
 import { printMessage } from "../terminal/print.js";
 import { loadCluster, redisUrl } from "../training/cluster.js";
-import { untilInterrupted } from "../training/interrupt.js";
 
 interface WorkerFlags {
   readonly redis?: string | true;
@@ -12,7 +12,6 @@ interface WorkerFlags {
   readonly patienceSeconds?: number;
 }
 
-/** `svm worker`. A signal is the normal way to stop it, so it then exits with 0. */
 export function workerCommand(): Command {
   return new Command("worker")
     .description("run the tasks of svm tune --redis on this machine, until stopped")
@@ -30,11 +29,18 @@ export function workerCommand(): Command {
       "\nExample:\n  svm worker --redis redis://queue.example:6379                  on each machine\n" +
         "  svm tune train.svm --redis redis://queue.example:6379          anywhere",
     )
-    .action(({ redis, ...options }: WorkerFlags) =>
-      untilInterrupted(async (signal) => {
-        const url = redisUrl(redis);
-        const { runWorker } = await loadCluster();
-        await runWorker({ ...options, url, signal, onNotice: printMessage });
-      }),
-    );
+    .action(serve);
+}
+
+/** A signal is the normal way to stop a worker, so it then exits with 0. */
+async function serve({ redis, ...options }: WorkerFlags): Promise<void> {
+  const url = redisUrl(redis);
+  try {
+    await untilInterrupted(async (signal) => {
+      const { runWorker } = await loadCluster();
+      await runWorker({ ...options, url, signal, onNotice: printMessage });
+    });
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+  }
 }

@@ -1,12 +1,13 @@
 // Data that is a matrix with no names: a NumPy array with a file of labels, or a wide, sparse ARFF file.
 
 import { type Label, SvmError } from "@svm/core";
-import { type NpyData, parseArff, parseNpy } from "@svm/data";
-import { type DataFlags, splitList } from "./data-flags.js";
-import { type Dataset, findColumn } from "./dataset.js";
+import { type ArffData, type NpyData, parseNpy } from "@svm/data";
+import { asNumbers, cellsOf, type FileTable, type RawTable, readBySchema } from "@svm/data/internal";
+import type { DataFlags } from "./data-flags.js";
+import { type Dataset, findColumn, findTarget } from "./dataset.js";
 import { checkOneStandardInput, withFileName } from "./files.js";
 import { openData, refuseFlags, type Source } from "./source.js";
-import { asNumbers, cellsOf, printFileWarnings, readTable } from "./tables.js";
+import { fileOptions, printFileWarnings } from "./tables.js";
 
 /** A sparse ARFF file with more attributes than this stays sparse, as LIBSVM text does. */
 const MOST_TABLE_ATTRIBUTES = 1000;
@@ -31,9 +32,11 @@ async function readLabels(path: string, given: DataFlags, rows: number): Promise
   if (source.format === "npy") return withFileName(path, () => labelsOf(parseNpy(source.bytes)));
   // Labels such as "New York" must not be split. Whether there is a header shows in the number of lines.
   const lines = { ...flags, separator: flags.separator ?? "\x1f", header: flags.header ?? false };
-  let table = readTable(source, flags.target === undefined ? lines : flags, {});
+  const read = (chosen: DataFlags): FileTable =>
+    withFileName(path, () => readBySchema(source, undefined, fileOptions(chosen)).table);
+  let table = read(flags.target === undefined ? lines : flags);
   if (table.rows.length === rows + 1 && flags.header === undefined && flags.target === undefined)
-    table = readTable(source, { ...lines, header: true }, {});
+    table = read({ ...lines, header: true });
   const isRow = (cell: unknown): boolean => typeof cell === "string" && /^(?!\[).*[,;\t]/.test(cell);
   if (flags.target === undefined && (table.columns.length > 1 || cellsOf(table, table.columns[0]).every(isRow)))
     throw new SvmError("INVALID_OPTION", `${path} has several columns. Name the one of the labels with --target.`);
@@ -57,20 +60,29 @@ function labelsOf({ shape: [rows, cols = 1], values }: NpyData): Dataset["y"] {
   return (sets.every(({ length }) => length === 1) ? sets.flat() : sets) as Dataset["y"];
 }
 
-/** `undefined` for a file that is read as a table. */
-export function sparseArffDataset(source: Source, flags: DataFlags): Dataset | undefined {
-  const { path, bytes, format } = source;
-  if (format !== "arff") return undefined;
-  const words = { missing: splitList(flags.missing), notMissing: splitList(flags.notMissing) };
-  const arff = withFileName(path, () => parseArff(bytes, words));
+export function isWideArff(raw: RawTable): raw is ArffData {
+  return "isSparse" in raw && raw.isSparse === true && raw.columns.length > MOST_TABLE_ATTRIBUTES;
+}
+
+export function sparseArffDataset(source: Source, arff: ArffData, flags: DataFlags): Dataset {
+  const { path } = source;
   const { columns, categories, lines } = arff;
-  if (!arff.isSparse || columns.length <= MOST_TABLE_ATTRIBUTES) return undefined;
   refuseFlags(source, flags, ["ignore"]);
   // Weka's filters put the class first, and its other programs last.
   const worded = [...categories].filter(([, values]) => typeof values[0] === "string" || categories.size === 1);
-  const likely = worded.length === 1 ? worded[0][0] : columns[columns.length - 1];
-  const target = flags.target === undefined ? likely : findColumn(columns, flags.target, "--target");
+  const likely = worded.length === 1 && arff.target === columns.at(-1) ? worded[0][0] : arff.target;
+  const target = flags.target === undefined ? likely : findTarget(columns, flags.target);
   const { X, y } = withFileName(path, () => arff.toMatrix(target));
   printFileWarnings(source, arff);
-  return { path, X, y, rows: X.rows, cols: X.cols, target, lines, zeroBased: true };
+  return {
+    path,
+    X,
+    y: y as Dataset["y"],
+    rows: X.rows,
+    cols: X.cols,
+    target,
+    lines,
+    sampleWeight: arff.weights,
+    zeroBased: true,
+  };
 }

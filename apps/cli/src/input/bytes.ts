@@ -1,11 +1,12 @@
 // The bytes of a file or of standard input. Gzip is recognised by its first bytes, whatever the name.
 
-import { createReadStream, fstatSync, statSync } from "node:fs";
+import { type BigIntStats, createReadStream, fstatSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { totalmem } from "node:os";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip, gunzipSync } from "node:zlib";
 import { SvmError } from "@svm/core";
+import { currentRun, type Io, inWorkingFolder } from "../io.js";
 
 /** The most bytes that are read whole, as stored and after decompression. */
 export interface SizeLimit {
@@ -23,14 +24,26 @@ const DATA_LIMIT: SizeLimit = {
 /** Gzip that expands past this is measured before it is kept. */
 const SMALL_GZIP = 128 * MEGABYTE;
 
-/** Whether two paths or descriptors lead to one regular file. */
-export function isSameFile(...pair: [string | number, string | number]): boolean {
-  const [a, b] = pair.map((file) =>
-    typeof file === "number"
-      ? fstatSync(file, { bigint: true })
-      : statSync(file, { bigint: true, throwIfNoEntry: false }),
-  );
-  return a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
+/** `undefined` for a stream that has no file descriptor. */
+function statsOf(file: string | Io["stdin" | "stdout"]): BigIntStats | undefined {
+  // After a plain stat of a pipe, Node 20 stops following links, and a later import can load a second copy of a package.
+  if (typeof file === "string") return statSync(inWorkingFolder(file), { bigint: true, throwIfNoEntry: false });
+  return file.fd === undefined ? undefined : fstatSync(file.fd, { bigint: true });
+}
+
+function statsOfInput(path: string): BigIntStats | undefined {
+  return statsOf(path === "-" ? currentRun().io.stdin : path);
+}
+
+export function isFolder(path: string): boolean {
+  return path !== "-" && statsOf(path)?.isDirectory() === true;
+}
+
+/** Whether an input, which may be "-", and an output are one regular file. */
+export function isSameFile(input: string, output: string | Io["stdout"]): boolean {
+  const read = statsOfInput(input);
+  const written = statsOf(output);
+  return read?.isFile() === true && read.dev === written?.dev && read.ino === written.ino;
 }
 
 function isGzip(bytes: Uint8Array): boolean {
@@ -38,27 +51,28 @@ function isGzip(bytes: Uint8Array): boolean {
 }
 
 function checkNotOutput(path: string): void {
-  if (isSameFile(path === "-" ? 0 : path, 1))
+  if (isSameFile(path, currentRun().io.stdout))
     throw new SvmError("IO_ERROR", "standard output goes to this input. Send it to another file.");
 }
 
 function open(path: string): Readable {
-  return path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 18 });
+  return path === "-" ? currentRun().io.stdin : createReadStream(inWorkingFolder(path), { highWaterMark: 2 ** 18 });
 }
 
 export async function readWhole(path: string, limit: SizeLimit = DATA_LIMIT): Promise<Uint8Array> {
   checkNotOutput(path);
   // The parsed data needs the other half.
   const halfMemory = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2;
-  const [stored, decompressed] = [limit.stored, limit.decompressed].map((most) => Math.min(most, halfMemory));
+  const stored = Math.min(limit.stored, halfMemory);
+  const decompressed = Math.min(limit.decompressed, halfMemory);
   const tooLarge = (subject: string, most: number): SvmError => {
     const size = `${Math.round(most / MEGABYTE)} MB${most === halfMemory ? " (half of the memory)" : ""}`;
     return new SvmError("TOO_LARGE", `${subject} is over the limit of ${size}. ${limit.remedy}`);
   };
-  // After a plain stat of a pipe, Node 20 stops following links, and a later import can load a second copy of a package.
-  const stats = path === "-" ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
-  if (stats.size > stored) throw tooLarge("its size", stored);
-  const bytes = path !== "-" && stats.isFile() ? await readFile(path) : await collect(open(path), stored);
+  const stats = statsOfInput(path);
+  if (stats && stats.size > stored) throw tooLarge("its size", stored);
+  const bytes =
+    path !== "-" && stats?.isFile() ? await readFile(inWorkingFolder(path)) : await collect(open(path), stored);
   if (!bytes) throw tooLarge("its size", stored);
   if (!isGzip(bytes)) return bytes;
   try {
@@ -76,7 +90,8 @@ export async function readWhole(path: string, limit: SizeLimit = DATA_LIMIT): Pr
 
 /** `undefined` past `most` bytes. One growing buffer, since a large allocation that fails can be caught. */
 async function collect(chunks: AsyncIterable<Uint8Array>, most: number): Promise<Uint8Array | undefined> {
-  let [bytes, size] = [new Uint8Array(0), 0];
+  let bytes = new Uint8Array(0);
+  let size = 0;
   for await (const chunk of chunks) {
     const needed = size + chunk.length;
     if (needed > most) return undefined;

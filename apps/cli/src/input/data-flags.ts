@@ -6,6 +6,7 @@ import { toNumber } from "./flags.js";
 export interface DataFlags
   extends Pick<CsvOptions, "separator" | "quotes" | "decimal" | "header" | "skipLines" | "dateOrder" | "encoding"> {
   readonly format?: DataFormat;
+  readonly sheet?: string;
   /** The file that has the targets of an .npy file. */
   readonly labels?: string;
   readonly zeroBased?: boolean;
@@ -18,7 +19,7 @@ export interface DataFlags
 }
 
 /** What a command's argument for a data file may be. */
-export const DATA_FILE = "CSV, JSON Lines, ARFF, Parquet, .npy or LIBSVM text";
+export const DATA_FILE = "CSV, .xlsx, JSON Lines, ARFF, Parquet, .npy or LIBSVM text";
 
 export function toList(text: string, before: readonly string[] = []): string[] {
   return [...before, text];
@@ -46,13 +47,22 @@ export function addDataFlags(command: Command): Command {
       ]),
     )
     .optionsGroup("Reading the data (each is worked out unless given):")
-    .option("--target <column>", "the column to predict, by name or by number from 1")
+    .option("--target <column>", "the column to predict, by name or by number from 1; A,B,C for a column to each label")
     .option("--ignore <columns>", "columns to leave out, as A,B", toList)
     .option("--missing <words>", "more values that mean missing, as unknown,-999", toList)
     .option("--not-missing <words>", "values that only look missing, as NA for Namibia", toList)
     .addOption(
-      new Option("--format <name>", "of the data").choices(["csv", "libsvm", "jsonl", "arff", "npy", "parquet"]),
+      new Option("--format <name>", "of the data").choices([
+        "csv",
+        "libsvm",
+        "jsonl",
+        "arff",
+        "npy",
+        "parquet",
+        "xlsx",
+      ]),
     )
+    .option("--sheet <name>", "of a workbook, by name or by number from 1; A,B,C for a column to each label")
     .option("--labels <file>", "the targets of an .npy file: another .npy file, or text with one on each line")
     .option("--separator <character>", "between CSV cells; tab and space may be spelt out", toSeparator)
     .option("--no-quotes", "a quote is a character like any other")

@@ -1,12 +1,13 @@
 // A data file of any format, as rows and targets.
 
 import { type Label, type Rows, SvmError } from "@svm/core";
-import { type LibsvmData, type MultiLabelData, parseLibsvm } from "@svm/data";
-import { nameMatcher } from "@svm/linalg";
+import { decodeText, type LibsvmData, type MultiLabelData, parseLibsvm } from "@svm/data";
+import type { FileTable } from "@svm/data/internal";
+import { listColumns, nameMatcher, targetColumns } from "@svm/table/internal";
 import { type DataFlags, indexBase, splitList } from "./data-flags.js";
 import { withFileName } from "./files.js";
 import { refuseFlags, type Source } from "./source.js";
-import { type FileTable, placeOf } from "./tables.js";
+import { placeOf } from "./tables.js";
 
 export interface Dataset {
   readonly path: string;
@@ -21,6 +22,8 @@ export interface Dataset {
   readonly zeroBased?: boolean;
   /** Rows of one group stay together in a search. */
   readonly groups?: readonly Label[];
+  /** Of a sparse ARFF file whose rows have them. A table keeps its own. */
+  readonly sampleWeight?: readonly number[];
   /** Of a table: the columns' names, the target's if there is one, and each row's line. */
   readonly columns?: readonly string[];
   readonly target?: string;
@@ -39,7 +42,8 @@ export function libsvmDataset(
   trainedZeroBased?: boolean,
   hasSets?: boolean,
 ): Dataset {
-  const { path, bytes } = source;
+  const { path } = source;
+  const { encoding } = flags;
   refuseFlags(source, flags, [
     "target",
     "ignore",
@@ -51,7 +55,11 @@ export function libsvmDataset(
     "dateOrder",
   ]);
   const { X, y, zeroBased, groups } = withFileName(path, () =>
-    parseAnyLibsvm(bytes, indexBase(flags) ?? trainedZeroBased, hasSets),
+    parseAnyLibsvm(
+      encoding ? Buffer.from(decodeText(source.bytes, { encoding })) : source.bytes,
+      indexBase(flags) ?? trainedZeroBased,
+      hasSets,
+    ),
   );
   return { path, X, y: y as Label[], zeroBased, groups, rows: X.rows, cols: X.cols };
 }
@@ -88,17 +96,15 @@ export function findColumn(
   );
 }
 
+/** One column, or for "a,b,c" those of several labels, joined by commas. */
+export function findTarget(columns: readonly string[], wanted: string): string {
+  return (targetColumns(columns, wanted) ?? findColumns(columns, [wanted], "--target")).join();
+}
+
 export function findColumns(columns: readonly string[], given: readonly string[] | undefined, flag: string): string[] {
   if (given === undefined) return [];
   const match = nameMatcher(columns);
   return splitList(given, (text) => match([text]).size > 0).map((name) => findColumn(columns, name, flag, match));
-}
-
-export function listColumns(columns: readonly string[]): string {
-  return `The columns are ${columns
-    .slice(0, 40)
-    .map((name) => JSON.stringify(name))
-    .join(", ")}${columns.length > 40 ? ", …" : ""}.`;
 }
 
 /** For a model on bare numbers, which knows its columns by their order alone. A vector gives all its entries. */
@@ -118,7 +124,7 @@ export function numericRows({ path }: Source, { rows, lines }: FileTable, column
 }
 
 /** Runs `work` on all of a data set's rows, and makes an error name the file's line in place of the row. */
-export function withLineNumbers<Result>({ path, lines }: Dataset, work: () => Result): Result {
+export function withLineNumbers<Result>({ path, lines }: Pick<Dataset, "path" | "lines">, work: () => Result): Result {
   try {
     return work();
   } catch (error) {

@@ -10,7 +10,7 @@ import {
   SvmError,
 } from "@svm/core";
 import { decodeText, type LibsvmData, parseLibsvm, parseLibsvmStream } from "@svm/data";
-import { ioError } from "../io-error.js";
+import { ioError } from "../io.js";
 import { printWarnings } from "../terminal/print.js";
 import { readChunks, readWhole, type SizeLimit } from "./bytes.js";
 import { kernelColumns } from "./serial-numbers.js";

@@ -25,7 +25,7 @@ type ClassWeights = "balanced" | [string, number][];
 function toClassWeight(text: string, before: ClassWeights | undefined): ClassWeights {
   if (text === "balanced") return text;
   const pairs = text.split(",").map((entry): [string, number] => {
-    const [, label, weight] = /^(.+)[=:]([^=:]+)$/.exec(entry.trim()) ?? [];
+    const [, label, weight] = /^(.+)=([^=]+)$/.exec(entry.trim()) ?? [];
     if (label === undefined) throw new InvalidArgumentError("It must be balanced, or a list such as 1=5,-1=0.5.");
     return [label, toNumber(weight)];
   });
@@ -57,7 +57,11 @@ export function addEstimatorFlags(command: Command, { takesLists = false }: { ta
   return command
     .optionsGroup(GROUPS.model)
     .option("-C <n>", `the penalty for errors; inf is a hard margin${unlessSearched("1")}`, listOf(toNumber))
-    .option("--nu <share>", `for nu-svc, nu-svr and one-class${unlessSearched("0.5")}`, listOf(toNumber))
+    .option(
+      "--nu <share>",
+      `for nu-svc, nu-svr and one-class${unlessSearched("0.5, or 0.05 for one-class")}`,
+      listOf(toNumber),
+    )
     .option(
       "--epsilon <n>",
       "the half width of svr's tube; for CSV, in standard deviations (default: 0.1)",
@@ -67,12 +71,12 @@ export function addEstimatorFlags(command: Command, { takesLists = false }: { ta
     .option("--probability", "calibrate probabilities, for predict --proba")
     .option(
       "--calibration <how>",
-      "weighted (default), or observed for the classes' real shares; implies --probability",
+      "observed (default) gives real rates; weighted follows --class-weight; implies --probability",
     )
     .option("--intervals", "calibrate a regression's prediction intervals, for predict --coverage")
     .option(
       "--kernel <name>",
-      "rbf (default), linear, poly, sigmoid, laplacian, exponential, precomputed, or JSON",
+      "rbf, linear, poly, sigmoid, laplacian, exponential, precomputed, or JSON (default: chosen for a table, else rbf)",
       toKernel,
     )
     .option("--gamma <g>", `a number, scale or auto${unlessSearched("scale")}`, listOf(toGamma))

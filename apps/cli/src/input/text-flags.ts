@@ -25,11 +25,12 @@ export function addTextFlags(command: Command): Command {
     .addOption(new Option("--analyzer <name>", "what a term is (default: both)").choices(["words", "chars", "both"]))
     .option("--word-ngrams <range>", "words in a term (default: 1-1)", toRange)
     .option("--char-ngrams <range>", "characters in a term (default: 2-5)", toRange)
-    .option("--min-count <n>", "drop the terms that are in fewer rows (default: 1)", toNumber)
+    .option("--min-count <n>", "drop the terms that are in fewer rows (default: 2 from 100 rows on, else 1)", toNumber)
     .option("--max-features <n>", "keep only this many terms of a column, the most frequent", toNumber)
     .option("--stop-words <words>", "english, or the words to drop, as A,B", toList)
     .option("--hashing <n>", "hash the terms into this many features, and keep no vocabulary", toNumber)
     .option("--no-lowercase", "keep letter case")
+    .option("--no-fold", "keep accents, and leave emoji attached to words")
     .option("--no-sublinear", "count a term c times, not 1 + ln c")
     .option("--no-idf", "do not weigh rare terms more");
 }
@@ -41,7 +42,7 @@ export function textOptions(flags: TextFlags): TextVectorizerOptions | undefined
   const set = [
     ...OPTIONS.filter((name) => given[name] !== undefined),
     // Commander gives a `--no-` flag's option the default true.
-    ...(["lowercase", "sublinear", "idf"] as const).filter((name) => given[name] === false),
+    ...(["lowercase", "fold", "sublinear", "idf"] as const).filter((name) => given[name] === false),
   ];
   return set.length > 0 ? Object.fromEntries(set.map((name) => [name, given[name]])) : undefined;
 }

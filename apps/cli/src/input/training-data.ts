@@ -1,19 +1,22 @@
-import { defaultTarget, needsTextLabels, SvmError, type Table, type TrainOptions } from "@svm/core";
-import { nameMatcher } from "@svm/linalg";
+import { SvmError, type Table, type TrainOptions } from "@svm/core";
+import { cellsOf, likelyTarget, openTable, type RawTable, readForTraining } from "@svm/data/internal";
+import { defaultTarget } from "@svm/table";
+import { findTargets, listColumns } from "@svm/table/internal";
 import { printMessage } from "../terminal/print.js";
-import { npyDataset, sparseArffDataset } from "./arrays.js";
+import { isWideArff, npyDataset, sparseArffDataset } from "./arrays.js";
 import { type DataFlags, splitList } from "./data-flags.js";
 import {
   checkHasTarget,
   type Dataset,
   findColumn,
   findColumns,
+  findTarget,
   libsvmDataset,
-  listColumns,
   numericRows,
 } from "./dataset.js";
+import { withFileName } from "./files.js";
 import { openData, refuseFlags, type Source } from "./source.js";
-import { asNumbers, cellsOf, type FileTable, type Hints, placeOf, printFileWarnings, readTable } from "./tables.js";
+import { fileOptions, placeOf, printFileWarnings } from "./tables.js";
 import { TEXT_FLAGS, type TextFlags, textOptions } from "./text-flags.js";
 
 /** What to make of a table's columns. */
@@ -22,9 +25,9 @@ export interface TableFlags extends DataFlags, TextFlags {
   readonly numeric?: readonly string[];
   readonly fill?: readonly string[];
   readonly scaleTarget?: boolean;
-  readonly group?: string;
+  readonly group?: string | false;
   readonly weight?: string;
-  readonly time?: string;
+  readonly time?: string | false;
 }
 
 export interface TrainingData extends Dataset {
@@ -42,9 +45,16 @@ export interface Requirements {
 export async function readTrainingData(path: string, flags: TableFlags, needs: Requirements): Promise<TrainingData> {
   const source = await openData(path, flags, flags.target !== undefined);
   const { format } = source;
-  const sparse = sparseArffDataset(source, flags);
-  if (format !== "libsvm" && format !== "npy" && !sparse) return tableData(source, flags, needs);
-  refuseFlags(source, flags, ["categorical", "numeric", "fill", "group", "weight", "time", ...TEXT_FLAGS]);
+  const names =
+    flags.target === undefined
+      ? undefined
+      : [flags.target, ...flags.target.split(",")].filter((name) => !/^[\d,]+$/.test(name));
+  const isTable = format !== "libsvm" && format !== "npy";
+  const raw = isTable ? withFileName(path, () => openTable(source, { ...fileOptions(flags), names })) : undefined;
+  if (raw && !isWideArff(raw)) return tableData(source, raw, flags, needs);
+  const sparse = raw && sparseArffDataset(source, raw, flags);
+  const named = { ...flags, group: flags.group || undefined, time: flags.time || undefined };
+  refuseFlags(source, named, ["categorical", "numeric", "fill", "group", "weight", "time", ...TEXT_FLAGS]);
   if (format === "libsvm") return libsvmDataset(source, flags);
   if (sparse && flags.target === undefined) noteTarget(sparse.target as string, "");
   const data = sparse ?? (await npyDataset(source, flags));
@@ -58,71 +68,74 @@ function noteTarget(name: string, place: string): void {
   printMessage(`note: the target is the ${place}column ${JSON.stringify(name)}. To change that, use --target.`);
 }
 
-function chooseTarget(table: FileTable, given: string | undefined, needs: Requirements): string | undefined {
-  const { columns, dialect } = table;
-  if (given !== undefined) return findColumn(columns, given, "--target");
-  const likely = defaultTarget(table);
-  const isLast = dialect?.header === false;
-  if (
-    needs.target === "none" &&
-    (likely === undefined || isLast || (table.categories && !defaultTarget({ rows: [], columns })))
-  )
-    return undefined;
+function chooseTarget(raw: RawTable, given: string | undefined, needs: Requirements): string | undefined {
+  const { columns } = raw;
+  if (given !== undefined) return findTarget(columns, given);
+  const likely = likelyTarget(raw);
+  const isLast = "cells" in raw && !raw.dialect.header;
+  // To find outliers no target is needed, so only a column's name makes it one.
+  if (needs.target === "none" && (isLast || defaultTarget({ rows: [], columns }) === undefined)) return undefined;
   if (likely === undefined)
     throw new SvmError("INVALID_OPTION", `Name the column to predict with --target. ${listColumns(columns)}`);
   noteTarget(likely, isLast ? "last " : "");
   return likely;
 }
 
-function tableData(source: Source, flags: TableFlags, needs: Requirements): TrainingData {
-  const names = flags.target === undefined || /^\d+$/.test(flags.target) ? undefined : [flags.target];
-  const bothWays = (given: readonly string[] = []): string[] => [...given, ...splitList(given)];
-  // A column of times is read as dates or numbers, even if the model is not to learn from it.
-  const isTime = (name: string): boolean => flags.time !== undefined && nameMatcher([flags.time])([name]).size > 0;
-  const hintsFor = (text: string[], numbers: string[]): Hints => ({
-    names,
-    text: text.filter((name) => !isTime(name)),
-    numbers,
-  });
-  const asked = hintsFor(
-    [...bothWays(flags.ignore), ...bothWays(flags.categorical), ...bothWays(flags.text)],
-    bothWays(flags.numeric),
-  );
-  let table = readTable(source, flags, asked);
-  const { columns } = table;
-  const target = chooseTarget(table, flags.target, needs);
-  const [ignore, categorical, numeric, prose] = (["ignore", "categorical", "numeric", "text"] as const).map((flag) =>
-    findColumns(columns, flags[flag], `--${flag}`),
-  );
-  if (target !== undefined && ignore.includes(target))
+function declaredTime(raw: RawTable, taken: readonly string[]): string | undefined {
+  if ("cells" in raw || raw.time === undefined || taken.includes(raw.time)) return undefined;
+  const name = JSON.stringify(raw.time);
+  printMessage(`note: the rows' time is the file's index of dates, ${name}. To change that, use --time or --no-time.`);
+  return raw.time;
+}
+
+function tableData(source: Source, raw: RawTable, flags: TableFlags, needs: Requirements): TrainingData {
+  const { columns } = raw;
+  let target: string | undefined;
+  try {
+    target = chooseTarget(raw, flags.target, needs);
+  } catch (error) {
+    // A wrong encoding, sheet or header is why a name is not found.
+    printFileWarnings(source, raw, () => false);
+    throw error;
+  }
+  const targets = target === undefined ? [] : findTargets(columns, target);
+  const ignore = findColumns(columns, flags.ignore, "--ignore");
+  const categorical = findColumns(columns, flags.categorical, "--categorical");
+  const numeric = findColumns(columns, flags.numeric, "--numeric");
+  const prose = findColumns(columns, flags.text, "--text");
+  if (targets.some((name) => ignore.includes(name)))
     throw new SvmError("INVALID_OPTION", `${JSON.stringify(target)} is the target, so --ignore cannot name it.`);
-  if (target !== undefined && prose.includes(target))
+  if (targets.some((name) => prose.includes(name)))
     throw new SvmError("INVALID_OPTION", `${JSON.stringify(target)} is the target, so --text cannot name it.`);
-  const [group, weight, orderBy] = (["group", "weight", "time"] as const).map((flag) =>
-    flags[flag] === undefined ? undefined : findColumn(columns, flags[flag], `--${flag}`),
-  );
+  const columnOf = (flag: "group" | "weight" | "time"): string | undefined =>
+    !flags[flag] ? undefined : findColumn(columns, flags[flag], `--${flag}`);
+  const group = columnOf("group");
+  const weight = columnOf("weight");
+  const orderBy =
+    flags.time === undefined && !needs.isKernel ? declaredTime(raw, [...targets, ...ignore]) : columnOf("time");
   if (needs.isKernel && (weight ?? orderBy) !== undefined)
     throw new SvmError("INVALID_OPTION", "A precomputed kernel has no column for --weight or --time.");
-  if (group !== undefined) ignore.push(group);
-  // The name of a column given by its number is known only after the first read, so read again.
-  if (
-    [flags.categorical, flags.numeric, flags.text].some((given) => splitList(given).some((name) => /^\d+$/.test(name)))
-  )
-    table = readTable(source, flags, hintsFor([...ignore, ...categorical, ...prose], numeric));
-  const labels = [needs.target === "any" && !numeric.includes(target ?? "") ? target : undefined, group];
-  const text = labels.filter((name): name is string => name !== undefined && needsTextLabels(table, name));
-  if (text.length > 0)
-    table = readTable(source, flags, hintsFor([...ignore, ...categorical, ...prose, ...text], numeric));
-  if (target !== undefined && text.includes(target))
+  const twice = numeric.find((name) => categorical.includes(name) || prose.includes(name));
+  if (twice !== undefined)
+    throw new SvmError(
+      "INVALID_OPTION",
+      `${JSON.stringify(twice)} is to be read both as text and as numbers. Take it off --numeric.`,
+    );
+  const types = Object.fromEntries([
+    ...numeric.map((name) => [name, "number"]),
+    ...categorical.map((name) => [name, "category"]),
+    ...prose.map((name) => [name, "text"]),
+  ]);
+  const choices = { target, group, time: orderBy, ignore, types, mayBeClasses: needs.target === "any" };
+  const { table, hasTextLabels } = withFileName(source.path, () => readForTraining(raw, fileOptions(flags), choices));
+  if (hasTextLabels)
     printMessage(
       `note: the values of ${JSON.stringify(target)} are kept as text labels. For numbers, name it in --numeric.`,
     );
-  const ignored = new Set(ignore);
+  const ignored = new Set([...ignore, group]);
   printFileWarnings(source, table, (column) => !ignored.has(column));
 
-  const cells = target === undefined ? table.rows.map(() => null) : cellsOf(table, target);
-  const y = (table.dialect || categorical.includes(target ?? "") ? cells : asNumbers(cells)) as Dataset["y"];
-  if (!table.dialect && target !== undefined) for (const [k, row] of table.rows.entries()) row[target] = y[k];
+  const y = (target === undefined ? table.rows.map(() => null) : cellsOf(table, target)) as Dataset["y"];
   const word =
     y.find((label) => typeof label === "string" && Number.isNaN(Number(label))) ??
     y.find((label) => typeof label === "string");
@@ -137,17 +150,13 @@ function tableData(source: Source, flags: TableFlags, needs: Requirements): Trai
   if (needs.isKernel)
     return {
       ...common,
+      sampleWeight: table.weights,
       X: numericRows(
         source,
         table,
         columns.filter((name) => name !== target && !ignored.has(name)),
       ),
     };
-  const types = Object.fromEntries([
-    ...numeric.map((name) => [name, "number"]),
-    ...categorical.map((name) => [name, "category"]),
-    ...prose.map((name) => [name, "text"]),
-  ]);
   const { scaleTarget } = flags;
   const tableOptions = {
     target,

@@ -34,10 +34,18 @@ export async function fit(settings: Settings, { X, y, zeroBased }: LibsvmData): 
 /** The estimators refuse a single class, for which LIBSVM writes a model that always predicts it. */
 function singleClassModel({ svmType, kernel, degree, gamma, coef0, probability }: Settings, label: number): Model {
   const lines = [
-    ...[`svm_type ${svmType}`, `kernel_type ${kernel === "poly" ? "polynomial" : kernel}`],
-    ...[`degree ${degree}`, `gamma ${gamma}`, `coef0 ${coef0}`, "nr_class 1", "total_sv 0", "rho", `label ${label}`],
+    `svm_type ${svmType}`,
+    `kernel_type ${kernel === "poly" ? "polynomial" : kernel}`,
+    `degree ${degree}`,
+    `gamma ${gamma}`,
+    `coef0 ${coef0}`,
+    "nr_class 1",
+    "total_sv 0",
+    "rho",
+    `label ${label}`,
     ...(probability ? ["probA", "probB"] : []),
-    ...["nr_sv 0", "SV"],
+    "nr_sv 0",
+    "SV",
   ];
   return fromLibsvmModel(lines.join("\n"));
 }
@@ -62,7 +70,8 @@ export async function heldOutPredictions(settings: Settings, data: LibsvmData, f
   const predicted = data.y.map(() => NaN);
   const isFeasibleNu = settings.svmType === "nu_svc" && settings.nu <= largestNu(data.y) * (1 + 1e-12);
   for (let fold = 0; fold < folds; fold++) {
-    const [held, kept] = [true, false].map((isHeld) => dealt.filter((_, k) => (k % folds === fold) === isHeld));
+    const held = dealt.filter((_, k) => k % folds === fold);
+    const kept = dealt.filter((_, k) => k % folds !== fold);
     const part = { ...data, X: data.X.selectRows(kept), y: kept.map((row) => data.y[row]) };
     const warn = (text: string): void => printMessage(`warning: fold ${fold + 1} of ${folds}: ${text}`);
     const nu = isFeasibleNu ? Math.min(settings.nu, largestNu(part.y)) : settings.nu;

@@ -36,7 +36,7 @@ async function predict(given: Arguments): Promise<void> {
   const { X, y } = await readLibsvmFor(model, dataPath, true);
   if (y.length === 0) printMessage(`warning: ${dataPath} has no rows.`);
   const { predicted, lines } = probability && model.kind !== "regressor" ? withChances(model, X) : alone(model, X);
-  writeOutput(output, lines.map((line) => `${line}\n`).join(""));
+  await writeOutput(output, lines.map((line) => `${line}\n`).join(""));
   if (isQuiet) return;
   if (model.kind === "regressor") {
     if (probabilityParameters) printLines(...laplaceLines(probabilityParameters[0]));

@@ -43,7 +43,8 @@ export function printRanges({ target, onto, features }: Ranges): string {
   const exact = (values: readonly number[]): string => values.map((value) => formatGeneral(value, 17)).join(" ");
   const lines = [
     ...(target ? ["y", exact(target.onto), exact(target.from)] : []),
-    ...["x", exact(onto)],
+    "x",
+    exact(onto),
     ...Array.from(features, ([index, from]) => `${index} ${exact(from)}`),
   ];
   return `${lines.join("\n")}\n`;

@@ -14,7 +14,8 @@ export function countCorrect(predicted: readonly number[], y: readonly number[])
 
 export function regressionLines(predicted: readonly number[], y: readonly number[]): string[] {
   const errors = predicted.map((value, row) => value - y[row]);
-  const [p, t] = [predicted, y].map(centred);
+  const p = centred(predicted);
+  const t = centred(y);
   return [
     `Mean squared error = ${formatGeneral(dot(errors, errors) / y.length)}`,
     `Squared correlation coefficient = ${formatGeneral(dot(p, t) ** 2 / (dot(p, p) * dot(t, t)))}`,

@@ -3,6 +3,7 @@ import { formatGeneral, SvmError } from "@svm/core";
 import type { LibsvmData } from "@svm/data";
 import { counted } from "@svm/linalg";
 import { checkOneStandardInput, readData, readText, withFileName } from "../input/files.js";
+import { currentRun } from "../io.js";
 import { checkWritable, writeOutput } from "../output/files.js";
 import { print, printMessage } from "../terminal/print.js";
 import { type Arguments, badUsage, flagNumber, type Program } from "./program.js";
@@ -30,7 +31,8 @@ async function scale(given: Arguments): Promise<void> {
   const onto = checkInterval("-l and -u", [given.number("-l", -1), given.number("-u", 1)]);
   const targetLimits = given.values("-y")?.map((word) => flagNumber("-y", word));
   const targetOnto = targetLimits && checkInterval("-y", targetLimits);
-  const [savePath, restorePath] = ["-s", "-r"].map((flag) => given.values(flag)?.[0]);
+  const savePath = given.values("-s")?.[0];
+  const restorePath = given.values("-r")?.[0];
   if (savePath !== undefined && restorePath !== undefined)
     throw badUsage("-s and -r cannot go together. Save the training file's ranges, and restore them for other files.");
   checkOneStandardInput(path, restorePath);
@@ -54,7 +56,7 @@ async function scale(given: Arguments): Promise<void> {
     const which = `${counted(dropped.length, "feature")}, from index ${dropped[0]} on`;
     printMessage(`warning: ${restorePath} has no range for ${which}. Such a feature is left out.`);
   }
-  if (savePath !== undefined) writeOutput(savePath, printRanges(ranges));
+  if (savePath !== undefined) await writeOutput(savePath, printRanges(ranges));
   const written = await printScaled(data, ranges);
   const read = data.X.values.length;
   if (written > read && ranges.onto[0] !== 0)
@@ -113,7 +115,7 @@ async function printScaled({ X, y, groups }: LibsvmData, { target, onto, feature
     written += pairs.length;
     chunk += `${formatGeneral(target ? mapped(label, target.from, target.onto) : label, 17)} ${groups ? `qid:${groups[row]} ` : ""}${pairs.join("")}\n`;
     if (chunk.length < CHUNK_LENGTH && row < y.length - 1) continue;
-    if (!print(chunk)) await once(process.stdout, "drain");
+    if (!print(chunk)) await once(currentRun().io.stdout, "drain");
     chunk = "";
   }
   return written;

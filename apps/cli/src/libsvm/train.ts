@@ -5,6 +5,7 @@ import { numberRule } from "@svm/linalg";
 import { readData, withFileName } from "../input/files.js";
 import { serialNumbers } from "../input/serial-numbers.js";
 import { checkWritable, serialise, writeOutput } from "../output/files.js";
+import { trainingRowsNote } from "../output/training-rows.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
 import { type Fitted, fit, heldOutPredictions } from "./fit.js";
 import { densityMarks, laplaceScale, MARKS_PER_SIDE } from "./probability.js";
@@ -62,12 +63,17 @@ async function train(given: Arguments): Promise<void> {
   const probabilityParameters = settings.probability ? await parametersOf(settings, data, fitted) : null;
   const text = serialise(fitted.model, { svmType: settings.svmType, labels, probabilityParameters });
   // The model numbers the rows as they came, and the file may have numbered them otherwise.
-  writeOutput(output, serials ? text.replace(/ 0:(\S+)/g, (_, place) => ` 0:${serials[Number(place) - 1]}`) : text);
+  await writeOutput(
+    output,
+    serials ? text.replace(/ 0:(\S+)/g, (_, place) => ` 0:${serials[Number(place) - 1]}`) : text,
+  );
 
   const report = labels.length === 1 ? undefined : fitted.model.report;
   const isQuiet = given.values("-q") !== undefined;
   if (report && !(isQuiet && report.converged)) printWarnings(report.warnings);
   if (isQuiet) return;
+  const note = trainingRowsNote(fitted.model, "libsvm");
+  if (note) printMessage(`note: ${note}`);
   if (report?.converged) printLines(`optimization finished, #iter = ${report.iterations}`);
   printLines(`Total nSV = ${/^total_sv (\d+)/m.exec(text)?.[1]}`);
   if (probabilityParameters && isRegression(settings.svmType)) printLines(...laplaceLines(probabilityParameters[0]));

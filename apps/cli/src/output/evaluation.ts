@@ -54,7 +54,8 @@ const SCORES = [
 
 export function scoreLines(scores: Scores): ScoreLine[] {
   type Figures = Partial<Record<(typeof SCORES)[number][0], number | null>>;
-  const [figures, baselines]: Figures[] = [scores, scores.baselines];
+  const figures: Figures = scores;
+  const baselines: Figures = scores.baselines;
   const notes: Partial<Record<keyof Figures, string>> =
     "accuracy" in scores
       ? {
@@ -63,7 +64,8 @@ export function scoreLines(scores: Scores): ScoreLine[] {
         }
       : {};
   return SCORES.flatMap(([key, name, write, meaning]) => {
-    const [value, baseline] = [figures[key], baselines[key]];
+    const value = figures[key];
+    const baseline = baselines[key];
     if (typeof value !== "number" || typeof baseline !== "number") return [];
     const isMain = key !== "balancedAccuracy" && key !== "macroF1";
     return { name, value: write(value) + (notes[key] ?? ""), baseline: write(baseline), meaning, isMain };
@@ -75,8 +77,8 @@ export function scoreFacts(lines: readonly ScoreLine[]): Fact[] {
 }
 
 export function precisionAndRecall({ precision, recall }: Pick<ClassReport, "precision" | "recall">): string {
-  const [found, right] = [recall, precision].map((value) => (value === null ? "-" : percent(value)));
-  return `recall ${found} at a precision of ${right}`;
+  const text = (value: number | null): string => (value === null ? "-" : percent(value));
+  return `recall ${text(recall)} at a precision of ${text(precision)}`;
 }
 
 /** Whether a model's threshold or intervals do what they were set to do. */

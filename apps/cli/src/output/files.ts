@@ -13,7 +13,8 @@ import {
 } from "@svm/core";
 import writeFileAtomic from "write-file-atomic";
 import { isSameFile } from "../input/bytes.js";
-import { ioError } from "../io-error.js";
+import { Interrupted, untilInterrupted } from "../interrupt.js";
+import { inWorkingFolder, ioError } from "../io.js";
 import { printMessage } from "../terminal/print.js";
 
 /** Finds out before a long fit that its result could not be saved, or would replace its own input. */
@@ -21,13 +22,13 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
   if (path === "" || path === "-")
     throw new SvmError("INVALID_OPTION", `The output must be a file's name, got "${path}".`);
   try {
-    const existing = statSync(path, { throwIfNoEntry: false });
+    const file = inWorkingFolder(path);
+    const existing = statSync(file, { throwIfNoEntry: false });
     if (existing?.isDirectory() || /[/\\]$/.test(path)) throw new Error("it is a folder");
-    if (existing) accessSync(path, constants.W_OK);
-    if (!existing || existing.isFile()) accessSync(dirname(path), constants.W_OK);
-    const isInput = (input: string | undefined): boolean =>
-      input !== undefined && isSameFile(path, input === "-" ? 0 : input);
-    if (inputs.some(isInput)) throw new Error("it is also an input, and would be lost");
+    if (existing) accessSync(file, constants.W_OK);
+    if (!existing || existing.isFile()) accessSync(dirname(file), constants.W_OK);
+    if (inputs.some((input) => input !== undefined && isSameFile(input, path)))
+      throw new Error("it is also an input, and would be lost");
   } catch (error) {
     throw ioError(`write ${path}`, error);
   }
@@ -47,22 +48,35 @@ export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>, optio
 }
 
 /** As safetensors if the name says so, and else as JSON. */
-export function writeModel(path: string, model: AnyModel): void {
-  writeOutput(path, /\.safetensors(\.gz)?$/i.test(path) ? toBytes(model) : serialise(model));
+export async function writeModel(path: string, model: AnyModel): Promise<void> {
+  await writeOutput(path, /\.safetensors(\.gz)?$/i.test(path) ? toBytes(model) : jsonOrBytes(path, model));
   // Not every model can be written as ONNX, and finding that out here would lose the fit.
   if (/\.onnx(\.gz)?$/i.test(path))
     printMessage(`note: ${path} holds JSON, whatever its name. For ONNX, give it to svm convert --to onnx.`);
 }
 
-/** The file is replaced whole or not at all. A name that ends in .gz gets gzip. */
-export function writeOutput(path: string, text: string | Uint8Array): void {
+/** A fit is not lost for being too large for JSON. Every command reads bytes under any name. */
+function jsonOrBytes(path: string, model: AnyModel): string | Uint8Array {
   try {
+    return serialise(model);
+  } catch (error) {
+    if (!(error instanceof SvmError) || error.code !== "TOO_LARGE") throw error;
+    printMessage(`note: ${path} holds safetensors, whatever its name, since the model is too large for JSON.`);
+    return toBytes(model);
+  }
+}
+
+/** The file is replaced whole or not at all. A name that ends in .gz gets gzip. */
+export async function writeOutput(path: string, text: string | Uint8Array): Promise<void> {
+  try {
+    const file = inWorkingFolder(path);
     const contents = path.endsWith(".gz") ? gzipSync(text) : text;
     // A device or a pipe must be written to, not replaced.
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, contents);
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) return writeFileSync(file, contents);
     // The library ignores a short write, as on a full disk, so Node fills its temporary file.
-    else writeFileAtomic.sync(path, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, contents) });
+    const tmpfileCreated = (temporary: string): void => writeFileSync(temporary, contents);
+    await untilInterrupted(() => writeFileAtomic.sync(file, "", { tmpfileCreated }));
   } catch (error) {
-    throw ioError(`write ${path}`, error);
+    throw error instanceof Interrupted ? error : ioError(`write ${path}`, error);
   }
 }

@@ -4,6 +4,9 @@ import { type Fact, rounded } from "../terminal/print.js";
 export const REASONS = {
   asked: "as asked",
   target: "the target",
+  copy: "the target under other names",
+  group: "the groups",
+  weight: "the weights",
   identifier: "an identifier",
   constant: "constant",
   empty: "empty",
@@ -52,8 +55,8 @@ export function modelFacts(model: AnyModel): Fact[] {
   if (!("classes" in model)) return facts;
   if (model.kind === "classifier" && model.threshold) {
     const { decision, positive } = model.threshold;
-    const side = positive === model.classes[1] ? "at least" : "at most";
-    facts.push(["Threshold", `${JSON.stringify(positive)} if the score is ${side} ${rounded(decision)}`]);
+    const score = positive === model.classes[1] ? decision : 0 - decision;
+    facts.push(["Threshold", `${JSON.stringify(positive)} if the score is at least ${rounded(score)}`]);
   }
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
 }

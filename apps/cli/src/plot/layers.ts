@@ -1,7 +1,6 @@
-// What a model gives over a grid of points, as outlines in the grid's coordinates.
+// What a model gives over a grid of points, as levels to outline.
 
 import type { Classifier, Label, Matrix, Model, Regressor } from "@svm/core";
-import { contours } from "d3-contour";
 import { CLASS_COLOURS, colourAt } from "./colours.js";
 
 export const GRID = { across: 132, up: 100 } as const;
@@ -9,17 +8,18 @@ export const GRID = { across: 132, up: 100 } as const;
 export interface Layer {
   readonly role: "region" | "boundary" | "margin";
   readonly colour?: string;
-  readonly rings: readonly (readonly (readonly number[])[])[];
-}
-
-function above(values: ArrayLike<number>, level: number): Layer["rings"] {
-  return contours().size([GRID.across, GRID.up]).contour(Array.from(values), level).coordinates.flat();
+  /** One for each point of the grid. The outline goes round those that are at least `level`. */
+  readonly values: ArrayLike<number>;
+  readonly level: number;
 }
 
 /** For each class, its score minus the best score of the other classes. Its margin lies where that is 1. */
 function leadsOf(model: Classifier, grid: Matrix): Float64Array[] {
   const count = model.classes.length;
-  if (count === 2) return ((f) => [f.map((value) => -value), f])(model.decisionFunction(grid));
+  if (count === 2) {
+    const decisions = model.decisionFunction(grid);
+    return [decisions.map((value) => -value), decisions];
+  }
   if (model.machines[0].classes[0] === false) return model.machines.map((machine) => machine.decisionFunction(grid));
   const leads = model.classes.map(() => new Float64Array(grid.rows).fill(Infinity));
   for (const [row, decisions] of model.pairwiseDecisions(grid).entries()) {
@@ -35,27 +35,26 @@ function leadsOf(model: Classifier, grid: Matrix): Float64Array[] {
 
 export function classLayers(model: Exclude<Model, Regressor>, grid: Matrix): Layer[] {
   if (model.kind === "one-class") {
-    const rings = above(model.decisionFunction(grid), 0);
+    const values = model.decisionFunction(grid);
     return [
-      { role: "region", colour: CLASS_COLOURS[0], rings },
-      { role: "boundary", rings },
+      { role: "region", colour: CLASS_COLOURS[0], values, level: 0 },
+      { role: "boundary", values, level: 0 },
     ];
   }
   const predicted: Label[] = model.predict(grid);
   const leads = leadsOf(model, grid);
   return model.classes.flatMap((label, k): Layer[] => {
     // The prediction decides which side a grid point is on. The score only places the line between two grid points.
-    const field = leads[k].map((lead, row) => {
+    const values = leads[k].map((lead, row) => {
       const rival = leads.reduce((most, other, j) => (j === k ? most : Math.max(most, other[row])), -Infinity);
       const gap = model.threshold ? leads[1][row] - model.threshold.decision : lead - rival;
       return (predicted[row] === label ? 1 : -1) * Math.max(Math.abs(gap), 1e-12);
     });
-    const rings = above(field, 0);
     const colour = CLASS_COLOURS[k % CLASS_COLOURS.length];
     return [
-      { role: "region", colour, rings },
-      { role: "boundary", rings },
-      { role: "margin", rings: above(leads[k], 1) },
+      { role: "region", colour, values, level: 0 },
+      { role: "boundary", values, level: 0 },
+      { role: "margin", values: leads[k], level: 1 },
     ];
   });
 }
@@ -64,9 +63,9 @@ export function classLayers(model: Exclude<Model, Regressor>, grid: Matrix): Lay
 export function curveLayers(model: Regressor, grid: Matrix, heights: readonly number[]): Layer[] {
   const gaps = model.predict(grid).map((value, row) => value - heights[row]);
   const tube = (model.report.stopReason === "imported" ? [] : [-1, 1]).map(
-    (side): Layer => ({ role: "margin", rings: above(gaps, side * model.epsilon) }),
+    (side): Layer => ({ role: "margin", values: gaps, level: side * model.epsilon }),
   );
-  return [{ role: "boundary", rings: above(gaps, 0) }, ...tube];
+  return [{ role: "boundary", values: gaps, level: 0 }, ...tube];
 }
 
 /** Over a plane: bands of equal prediction between `least` and `most`. */
@@ -76,6 +75,7 @@ export function bandLayers(model: Regressor, grid: Matrix, least: number, most: 
   return Array.from({ length: bands }, (_, k) => ({
     role: "region",
     colour: colourAt((k + 0.5) / bands),
-    rings: above(values, k === 0 ? -Number.MAX_VALUE : least + (k / bands) * (most - least)),
+    values,
+    level: k === 0 ? -Number.MAX_VALUE : least + (k / bands) * (most - least),
   }));
 }

@@ -133,15 +133,11 @@ function supportPlaces(
   every: number,
 ): Point[] {
   if (hasWeightsOnly(model)) return [];
-  const { trainingRows, linear, supportIndices } = model.toJSON() as unknown as {
-    trainingRows: number;
-    linear: unknown;
-    supportIndices: number[];
-  };
-  const own = !hasFeatureMap && !linear ? plane.project(model.supportVectors) : undefined;
+  const { trainingRows, form, supportIndices } = model.state;
+  const own = !hasFeatureMap && form === "kernel" ? plane.project(model.supportVectors) : undefined;
   const isTraining =
     trainingRows === X.rows && (!own || own.every(([across], k) => across === places[supportIndices[k]][0]));
-  if (isTraining) return supportIndices.filter((row) => row % every === 0).map((row) => places[row]);
+  if (isTraining) return [...supportIndices].filter((row) => row % every === 0).map((row) => places[row]);
   return count > 1 && own ? own.filter((_, k) => k % Math.ceil(own.length / MOST_POINTS) === 0) : [];
 }
 

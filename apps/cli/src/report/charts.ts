@@ -5,12 +5,13 @@ import { type Importance, precisionRecallCurve, rocCurve } from "@svm/core";
 import { bin, extent, mean } from "d3-array";
 import { parseHTML } from "linkedom";
 import { CLASS_COLOURS } from "../plot/colours.js";
-import { printable } from "../terminal/print.js";
-import { Markup, shortened } from "./html.js";
+import { printable, shortened } from "../terminal/print.js";
+import { Markup } from "./html.js";
 
 export type Point = readonly [x: number, y: number];
 
-const [BLUE, ORANGE] = [CLASS_COLOURS[0], CLASS_COLOURS[5]];
+const BLUE = CLASS_COLOURS[0];
+const ORANGE = CLASS_COLOURS[5];
 const BASELINE = { stroke: "#666", strokeDasharray: "4 4" };
 const DIAGONAL: Point[] = [
   [0, 0],
@@ -20,8 +21,17 @@ const SHOWN_IMPORTANCES = 20;
 
 function chart(ariaLabel: string, options: Plot.PlotOptions): Markup {
   const { document } = parseHTML("<html></html>");
-  const size = { width: 420, height: 340, marginLeft: 56, marginBottom: 42, marginTop: 30 };
-  const svg = Plot.plot({ document, ariaLabel, ...size, grid: true, ...options });
+  const svg = Plot.plot({
+    document,
+    ariaLabel,
+    width: 420,
+    height: 340,
+    marginLeft: 56,
+    marginBottom: 42,
+    marginTop: 30,
+    grid: true,
+    ...options,
+  });
   svg.setAttribute("role", "img");
   svg.setAttribute("font-size", "13");
   // The chart is one image to a screen reader, so its parts need no names.
@@ -35,10 +45,12 @@ function unitSquare(x: string, y: string): Plot.PlotOptions {
 
 /** One point for each cell of a grid, so that the page's size does not grow with the rows. */
 function thinned(points: readonly Point[], cells: number): Point[] {
-  const [column, row] = [0, 1].map((axis) => {
+  const cellAlong = (axis: number): ((point: Point) => number) => {
     const [least = 0, most = 0] = extent(points, (point) => point[axis]);
     return (point: Point): number => Math.round((cells * (point[axis] - least)) / (most - least || 1));
-  });
+  };
+  const column = cellAlong(0);
+  const row = cellAlong(1);
   return [...new Map(points.map((point) => [column(point) * (cells + 1) + row(point), point])).values()];
 }
 

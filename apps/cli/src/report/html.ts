@@ -25,11 +25,6 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Markup 
   return new Markup(parts.map((part, k) => part + render(values[k])).join(""));
 }
 
-export function shortened(text: string, longest: number): string {
-  const characters = [...text.slice(0, 2 * longest + 2)];
-  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : text;
-}
-
 /** The first row and the first column are headings. It scrolls sideways if it is too wide. */
 export function table(
   label: string,

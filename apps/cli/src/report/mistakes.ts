@@ -1,7 +1,8 @@
 import type { Evaluation, Model } from "@svm/core";
+import { nameMatcher } from "@svm/table/internal";
 import type { Dataset } from "../input/dataset.js";
-import { rounded } from "../terminal/print.js";
-import { html, type Markup, shortened, table } from "./html.js";
+import { rounded, shortened } from "../terminal/print.js";
+import { html, type Markup, table } from "./html.js";
 
 const SHOWN_ROWS = 20;
 const SHOWN_COLUMNS = 30;
@@ -42,14 +43,21 @@ function severityOf(model: Model, { X }: Dataset, evaluation: Evaluation): Sever
     : { name: "lead over true class", meaning, size: lead, figure: lead };
 }
 
-export function mistakesSection(model: Model, data: Dataset, evaluation: Evaluation): Markup {
+/** As the file spells them. The others may be private, which can be why they were left out. */
+function usedColumns({ table }: Model, { columns = [], featureColumns = [] }: Dataset): readonly string[] {
+  if (!table) return featureColumns;
+  const found = nameMatcher(table.map(({ name }) => name))(columns);
+  return table.flatMap(({ name, type }) => (type === "ignore" ? [] : (found.get(name) ?? [])));
+}
+
+export function mistakesSection(model: Model, data: Dataset, evaluation: Evaluation, kept: readonly string[]): Markup {
   const { indices, actual, predicted } = evaluation;
   const wrong = [...actual.keys()].filter((k) => actual[k] !== predicted[k]);
   if (wrong.length === 0) return html`<p>Every row was predicted right.</p>`;
   const { name, meaning, size, figure } = severityOf(model, data, evaluation);
   const worst = wrong.sort((a, b) => size(b) - size(a)).slice(0, SHOWN_ROWS);
-  const others = data.columns?.filter((column) => column !== data.target) ?? [];
-  const columns = others.slice(0, SHOWN_COLUMNS);
+  const all = [...new Set([...kept, ...usedColumns(model, data)])];
+  const columns = all.slice(0, kept.length + SHOWN_COLUMNS);
   const cells = data.cellsAsWritten?.(columns);
   const text = (value: unknown): string =>
     model.kind === "regressor" && typeof value === "number"
@@ -60,7 +68,7 @@ export function mistakesSection(model: Model, data: Dataset, evaluation: Evaluat
     ...[String(actual[k]), predicted[k], rounded(figure(k)), ...(cells?.[indices[k]] ?? [])].map(text),
   ]);
   const header = [data.lines ? "line" : "row", "true", "predicted", name, ...columns.map(text)];
-  const more = others.length > columns.length && ` The first ${columns.length} of ${others.length} columns are shown.`;
+  const more = all.length > columns.length && ` The first ${columns.length} of ${all.length} columns are shown.`;
   return html`<p>These are ${meaning}. A wrong label or a mistyped value often shows up here.${more}</p>
 ${table("Worst mistakes", [header, ...rows])}`;
 }

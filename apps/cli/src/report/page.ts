@@ -7,7 +7,7 @@ import { decisionFacts, detailFacts, perClassRows, SHOWN_CLASSES, scoreLines } f
 import type { Importances } from "../output/importance.js";
 import { modelFacts } from "../output/summary.js";
 import { withFlags } from "../terminal/flag-names.js";
-import type { Fact } from "../terminal/print.js";
+import { type Fact, shortened } from "../terminal/print.js";
 import {
   importanceChart,
   type Point,
@@ -17,7 +17,7 @@ import {
   residualHistogram,
   rocChart,
 } from "./charts.js";
-import { html, type Markup, shortened, table } from "./html.js";
+import { html, type Markup, table } from "./html.js";
 import { mistakesSection } from "./mistakes.js";
 import { STYLE } from "./style.js";
 
@@ -27,12 +27,14 @@ export interface Report {
   readonly data: Dataset;
   readonly evaluation: Evaluation;
   readonly importances: Importances | undefined;
+  /** Columns to show beside those that the model uses. */
+  readonly kept: readonly string[];
 }
 
 /** Without its folder, which is of no use to a reader on another machine. */
 const fileName = (path: string): string => (path === "-" ? "standard input" : basename(path));
 
-export function reportPage({ modelPath, model, data, evaluation, importances }: Report): string {
+export function reportPage({ modelPath, model, data, evaluation, importances, kept }: Report): string {
   const { scores, warnings } = evaluation;
   const title = `${fileName(modelPath)} on ${fileName(data.path)}`;
   const lines = scoreLines(scores).map(({ name, value, baseline, meaning }) => [
@@ -64,7 +66,7 @@ ${"accuracy" in scores ? classSections(model, scores, evaluation) : residualSect
 <h2>What the model relies on</h2>
 ${importanceSection(model, scores.rows, importances)}
 <h2>Worst mistakes</h2>
-${mistakesSection(model, data, evaluation)}
+${mistakesSection(model, data, evaluation, kept)}
 </main></body>
 </html>
 `.text;
@@ -107,7 +109,8 @@ function rankingFigures(
   if (!positiveScores || typeof rocAuc !== "number") return [];
   const isPositive = actual.map((label) => label === positive);
   const flagged = isPositive.filter((_, k) => predicted[k] === positive);
-  const [positives, found] = [isPositive, flagged].map((rows) => rows.filter(Boolean).length);
+  const positives = isPositive.filter(Boolean).length;
+  const found = flagged.filter(Boolean).length;
   const recall = found / positives;
   const name = shortened(String(positive), 40);
   return [
@@ -155,7 +158,7 @@ function importanceSection({ kernel }: Model, rows: number, importances: Importa
   if (kernel.type === "precomputed") return html`<p>A precomputed kernel has no columns of its own.</p>`;
   if (rows < 2) return html`<p>One row is too few to tell.</p>`;
   if (!importances)
-    return html`<p>With this many columns, importances take long to measure. Add --importance to get them.</p>`;
+    return html`<p>With this much data, importances take long to measure. Add --importance to get them.</p>`;
   const { columns, metric } = importances;
   if (columns.length === 0) return html`<p>The rows have no values.</p>`;
   const caption = `How much ${metric} is lost when one column is shuffled among the rows, for the columns that matter most. The thin line is the standard deviation over the shuffles. Columns that say the same thing can hide or inflate each other's importance.`;

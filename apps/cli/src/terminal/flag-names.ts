@@ -1,14 +1,15 @@
 // The library's remedies name its options. Here they name flags.
 
 import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
+import { currentRun } from "../io.js";
 
 /** Options whose flag is their own name in kebab case. */
 const SAME_NAME = new Set(
   [
     "classWeight epochs epsilon gamma inputType kernel lambda loss maxIterations memoryMb nu precision probability solver timeLimit tol",
-    "folds metric minPrecision minRecall positive rows target ignore fill missing notMissing",
+    "budget folds metric minPrecision minRecall positive rows target group floor scale scaleTarget ignore fill missing notMissing",
     "analyzer hashing minCount calibration coverage intervals compact vectors",
-    "dateOrder decimal encoding header quotes separator skipLines zeroBased",
+    "dateOrder decimal encoding header quotes separator sheet skipLines zeroBased",
   ].flatMap((names) => names.split(" ")),
 );
 
@@ -32,6 +33,7 @@ const OTHER_NAME: Readonly<Record<string, string>> = {
   StandardScaler: "--scale standard",
   SVC: "--type svc",
   text: "--categorical",
+  toBytes: "--to safetensors",
   types: "--numeric or --categorical, or --text for its words",
 };
 
@@ -65,6 +67,6 @@ function nameOption(option: string, value: Remedy["value"]): string | undefined 
 }
 
 export function withFlags(diagnostic: Diagnostic): string {
-  const isLibsvm = process.argv[2] === "libsvm";
+  const isLibsvm = currentRun().argv[0] === "libsvm";
   return formatMessage(diagnostic, isLibsvm ? (option) => LIBSVM_NAME[option] : nameOption);
 }

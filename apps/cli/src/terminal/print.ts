@@ -1,6 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import type { Warning } from "@svm/core";
-import { ioError } from "../io-error.js";
+import { currentRun, ioError } from "../io.js";
 import { withFlags } from "./flag-names.js";
 
 /** Control characters from a user's file could move the cursor or retitle the window, and bidirectional controls could reverse a line. */
@@ -14,12 +14,18 @@ export function printable(text: string): string {
   );
 }
 
+export function shortened(text: string, longest: number): string {
+  const characters = [...text.slice(0, 2 * longest + 2)];
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : text;
+}
+
 /** Writes to standard output. Returns false if a pipe is full, and will emit "drain". */
 export function print(text: string): boolean {
-  if (!fstatSync(1).isFile()) return process.stdout.write(text);
+  const { stdout } = currentRun().io;
+  if (stdout.fd === undefined || !fstatSync(stdout.fd).isFile()) return stdout.write(text);
   try {
     // To a file, `process.stdout` ignores a short write, as on a full disk.
-    writeFileSync(1, text);
+    writeFileSync(stdout.fd, text);
     return true;
   } catch (error) {
     throw ioError("write to standard output", error);
@@ -28,7 +34,7 @@ export function print(text: string): boolean {
 
 /** Errors, warnings and notes, on standard error. */
 export function printMessage(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  currentRun().io.stderr.write(`${printable(text)}\n`);
 }
 
 export function printWarnings(warnings: readonly Warning[]): void {

@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { currentRun } from "../io.js";
 
 interface Progress {
   readonly fraction: number;
@@ -26,12 +27,14 @@ export async function withProgressBar<Result>(
   work: (onProgress: ((progress: Progress) => void) | undefined, clear: () => void) => Promise<Result>,
   unit: string = "fits",
 ): Promise<Result> {
-  if (!process.stderr.isTTY || process.env.TERM === "dumb") return work(undefined, () => {});
+  const { stderr, env } = currentRun().io;
+  const { fd } = stderr;
+  if (!stderr.isTTY || fd === undefined || env.TERM === "dumb") return work(undefined, () => {});
   let drawnAt = 0;
   // A fit blocks the event loop, so a stream's queued writes would not show until it ended.
   const draw = (text: string): void => {
     try {
-      writeSync(process.stderr.fd, CLEAR_LINE + text);
+      writeSync(fd, CLEAR_LINE + text);
     } catch {
       // A paused terminal must not end the fit.
     }
@@ -50,7 +53,7 @@ export async function withProgressBar<Result>(
           ? `${iterations} steps  ${seconds.toFixed(1)} s`
           : `${done}/${total} ${unit}  about ${duration((seconds * (1 - fraction)) / fraction)} left`;
       const line = `${bar} ${Math.floor(100 * fraction)}%  ${detail}`;
-      draw(line.slice(0, (process.stderr.columns || 80) - 1));
+      draw(line.slice(0, (stderr.columns || 80) - 1));
     }, clear);
   } finally {
     clear();

@@ -2,6 +2,7 @@
 
 import { SvmError } from "@svm/core";
 import manifest from "../../package.json" with { type: "json" };
+import { currentRun } from "../io.js";
 
 /** Imports the package, or throws an error that says how to install it. */
 export async function loadCluster(): Promise<typeof import("@svm/cluster")> {
@@ -19,15 +20,15 @@ export async function loadCluster(): Promise<typeof import("@svm/cluster")> {
 
 /** The value of --redis, or else of SVM_REDIS_URL. */
 export function redisUrl(flag: string | true | undefined): string {
-  const url = typeof flag === "string" ? flag : process.env.SVM_REDIS_URL;
+  const url = typeof flag === "string" ? flag : currentRun().io.env.SVM_REDIS_URL;
   if (url) return url;
   throw new SvmError("INVALID_OPTION", "Name the Redis server with --redis redis://HOST:PORT, or in SVM_REDIS_URL.");
 }
 
 /** Hides the password of a misplaced URL, which a message may quote, whole or shortened, as an option or a file. */
 export function withoutPasswords(message: string): string {
-  return process.argv
-    .flatMap((argument) => /rediss?:\/*(.*:.+)@/is.exec(argument)?.[1] ?? [])
+  return currentRun()
+    .argv.flatMap((argument) => /rediss?:\/*(.*:.+)@/is.exec(argument)?.[1] ?? [])
     .reduce((text, login) => text.replaceAll(login, "***"), message)
     .replace(/("rediss?:\/\/)[^"@]*…/gi, "$1…");
 }

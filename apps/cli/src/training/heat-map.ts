@@ -1,4 +1,5 @@
 import type { Tuning } from "@svm/core";
+import { currentRun } from "../io.js";
 import { print, printTable, rounded } from "../terminal/print.js";
 
 /** From the worst scores to the best: dark blue to yellow, or shades where there is no colour. */
@@ -13,10 +14,16 @@ function valueText(value: unknown): string {
       : String(value);
 }
 
+/** A linear estimator has no kernel among its options. */
+export function kernelName(kernel: unknown = "linear"): string {
+  const { type, kernels } = Object(kernel);
+  return type === "sum" && !Object(kernel).weights ? kernels.map(kernelName).join(" + ") : valueText(kernel);
+}
+
 export function pointText(point: Readonly<Record<string, unknown>>): string {
   return (
     Object.entries(point)
-      .map(([name, value]) => `${name} ${valueText(value)}`)
+      .map(([name, value]) => `${name} ${name === "kernel" ? kernelName(value) : valueText(value)}`)
       .join(", ") || "the given options"
   );
 }
@@ -25,7 +32,8 @@ export function pointText(point: Readonly<Record<string, unknown>>): string {
 export function printHeatMap({ grid, best, results, metric }: Tuning): void {
   const names = Object.keys(grid).filter((name) => grid[name].length > 1);
   if (names.length === 0) return;
-  const [down, across] = [names[0], names.length > 1 ? names.at(-1) : undefined];
+  const down = names[0];
+  const across = names.length > 1 ? names.at(-1) : undefined;
   const others = names.slice(1, -1);
   const shown = results.filter(({ options }) => others.every((name) => options[name] === best.options[name]));
   const columns = across ? Array.from(grid[across]) : [metric];
@@ -38,7 +46,7 @@ export function printHeatMap({ grid, best, results, metric }: Tuning): void {
   const gaps = shown.flatMap(({ score }) => (score === null ? [] : [Math.abs(score - best.score)]));
   const levelOf = (score: number): number =>
     Math.ceil((SHADES.length * gaps.filter((gap) => gap >= Math.abs(score - best.score)).length) / gaps.length) - 1;
-  const hasColour = process.stdout.isTTY && process.stdout.hasColors(256);
+  const hasColour = currentRun().io.stdout.hasColors?.(256);
   const rows = cells.map((row, r) => [
     valueText(grid[down][r]),
     ...row.map((cell) => {

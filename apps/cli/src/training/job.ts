@@ -18,6 +18,7 @@ import {
   type Table,
   type TrainOptions,
 } from "@svm/core";
+import { givenSpelling, withDeclaredValues } from "@svm/table/internal";
 import { type Command, Option } from "commander";
 import { addDataFlags, DATA_FILE, toList } from "../input/data-flags.js";
 import { checkHasTarget, type Dataset } from "../input/dataset.js";
@@ -26,6 +27,7 @@ import { toNumber } from "../input/flags.js";
 import { addGpuFlags, type GpuFlags } from "../input/gpu.js";
 import { trainingKernel } from "../input/kernel-data.js";
 import { readDataFor } from "../input/model-data.js";
+import { fileOptions } from "../input/tables.js";
 import { addTextFlags } from "../input/text-flags.js";
 import { readTrainingData, type TableFlags, type TrainingData } from "../input/training-data.js";
 import { checkWritable } from "../output/files.js";
@@ -44,15 +46,18 @@ const ESTIMATORS = {
 
 export interface JobFlags extends TableFlags, GpuFlags {
   readonly type?: keyof typeof ESTIMATORS;
-  readonly scale?: "standard" | "minmax" | "none" | "unit";
+  readonly scale?: "standard" | "minmax" | "none" | "unit" | "rank";
   readonly test?: string;
   readonly testLabels?: string;
+  readonly testSheet?: string;
   readonly output?: string;
   readonly json?: boolean;
   readonly positive?: string;
+  readonly floor?: number | false;
   readonly minRecall?: number;
   readonly minPrecision?: number;
   readonly seed?: number;
+  readonly budget?: number;
 }
 
 export type EstimatorOptions = Readonly<Record<string, unknown>>;
@@ -70,6 +75,7 @@ export function addJobFlags(command: Command): Command {
     .option("-o, --output <file>", "save the model here: as JSON, or as bytes if it is NAME.safetensors")
     .option("--test <file>", "score the model on this file")
     .option("--test-labels <file>", "the targets of a test file that is .npy")
+    .option("--test-sheet <name>", "the sheet of a test file that is a workbook (default: as --sheet)")
     .addOption(
       new Option(
         "--type <name>",
@@ -79,13 +85,28 @@ export function addJobFlags(command: Command): Command {
     .addOption(
       new Option(
         "--scale <how>",
-        "of each column; minmax maps to [-1, 1]; unit scales rows or vectors to length 1 (default: standard; none for sparse data)",
-      ).choices(["standard", "minmax", "unit", "none"]),
+        "of each column; rank is robust to skew; minmax maps to [-1, 1]; unit scales rows or vectors to length 1 (default: rank, or standard with a kernel option; for LIBSVM text, only if one column would drown the others)",
+      ).choices(["rank", "standard", "minmax", "unit", "none"]),
     );
   command
     .option("--weight <column>", "how much each row counts in the fit; the column is not learned from")
-    .option("--time <column>", "dates or numbers; score only on rows later than those trained on")
-    .option("--positive <label>", "the one of two classes that is looked for")
+    .option("--group <column>", "keep rows that agree in this column together in every split (default: repeating ids)")
+    .option("--no-group", "split rows at random, even those of one id and copies of a row")
+    .option(
+      "--time <column>",
+      "score only on rows later than those trained on (default: a date that the file is sorted by)",
+    )
+    .option("--no-time", "shuffle the rows, even if they are sorted by a date")
+    .option(
+      "--floor <value>",
+      "the least that a regression predicts (default: 0, if the target is often 0 and never less)",
+      toNumber,
+    )
+    .option("--no-floor", "let it predict less")
+    .option(
+      "--positive <label>",
+      "the one of two classes that is looked for (default: the rarer), or the outliers' label",
+    )
     .option("--min-recall <share>", "set a threshold that finds this share of that class, such as 0.9", toNumber)
     .option("--min-precision <share>", "set a threshold at which this share of its predictions is right", toNumber);
   addDataFlags(addGpuFlags(command))
@@ -114,13 +135,28 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
   const isKernelRegression = isKernel && data.columns !== undefined && inferTask(data.y) === "regression";
   const estimator: EstimatorName | undefined = chosen?.name ?? (isKernelRegression ? "SVR" : undefined);
   const scale = flags.scale ?? data.tableOptions?.scale;
-  const { positive, minRecall, minPrecision, seed } = flags;
-  const options = { ...data.tableOptions, estimator, options: fixed, scale, positive, minRecall, minPrecision, seed };
-  const { X, y, zeroBased, groups } = data;
-  const input = data.table ?? { X, y, zeroBased, groups };
+  const { positive, minRecall, minPrecision, seed, floor } = flags;
+  const options: TrainOptions = {
+    ...data.tableOptions,
+    // These three can be turned off for any form of data.
+    ...(flags.group === false && { group: false }),
+    ...(flags.time === false && { orderBy: false }),
+    ...(flags.scaleTarget === false && { scaleTarget: false }),
+    estimator,
+    options: fixed,
+    scale,
+    positive,
+    minRecall,
+    minPrecision,
+    seed,
+    floor,
+  };
+  const { X, y, zeroBased, groups, sampleWeight } = data;
+  const input = data.table ?? { X, y, zeroBased, groups, sampleWeight };
   if (flags.test === undefined) return { data, testData: undefined, input, options };
 
-  const plan = await namingFile(path, async () => planTraining(input, options));
+  const search = flags.budget === undefined ? undefined : { budget: flags.budget };
+  const plan = await namingFile(path, async () => planTraining(input, { ...options, search }));
   const { table, classes } = plan;
   const expected = {
     table,
@@ -128,12 +164,19 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
     hasSets: plan.estimator.kind === "multi-label",
     isKernel,
     zeroBased: zeroBased ?? null,
-    spelling: data.table?.dialect,
+    spelling: givenSpelling({
+      dialect: data.table?.dialect,
+      ...withDeclaredValues(fileOptions(flags), data.table?.categories?.values() ?? []),
+    }),
   };
   const testFlags = table ? { ...flags, ignore: undefined, target: undefined } : flags;
-  const testData = await readDataFor(expected, flags.test, { ...testFlags, labels: flags.testLabels });
+  const testData = await readDataFor(expected, flags.test, {
+    ...testFlags,
+    labels: flags.testLabels,
+    sheet: flags.testSheet ?? flags.sheet,
+  });
   checkHasTarget(testData, data.target);
-  return { data, testData, input, options: { ...options, estimator: plan.estimator.name as EstimatorName } };
+  return { data, testData, input, options };
 }
 
 /** Adds the file's name to an error about one of its lines. */

@@ -1,6 +1,6 @@
 // The last step of `train` and `tune`: save the model, score it on the test file, and print the results.
 
-import type { AnyModel, ChosenThreshold, Label, MultiLabelScores } from "@svm/core";
+import type { AnyModel, ChosenThreshold, Label, MultiLabelScores, Note } from "@svm/core";
 import type { Gpu } from "@svm/gpu";
 import type { Dataset } from "../input/dataset.js";
 import { decideOn } from "../input/gpu.js";
@@ -16,6 +16,8 @@ import {
 import { writeModel } from "../output/files.js";
 import { evaluateLabelSets, labelSetFacts } from "../output/label-sets.js";
 import { columnFacts, fitFacts, modelFacts } from "../output/summary.js";
+import { trainingRowsNote } from "../output/training-rows.js";
+import { withFlags } from "../terminal/flag-names.js";
 import { type Fact, printFacts, printJson, printMessage, printWarnings } from "../terminal/print.js";
 import type { JobFlags } from "./job.js";
 
@@ -26,6 +28,7 @@ export interface TrainingResult {
   readonly testData: Dataset | undefined;
   readonly positive: Label | undefined;
   readonly threshold?: ChosenThreshold;
+  readonly notes?: readonly Note[];
   /** What a search adds. */
   readonly search?: {
     readonly json: object;
@@ -44,7 +47,7 @@ const TASKS = {
 };
 
 export async function saveAndReport(
-  { model, data, testData, positive, threshold, search }: TrainingResult,
+  { model, data, testData, positive, threshold, notes = [], search }: TrainingResult,
   flags: JobFlags,
   gpu: Gpu | undefined,
 ): Promise<void> {
@@ -57,7 +60,8 @@ export async function saveAndReport(
     printWarnings([{ code: "NO_TEXT", message }]);
   }
   printWarnings(model.report.warnings);
-  if (output !== undefined) writeModel(output, model);
+  if (output !== undefined) await writeModel(output, model);
+  const note = output === undefined ? undefined : trainingRowsNote(model);
   const scoreOn = (rows: Dataset): Promise<Scores | MultiLabelScores> =>
     decideOn(gpu, model, rows, (decided) =>
       decided.kind === "multi-label"
@@ -70,11 +74,13 @@ export async function saveAndReport(
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;
   if (json) {
     if (isInferred && (model.table || model.kind !== "classifier")) printMessage(`note: this is ${task}.`);
+    for (const note of notes) printMessage(`note: ${withFlags(note)}`);
     printJson({
       ...search?.json,
       report: model.report,
-      threshold: threshold && thresholdJson(model, threshold),
+      threshold: threshold && thresholdJson(threshold),
       test: evaluation ?? null,
+      note,
     });
     return;
   }
@@ -82,6 +88,7 @@ export async function saveAndReport(
   printFacts([
     ["Data", `${data.rows} rows, ${data.cols} columns`],
     ["Task", task],
+    ...notes.map((note): Fact => ["Chosen", withFlags(note)]),
     ...columnFacts(model),
     ...modelFacts(model),
     ...fitFacts(model),
@@ -89,6 +96,7 @@ export async function saveAndReport(
     ...(threshold ? [["Out of fold", precisionAndRecall(threshold)] as const] : []),
     ...scores.map(([name, value]): Fact => [`${testData ? "Test" : "Held-out"} ${name}`, value]),
     ["Model", output === undefined ? "not saved (add -o FILE)" : `saved to ${output}`],
+    ...(note ? [["Note", note] as const] : []),
   ]);
 }
 
@@ -97,12 +105,7 @@ function mainFacts(model: AnyModel, scores: Scores | MultiLabelScores): Fact[] {
   return [...scoreFacts(scoreLines(scores).filter(({ isMain }) => isMain)), ...decisionFacts(model, scores)];
 }
 
-/** The threshold is a decision, as `predict --scores` prints them. */
-function thresholdJson(model: AnyModel, { positive, precision, recall }: ChosenThreshold): object {
-  return {
-    threshold: model.kind === "classifier" ? model.threshold?.decision : undefined,
-    positive,
-    precision,
-    recall,
-  };
+/** The threshold is a score, as `predict --scores` prints them. */
+function thresholdJson({ threshold, positive, precision, recall }: ChosenThreshold): object {
+  return { threshold, positive, precision, recall };
 }

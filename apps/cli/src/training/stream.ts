@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { type Model, type Progress, SGDClassifier, type SGDClassifierOptions, SvmError } from "@svm/core";
 import { readBatches } from "../input/files.js";
+import { inWorkingFolder } from "../io.js";
 
 export interface StreamFlags {
   readonly classes?: number[];
@@ -19,7 +20,8 @@ const MAX_CLASSES = 2000;
 /** A first pass over the file finds the classes, the number of rows and the index base. */
 async function survey(path: string): Promise<Required<StreamFlags> & { zeroBased: boolean }> {
   const labels = new Set<number>();
-  let [rows, zeroBased] = [0, false];
+  let rows = 0;
+  let zeroBased = false;
   for await (const { X, y } of readBatches(path, true)) {
     rows += X.rows;
     zeroBased ||= X.indices.includes(0);
@@ -42,7 +44,7 @@ export async function trainOnStream(
   if (unusable)
     throw new SvmError("INVALID_OPTION", `${unusable} does not apply to --stream. Set the work with --epochs.`);
   const isTold = flags.classes !== undefined && (flags.rows ?? options.lambda) !== undefined;
-  const canReread = path !== "-" && !(existsSync(path) && statSync(path).isFIFO());
+  const canReread = path !== "-" && !(existsSync(inWorkingFolder(path)) && statSync(inWorkingFolder(path)).isFIFO());
   const epochs = options.epochs ?? (canReread ? FILE_EPOCHS : 1);
   if (!canReread && (!isTold || epochs > 1)) {
     throw new SvmError(
@@ -55,7 +57,8 @@ export async function trainOnStream(
   const total = flags.rows ?? found?.rows;
   const stream = estimator.stream({ classes: flags.classes ?? found?.classes ?? [], rows: total, zeroBased });
   const started = performance.now();
-  let [rows, cols] = [0, 0];
+  let rows = 0;
+  let cols = 0;
   for (let epoch = 0; epoch < epochs; epoch++) {
     for await (const { X, y } of readBatches(path, zeroBased)) {
       cols = Math.max(cols, X.cols);

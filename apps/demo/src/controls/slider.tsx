@@ -6,6 +6,8 @@ interface SliderProps {
   readonly label: string;
   readonly hint?: string;
   readonly value: number;
+  /** Shown in place of the value. */
+  readonly caption?: string;
   readonly range: readonly [number, number];
   /** Without a step, the scale is logarithmic. */
   readonly step?: number;
@@ -13,13 +15,13 @@ interface SliderProps {
   onChange(value: number, gesture: object): void;
 }
 
-export function Slider({ label, hint, value, range: [least, most], step, onChange }: SliderProps): VNode {
+export function Slider({ label, hint, value, caption, range: [least, most], step, onChange }: SliderProps): VNode {
   const id = useId();
   const gesture = useRef({});
   const placeOf = (number: number): number => (step ? number : Math.round(20 * Math.log10(number)));
   const valueAt = (place: number): number =>
     step ? place : Math.max(least, Math.min(most, Number((10 ** (place / 20)).toPrecision(2))));
-  const text = Number.isInteger(value) && value >= 0 ? String(value) : figure(value);
+  const text = caption ?? (Number.isInteger(value) && value >= 0 ? String(value) : figure(value));
   return (
     <div class="slider">
       <label for={id}>{label}</label>

@@ -53,7 +53,7 @@ function objectiveOf(
   }
   if (estimator !== "NuSVC" || model.kind !== "classifier") return reported;
   return model.machines.reduce((total, machine) => {
-    const [{ C: equivalent }] = machine.toJSON().machines as { C: number }[];
+    const [{ C: equivalent }] = machine.state.machines;
     const rows = y.filter((label) => machine.classes.includes(label)).length;
     return total + ((machine.report[side] ?? NaN) - nu * rows * equivalent) / equivalent ** 2;
   }, 0);

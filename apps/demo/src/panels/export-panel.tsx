@@ -5,11 +5,13 @@ import type { LatestResult } from "../fitting/use-worker-result.js";
 import { writeLink } from "../scene/link.js";
 import type { Scene } from "../scene/scene.js";
 import { snippetOf } from "../scene/snippet.js";
+import { trainingRowsNote } from "../training-rows.js";
 
 export function ExportPanel({ scene, fit: { result, isCurrent } }: { scene: Scene; fit: LatestResult<"fit"> }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [shown, setShown] = useState({ title: "", text: "" });
   const { json, limit } = isCurrent && result?.kind === "fitted" ? result : { json: undefined, limit: undefined };
+  const note = result?.kind === "fitted" && trainingRowsNote(result.report);
   const copy = async (what: string, text: string): Promise<void> => {
     try {
       await navigator.clipboard.writeText(text);
@@ -39,6 +41,7 @@ export function ExportPanel({ scene, fit: { result, isCurrent } }: { scene: Scen
           Download model
         </button>
       </div>
+      {note && <p class="note">{note}</p>}
       <dialog ref={dialog} aria-labelledby="copied-title">
         <form method="dialog">
           <h2 id="copied-title">{shown.title}</h2>

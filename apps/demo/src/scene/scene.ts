@@ -72,7 +72,7 @@ export const RANGES = {
 } as const;
 
 export const MAX_POINTS = 1000;
-export const TEST_SIZE = 300;
+const TEST_SIZE = 300;
 export const CLASS_NAMES = ["Circles", "Triangles", "Squares"] as const;
 
 export function presetPoints({ preset, size, noise, seed }: Source): Point[] {

@@ -12,15 +12,24 @@ interface FileFormProps {
 }
 
 /** These can rename the columns, so a change to one of them clears the choices that name a column. */
-const LAYOUT = ["separator", "header", "quotes", "skipLines", "encoding"];
-const PLACEHOLDERS = { missing: "unknown, -999", notMissing: "NA", skipLines: "Automatic", encoding: "Automatic" };
+const LAYOUT = ["sheet", "separator", "header", "quotes", "skipLines", "encoding"];
+const PLACEHOLDERS = {
+  missing: "unknown, -999",
+  notMissing: "NA",
+  sheet: "Automatic",
+  skipLines: "Automatic",
+  encoding: "Automatic",
+};
+const TYPED = [...LAYOUT, "decimal", "dateOrder"];
+/** The controls that a format has no use for. */
+const UNUSED: Readonly<Record<string, string[]>> = { csv: ["sheet"], xlsx: ["separator", "quotes", "encoding"] };
 
 export function FileForm({ table, settings, change }: FileFormProps): VNode {
   const set = (name: keyof FileSettings, value: string): void =>
     change({ [name]: value, ...(LAYOUT.includes(name) && { target: "", time: "", types: new Map() }) });
   // A column whose type made the file unreadable must stay on show, so that it can be set back.
   const columns = table?.columns ?? [...settings.types.keys()];
-  const applies = (name: string): boolean => table?.isCsv !== false || name === "missing" || name === "notMissing";
+  const applies = (name: string): boolean => !table || !(UNUSED[table.format] ?? TYPED).includes(name);
   return (
     <>
       {columns.length > 0 && (
@@ -51,7 +60,7 @@ export function FileForm({ table, settings, change }: FileFormProps): VNode {
               onChange={(value) => set(name, value)}
             />
           ))}
-          {(["missing", "notMissing", "skipLines", "encoding"] as const).filter(applies).map((name) => (
+          {(["missing", "notMissing", "sheet", "skipLines", "encoding"] as const).filter(applies).map((name) => (
             <TextField
               key={name}
               label={LABELS[name]}

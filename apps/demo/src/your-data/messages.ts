@@ -1,6 +1,6 @@
 // What passes between "Your data" and the worker that holds the file.
 
-import type { EstimatorName, Evaluation, Importance, Label, Rows } from "@svm/core";
+import type { EstimatorName, Evaluation, Importance, Label, MultiLabelScores, Rows } from "@svm/core";
 
 /** A few rows of a table, as text. */
 export interface Excerpt {
@@ -12,7 +12,7 @@ export interface FileSummary {
   readonly rows: number;
   readonly features: number;
   /** Of a table. The target is "" until one is chosen, if the table has no default. */
-  readonly table?: { readonly columns: string[]; readonly target: string; readonly isCsv: boolean };
+  readonly table?: { readonly columns: string[]; readonly target: string; readonly format: string };
   readonly preview: Excerpt;
   readonly warnings: string[];
 }
@@ -36,7 +36,7 @@ export interface TrainingResult {
   readonly estimator: EstimatorName;
   readonly options: Readonly<Record<string, unknown>>;
   /** Absent for a one-class model that has no labels to be scored against. */
-  readonly scores?: Evaluation["scores"];
+  readonly scores?: Evaluation["scores"] | MultiLabelScores;
   /** Of a regression, for each held-out row. */
   readonly residuals?: [predicted: number, residual: number][];
   /** Of two classes. */
@@ -46,6 +46,8 @@ export interface TrainingResult {
   /** The columns that the model takes. */
   readonly columnCount: number;
   readonly textColumns: readonly string[];
+  /** Of a model whose file holds training rows. */
+  readonly downloadNote?: string;
   readonly isOnGpu: boolean;
   readonly seconds: number;
   readonly warnings: string[];

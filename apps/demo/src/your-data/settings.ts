@@ -9,6 +9,7 @@ export const LABELS = {
   types: "Columns",
   missing: "Missing values",
   notMissing: "Not missing",
+  sheet: "Sheet",
   separator: "Separator",
   decimal: "Decimal mark",
   dateOrder: "Date order",
@@ -24,6 +25,9 @@ export const LABELS = {
   balanced: "Weight the classes equally",
   tune: "Tune",
 } as const;
+
+/** Among the columns that could order the rows, the choice of none. */
+export const SHUFFLED = "None: shuffle them";
 
 const AUTOMATIC = { "": "Automatic" };
 
@@ -50,6 +54,7 @@ export interface FileSettings {
   /** Words, separated by commas. */
   readonly missing: string;
   readonly notMissing: string;
+  readonly sheet: string;
   readonly separator: Chosen<"separator">;
   readonly decimal: Chosen<"decimal">;
   readonly dateOrder: Chosen<"dateOrder">;
@@ -63,7 +68,8 @@ export interface ModelSettings {
   readonly estimator: Chosen<"estimator">;
   readonly kernel: Chosen<"kernel">;
   readonly metric: Chosen<"metric">;
-  readonly C: number;
+  /** Until it is set, the library chooses it for the data. */
+  readonly C?: number;
   readonly nu: number;
   /** Until it is set, a table is scaled and LIBSVM text is not. */
   readonly scale?: boolean;
@@ -76,6 +82,7 @@ export const DEFAULT_FILE_SETTINGS: FileSettings = {
   types: new Map(),
   missing: "",
   notMissing: "",
+  sheet: "",
   separator: "",
   decimal: "",
   dateOrder: "",
@@ -89,7 +96,6 @@ export const DEFAULT_MODEL_SETTINGS: ModelSettings = {
   estimator: "",
   kernel: "",
   metric: "",
-  C: 1,
   nu: 0.1,
   balanced: false,
 };

@@ -6,7 +6,7 @@ import { Toggle } from "../controls/toggle.js";
 import { RANGES } from "../scene/scene.js";
 import type { FileSummary } from "./messages.js";
 import { reveal } from "./parts.js";
-import { CHOICES, controlsOf, type FileSettings, LABELS, type ModelSettings } from "./settings.js";
+import { CHOICES, controlsOf, type FileSettings, LABELS, type ModelSettings, SHUFFLED } from "./settings.js";
 
 const STAGES = {
   search: "Cross-validating",
@@ -59,7 +59,8 @@ export function TrainingForm({
           label={LABELS.target}
           choices={Object.fromEntries([
             ...(table.target === "" ? [["", needsTarget ? "Choose the column to predict" : "None"]] : []),
-            ...table.columns.map((name) => [name, name]),
+            // A file may declare several columns as its labels.
+            ...[...table.columns, table.target].filter(Boolean).map((name) => [name, name]),
           ])}
           value={table.target}
           onChange={(target) => onColumns({ target })}
@@ -69,7 +70,8 @@ export function TrainingForm({
         <Choice
           label={LABELS.time}
           choices={Object.fromEntries([
-            ["", "No column: hold out at random"],
+            ["", "Automatic"],
+            [SHUFFLED, SHUFFLED],
             ...table.columns.map((name) => [name, name]),
           ])}
           value={time}
@@ -96,7 +98,8 @@ export function TrainingForm({
         <Slider
           label={LABELS.C}
           hint="Tune chooses C and γ itself"
-          value={settings.C}
+          value={settings.C ?? 1}
+          caption={settings.C === undefined ? "auto" : undefined}
           range={RANGES.C}
           onChange={(C) => change({ C })}
         />

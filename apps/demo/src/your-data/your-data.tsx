@@ -23,7 +23,7 @@ export function YourData(): VNode {
     <section class={summary ? "file-layout" : "file-layout empty"} aria-label="Your data" {...dropHandlers(open)}>
       <div class="column">
         <FilePicker onFile={open}>
-          <strong>Drop a CSV, JSON, ARFF or LIBSVM file</strong>
+          <strong>Drop a CSV, Excel, JSON, ARFF or LIBSVM file</strong>
           <span class="note">
             or press here to choose one. It is read in this tab, and nothing leaves your browser.
           </span>

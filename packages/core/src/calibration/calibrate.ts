@@ -1,106 +1,87 @@
-import { gather, largestMagnitude, Random, range } from "@svm/linalg";
-import { fitSigmoid, type Sigmoid, type SignedRows } from "./sigmoid.js";
+// What is stacked on top of a fit: five more, whose out-of-fold decisions give the model probabilities or intervals.
 
-export interface Calibration {
-  readonly sigmoid: Sigmoid;
-  /** What the sigmoid was fitted to. Anything but "held-out" earns a warning. */
-  readonly basis: "held-out" | "unfinished" | "training" | "no-signal";
+import type { Rows } from "@svm/features";
+import { toTrainingMatrix } from "@svm/features/internal";
+import { nonZeros, toSampleWeights } from "@svm/linalg";
+import type { AnyModel } from "@svm/model";
+import { withState } from "@svm/model/internal";
+import type { Steps } from "@svm/qp/internal";
+import { checkedRows, rowCount } from "../folds/rows.js";
+import type { Splitting } from "../folds/splitter.js";
+import { DEFAULT_FOLDS, Splitter, strataOf } from "../folds/splitter.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import type { FitOptions } from "../training/options.js";
+import { FitSeries } from "../training/series.js";
+import { checkIntervalRows, withIntervals } from "./intervals.js";
+import type { Learner } from "./learner.js";
+import type { OutOfFold } from "./out-of-fold.js";
+import { outOfFold } from "./out-of-fold.js";
+import { canCalibrateOnFolds, withProbabilities } from "./probabilities.js";
+
+/** A fit's input, with checked options. */
+export interface FitRequest {
+  readonly X: Rows;
+  readonly y: ArrayLike<unknown>;
+  readonly options: FitOptions;
+  /** For the folds, which are shuffled by the estimator's seed unless this says otherwise. */
+  readonly splitting?: Splitting;
+  /** Whether the caller wants the out-of-fold decisions, even if the estimator does not. */
+  readonly needsOutOfFold?: boolean;
 }
 
-/** A fit on some of the rows, with its decision for every row. */
-export interface FoldResult {
-  readonly decisions: Float64Array;
-  readonly isFinished: boolean;
+export interface FitResult {
+  readonly model: AnyModel;
+  readonly outOfFold?: OutOfFold;
 }
 
-/** The folds are fitted with `weights`, and the sigmoid with `observed` if that is given. */
-interface CalibrationRows extends SignedRows {
-  readonly observed?: Float64Array;
+/** The first fit's share of the progress. Time grows with the square of the rows, so five folds take about three times as long. */
+export const FIRST_FIT_SHARE = 0.25;
+
+function wantsProbabilities({ options }: Learner): boolean {
+  return options.probability ?? options.calibration !== undefined;
 }
 
-export function withObserved(
-  sample: SignedRows,
-  members: Int32Array,
-  byRow: Float64Array | undefined,
-): CalibrationRows {
-  return byRow ? { ...sample, observed: gather(byRow, members) } : sample;
+export function needsFolds(learner: Learner, { needsOutOfFold }: Pick<FitRequest, "needsOutOfFold">): boolean {
+  return Boolean(needsOutOfFold || learner.options.intervals || wantsProbabilities(learner));
 }
 
-const FOLDS = 5;
-/** With fewer rows than this in a class, held-out decisions can run backwards by chance. */
-const RELIABLE_ROWS = 20;
-
-/** Stratified folds, whose held-out decisions are collected as they are fitted. There are none if a class is too small. */
-export class CalibrationFolds {
-  readonly #sample: SignedRows;
-  readonly #folds: Uint8Array;
-  readonly #decisions: Float64Array;
-  readonly #count: number;
-  #done = 0;
-  #isFinished = true;
-
-  constructor(sample: SignedRows, seed: number) {
-    const [byClass, random] = [rowsBySign(sample), new Random(seed)];
-    this.#sample = sample;
-    this.#folds = new Uint8Array(sample.targets.length);
-    this.#decisions = new Float64Array(sample.targets.length);
-    this.#count = byClass.every((rows) => rows.length >= FOLDS) ? FOLDS : 0;
-    let dealt = 0;
-    for (const rows of byClass) for (const k of random.shuffle(rows)) this.#folds[k] = dealt++ % FOLDS;
-  }
-
-  /** Each fold's weights, which are 0 for its held-out rows. Call `add` with its fit, or stop if there is none. */
-  *weights(): Generator<Float64Array> {
-    for (let fold = 0; fold < this.#count; fold++)
-      yield this.#sample.weights.map((weight, k) => (this.#folds[k] === fold ? 0 : weight));
-  }
-
-  add({ decisions, isFinished }: FoldResult): void {
-    for (let k = 0; k < decisions.length; k++) if (this.#folds[k] === this.#done) this.#decisions[k] = decisions[k];
-    this.#isFinished &&= isFinished;
-    this.#done++;
-  }
-
-  /** Each row's decision from the fit that had not seen it, once every fold is in. */
-  get heldOut(): FoldResult | undefined {
-    return this.#done === FOLDS ? { decisions: this.#decisions, isFinished: this.#isFinished } : undefined;
-  }
+/** The whole of a fit. `fit`, `fitAsync`, a worker and `trainModel` only drive this. */
+export function* fitAndCalibrate(learner: Learner, request: FitRequest, runtime: FitRuntime): Steps<FitResult> {
+  const { y, options } = request;
+  if (!needsFolds(learner, request)) return { model: yield* learner.fitInSteps(request.X, y, options, runtime) };
+  // All six fits get one matrix, which a GPU then holds once.
+  const X = learner.steps ? request.X : toTrainingMatrix(request.X);
+  const series = new FitSeries(options.onProgress, runtime);
+  const first = series.next(FIRST_FIT_SHARE, runtime.timeLimit / (DEFAULT_FOLDS + 1));
+  const model = yield* learner.fitInSteps(X, y, { ...options, onProgress: first.onProgress }, first.runtime);
+  const result = yield* calibrate(learner, model, { ...request, X }, series);
+  series.end();
+  return result;
 }
 
-function rowsBySign({ targets }: SignedRows): Int32Array[] {
-  return [-1, 1].map((sign) => range(targets.length).filter((k) => targets[k] === sign));
-}
-
-/** Fits a sigmoid to decisions on held-out rows. Its slope is always positive, so it never inverts the machine. */
-export function calibrate(
-  given: CalibrationRows,
-  decisions: Float64Array,
-  { heldOut }: CalibrationFolds,
-  classes: number = 2,
-): Calibration {
-  const sample = { targets: given.targets, weights: given.observed ?? given.weights };
-  const byClass = rowsBySign(sample);
-  const fewest = Math.min(...byClass.map((rows) => rows.length));
-  // Coupling adds up a class's doubts against all the others. With few rows they would swamp it, unless they are shared.
-  const doubt = fewest < RELIABLE_ROWS ? 1 / (classes - 1) : 1;
-  if (heldOut) {
-    const sigmoid = fitSigmoid(heldOut.decisions, sample, doubt);
-    // At its observed share, a rare class may rightly never be the more probable one.
-    const { slope, offset } = given.observed ? fitSigmoid(heldOut.decisions, given, doubt) : sigmoid;
-    const losesAClass = byClass.some((rows, side) =>
-      rows.every((k) => slope * decisions[k] + offset > 0 === (side === 0)),
-    );
-    const isTrusted = sigmoid.slope > 0 && !(fewest < RELIABLE_ROWS && losesAClass);
-    if (isTrusted) return { sigmoid, basis: heldOut.isFinished ? "held-out" : "unfinished" };
-  }
-  if (fewest < RELIABLE_ROWS) {
-    const sigmoid = fitSigmoid(decisions, sample, doubt);
-    if (sigmoid.slope > 0) return { sigmoid, basis: "training" };
-  }
-  // Each class gets its share of the rows, with just enough slope to keep the machine's order.
-  const { offset } = fitSigmoid(
-    decisions.map(() => 0),
-    sample,
-  );
-  return { sigmoid: { slope: 1e-3 / Math.max(largestMagnitude(decisions), 1), offset }, basis: "no-signal" };
+/** `model` is what the learner's `fitInSteps` made of the request. */
+export function* calibrate(
+  learner: Learner,
+  model: AnyModel,
+  request: FitRequest,
+  series: FitSeries,
+): Steps<FitResult> {
+  const { runtime } = series;
+  const X = checkedRows(request.X);
+  const given = toSampleWeights(request.options.sampleWeight, rowCount(X));
+  const { estimator, y, weights } = learner.forFolds(X, request.y, given);
+  const training = { model, X, y, weights };
+  if (learner.options.intervals) checkIntervalRows(nonZeros(weights).length);
+  const fitFold = (sampleWeight: Float64Array, fold: number, count: number): Steps<AnyModel> => {
+    const own = series.next((1 - FIRST_FIT_SHARE) / count, series.secondsLeft / (count - fold));
+    return estimator.fitInSteps(X, y, { sampleWeight, onProgress: own.onProgress }, own.runtime);
+  };
+  const splitter = new Splitter({ seed: learner.options.seed, ...request.splitting }, strataOf(model.kind, y), weights);
+  const isWorthFolds = request.needsOutOfFold || model.kind === "regressor" || canCalibrateOnFolds(training);
+  const scores = isWorthFolds ? yield* outOfFold(training, splitter.folds(), fitFold, runtime) : undefined;
+  let calibrated = model;
+  if (wantsProbabilities(learner)) calibrated = withProbabilities(training, scores, learner.options, runtime);
+  if (learner.options.intervals && scores) calibrated = withIntervals(training, scores, learner.options.seed, runtime);
+  const seconds = Math.max(series.seconds, model.report.seconds);
+  return { model: withState(calibrated, { report: { ...calibrated.state.report, seconds } }), outOfFold: scores };
 }

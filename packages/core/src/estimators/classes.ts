@@ -1,8 +1,10 @@
-import { describe, remedy, SvmError } from "@svm/linalg";
-import { encodeLabels, type Label } from "../multiclass/labels.js";
-import { rowsByClass } from "../multiclass/pairs.js";
+import { describe, gather, remedy, SvmError, sum } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import { encodeLabels } from "@svm/metrics/internal";
+import { rowsByClass } from "@svm/model/internal";
+import type { ClassWeight } from "../training/class-weights.js";
+import { applyClassWeight } from "../training/class-weights.js";
 import type { FitInput } from "../training/options.js";
-import { applyClassWeight, type ClassWeight } from "./weights.js";
 
 /** This many classes have two million pairs. More labels than this usually mean a regression. */
 const MAX_CLASSES = 2000;
@@ -49,4 +51,23 @@ export function weighClasses<L extends Label>(
     .join(" and ");
   const left = classes.length === 0 ? "no class has" : `only one class, ${describe(classes[0])}, has`;
   throw new SvmError("TOO_FEW_CLASSES", `With this ${cause}, ${left} positive weight. At least 2 classes need some.`);
+}
+
+/** Each class of a pair must supply half of ν × their rows. The smallest and the largest class are the hardest pair. */
+export function checkNu(nu: number, { classes, classRows, weights }: WeightedClasses<Label>): void {
+  const totals = classRows.map((rows) => sum(gather(weights, rows)));
+  const order = [...totals.keys()].sort((a, b) => totals[a] - totals[b]);
+  const small = order[0];
+  const large = order[order.length - 1];
+  const limit = (2 * totals[small]) / (totals[small] + totals[large]);
+  if (nu <= limit * (1 + 1e-12)) return;
+  const [a, b] = [small, large].map(
+    (code) => `${describe(classes[code])} (weight ${Number(totals[code].toPrecision(6))})`,
+  );
+  const largest =
+    Number(limit.toPrecision(4)) <= limit ? Number(limit.toPrecision(4)) : Number((limit * (1 - 5e-4)).toPrecision(4));
+  throw new SvmError(
+    "NU_INFEASIBLE",
+    `nu = ${nu} is infeasible for the classes ${a} and ${b}. The largest feasible nu is ${largest}.`,
+  );
 }

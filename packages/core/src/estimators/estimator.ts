@@ -1,18 +1,20 @@
-import type { Transformer } from "@svm/features";
+import type { Rows, Transformer } from "@svm/features";
+import { checkOptions } from "@svm/linalg";
+import type { Label, LabelSet } from "@svm/metrics";
+import type { AnyModel, Classifier, Model, MultiLabelModel, OneClassModel, Regressor } from "@svm/model";
+import type { ModelKind } from "@svm/model/internal";
+import { GPU, SIGNAL } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
-import type { Classifier } from "../models/classifier.js";
-import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import type { MultiLabelModel } from "../models/multi-label.js";
-import type { OneClassModel } from "../models/one-class.js";
-import type { Regressor } from "../models/regressor.js";
-import type { ModelKind } from "../models/state.js";
-import type { LabelSet } from "../multiclass/label-sets.js";
-import type { Label } from "../multiclass/labels.js";
-import type { GpuSession } from "../runtime/gpu.js";
-import type { FitOptions, RunOptions } from "../training/options.js";
-import { fitAsync } from "./fit-async.js";
+import { runSteps } from "@svm/qp/internal";
+import { fitAndCalibrate } from "../calibration/calibrate.js";
+import type { FoldSetting, Learner } from "../calibration/learner.js";
+import { withGpu } from "../runtime/gpu.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import { fitRuntime } from "../runtime/runtime.js";
+import type { FitOptions } from "../training/options.js";
+import { fitElsewhere } from "./fit-async.js";
 import type { AsyncFitOptions } from "./options.js";
+import { FIT_RULES, optionsAmong } from "./options.js";
 
 /** `fit` for each kind of model. `Missing` is what else a target may be. */
 export interface Fits<Missing = never> {
@@ -44,18 +46,34 @@ export interface AsyncFits<Missing = never> {
 }
 
 /** Holds checked options and never changes. Each `fit` returns a new model. */
-export abstract class Estimator {
+export abstract class Estimator implements Learner {
   /** The class's name, which a minifier leaves alone. */
   abstract readonly name: string;
   /** The kind of model that it makes. */
   abstract readonly kind: ModelKind;
-  abstract readonly options: RunOptions;
+  abstract readonly options: Learner["options"];
   /** Of a pipeline. */
   declare readonly steps?: readonly [...Transformer[], Estimator];
-  /** Each estimator narrows `y` and the model. */
-  abstract readonly fit: Fits["any"];
+
+  /** Each estimator narrows `y` and the model. One that needs no `y` may be given its options in that place. */
+  readonly fit: Fits["any"] = (X, y, given) => {
+    const options = checkOptions("fit", optionsAmong(y, given), FIT_RULES);
+    return runSteps(fitAndCalibrate(this, { X, y, options }, fitRuntime(this.options))).model as Model;
+  };
+
   /** `fit` on a worker, with the same result, or on a `gpu`. The event loop stays free, and `signal` ends the fit. */
-  readonly fitAsync: AsyncFits["any"] = (X, y, options) => fitAsync(this, X, y, options);
-  /** `fit` as a computation that can wait for a GPU, where one can serve it. It is no promise. */
-  internalFit?(X: Rows, y: ArrayLike<unknown>, options: FitOptions, session?: GpuSession): Steps<Model>;
+  readonly fitAsync: AsyncFits["any"] = async (X, y, given) => {
+    const rules = { ...FIT_RULES, signal: SIGNAL, gpu: GPU };
+    const { gpu, signal, ...options } = checkOptions<AsyncFitOptions>("fitAsync", optionsAmong(y, given), rules);
+    const { model } = await withGpu(gpu, signal, (session) => fitElsewhere(this, { X, y, options }, signal, session));
+    return model as Model;
+  };
+
+  /** Fits the machines, as a generator that yields where a GPU may keep it waiting. For this package only. */
+  abstract fitInSteps(X: Rows, y: ArrayLike<unknown>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel>;
+
+  /** Also for this package: the choices that every fold must share, made on all the rows. */
+  forFolds(_X: Rows, y: ArrayLike<unknown>, weights: Float64Array): FoldSetting<Estimator> {
+    return { estimator: this, y: y as ArrayLike<Label>, weights, warnings: [] };
+  }
 }

@@ -1,30 +1,34 @@
-import { checkOptions, isList } from "@svm/linalg";
-import { withState } from "../models/fitted-model.js";
-import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import { type Warning, withWarnings } from "../models/report.js";
-import type { Label } from "../multiclass/labels.js";
-import { GPU, type GpuSession, withGpu } from "../runtime/gpu.js";
-import { pause, runAsync, SIGNAL } from "../runtime/run-async.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import type { Warning } from "@svm/linalg";
+import { isList } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import { checkModel, pause, withState, withWarnings } from "@svm/model/internal";
+import { runSteps } from "@svm/qp/internal";
+import type { FitRequest, FitResult } from "../calibration/calibrate.js";
+import { fitAndCalibrate } from "../calibration/calibrate.js";
+import type { Learner } from "../calibration/learner.js";
+import type { GpuSession } from "../runtime/gpu.js";
+import { gpuNotUsed } from "../runtime/gpu.js";
+import { runAsync } from "../runtime/run-async.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import { fitRuntime } from "../runtime/runtime.js";
 import { withWorker } from "../runtime/with-worker.js";
-import { gpuNotUsed } from "../training/gpu.js";
 import type { FitOptions } from "../training/options.js";
 import type { Progress } from "../training/progress.js";
-import type { Estimator } from "./estimator.js";
-import { fitWith } from "./fit-with.js";
-import { type AsyncFitOptions, FIT_RULES, optionsAmong } from "./options.js";
 import { type PackedModel, packModel, packRows, unpackModel } from "./packing.js";
+import type { Described } from "./recipe.js";
 import { holdsFunction, type Recipe, recipeOf } from "./recipe.js";
 
 /** A fit as a worker is sent it. */
-export interface FitCall {
+export interface FitCall extends Omit<FitRequest, "options"> {
   readonly kind: "fit";
   readonly recipe: Recipe;
-  readonly rows: Rows;
-  readonly y: readonly Label[];
   readonly options: Pick<FitOptions, "sampleWeight" | "zeroBased"> & { readonly warmStart?: PackedModel };
   readonly reports: boolean;
+}
+
+/** A worker's answer to that. */
+export interface PackedFit extends Omit<FitResult, "model"> {
+  readonly model: PackedModel;
 }
 
 const RAN_HERE: Warning = {
@@ -34,65 +38,58 @@ const RAN_HERE: Warning = {
     "and a content security policy must allow blob: workers.",
 };
 
-export async function fitAsync(
-  estimator: Estimator,
-  X: Rows,
-  y: unknown,
-  given: AsyncFitOptions | undefined,
-): Promise<Model> {
-  const rules = { ...FIT_RULES, signal: SIGNAL, gpu: GPU };
-  const { gpu, ...options } = checkOptions<AsyncFitOptions>("fitAsync", optionsAmong(y, given), rules);
-  return withGpu(gpu, options.signal, (session) => fitInSession(estimator, X, y, options, session));
-}
-
-/** `fitAsync` with checked options, as one of several uses of a GPU. */
-export async function fitInSession(
-  estimator: Estimator,
-  X: Rows,
-  y: unknown,
-  given: Omit<AsyncFitOptions, "gpu">,
+/** Drives a fit on the GPU if that can serve it, and otherwise on a worker. */
+export async function fitElsewhere(
+  estimator: Learner & Described,
+  request: FitRequest,
+  signal: AbortSignal | undefined,
   session: GpuSession | undefined,
-): Promise<Model> {
-  if (!session) return fitOnWorker(estimator, X, y, given);
-  const notUsed = gpuNotUsed(estimator.options);
-  if (notUsed) return warned(await fitOnWorker(estimator, X, y, given), notUsed);
-  const { signal, ...options } = given;
-  return runAsync(fitWith(session, estimator, X, y as ArrayLike<Label>, options), signal);
+): Promise<FitResult> {
+  const runtime = fitRuntime(estimator.options, session);
+  if (runtime.gpu) return runAsync(fitAndCalibrate(estimator, request, runtime), signal);
+  const result = await fitOnWorker(estimator, request, signal, runtime);
+  const notUsed = session && gpuNotUsed(estimator.options);
+  return notUsed ? warned(result, notUsed) : result;
 }
 
-function warned(model: Model, warning: Warning): Model {
-  return withState(model, { report: withWarnings(model.report, [warning]) });
+function warned({ model, outOfFold }: FitResult, warning: Warning): FitResult {
+  return { model: withState(model, { report: withWarnings(model.report, [warning]) }), outOfFold };
 }
 
 async function fitOnWorker(
-  estimator: Estimator,
-  X: Rows,
-  y: unknown,
-  { signal, onProgress, ...options }: Omit<AsyncFitOptions, "gpu">,
-): Promise<Model> {
+  estimator: Learner & Described,
+  request: FitRequest,
+  signal: AbortSignal | undefined,
+  runtime: FitRuntime,
+): Promise<FitResult> {
   signal?.throwIfAborted();
+  const { onProgress, warmStart, zeroBased, sampleWeight } = request.options;
   const recipe = recipeOf(estimator);
-  const rows = packRows(recipe, X);
+  const X = packRows(recipe, request.X);
   // A copy of a proxied array can be sent. What is no list at all gets its refusal from the fit.
   const copyOf = <Value>(list: unknown): Value => (isList(list) ? Array.from(list) : null) as Value;
-  const labels = copyOf<Label[]>(y)?.map((label) => (isList(label) ? copyOf<Label>(label) : label));
-  const sampleWeight = options.sampleWeight && copyOf<number[]>(options.sampleWeight);
+  const y = copyOf<Label[]>(request.y)?.map((label) => (isList(label) ? copyOf<Label>(label) : label));
 
-  const fitHere = async (): Promise<Model> => {
+  const fitHere = async (): Promise<FitResult> => {
     await pause(signal);
     const watch = (progress: Progress): void => {
       onProgress?.(progress);
       signal?.throwIfAborted();
     };
-    return warned(estimator.fit(rows, labels, { ...options, onProgress: watch }), RAN_HERE);
+    const options = { ...request.options, onProgress: watch };
+    return warned(runSteps(fitAndCalibrate(estimator, { ...request, X, y, options }, runtime)), RAN_HERE);
   };
-  const hasFunction = holdsFunction(recipe) || labels?.some((label) => ["function", "symbol"].includes(typeof label));
-  if (hasFunction || options.warmStart?.kernel?.type === "function") return fitHere();
-  const warmStart = options.warmStart && packModel(options.warmStart, "warmStart");
-  const sent = { zeroBased: options.zeroBased, sampleWeight, warmStart };
-  return withWorker<FitCall, Model>(estimator.options.threads, signal, async (worker) => {
+  const hasFunction = holdsFunction(recipe) || y?.some((label) => ["function", "symbol"].includes(typeof label));
+  if (hasFunction || warmStart?.kernel?.type === "function") return fitHere();
+  const options = {
+    zeroBased,
+    sampleWeight: sampleWeight && copyOf<number[]>(sampleWeight),
+    warmStart: warmStart && packModel(checkModel(warmStart, "warmStart")),
+  };
+  return withWorker<FitCall, FitResult>(estimator.options.threads, signal, async (worker) => {
     if (!worker) return fitHere();
-    const call = { kind: "fit", recipe, rows, y: labels, options: sent, reports: onProgress !== undefined } as const;
-    return unpackModel(await worker.call<PackedModel, Progress>(call, onProgress), runtimeSource(estimator.options));
+    const call: FitCall = { ...request, kind: "fit", recipe, X, y, options, reports: onProgress !== undefined };
+    const { model, outOfFold } = await worker.call<PackedFit, Progress>(call, onProgress);
+    return { model: unpackModel(model, runtime.cpu), outOfFold };
   });
 }

@@ -1,23 +1,24 @@
+import type { Rows } from "@svm/features";
 import { BOOLEAN, NON_NEGATIVE, oneOf, POSITIVE, remedy, SvmError, withDefaults } from "@svm/linalg";
 import type { LossName } from "@svm/linear";
 import { defaultEpochs, type InterceptOptions, interceptMode } from "@svm/linear/internal";
-import { runSteps } from "@svm/qp/internal";
+import type { Label } from "@svm/metrics";
+import { toTargets } from "@svm/metrics/internal";
+import { Classifier, Regressor } from "@svm/model";
+import type { Steps } from "@svm/qp/internal";
+import type { CalibrationOption, IntervalsOption } from "../calibration/learner.js";
+import { CALIBRATION } from "../calibration/learner.js";
 import { fitLinearMachines } from "../linear/fit.js";
 import type { LinearMethod, LinearSolver } from "../linear/solvers.js";
-import { Classifier } from "../models/classifier.js";
-import type { Rows } from "../models/input.js";
-import { Regressor } from "../models/regressor.js";
-import { type Label, toTargets } from "../multiclass/labels.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import type { ClassWeight } from "../training/class-weights.js";
+import { CLASS_WEIGHT } from "../training/class-weights.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
-import { CALIBRATION, type CalibrationOption } from "./calibration.js";
 import { weighClasses } from "./classes.js";
+import type { Fits } from "./estimator.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
-import { fitWithIntervals, type IntervalsOption } from "./intervals.js";
 import { RUN_RULES } from "./options.js";
-import { SVR } from "./regressors.js";
 import { checkFitInput, warmStartsFrom } from "./start.js";
-import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
 interface LinearOptions extends InterceptOptions, RunOptions {
   /** The penalty for each unit of loss. 1 unless given. */
@@ -59,6 +60,7 @@ function solverOf(settings: Settings, method: LinearMethod, rows: number): Linea
 export class LinearSVC extends Estimator {
   readonly name = "LinearSVC";
   readonly kind = "classifier";
+  declare readonly fit: Fits["classifier"];
   declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: LinearSVCOptions & Settings;
 
@@ -84,29 +86,24 @@ export class LinearSVC extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+  override *fitInSteps(X: Rows, y: ArrayLike<Label>, options: FitOptions, runtime: FitRuntime): Steps<Classifier> {
     const settings = this.options;
     const input = checkFitInput(X, options);
     const { classes, classRows, weights } = weighClasses(input, y, settings.classWeight);
     // Dual coefficients say little about the weights of an L1 model, so it checks a warm start and begins afresh.
     const warmStarts = warmStartsFrom(options.warmStart, "classifier", classes, true);
     const method: LinearMethod = settings.penalty === "l1" ? { name: "l1" } : { name: "l2", warmStarts };
-    const task = {
-      ...{ solver: solverOf(settings, method, input.X.rows), weights, targets: classRows },
-      calibrationSeed: settings.probability ? settings.seed : undefined,
-      observedWeights: settings.calibration === "observed" ? input.sampleWeights : undefined,
-    };
-    return new Classifier(
-      { ...fitLinearMachines(input, task, settings, options), kind: "classifier", classes },
-      runtimeSource(settings),
-    );
-  };
+    const task = { solver: solverOf(settings, method, input.X.rows), weights, targets: classRows };
+    const state = yield* fitLinearMachines(input, task, settings, options, runtime);
+    return new Classifier({ ...state, kind: "classifier", classes }, runtime.cpu);
+  }
 }
 
 /** The linear `SVR`'s problem, by the same solver as `LinearSVC`. */
 export class LinearSVR extends Estimator {
   readonly name = "LinearSVR";
   readonly kind = "regressor";
+  declare readonly fit: Fits["regressor"];
   declare readonly fitAsync: AsyncFits["regressor"];
   readonly options: LinearSVROptions & Settings;
 
@@ -122,16 +119,12 @@ export class LinearSVR extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor => {
-    if (this.options.intervals)
-      return runSteps(fitWithIntervals<LinearSVROptions>([LinearSVR, SVR], this.options, X, y, options, undefined));
+  override *fitInSteps(X: Rows, y: ArrayLike<number>, options: FitOptions, runtime: FitRuntime): Steps<Regressor> {
     const input = checkFitInput(X, options);
     const targets = toTargets(y, input.X.rows);
     const method = { name: "l2", warmStarts: warmStartsFrom(options.warmStart, "regressor") } as const;
     const task = { solver: solverOf(this.options, method, input.X.rows), weights: input.sampleWeights, targets };
-    return new Regressor(
-      { ...fitLinearMachines(input, task, this.options, options), kind: "regressor" },
-      runtimeSource(this.options),
-    );
-  };
+    const state = yield* fitLinearMachines(input, task, this.options, options, runtime);
+    return new Regressor({ ...state, kind: "regressor" }, runtime.cpu);
+  }
 }

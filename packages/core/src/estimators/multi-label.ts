@@ -1,27 +1,21 @@
-import type { Transformer } from "@svm/features";
+import type { Rows, Transformer } from "@svm/features";
 import { describe, remedy, SvmError } from "@svm/linalg";
-import { runSteps, type Steps } from "@svm/qp/internal";
-import { oneMachine } from "../models/bare-classifier.js";
-import { Classifier } from "../models/classifier.js";
-import { internalsOf } from "../models/fitted-model.js";
-import type { Rows } from "../models/input.js";
-import { joinMachines } from "../models/join-machines.js";
-import { type AnyModel, createModel, type Model } from "../models/model.js";
-import type { AnyState, DualState, LinearState } from "../models/state.js";
-import { checkLabelSets, type LabelSet } from "../multiclass/label-sets.js";
-import { compareLabels, type Label } from "../multiclass/labels.js";
-import type { GpuSession } from "../runtime/gpu.js";
-import { runtimeSource } from "../runtime/runtime.js";
-import { now } from "../training/job.js";
+import type { Label, LabelSet } from "@svm/metrics";
+import { checkLabelSets, compareLabels } from "@svm/metrics/internal";
+import type { AnyModel } from "@svm/model";
+import { Classifier, MultiLabelModel } from "@svm/model";
+import type { DecisionState } from "@svm/model/internal";
+import { checkModel, oneMachine } from "@svm/model/internal";
+import type { Steps } from "@svm/qp/internal";
+import type { FoldSetting } from "../calibration/learner.js";
+import type { FitRuntime } from "../runtime/runtime.js";
 import type { FitOptions } from "../training/options.js";
+import { FitSeries } from "../training/series.js";
 import { checkClassCount } from "./classes.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
-import { fitWith } from "./fit-with.js";
+import { joinMachines } from "./join-machines.js";
 import { Pipeline } from "./pipeline.js";
 import { checkFitInput } from "./start.js";
-
-/** What a label gets whose turn comes after the time limit. */
-const LEAST_SECONDS = 1e-4;
 
 /** Learns any number of labels for each row, with one fit of a classifier for each label. */
 export class MultiLabel extends Estimator {
@@ -31,10 +25,11 @@ export class MultiLabel extends Estimator {
   readonly options: Estimator["options"];
   /** If it was given a pipeline: the steps, which are fitted once for all the labels. */
   override readonly steps: readonly [...Transformer[], Estimator] | undefined;
-  readonly fit: Fits["multi-label"] & Fits["any"];
+  declare readonly fit: Fits["multi-label"] & Fits["any"];
   declare readonly fitAsync: AsyncFits["multi-label"] & AsyncFits["any"];
-  /** The pipeline that ends in a `MultiLabel`, or else the classifier. */
-  readonly #inner: Estimator;
+  readonly #classifier: Estimator;
+  /** Those steps as a pipeline, which ends in a `MultiLabel` of the bare classifier. */
+  readonly #pipeline: Estimator | undefined;
 
   constructor(classifier: Estimator) {
     super();
@@ -42,20 +37,22 @@ export class MultiLabel extends Estimator {
       const found = classifier instanceof Estimator ? `a ${classifier.kind} estimator` : describe(classifier);
       throw new SvmError("INVALID_OPTION", `MultiLabel takes a classifier, such as new LinearSVC(), got ${found}.`);
     }
-    ({ name: this.name, options: this.options } = classifier);
+    this.name = classifier.name;
+    this.options = classifier.options;
     const { steps } = classifier;
-    const pipeline =
+    this.#classifier = classifier;
+    this.#pipeline =
       steps && new Pipeline([...(steps.slice(0, -1) as Transformer[]), new MultiLabel(steps.at(-1) as Estimator)]);
-    this.steps = pipeline?.steps;
-    this.#inner = pipeline ?? classifier;
-    this.fit = ((X: Rows, y: ArrayLike<LabelSet>, options: FitOptions = {}): AnyModel =>
-      runSteps(this.internalFit(X, y, options))) as this["fit"];
+    this.steps = this.#pipeline?.steps;
     Object.freeze(this);
   }
 
-  override internalFit(X: Rows, y: ArrayLike<unknown>, options: FitOptions, session?: GpuSession): Steps<Model> {
-    if (this.steps) return fitWith(session, this.#inner, X, y as ArrayLike<Label>, options);
-    return fitLabels(this.#inner, X, y as ArrayLike<LabelSet>, options, session);
+  override fitInSteps(X: Rows, y: ArrayLike<LabelSet>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel> {
+    return this.#pipeline?.fitInSteps(X, y, options, runtime) ?? fitLabels(this.#classifier, X, y, options, runtime);
+  }
+
+  override forFolds(X: Rows, y: ArrayLike<unknown>, weights: Float64Array): FoldSetting<Estimator> {
+    return this.#pipeline?.forFolds(X, y, weights) ?? super.forFolds(X, y, weights);
   }
 }
 
@@ -64,9 +61,10 @@ function* fitLabels(
   rows: Rows,
   y: ArrayLike<LabelSet>,
   options: FitOptions,
-  session: GpuSession | undefined,
-): Steps<Model> {
-  const { X, sampleWeights, started } = checkFitInput(rows, options);
+  runtime: FitRuntime,
+): Steps<AnyModel> {
+  const series = new FitSeries(options.onProgress, runtime);
+  const { X, sampleWeights } = checkFitInput(rows, options);
   checkLabelSets(y, X.rows);
   const rowsByLabel = new Map<Label, Set<number>>();
   for (let row = 0; row < X.rows; row++)
@@ -78,51 +76,26 @@ function* fitLabels(
     throw new SvmError("TOO_FEW_CLASSES", "Every row has the same labels, so there is nothing to learn.");
   if (classes.length > 1) checkClassCount(classes);
 
-  const { timeLimit } = classifier.options;
-  let iterations = 0;
-  const parts: (DualState | LinearState | undefined)[] = classes.map(() => undefined);
+  const parts: (DecisionState | undefined)[] = classes.map(() => undefined);
   for (const [index, label] of classes.entries()) {
     const members = rowsByLabel.get(label) as Set<number>;
     if (members.size === counted) continue;
-    const left = Math.max((timeLimit ?? 0) - (now() - started) / 1000, LEAST_SECONDS);
-    const own: Estimator =
-      timeLimit === undefined
-        ? classifier
-        : Reflect.construct(classifier.constructor, [{ ...classifier.options, timeLimit: left }]);
-    const onProgress: FitOptions["onProgress"] = (progress) =>
-      options.onProgress?.({
-        ...progress,
-        fraction: (index + progress.fraction) / (classes.length + 1),
-        iterations: iterations + progress.iterations,
-        seconds: (now() - started) / 1000,
-      });
-    const model = yield* naming(
+    const hasLabel = Array.from(sampleWeights, (_, row) => members.has(row));
+    const { onProgress, runtime: own } = series.next(1 / classes.length, series.secondsLeft);
+    const warmStart = startFor(options.warmStart, label);
+    parts[index] = (yield* naming(
       label,
-      fitWith(
-        session,
-        own,
-        X,
-        Array.from(sampleWeights, (_, row) => members.has(row)),
-        {
-          ...options,
-          warmStart: startFor(options.warmStart, label),
-          onProgress: options.onProgress && onProgress,
-        },
-      ),
-    );
-    iterations += model.report.iterations;
-    parts[index] = internalsOf<AnyState>(model).state as DualState | LinearState;
+      classifier.fitInSteps(X, hasLabel, { ...options, warmStart, onProgress }, own),
+    )).state;
   }
-  const seconds = (now() - started) / 1000;
-  options.onProgress?.({ fraction: 1, iterations, violation: 0, seconds });
-  const state = { ...joinMachines(parts, X, seconds), kind: "multi-label" as const, classes };
-  return createModel(state, runtimeSource(classifier.options));
+  series.end();
+  return new MultiLabelModel({ ...joinMachines(parts, X, series.seconds), kind: "multi-label", classes }, runtime.cpu);
 }
 
 /** That label's machine of an earlier model, if it has one. */
-function startFor(earlier: Model | undefined, label: Label): Model | undefined {
+function startFor(earlier: AnyModel | undefined, label: Label): AnyModel | undefined {
   if (!earlier) return undefined;
-  const { state, runtime } = internalsOf<AnyState>(earlier, "warmStart");
+  const { state, runtime } = checkModel(earlier, "warmStart");
   if (state.kind !== "multi-label")
     throw new SvmError("INVALID_OPTION", `warmStart is a ${state.kind} model, and this fit makes a multi-label one.`, [
       remedy("Leave it out"),
@@ -131,7 +104,7 @@ function startFor(earlier: Model | undefined, label: Label): Model | undefined {
   return index < 0 ? undefined : new Classifier(oneMachine(state, index, [false, true]), runtime);
 }
 
-function* naming(label: Label, fit: Steps<Model>): Steps<Model> {
+function* naming(label: Label, fit: Steps<AnyModel>): Steps<AnyModel> {
   try {
     return yield* fit;
   } catch (error) {

@@ -1,13 +1,8 @@
-import { runSteps, type Steps } from "@svm/qp/internal";
-import type { Rows } from "../models/input.js";
-import type { OneClassModel } from "../models/one-class.js";
-import type { GpuSession } from "../runtime/gpu.js";
-import type { TrainingTask } from "../training/fit.js";
-import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
-import { type AsyncFits, Estimator } from "./estimator.js";
-import { fitModels, onlyModel } from "./kernel-fit.js";
-import { kernelSettings, NU, optionsAmong } from "./options.js";
-import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
+import type { Formulation } from "../formulations/formulation.js";
+import type { KernelEstimatorOptions, KernelSettings } from "../training/options.js";
+import type { AsyncFits, Fits } from "./estimator.js";
+import { KernelEstimator } from "./kernel-estimator.js";
+import { kernelSettings, NU } from "./options.js";
 
 /** For `OneClassSVM`. */
 export interface OneClassSVMOptions extends KernelEstimatorOptions {
@@ -16,9 +11,10 @@ export interface OneClassSVMOptions extends KernelEstimatorOptions {
 }
 
 /** Finds a region that holds most of the rows, and classifies new rows as inliers or outliers. */
-export class OneClassSVM extends Estimator {
+export class OneClassSVM extends KernelEstimator {
   readonly name = "OneClassSVM";
   readonly kind = "one-class";
+  declare readonly fit: Fits["one-class"];
   declare readonly fitAsync: AsyncFits["one-class"];
   readonly options: KernelSettings & { readonly nu: number };
 
@@ -28,17 +24,7 @@ export class OneClassSVM extends Estimator {
     Object.freeze(this);
   }
 
-  /** Takes `(X, options)`, or `(X, y, options)` like every other estimator. `y` is ignored. */
-  readonly fit = (X: Rows, second?: FitOptions | ArrayLike<unknown> | null, third?: FitOptions): OneClassModel =>
-    runSteps(this.internalFit(X, null, optionsAmong(second, third)));
-
-  override *internalFit(X: Rows, _y: unknown, options: FitOptions, session?: GpuSession): Steps<OneClassModel> {
-    const input = checkFitInput(X, options);
-    const task: TrainingTask = {
-      ...singleTask(input, new Float64Array(input.X.rows)),
-      path: [{ type: "one-class", nu: this.options.nu }],
-      warmStarts: warmStartsFrom(options.warmStart, "one-class"),
-    };
-    return onlyModel(yield* fitModels(task, { kind: "one-class" }, this.options, options, session));
+  get formulation(): Formulation {
+    return { type: "one-class", nu: this.options.nu };
   }
 }

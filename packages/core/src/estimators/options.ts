@@ -2,7 +2,6 @@ import { completeKernel, KERNEL_PARAMETERS, PARAMETER_RULES } from "@svm/kernels
 import {
   BOOLEAN,
   COUNT,
-  checkOptions,
   either,
   FUNCTION,
   isRecord,
@@ -17,43 +16,29 @@ import {
   WHOLE,
   withDefaults,
 } from "@svm/linalg";
-import { BACKEND } from "../runtime/backends.js";
+import { RUNTIME_RULES } from "@svm/model/internal";
 import type { Gpu } from "../runtime/gpu.js";
 import type { FitOptions, KernelEstimatorOptions, KernelSettings, RunOptions } from "../training/options.js";
+import { KERNEL_DEFAULTS } from "../training/options.js";
 
 export const RUN_RULES: Rules<RunOptions> = {
   maxIterations: COUNT,
   timeLimit: POSITIVE_OR_INFINITE,
-  threads: COUNT,
-  backend: BACKEND,
+  ...RUNTIME_RULES,
   seed: WHOLE,
-};
-
-export const KERNEL_DEFAULTS: KernelSettings = {
-  kernel: "rbf",
-  gamma: "scale",
-  degree: 3,
-  coef0: 0,
-  tol: 1e-3,
-  solver: "auto",
-  precision: "auto",
-  memoryMb: 200,
-  seed: 0,
 };
 
 export const NU: Rule = numberRule("a number > 0 and ≤ 1", (nu) => nu > 0 && nu <= 1);
 
-export function kernelRules(): Rules<KernelEstimatorOptions> {
-  return {
-    kernel: either(oneOf(...Object.keys(KERNEL_PARAMETERS), "precomputed"), OBJECT, FUNCTION),
-    ...PARAMETER_RULES,
-    tol: POSITIVE,
-    solver: oneOf("auto", "smo", "active-set"),
-    precision: oneOf("auto", "f32", "f64"),
-    memoryMb: POSITIVE,
-    ...RUN_RULES,
-  };
-}
+const KERNEL_RULES: Rules<KernelEstimatorOptions> = {
+  kernel: either(oneOf(...Object.keys(KERNEL_PARAMETERS), "precomputed"), OBJECT, FUNCTION),
+  ...PARAMETER_RULES,
+  tol: POSITIVE,
+  solver: oneOf("auto", "smo", "active-set"),
+  precision: oneOf("auto", "f32", "f64"),
+  memoryMb: POSITIVE,
+  ...RUN_RULES,
+};
 
 /** Checks an estimator's options: those of every kernel estimator, and its `own`. */
 export function kernelSettings<Own extends object>(
@@ -62,7 +47,7 @@ export function kernelSettings<Own extends object>(
   defaults: Own,
   own: Rules<Own> & Readonly<Record<string, Rule>>,
 ): Readonly<KernelSettings & Own> {
-  const rules = { ...own, ...kernelRules() } as Rules<typeof given>;
+  const rules = { ...own, ...KERNEL_RULES } as Rules<typeof given>;
   const settings = withDefaults(owner, given, rules, { ...KERNEL_DEFAULTS, ...defaults }) as KernelSettings & Own;
   if (isRecord(settings.kernel)) completeKernel(settings.kernel, settings, () => 1);
   return settings;
@@ -82,10 +67,6 @@ export const FIT_RULES: Rules<FitOptions> = {
   onProgress: FUNCTION,
   zeroBased: BOOLEAN,
 };
-
-export function checkFitOptions(options: FitOptions): FitOptions {
-  return checkOptions("fit", options, FIT_RULES);
-}
 
 /** A fit that needs no `y` may be given its options in that place. */
 export function optionsAmong(second: unknown, third: FitOptions | undefined): FitOptions {

@@ -1,33 +1,35 @@
 // Models and rows as they cross between threads, where classes are lost.
 
+import type { Rows } from "@svm/features";
 import { loadStep } from "@svm/features";
-import { isPlain, toDocuments, toTableRows } from "@svm/features/internal";
+import { toDocuments, toTrainingMatrix } from "@svm/features/internal";
+import type { RuntimeSource } from "@svm/kernels/internal";
 import { isList, toMatrix } from "@svm/linalg";
-import { internalsOf } from "../models/fitted-model.js";
-import { type Rows, toTrainingMatrix } from "../models/input.js";
-import { createModel, type Model } from "../models/model.js";
-import type { AnyState, RuntimeSource } from "../models/state.js";
+import type { AnyModel, ModelState } from "@svm/model";
+import { Machines } from "@svm/model";
+import { createModel } from "@svm/model/internal";
+import { isPlain, toTableRows } from "@svm/table/internal";
 import type { Recipe } from "./recipe.js";
 
 /** Unlike the saved form it keeps its typed arrays, which are quick to send. */
-export type PackedModel = Omit<AnyState, "steps"> & { readonly steps: readonly object[] };
+export type PackedModel = Omit<ModelState, "steps"> & { readonly steps: readonly object[] };
 
-export function packModel(model: Model, name?: string): PackedModel {
-  const { state } = internalsOf<AnyState>(model, name);
+export function packModel({ state }: AnyModel): PackedModel {
   return { ...state, steps: state.steps.map((step) => step.toJSON()) };
 }
 
-export function unpackModel(packed: PackedModel, runtime: RuntimeSource): Model {
+export function unpackModel(packed: PackedModel, runtime: RuntimeSource): AnyModel {
   const steps = packed.steps.map(loadStep);
-  return createModel(withMatrices({ ...(packed as unknown as AnyState), steps }), runtime);
+  return createModel(withClasses({ ...(packed as unknown as ModelState), steps }), runtime);
 }
 
-function withMatrices<State extends AnyState>(state: State): State {
+function withClasses<State extends ModelState>(state: State): State {
   const intervals = state.kind === "regressor" ? state.intervals : undefined;
   return {
     ...state,
-    ...("supportVectors" in state && { supportVectors: toMatrix(state.supportVectors) }),
-    ...(intervals?.difficulty && { intervals: { ...intervals, difficulty: withMatrices(intervals.difficulty) } }),
+    machines: new Machines(state.machines.fields),
+    ...(state.form === "kernel" && { supportVectors: toMatrix(state.supportVectors) }),
+    ...(intervals?.difficulty && { intervals: { ...intervals, difficulty: withClasses(intervals.difficulty) } }),
   };
 }
 

@@ -1,16 +1,19 @@
+import type { Rows } from "@svm/features";
 import { COUNT, withDefaults } from "@svm/linalg";
 import { perceptronEpochs } from "@svm/linear/internal";
+import type { Label } from "@svm/metrics";
+import { Classifier } from "@svm/model";
+import type { Steps } from "@svm/qp/internal";
 import { fitLinearMachines } from "../linear/fit.js";
-import { Classifier } from "../models/classifier.js";
-import type { Rows } from "../models/input.js";
-import type { Label } from "../multiclass/labels.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import type { ClassWeight } from "../training/class-weights.js";
+import { CLASS_WEIGHT } from "../training/class-weights.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
 import { weighClasses } from "./classes.js";
+import type { Fits } from "./estimator.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
 import { RUN_RULES } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
-import { CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
 /** For the perceptron. */
 export interface PerceptronOptions extends RunOptions {
@@ -23,6 +26,7 @@ export interface PerceptronOptions extends RunOptions {
 export class Perceptron extends Estimator {
   readonly name = "Perceptron";
   readonly kind = "classifier";
+  declare readonly fit: Fits["classifier"];
   declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: PerceptronOptions & { readonly seed: number };
 
@@ -33,7 +37,7 @@ export class Perceptron extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+  override *fitInSteps(X: Rows, y: ArrayLike<Label>, options: FitOptions, runtime: FitRuntime): Steps<Classifier> {
     const { epochs, maxIterations, seed, classWeight } = this.options;
     const input = checkFitInput(X, options);
     refuseWarmStart(options, "Perceptron", "Leave it out.");
@@ -41,9 +45,7 @@ export class Perceptron extends Estimator {
     const maxEpochs = Math.min(epochs ?? maxIterations ?? perceptronEpochs(input.X.rows), maxIterations ?? Infinity);
     const solver = { method: { name: "perceptron" }, loss: "perceptron", intercept: "free" } as const;
     const task = { solver: { ...solver, C: 1, epsilon: 0, tol: 0.5, maxEpochs, seed }, weights, targets: classRows };
-    return new Classifier(
-      { ...fitLinearMachines(input, task, this.options, options), kind: "classifier", classes },
-      runtimeSource(this.options),
-    );
-  };
+    const state = yield* fitLinearMachines(input, task, this.options, options, runtime);
+    return new Classifier({ ...state, kind: "classifier", classes }, runtime.cpu);
+  }
 }

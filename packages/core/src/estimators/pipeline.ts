@@ -1,14 +1,15 @@
-import type { Transformer } from "@svm/features";
+import type { Rows, Transformer } from "@svm/features";
+import { TableEncoder } from "@svm/features";
+import type { Targets } from "@svm/features/internal";
+import { withoutMissingTargets } from "@svm/features/internal";
 import { describe, SvmError } from "@svm/linalg";
-import { runSteps, type Steps } from "@svm/qp/internal";
-import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import type { Label } from "../multiclass/labels.js";
-import type { GpuSession } from "../runtime/gpu.js";
+import type { Label } from "@svm/metrics";
+import type { AnyModel } from "@svm/model";
+import type { Steps } from "@svm/qp/internal";
+import type { FoldSetting } from "../calibration/learner.js";
+import type { FitRuntime } from "../runtime/runtime.js";
 import type { FitOptions } from "../training/options.js";
 import { type AsyncFits, Estimator, type Fits } from "./estimator.js";
-import { fitWith } from "./fit-with.js";
-import { checkFitOptions, optionsAmong } from "./options.js";
 import { fitSteps, joinSteps, stagedWarmStart } from "./stages.js";
 import { TRANSFORMERS } from "./transformers.js";
 
@@ -26,7 +27,7 @@ export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
   /** A pipeline given as the last step is flattened into these. */
   override readonly steps: readonly [...Transformer[], Estimator];
   /** Takes and returns what the last step's `fit` does. After a `TableEncoder`, rows may lack their target. */
-  readonly fit: Last["fit"] & Fits<Missing>[Last["kind"]];
+  declare readonly fit: Last["fit"] & Fits<Missing>[Last["kind"]];
   declare readonly fitAsync: Last["fitAsync"] & AsyncFits<Missing>[Last["kind"]];
 
   constructor(steps: readonly [...Transformer[], Last]) {
@@ -35,35 +36,47 @@ export class Pipeline<Last extends Estimator = Estimator> extends Estimator {
     this.steps = Object.freeze(
       checkSteps(last instanceof Estimator && last.steps ? [...steps.slice(0, -1), ...last.steps] : steps),
     );
-    ({ name: this.name, kind: this.kind, options: this.options } = last as Last);
-    this.fit = ((X: Rows, y: ArrayLike<Label>, options?: FitOptions) =>
-      runSteps(this.internalFit(X, y, options))) as this["fit"];
+    const { name, kind, options } = last as Last;
+    this.name = name;
+    this.kind = kind;
+    this.options = options;
     Object.freeze(this);
   }
 
-  override *internalFit(
-    rows: Rows,
-    y: ArrayLike<Label>,
-    given: FitOptions | undefined,
-    session?: GpuSession,
-  ): Steps<Model> {
-    const options = checkFitOptions(optionsAmong(y, given));
+  override *fitInSteps(rows: Rows, y: ArrayLike<Label>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel> {
     const estimator = this.steps.at(-1) as Estimator;
-    const staged = fitSteps(this.steps.slice(0, -1) as Transformer[], estimator, {
-      rows,
-      y,
-      sampleWeight: options.sampleWeight,
-    });
-    const warmStart = stagedWarmStart(staged, options.warmStart);
-    return joinSteps(
-      staged,
-      yield* fitWith(session, estimator, staged.rows, staged.y, {
-        ...options,
-        sampleWeight: staged.sampleWeight,
-        warmStart,
-      }),
-    );
+    const transformers = this.steps.slice(0, -1) as Transformer[];
+    const staged = fitSteps(transformers, estimator, { rows, y, sampleWeight: options.sampleWeight }, runtime);
+    const own = {
+      ...options,
+      sampleWeight: staged.sampleWeight,
+      warmStart: stagedWarmStart(staged, options.warmStart),
+    };
+    return joinSteps(staged, yield* estimator.fitInSteps(staged.rows, staged.y, own, runtime));
   }
+
+  /** A table's column types are decided once, so that every fold has the same columns. Statistics are fitted per fold. */
+  override forFolds(X: Rows, y: ArrayLike<unknown>, weights: Float64Array): FoldSetting<Estimator> {
+    const [encoder, ...others] = this.steps;
+    if (!(encoder instanceof TableEncoder)) return super.forFolds(X, y, weights);
+    const targets = withoutMissingTargets(y, weights, encoder.options);
+    const settled = withFixedColumnTypes(encoder, X, targets, this.kind === "one-class");
+    return { ...targets, estimator: new Pipeline([settled, ...(others as [...Transformer[], Estimator])]) };
+  }
+}
+
+function withFixedColumnTypes(
+  encoder: TableEncoder,
+  rows: Rows,
+  { y, weights }: Targets,
+  keepConstant: boolean,
+): TableEncoder {
+  const { table, spelling } = encoder.fit(rows, { sampleWeight: weights, y, keepConstant });
+  const types = Object.fromEntries(table.flatMap(({ name, type }) => (type === "ignore" ? [] : [[name, type]])));
+  const ignore = table.filter(({ type }) => type === "ignore").map(({ name }) => name);
+  const optional = table.filter((column) => column.type !== "ignore" && column.optional).map(({ name }) => name);
+  const dialect = { ...encoder.options.dialect, formats: spelling.formats };
+  return new TableEncoder({ ...encoder.options, types, ignore, optional, dialect });
 }
 
 function refuse(problem: string): SvmError {

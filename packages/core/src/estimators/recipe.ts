@@ -1,5 +1,5 @@
 import { SvmError } from "@svm/linalg";
-import type { Estimator } from "./estimator.js";
+import type { ModelKind } from "@svm/model/internal";
 import { TRANSFORMERS } from "./transformers.js";
 
 export interface RecipePart {
@@ -13,7 +13,16 @@ export type Recipe = readonly RecipePart[];
 /** This part stands before the classifier that a `MultiLabel` holds. */
 export const MULTI_LABEL = "MultiLabel";
 
-export function recipeOf(estimator: Estimator): Recipe {
+/** An estimator or a transformer, as far as a recipe needs it. */
+export interface Described {
+  readonly name: string;
+  readonly kind?: ModelKind;
+  readonly options: object;
+  readonly fit: unknown;
+  readonly steps?: readonly Described[];
+}
+
+export function recipeOf(estimator: Described): Recipe {
   // A worker builds each step again from its name, which would silently drop a subclass's own `fit`.
   const changed = estimator.steps
     ?.slice(0, -1)

@@ -1,17 +1,10 @@
-import { BOOLEAN, NON_NEGATIVE, POSITIVE, type SvmError } from "@svm/linalg";
-import { runSteps, type Steps } from "@svm/qp/internal";
+import { BOOLEAN, NON_NEGATIVE, POSITIVE } from "@svm/linalg";
+import type { IntervalsOption } from "../calibration/learner.js";
 import type { Formulation } from "../formulations/formulation.js";
-import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import type { Regressor } from "../models/regressor.js";
-import { toTargets } from "../multiclass/labels.js";
-import type { GpuSession } from "../runtime/gpu.js";
-import type { FitOptions, KernelEstimatorOptions, KernelSettings } from "../training/options.js";
-import { type AsyncFits, Estimator } from "./estimator.js";
-import { fitWithIntervals, type IntervalsOption } from "./intervals.js";
-import { fitModels, onlyModel } from "./kernel-fit.js";
+import type { KernelEstimatorOptions, KernelSettings } from "../training/options.js";
+import type { AsyncFits, Fits } from "./estimator.js";
+import { KernelEstimator } from "./kernel-estimator.js";
 import { kernelSettings, NU } from "./options.js";
-import { checkFitInput, singleTask, warmStartsFrom } from "./start.js";
 
 /** For `SVR`. */
 export interface SVROptions extends KernelEstimatorOptions, IntervalsOption {
@@ -28,9 +21,10 @@ export interface NuSVROptions extends Omit<SVROptions, "epsilon"> {
 }
 
 /** Support vector regression: errors up to `epsilon` are free, and larger ones cost in proportion. */
-export class SVR extends Estimator {
+export class SVR extends KernelEstimator {
   readonly name = "SVR";
   readonly kind = "regressor";
+  declare readonly fit: Fits["regressor"];
   declare readonly fitAsync: AsyncFits["regressor"];
   readonly options: KernelSettings & IntervalsOption & { readonly C: number; readonly epsilon: number };
 
@@ -45,20 +39,16 @@ export class SVR extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    runSteps(this.internalFit(X, y, options));
-
-  override *internalFit(X: Rows, y: ArrayLike<number>, options: FitOptions, session?: GpuSession): Steps<Regressor> {
-    const { intervals, C, epsilon } = this.options;
-    if (intervals) return yield* fitWithIntervals<SVROptions>([SVR, SVR], this.options, X, y, options, session);
-    return onlyModel(yield* fitRegressors([{ type: "svr", C, epsilon }], this.options, X, y, options, session));
+  get formulation(): Formulation {
+    return { type: "svr", C: this.options.C, epsilon: this.options.epsilon };
   }
 }
 
 /** The regression that finds its own tube, given ν. */
-export class NuSVR extends Estimator {
+export class NuSVR extends KernelEstimator {
   readonly name = "NuSVR";
   readonly kind = "regressor";
+  declare readonly fit: Fits["regressor"];
   declare readonly fitAsync: AsyncFits["regressor"];
   readonly options: KernelSettings & IntervalsOption & { readonly C: number; readonly nu: number };
 
@@ -68,31 +58,7 @@ export class NuSVR extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = (X: Rows, y: ArrayLike<number>, options: FitOptions = {}): Regressor =>
-    runSteps(this.internalFit(X, y, options));
-
-  override *internalFit(X: Rows, y: ArrayLike<number>, options: FitOptions, session?: GpuSession): Steps<Regressor> {
-    const { intervals, C, nu } = this.options;
-    if (intervals) return yield* fitWithIntervals<NuSVROptions>([NuSVR, SVR], this.options, X, y, options, session);
-    return onlyModel(yield* fitRegressors([{ type: "nu-svr", C, nu }], this.options, X, y, options, session));
+  get formulation(): Formulation {
+    return { type: "nu-svr", C: this.options.C, nu: this.options.nu };
   }
-}
-
-export function fitRegressors(
-  path: readonly Formulation[],
-  settings: KernelSettings,
-  X: Rows,
-  y: ArrayLike<unknown>,
-  options: FitOptions,
-  session: GpuSession | undefined,
-): Steps<(Model | SvmError)[]> {
-  const input = checkFitInput(X, options);
-  const warmStarts = warmStartsFrom(options.warmStart, "regressor");
-  return fitModels(
-    { ...singleTask(input, toTargets(y, input.X.rows)), path, warmStarts },
-    { kind: "regressor" },
-    settings,
-    options,
-    session,
-  );
 }

@@ -1,20 +1,26 @@
-import { BOOLEAN, COUNT, checkOptions, LIST, range, remedy, SvmError, sum, withDefaults } from "@svm/linalg";
+import type { Rows } from "@svm/features";
+import { BOOLEAN, COUNT, checkOptions, gather, LIST, range, remedy, SvmError, sum, withDefaults } from "@svm/linalg";
 import type { SgdOptions } from "@svm/linear";
 import { defaultEpochs, SGD_DEFAULTS, SGD_RULES, sgdCost } from "@svm/linear/internal";
+import type { Label } from "@svm/metrics";
+import { encodeLabels } from "@svm/metrics/internal";
+import { Classifier } from "@svm/model";
+import type { Steps } from "@svm/qp/internal";
+import type { CalibrationOption } from "../calibration/learner.js";
+import { CALIBRATION } from "../calibration/learner.js";
 import { fitLinearMachines } from "../linear/fit.js";
+import { withRealRates } from "../linear/real-rates.js";
 import { SgdStream } from "../linear/stream.js";
 import { emptyStatistics } from "../linear/stream-statistics.js";
-import { Classifier } from "../models/classifier.js";
-import type { Rows } from "../models/input.js";
-import { encodeLabels, type Label } from "../multiclass/labels.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import type { ClassWeight } from "../training/class-weights.js";
+import { applyClassWeight, CLASS_WEIGHT } from "../training/class-weights.js";
 import type { FitOptions, RunOptions } from "../training/options.js";
-import { CALIBRATION, type CalibrationOption } from "./calibration.js";
 import { checkClassCount, weighClasses } from "./classes.js";
+import type { Fits } from "./estimator.js";
 import { type AsyncFits, Estimator } from "./estimator.js";
 import { RUN_RULES } from "./options.js";
 import { checkFitInput, refuseWarmStart } from "./start.js";
-import { applyClassWeight, CLASS_WEIGHT, type ClassWeight } from "./weights.js";
 
 /** For `SGDClassifier`. */
 export interface SGDClassifierOptions extends SgdOptions, RunOptions, CalibrationOption {
@@ -34,6 +40,7 @@ export interface StreamOptions<L extends Label> {
 export class SGDClassifier extends Estimator {
   readonly name = "SGDClassifier";
   readonly kind = "classifier";
+  declare readonly fit: Fits["classifier"];
   declare readonly fitAsync: AsyncFits["classifier"];
   readonly options: SGDClassifierOptions & typeof SGD_DEFAULTS & { readonly seed: number };
 
@@ -45,7 +52,7 @@ export class SGDClassifier extends Estimator {
     Object.freeze(this);
   }
 
-  readonly fit = <L extends Label>(X: Rows, y: ArrayLike<L>, options: FitOptions = {}): Classifier<L> => {
+  override *fitInSteps(X: Rows, y: ArrayLike<Label>, options: FitOptions, runtime: FitRuntime): Steps<Classifier> {
     const settings = this.options;
     const { loss, tol, seed, batchSize, schedule, average, epochs, maxIterations = Infinity } = settings;
     const input = checkFitInput(X, options);
@@ -61,15 +68,18 @@ export class SGDClassifier extends Estimator {
     } as const;
     const task = {
       solver: { method, loss, intercept: "free" as const, C, epsilon: 0, tol, maxEpochs, seed },
-      ...{ weights, targets: classRows },
-      calibrationSeed: settings.calibration && seed,
-      observedWeights: settings.calibration === "observed" ? input.sampleWeights : undefined,
+      weights,
+      targets: classRows,
     };
-    return new Classifier(
-      { ...fitLinearMachines(input, task, settings, options), kind: "classifier", classes },
-      runtimeSource(settings),
+    const state = yield* fitLinearMachines(input, task, settings, options, runtime);
+    const totals = (byRow: Float64Array): number[] => classRows.map((rows) => sum(gather(byRow, rows)));
+    const rated = withRealRates(
+      { ...state, kind: "classifier", classes },
+      totals(input.sampleWeights),
+      totals(weights),
     );
-  };
+    return new Classifier(rated, runtime.cpu);
+  }
 
   /** Starts learning from batches. Give the same rows again for more epochs. */
   stream<L extends Label>(options: StreamOptions<L>): SgdStream<L> {

@@ -1,56 +1,44 @@
 // What every estimator's `fit` begins with.
 
-import { nonZeros, range, SvmError, toSampleWeights } from "@svm/linalg";
-import { checkHasDual, internalsOf } from "../models/fitted-model.js";
-import { type Rows, toTrainingMatrix } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import { type AnyState, isLinear, type ModelKind } from "../models/state.js";
-import type { Label } from "../multiclass/labels.js";
-import type { TrainingTask } from "../training/fit.js";
-import { now, type WarmStart } from "../training/job.js";
+import type { Rows } from "@svm/features";
+import { toTrainingMatrix } from "@svm/features/internal";
+import { SvmError, toSampleWeights } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import type { AnyModel } from "@svm/model";
+import type { ModelKind } from "@svm/model/internal";
+import { checkHasRows, checkModel } from "@svm/model/internal";
+import type { WarmStart } from "../training/job.js";
 import type { FitInput, FitOptions } from "../training/options.js";
-import { checkFitOptions } from "./options.js";
+import { now } from "../training/progress.js";
 
-export function checkFitInput(X: Rows, options: FitOptions): FitInput {
+export function checkFitInput(X: Rows, { sampleWeight }: FitOptions): FitInput {
   const started = now();
-  const { sampleWeight } = checkFitOptions(options);
   const matrix = toTrainingMatrix(X);
   return { X: matrix, sampleWeights: toSampleWeights(sampleWeight, matrix.rows), started };
 }
 
-/** The task of a single machine on all the rows that have weight. */
-export function singleTask(input: FitInput, targets: Float64Array): Omit<TrainingTask, "path" | "warmStarts"> {
-  const weights = input.sampleWeights;
-  return {
-    ...input,
-    classRows: [weights.includes(0) ? nonZeros(weights) : range(weights.length)],
-    targets,
-    weights,
-    probability: false,
-  };
-}
-
 export function warmStartsFrom(
-  model: Model | undefined,
+  model: AnyModel | undefined,
   kind: ModelKind,
   classes: readonly Label[] = [],
   isAgainstRest: boolean = false,
 ): WarmStart[] | undefined {
   if (!model) return undefined;
-  const { state } = internalsOf<AnyState>(model, "warmStart");
+  const { state } = checkModel(model, "warmStart");
   if (state.kind !== kind)
     throw new SvmError("INVALID_OPTION", `warmStart is a ${state.kind} model, and this fit makes a ${kind} one.`);
   if (state.kind === "classifier" && JSON.stringify(state.classes) !== JSON.stringify(classes)) {
     throw new SvmError("INVALID_OPTION", "warmStart was fitted on other classes than y has. Leave it out.");
   }
-  if (classes.length > 2 && isAgainstRest !== isLinear(state)) {
+  if (classes.length > 2 && isAgainstRest !== (state.form === "linear")) {
     throw new SvmError(
       "INVALID_OPTION",
       "warmStart and this fit split the classes differently: one is one-vs-one, and the other one-vs-rest.",
     );
   }
-  const { machines, supportIndices } = checkHasDual(state, "warmStart");
-  return machines.map(({ support, coef, C }) => ({
+  checkHasRows(state, "warmStart");
+  const { machines, supportIndices } = state;
+  return Array.from(machines, ({ support, coef, C }) => ({
     rows: support.map((k) => supportIndices[k]),
     coef,
     C,

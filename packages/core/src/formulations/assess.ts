@@ -6,9 +6,7 @@
 //
 // For two classes, where t = y and one end of each range is 0, that is the hinge loss and Σα − ½‖w‖².
 
-import type { Fit } from "../models/sample.js";
-import type { ModelKind } from "../models/state.js";
-import { costsOf, signedBounds } from "./dual.js";
+import type { Fit, ModelKind } from "@svm/model/internal";
 
 /** How near the optimum a model is, worked out from its coefficients alone. */
 export interface Certificate {
@@ -23,32 +21,40 @@ export interface Certificate {
   readonly infeasibility: number;
 }
 
-export function assess(kind: ModelKind, fit: Fit): Certificate & { readonly normSquared: number } {
-  const { targets, coef, decisions, intercept, epsilon, total } = fit;
-  const costs = costsOf(fit.weights, fit.C);
-  const { lower, upper } =
-    kind === "classifier"
-      ? signedBounds(targets, costs)
-      : { lower: costs.map((cost) => (kind === "regressor" ? -cost : 0)), upper: costs };
+export type Assessment = Certificate & { readonly normSquared: number };
+
+export function assess(kind: ModelKind, fit: Fit): Assessment {
+  const { targets, weights, coef, decisions, intercept, C, epsilon, total } = fit;
   // ‖w‖² = Σ βᵢ(fᵢ − b). Where Σβ = 0 any constant serves as b, and one near the fᵢ cancels least.
-  const level = total === 0 ? (decisions[coef.findIndex((beta) => beta !== 0)] ?? 0) : intercept;
-  let [normSquared, loss, gain, balance, infeasibility] = [0, 0, 0, -total, 0];
-  let [leastRising, mostFalling, clearance] = [Infinity, -Infinity, Infinity];
+  let first = 0;
+  while (coef[first] === 0) first++;
+  const level = total === 0 ? (decisions[first] ?? 0) : intercept;
+  let normSquared = 0;
+  let loss = 0;
+  let gain = 0;
+  let balance = -total;
+  let infeasibility = 0;
+  let leastRising = Infinity;
+  let mostFalling = -Infinity;
+  let clearance = Infinity;
   for (let i = 0; i < coef.length; i++) {
     const beta = coef[i];
+    const cost = weights[i] === 0 ? 0 : C * weights[i];
+    const lower = kind === "regressor" || targets[i] < 0 ? -cost : 0;
+    const upper = kind !== "classifier" || targets[i] > 0 ? cost : 0;
     const residual = decisions[i] - targets[i];
     normSquared += beta * (decisions[i] - level);
     gain += beta * (targets[i] - (total === 0 ? level : 0)) - epsilon * Math.abs(beta);
     balance += beta;
-    infeasibility = Math.max(infeasibility, lower[i] - beta, beta - upper[i]);
-    if (residual < -epsilon) loss += upper[i] * (-residual - epsilon);
-    if (residual > epsilon) loss -= lower[i] * (residual - epsilon);
-    if (beta < upper[i]) leastRising = Math.min(leastRising, residual + (beta < 0 ? -epsilon : epsilon));
-    if (beta > lower[i]) mostFalling = Math.max(mostFalling, residual + (beta > 0 ? epsilon : -epsilon));
-    if (costs[i] > 0) clearance = Math.min(clearance, targets[i] * decisions[i]);
+    if (!(beta >= lower && beta <= upper)) infeasibility = Math.max(infeasibility, lower - beta, beta - upper);
+    if (residual < -epsilon) loss += upper * (-residual - epsilon);
+    if (residual > epsilon) loss -= lower * (residual - epsilon);
+    if (beta < upper) leastRising = Math.min(leastRising, residual + (beta < 0 ? -epsilon : epsilon));
+    if (beta > lower) mostFalling = Math.max(mostFalling, residual + (beta > 0 ? epsilon : -epsilon));
+    if (cost === Infinity) clearance = Math.min(clearance, targets[i] * decisions[i]);
   }
   const hardPrimal = clearance > 0 ? normSquared / (2 * clearance ** 2) : Infinity;
-  const primalObjective = fit.C === Infinity ? hardPrimal : normSquared / 2 + loss + total * intercept;
+  const primalObjective = C === Infinity ? hardPrimal : normSquared / 2 + loss + total * intercept;
   const dualObjective = gain - normSquared / 2;
   return {
     primalObjective,

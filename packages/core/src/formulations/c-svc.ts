@@ -1,5 +1,5 @@
 import { affine } from "@svm/linalg";
-import type { Sample } from "../models/sample.js";
+import type { Sample } from "@svm/model/internal";
 import { costsOf, type Dual, signedBounds } from "./dual.js";
 
 /**

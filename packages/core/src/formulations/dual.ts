@@ -1,6 +1,6 @@
 import { affine } from "@svm/linalg";
+import type { Primal } from "@svm/model/internal";
 import type { BoxPoint, CheckedBoxProblem } from "@svm/qp/internal";
-import type { Primal } from "../models/machine.js";
 
 /** f(x) = Σ coefᵢ K(xᵢ, x) + intercept, with a coefficient for each row of the sample. */
 export interface Solution extends Primal {
@@ -31,7 +31,8 @@ export function costsOf(weights: Float64Array, C: number): Float64Array {
 
 /** The box for β = yα with 0 ≤ α ≤ cost. */
 export function signedBounds(y: Float64Array, costs: Float64Array): { lower: Float64Array; upper: Float64Array } {
-  const [lower, upper] = [new Float64Array(y.length), new Float64Array(y.length)];
+  const lower = new Float64Array(y.length);
+  const upper = new Float64Array(y.length);
   for (let i = 0; i < y.length; i++) {
     if (y[i] < 0) lower[i] = -costs[i];
     else if (y[i] > 0) upper[i] = costs[i];

@@ -1,5 +1,4 @@
-import type { Sample } from "../models/sample.js";
-import type { ModelKind } from "../models/state.js";
+import type { ModelKind, Sample } from "@svm/model/internal";
 import { cSvcDual } from "./c-svc.js";
 import type { Dual } from "./dual.js";
 import { hardMarginDual, nuSvcDual } from "./hulls.js";

@@ -1,7 +1,7 @@
 // Two classes' convex hulls in feature space, and the shortest vector w between them. The boundary bisects it.
 
 import { affine, sum } from "@svm/linalg";
-import type { Sample } from "../models/sample.js";
+import type { Sample } from "@svm/model/internal";
 import { costsOf, type Dual, rescaled, signedBounds } from "./dual.js";
 
 /**

@@ -1,5 +1,5 @@
 import { sum } from "@svm/linalg";
-import type { Sample } from "../models/sample.js";
+import type { Sample } from "@svm/model/internal";
 import { type Dual, rescaled } from "./dual.js";
 
 /**

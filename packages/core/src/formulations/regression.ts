@@ -2,7 +2,7 @@
 // The β⁺ come first, then the β⁻, so the solver's matrix is [[K, K], [K, K]].
 
 import { affine, sum } from "@svm/linalg";
-import type { Sample } from "../models/sample.js";
+import type { Sample } from "@svm/model/internal";
 import { costsOf, type Dual, type DualProblem, magnitudeSum, rescaled } from "./dual.js";
 
 /** ε-SVR: with β = β⁺ + β⁻, minimise ½βᵀKβ − yᵀβ + ε Σ(β⁺ − β⁻) with Σβ = 0 and each |β±| at most Cᵢ. */
@@ -55,7 +55,9 @@ function tube({ targets: y, weights }: Sample, C: number, epsilon: number): Tube
   const sorted = y.slice().sort();
   const middle = sorted[0] / 2 + sorted[rows - 1] / 2;
   const costs = costsOf(weights, C);
-  const [q, lower, upper] = [new Float64Array(2 * rows), new Float64Array(2 * rows), new Float64Array(2 * rows)];
+  const q = new Float64Array(2 * rows);
+  const lower = new Float64Array(2 * rows);
+  const upper = new Float64Array(2 * rows);
   for (let i = 0; i < rows; i++) {
     q[i] = epsilon - (y[i] - middle);
     upper[i] = costs[i];

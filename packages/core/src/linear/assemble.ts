@@ -1,11 +1,12 @@
 // From solved hyperplanes to a linear model's state.
 
+import type { Warning } from "@svm/linalg";
 import { ColumnIndex, dot, gather, SvmError } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
-import type { Sigmoid } from "../calibration/sigmoid.js";
-import type { DualHyperplane, Hyperplane } from "../models/machine.js";
-import { combineReports, type Report, type Warning, withWarnings } from "../models/report.js";
-import type { LinearForm, LinearState } from "../models/state.js";
+import type { LinearState, Machine, Report } from "@svm/model";
+import { Machines } from "@svm/model";
+import type { LinearObjective, Sigmoid } from "@svm/model/internal";
+import { combineReports, FITTED, withWarnings } from "@svm/model/internal";
 
 export interface LinearMachine {
   /** By position in the columns that the solver used. */
@@ -19,7 +20,9 @@ export interface LinearMachine {
 
 export interface LinearFit extends Pick<LinearState, "columns" | "trainingRows" | "zeroBased"> {
   readonly rowWeights: Float64Array | null;
-  readonly form: LinearForm;
+  /** The columns that the solver used. */
+  readonly solvedColumns: Int32Array;
+  readonly objective: LinearObjective;
   readonly C: number;
   readonly epsilon: number;
   readonly seconds: number;
@@ -39,37 +42,52 @@ function usedByAny(vectors: readonly Float64Array[], length: number): Int32Array
 
 export function linearState(
   solved: readonly LinearMachine[],
-  { form, C, epsilon, seconds, warnings, rowWeights, ...shape }: LinearFit,
+  { solvedColumns, C, epsilon, seconds, warnings, rowWeights, ...shape }: LinearFit,
 ): LinearState {
   const used = usedByAny(
     solved.map(({ weights }) => weights),
-    form.columns.length,
+    solvedColumns.length,
   );
-  const hyperplanes = solved.map(({ weights, intercept, sigmoid, report }): Hyperplane => {
-    const normSquared = dot(weights, weights);
-    if (![normSquared, intercept, report.primalObjective ?? 0, report.dualObjective ?? 0].every(Number.isFinite))
-      throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
-    return { weights: gather(weights, used), intercept, C, epsilon, normSquared, sigmoid, report };
-  });
-  const reports = solved.map(({ report }) => report);
-  const common = {
-    ...shape,
-    steps: [],
-    kernel: { type: "linear" } as const,
-    form: { ...form, columns: used.map((position) => form.columns[position]) },
-    report: withWarnings(combineReports(reports, seconds), warnings),
-  };
-  if (!solved[0].dualCoef) return { type: "linear-primal", ...common, machines: hyperplanes };
-
+  const hasRows = solved[0].dualCoef !== undefined;
   const supportIndices = usedByAny(
     solved.flatMap(({ dualCoef }) => (dualCoef ? [dualCoef] : [])),
     shape.trainingRows,
   );
   const index = new ColumnIndex(supportIndices);
   // A class that the time limit left untrained has no coefficients.
-  const machines = solved.map(({ dualCoef = new Float64Array(0) }, k): DualHyperplane => {
+  const machines = solved.map(({ weights, dualCoef = new Float64Array(0), intercept, sigmoid, report }): Machine => {
+    // An underflow to 0 would claim an infinite margin.
+    const normSquared = dot(weights, weights) || (weights.some((weight) => weight !== 0) ? Number.MIN_VALUE : 0);
+    if (![normSquared, intercept, report.primalObjective ?? 0, report.dualObjective ?? 0].every(Number.isFinite))
+      throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
     const rows = usedByAny([dualCoef], dualCoef.length);
-    return { ...hyperplanes[k], support: rows.map((row) => index.positionOf(row)), coef: gather(dualCoef, rows) };
+    const support = rows.map((row) => index.positionOf(row));
+    return {
+      support,
+      coef: gather(dualCoef, rows),
+      weights: gather(weights, used),
+      intercept,
+      C,
+      epsilon,
+      total: 0,
+      normSquared,
+      sigmoid,
+      report,
+    };
   });
-  return { type: "linear-dual", ...common, rowWeights, supportIndices, machines };
+  const reports = solved.map(({ report }) => report);
+  return {
+    ...shape,
+    form: "linear",
+    origin: FITTED,
+    steps: [],
+    kernel: { type: "linear" },
+    precision: "f64",
+    weightColumns: used.map((position) => solvedColumns[position]),
+    machines: Machines.from(machines),
+    report: withWarnings(combineReports(reports, seconds), warnings),
+    rowWeights: hasRows ? rowWeights : null,
+    supportIndices,
+    hasRows,
+  };
 }

@@ -2,28 +2,31 @@
 
 import { offsetWarnings, scaleWarnings } from "@svm/features/internal";
 import { Design } from "@svm/linear/internal";
-import { IMPORTED_REPORT } from "../models/report.js";
-import type { ModelState } from "../models/state.js";
-import { restCount } from "../multiclass/rest.js";
-import { now } from "../training/job.js";
+import type { LinearState } from "@svm/model";
+import { IMPORTED_REPORT, restCount } from "@svm/model/internal";
+import type { Steps } from "@svm/qp/internal";
+import type { FitRuntime } from "../runtime/runtime.js";
 import type { FitInput, FitOptions, RunOptions } from "../training/options.js";
-import { trackProgress } from "../training/progress.js";
+import { now, trackProgress } from "../training/progress.js";
 import { untrainedWarnings } from "../training/warnings.js";
 import { type LinearMachine, linearState } from "./assemble.js";
 import { fitMachine, type LinearJob } from "./machine.js";
 import { SharedMachines } from "./shared-machines.js";
 
-export function fitLinearMachines(
+export function* fitLinearMachines(
   { X, started }: FitInput,
   task: Omit<LinearJob, "deadline">,
-  { timeLimit = Infinity, backend, threads }: RunOptions,
+  { backend, threads }: RunOptions,
   options: FitOptions,
-): ModelState {
+  { timeLimit }: FitRuntime,
+): Steps<LinearState> {
   const job = { ...task, deadline: started + 1000 * timeLimit };
   const { weights, targets, solver } = job;
   const { loss, intercept, C, epsilon, method } = solver;
   const count = targets instanceof Float64Array ? 1 : restCount(targets.length);
   const design = new Design(X, intercept === "free", weights);
+  // An abort is seen here, since the solvers never wait.
+  yield;
   const listener = trackProgress(count, solver.tol, options.onProgress);
   const onEpoch = (epoch: number, objective: number, violation: number): void =>
     listener.onRound({ iterations: epoch, violation }, { epoch, objective });
@@ -31,7 +34,7 @@ export function fitLinearMachines(
   const untrained: LinearMachine = {
     weights: new Float64Array(design.width),
     intercept: -1,
-    sigmoid: job.calibrationSeed !== undefined || loss === "log" ? { slope: 10, offset: 0 } : null,
+    sigmoid: loss === "log" ? { slope: 10, offset: 0 } : null,
     report: { ...IMPORTED_REPORT, stopReason: "timeLimit", solver: "" },
   };
   const machines = new Array<LinearMachine>(count);
@@ -57,10 +60,14 @@ export function fitLinearMachines(
   });
   listener.onEnd();
   return linearState(machines, {
-    ...{ columns: X.cols, trainingRows: X.rows, C, epsilon },
+    columns: X.cols,
+    trainingRows: X.rows,
+    C,
+    epsilon,
     rowWeights: weights.every((weight) => weight === 1) ? null : weights,
     zeroBased: options.zeroBased ?? null,
-    form: { columns: design.columns, loss, intercept, ...(method.name === "l1" && { penalty: "l1" }) },
+    solvedColumns: design.columns,
+    objective: { loss, intercept, ...(method.name === "l1" && { penalty: "l1" }) },
     warnings: [
       ...scaleWarnings(X),
       ...(intercept === "free" ? [] : offsetWarnings(X)),

@@ -8,9 +8,9 @@
 import { CsrMatrix, DenseMatrix, type Matrix, storedValues, toMatrix } from "@svm/linalg";
 import { textDecoder, textEncoder } from "@svm/linalg/internal";
 import { Design } from "@svm/linear/internal";
-import { availableThreads, canShareWork } from "../runtime/host.js";
-import { MAX_THREADS, startWorkers } from "../runtime/pool.js";
-import { now } from "../training/job.js";
+import { availableThreads, canShareWork, MAX_THREADS } from "@svm/model/internal";
+import { WORKERS } from "../runtime/workers.js";
+import { now } from "../training/progress.js";
 import type { LinearMachine } from "./assemble.js";
 import { fitMachine, type LinearJob } from "./machine.js";
 
@@ -25,14 +25,17 @@ export interface MachinesRequest {
   readonly texts: Uint8Array;
 }
 
-const [PENDING, DELIVERED, FAILED] = [0, 1, 2];
+const PENDING = 0;
+const DELIVERED = 1;
+const FAILED = 2;
 const TEXT_BYTES = 4096;
 /** Classes × stored values. Less work than this is over before a worker has started. */
 const LEAST_WORK = 5e6;
 /** Each thread copies the rows, and each machine waits in shared memory. Neither may take more bytes than this. */
 const MAX_SHARED_BYTES = 2 ** 30;
 /** A worker may have died. The caller waits for it this many times as long as the fit has taken, and a little more. */
-const [WAIT_RATIO, WAIT_MS] = [2, 1000];
+const WAIT_RATIO = 2;
+const WAIT_MS = 1000;
 
 function shared<Values extends Int32Array | Float64Array>(values: Values): Values {
   const copy: Values = Reflect.construct(values.constructor, [new SharedArrayBuffer(values.byteLength)]);
@@ -61,11 +64,13 @@ export class SharedMachines {
     const values = storedValues(X);
     const slots = count * (design.width + X.rows);
     const workers = Math.min(threads, count, MAX_THREADS, 1 + Math.floor(MAX_SHARED_BYTES / (12 * values.length))) - 1;
-    const work = count * values.length * (job.calibrationSeed === undefined ? 1 : 6);
+    const work = count * values.length;
     if (workers < 1 || work < LEAST_WORK || 8 * slots > MAX_SHARED_BYTES || !canShareWork()) return undefined;
     const request: MachinesRequest = {
       kind: "linear-machines",
-      ...{ job, count, isPlain: !design.loops },
+      job,
+      count,
+      isPlain: !design.loops,
       X:
         X instanceof CsrMatrix
           ? new CsrMatrix(X.rows, X.cols, X.indptr, shared(X.indices), shared(values))
@@ -74,7 +79,7 @@ export class SharedMachines {
       numbers: new Float64Array(new SharedArrayBuffer(8 * slots)),
       texts: new Uint8Array(new SharedArrayBuffer(count * TEXT_BYTES)),
     };
-    for (const worker of startWorkers(workers)) worker.send(request);
+    for (const worker of WORKERS.start(workers)) worker.send(request);
     return new SharedMachines(request, design);
   }
 

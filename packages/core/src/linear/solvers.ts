@@ -1,5 +1,6 @@
 // The linear solvers, each chosen by plain data that can be sent to a worker.
 
+import type { Warning } from "@svm/linalg";
 import { counted, range, remedy, warning } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import type {
@@ -19,9 +20,10 @@ import {
   solveL2,
   trainPerceptron,
 } from "@svm/linear/internal";
+import type { Report } from "@svm/model";
+import type { SparseCoefficients } from "@svm/model/internal";
+import { spread } from "@svm/model/internal";
 import { costsOf } from "../formulations/dual.js";
-import type { Report, Warning } from "../models/report.js";
-import { type SparseCoefficients, spread } from "../models/sample.js";
 import type { LinearMachine } from "./assemble.js";
 import { sigmoidOf } from "./stream.js";
 
@@ -49,12 +51,12 @@ export interface LinearSolver {
   readonly seed: number;
 }
 
-/** One call of a solver. `index` is the machine's, or `undefined` for a fold of its calibration. */
+/** One call of a solver. `index` is the machine's. */
 export interface LinearRun {
   readonly design: Design;
   readonly targets: Float64Array;
   readonly weights: Float64Array;
-  readonly index: number | undefined;
+  readonly index: number;
   readonly deadline: number;
   readonly onEpoch: ((epoch: number, objective: number, violation: number) => void) | undefined;
 }
@@ -81,7 +83,7 @@ export function solveLinear(solver: LinearSolver, run: LinearRun): LinearOutcome
       report,
     };
   }
-  const warmStart = method.name === "l2" && index !== undefined ? method.warmStarts?.[index] : undefined;
+  const warmStart = method.name === "l2" ? method.warmStarts?.[index] : undefined;
   const start = warmStart && spread(warmStart, range(design.rows));
   const solution = method.name === "l1" ? solveL1(problem, limits) : solveL2(problem, limits, start);
   const report = gapReport(solution.solver, solution, "maxIterations");

@@ -2,9 +2,9 @@
 // columns, and rows sorted by class.
 
 import { spreadWarnings } from "@svm/features/internal";
+import type { Warning } from "@svm/linalg";
 import { describe, forEachRow, type Matrix, range, sum } from "@svm/linalg";
-import type { Warning } from "../models/report.js";
-import type { Label } from "../multiclass/labels.js";
+import type { Label } from "@svm/metrics";
 
 export interface StreamStatistics {
   readonly classCounts: Float64Array;

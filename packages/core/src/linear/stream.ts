@@ -1,3 +1,4 @@
+import { toFittedWidth, toTrainingMatrix } from "@svm/features/internal";
 import {
   BOOLEAN,
   CsrMatrix,
@@ -21,14 +22,13 @@ import {
 } from "@svm/linalg";
 import { Field } from "@svm/linalg/internal";
 import { Design, initialSgdState, SGD_RULES, SgdLearner, type SgdSettings, type SgdState } from "@svm/linear/internal";
-import { parseJson, readClasses } from "../formats/load.js";
-import { Classifier } from "../models/classifier.js";
-import { toFittedWidth, toTrainingMatrix } from "../models/input.js";
-import type { Report } from "../models/report.js";
-import { checkLabels, codesOf, type Label } from "../multiclass/labels.js";
-import { positiveClass, restCount } from "../multiclass/rest.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import type { Label } from "@svm/metrics";
+import { checkLabels, codesOf } from "@svm/metrics/internal";
+import type { Report } from "@svm/model";
+import { Classifier } from "@svm/model";
+import { parseJson, positiveClass, readClasses, restCount, runtimeSource } from "@svm/model/internal";
 import { linearState } from "./assemble.js";
+import { withRealRates } from "./real-rates.js";
 import { addBatch, type StreamStatistics, streamWarnings, widened } from "./stream-statistics.js";
 
 /** All that a stream knows. */
@@ -123,13 +123,23 @@ export class SgdStream<L extends Label = Label> {
       return { weights, intercept: intercept - dot(weights, origin), sigmoid: sigmoidOf(settings.loss), report };
     });
     const state = linearState(machines, {
-      ...{ columns: origin.length, trainingRows: 0, rowWeights: null, zeroBased, seconds },
-      form: { columns: range(origin.length), loss: settings.loss, intercept: "free" },
+      columns: origin.length,
+      trainingRows: 0,
+      rowWeights: null,
+      zeroBased,
+      seconds,
+      solvedColumns: range(origin.length),
+      objective: { loss: settings.loss, intercept: "free" },
       C: 1 / (settings.lambda * this.rows),
       epsilon: 0,
       warnings: streamWarnings(this.#state.watch, origin, classes),
     });
-    return new Classifier({ ...state, kind: "classifier", classes }, runtimeSource({ threads: 1 }));
+    const counts = Array.from(this.#state.watch.classCounts);
+    const weighted = counts.map((count, code) => count * this.#state.classWeights[code]);
+    return new Classifier(
+      withRealRates({ ...state, kind: "classifier", classes }, counts, weighted),
+      runtimeSource({ threads: 1 }),
+    );
   }
 
   /** What `JSON.stringify` writes, and `resumeStream` reads. */

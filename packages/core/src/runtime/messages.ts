@@ -1,7 +1,7 @@
 // What crosses between threads. The pool passes a task on unread: only the worker's program knows the kinds.
 
 import { type Diagnostic, SvmError, type SvmErrorCode } from "@svm/linalg";
-import type { LoopRequest } from "@svm/linalg/internal";
+import type { LoopMessage } from "@svm/model/internal";
 
 /** A request that gets an answer. */
 export interface Call {
@@ -9,10 +9,7 @@ export interface Call {
 }
 
 /** Besides calls, a synchronous caller can ask a worker to help with a loop. */
-export type WorkerRequest<Task extends Call = Call> =
-  | Task
-  | { readonly kind: "ping" }
-  | { readonly kind: "loops"; readonly request: LoopRequest; readonly threadIndex: number };
+export type WorkerRequest<Task extends Call> = Task | { readonly kind: "ping" } | LoopMessage;
 
 export type WorkerReply =
   | { readonly kind: "progress"; readonly progress: unknown }

@@ -1,19 +1,8 @@
-import { isRecord, type Rule } from "@svm/linalg";
+import { pause } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
-
-export const SIGNAL: Rule = {
-  expected: "an AbortSignal",
-  accepts: (value) => isRecord(value) && typeof value.throwIfAborted === "function",
-};
 
 /** Work on the calling thread lets timers and input in this often. */
 const SLICE_MS = 25;
-
-/** Lets timers and input in, between pieces of work on the calling thread. */
-export async function pause(signal: AbortSignal | undefined): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
-  signal?.throwIfAborted();
-}
 
 /**
  * The driver for a computation that may yield promises. A rejection or an abort ends it from outside: its `finally`

@@ -1,27 +1,41 @@
-import {
-  type BackendName,
-  type KernelBackend,
-  plainKernels,
-  type RuntimeSource,
-  wasmKernels,
-} from "@svm/kernels/internal";
+import type { BackendName, KernelBackend, RuntimeSource } from "@svm/kernels/internal";
+import type { Matrix } from "@svm/linalg";
+import type { FittedModel, RuntimeOptions } from "@svm/model/internal";
+import { nativeBackend, runtimeSource, withReadyDecisions } from "@svm/model/internal";
 import type { NativeBackend } from "@svm/native/internal";
-import { plainSmo, type SmoBackend, wasmSmo, workspaces } from "@svm/qp/internal";
-import { type BackendOption, chooseKernels, nativeBackend } from "./backends.js";
-import { availableThreads } from "./host.js";
-import { MAX_THREADS, poolOf } from "./pool.js";
+import type { Steps } from "@svm/qp/internal";
+import { awaited, plainSmo, type SmoBackend, wasmSmo, workspaces } from "@svm/qp/internal";
+import type { GpuSession } from "./gpu.js";
+import { gpuNotUsed } from "./gpu.js";
+import { WORKERS } from "./workers.js";
 
-export interface RuntimeOptions {
-  readonly backend?: BackendOption;
-  readonly threads?: number;
+/** Where a fit runs, and for how long. Estimators pass it down unread. */
+export interface FitRuntime {
+  /** The back end and threads, which the model keeps. */
+  readonly cpu: RuntimeSource<KernelBackend>;
+  readonly gpu: GpuSession | undefined;
+  /** In seconds. */
+  readonly timeLimit: number;
 }
 
-/** Machine code has threads of its own, which start at once. WebAssembly uses workers, and the plain loops only the caller's thread. */
-export function runtimeSource({ backend, threads }: RuntimeOptions): RuntimeSource<KernelBackend> {
-  const kernels = chooseKernels({ wasm: wasmKernels, plain: plainKernels }, backend);
-  const count = Math.min(threads ?? availableThreads(), MAX_THREADS);
-  if (kernels.name === "native") return () => ({ kernels, pool: { threads: count } });
-  return (isWorthWorkers) => ({ kernels, pool: isWorthWorkers && kernels.name === "wasm" ? poolOf(count) : undefined });
+/** It has the GPU only if that can serve an estimator with these options. */
+export function fitRuntime(options: RuntimeOptions & { readonly timeLimit?: number }, gpu?: GpuSession): FitRuntime {
+  return {
+    cpu: runtimeSource(options, WORKERS),
+    gpu: gpu && !gpuNotUsed(options) ? gpu : undefined,
+    timeLimit: options.timeLimit ?? Infinity,
+  };
+}
+
+/** A model that was just fitted with weight 0 for the rows at `places`, with its decisions for those `rows` ready. */
+export function* withHeldOutDecisions<Fitted extends FittedModel>(
+  model: Fitted,
+  rows: Matrix,
+  places: Int32Array,
+  { gpu }: FitRuntime,
+): Steps<Fitted> {
+  const table = gpu && (yield* awaited(gpu.decideHeldOut(model, rows, places)));
+  return table ? withReadyDecisions(model, { X: rows, rows, table }) : model;
 }
 
 /** SMO's loops for a back end that `runtimeSource` has chosen. */

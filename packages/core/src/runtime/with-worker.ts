@@ -1,9 +1,9 @@
 // Asynchronous work on a worker of one's own. An abort ends the worker, which stops any loop at once.
 
-import { availableThreads } from "./host.js";
+import type { Thread } from "@svm/model/internal";
+import { availableThreads } from "@svm/model/internal";
 import { type Call, packError, unpackError, type WorkerReply } from "./messages.js";
-import { returnWorker, takeWorker } from "./pool.js";
-import type { Thread } from "./threads.js";
+import { WORKERS } from "./workers.js";
 
 export interface OwnWorker<Task extends Call> {
   /** One call at a time. An exception from `onProgress` ends it. */
@@ -35,7 +35,8 @@ function exchange<Result, Progress>(
 ): Promise<Result> {
   return untilAborted<Result>(signal, (resolve, reject) => {
     thread.onFailure = (cause): void => reject(unpackError(packError(cause)));
-    thread.onReply = (reply: WorkerReply): void => {
+    thread.onReply = (message): void => {
+      const reply = message as WorkerReply;
       try {
         if (reply.kind === "result") resolve(reply.result as Result);
         else if (reply.kind === "error") reject(unpackError(reply.error));
@@ -62,13 +63,13 @@ export async function withWorker<Task extends Call, Result>(
     await untilAborted<void>(signal, (resolve) => waiting.add(resolve));
   signal?.throwIfAborted();
   inUse++;
-  const thread = takeWorker();
+  const thread = WORKERS.take();
   try {
     thread?.hold(true);
     const answers = thread && (await exchange(thread, { kind: "ping" }, signal).catch(() => signal?.throwIfAborted()));
     if (!thread || !answers) return await work(undefined);
     const result = await work({ call: (call, onProgress) => exchange(thread, call, signal, onProgress) });
-    returnWorker(thread);
+    WORKERS.giveBack(thread);
     return result;
   } catch (error) {
     thread?.stop();

@@ -1,9 +1,9 @@
+import type { Rows } from "@svm/features";
 import { SvmError } from "@svm/linalg";
+import type { Label, LabelSet } from "@svm/metrics";
 import type { Estimator } from "../estimators/estimator.js";
-import type { Rows } from "../models/input.js";
-import type { LabelSet } from "../multiclass/label-sets.js";
-import type { Label } from "../multiclass/labels.js";
-import { type Plan, planSearch, recipeForFolds, type SearchOptions } from "./plan.js";
+import type { Plan } from "./plan.js";
+import { planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, onePoint, runPaths } from "./run.js";
 
 /** What `crossValidate` found. */
@@ -42,24 +42,14 @@ export async function crossValidate<L extends Label>(
   return runFolds(planSearch("crossValidate", estimator, X, y, options));
 }
 
-/** A decision or a prediction for each row, from the fit that had not seen it. No score is computed, so any fold will do. */
-export async function outOfFold(
-  estimator: Estimator,
-  X: Rows,
-  y: ArrayLike<Label | null | undefined>,
-  options: SearchOptions,
-): Promise<Pick<CrossValidation<number>, "predictions" | "warnings">> {
-  const plan = planSearch("crossValidate", estimator, X, y, options);
-  const scorer = { ...plan.scorer, output: "decisions", score: () => 0 } as const;
-  return runFolds({ ...plan, recipe: recipeForFolds(plan.recipe, scorer), scorer });
-}
-
-async function runFolds<L extends Label>(plan: Plan): Promise<CrossValidation<L>> {
+export async function runFolds<L extends Label>(plan: Plan): Promise<CrossValidation<L>> {
   const { scorer, baseline } = plan;
   const folds = Array.from(plan.data.foldOf);
   const predictions = new Array<L | null>(folds.length).fill(null);
-  const [[result]] = await runPaths(plan, [onePoint(plan.recipe)], (fold, rows, values) => {
-    for (const [k, row] of rows.entries()) if (folds[row] === fold) predictions[row] = values[k] as L;
+  const [[result]] = await runPaths(plan, [onePoint(plan.recipe)], {
+    onOutput({ fold, rows }, { values }): void {
+      for (const [k, row] of rows.entries()) if (folds[row] === fold) predictions[row] = values[k] as L;
+    },
   }).finally(() => plan.session?.release());
   if (result instanceof SvmError) throw result;
   const warnings = [...plan.warnings, ...result.warnings];

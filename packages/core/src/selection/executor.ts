@@ -1,7 +1,5 @@
+import { availableThreads, MAX_THREADS, pause } from "@svm/model/internal";
 import { holdsFunction } from "../estimators/recipe.js";
-import { availableThreads } from "../runtime/host.js";
-import { MAX_THREADS } from "../runtime/pool.js";
-import { pause } from "../runtime/run-async.js";
 import { type OwnWorker, withWorker } from "../runtime/with-worker.js";
 import { type FitOutcome, runTask, type SearchData, type SearchTask, type TaskCall } from "./task.js";
 
@@ -32,7 +30,8 @@ export function threadExecutor(threads: number = availableThreads()): Executor {
       const work = async (worker: OwnWorker<TaskCall> | undefined): Promise<void> => {
         for (let unsent: SearchData | undefined = data; next < tasks.length; unsent = undefined) {
           const index = next++;
-          const [task, report] = [tasks[index], (): void => onFit(index)];
+          const task = tasks[index];
+          const report = (): void => onFit(index);
           if (!worker) await pause(signal);
           const call = { kind: "task", data: unsent, task, threads: threadsEach } as const;
           onResult(index, worker ? await worker.call(call, report) : runTask(data, task, threadsEach, report));

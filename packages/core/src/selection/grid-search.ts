@@ -1,16 +1,12 @@
+import type { Rows } from "@svm/features";
+import type { Warning } from "@svm/linalg";
 import { type Diagnostic, SvmError, type SvmErrorCode, warning } from "@svm/linalg";
+import type { Label, LabelSet } from "@svm/metrics";
+import type { AnyModel, Classifier, Model, MultiLabelModel } from "@svm/model";
 import { build } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
-import { fitInSession } from "../estimators/fit-async.js";
+import { fitElsewhere } from "../estimators/fit-async.js";
 import { recipeOf } from "../estimators/recipe.js";
-import type { Classifier } from "../models/classifier.js";
-import type { Rows } from "../models/input.js";
-import type { AnyModel, Model } from "../models/model.js";
-import type { MultiLabelModel } from "../models/multi-label.js";
-import type { Warning } from "../models/report.js";
-import type { LabelSet } from "../multiclass/label-sets.js";
-import type { Label } from "../multiclass/labels.js";
-import { calibrateIntervals, wantsIntervals, withoutIntervals } from "./calibrate-intervals.js";
 import { type Grid, type GridPoint, pathsAmong, pointsOf, recipeAt } from "./grid.js";
 import { type Plan, planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, runPaths } from "./run.js";
@@ -51,22 +47,27 @@ export async function gridSearch<E extends Estimator, L extends Label>(
   estimator: E,
   grid: Grid | readonly Grid[],
   X: Rows,
-  targets: ArrayLike<L | LabelSet<L> | null | undefined>,
+  y: ArrayLike<L | LabelSet<L> | null | undefined>,
   options: SearchOptions<L> = {},
 ): Promise<GridSearchResult<ModelOf<E, L>>> {
-  const y = targets as ArrayLike<L>;
   const plan = planSearch("gridSearch", estimator, X, y, options);
-  const result = await searchAndFit(plan, estimator, grid, y, options).finally(() => plan.session?.release());
-  return result as GridSearchResult<ModelOf<E, L>>;
+  try {
+    const { best, ...others } = summarise(plan, await scoreGrid(plan, grid));
+    const chosen = build(recipeAt(recipeOf(estimator), best.options));
+    const request = {
+      X: plan.data.rows,
+      y,
+      options: { sampleWeight: options.sampleWeight },
+      splitting: plan.splitting,
+    };
+    const { model } = await fitElsewhere(chosen, request, options.signal, plan.session);
+    return { best, model: model as ModelOf<E, L>, ...others };
+  } finally {
+    plan.session?.release();
+  }
 }
 
-async function searchAndFit<L extends Label>(
-  plan: Plan,
-  estimator: Estimator,
-  grid: Grid | readonly Grid[],
-  y: ArrayLike<L>,
-  options: SearchOptions<L>,
-): Promise<GridSearchResult> {
+export async function scoreGrid(plan: Plan, grid: Grid | readonly Grid[]): Promise<(ScoredPoint | FailedPoint)[]> {
   const points = pointsOf(grid);
   const recipes = points.map((point) => recipeAt(plan.recipe, point));
   const outcomes: (FoldScores | SvmError | undefined)[] = recipes.map(refusalOf);
@@ -81,12 +82,20 @@ async function searchAndFit<L extends Label>(
   const scored = paths.length > 0 ? await runPaths(plan, tasks) : [];
   for (const [k, places] of paths.entries())
     for (const [step, place] of places.entries()) outcomes[place] = scored[k][step];
+  return outcomes.map((outcome, place) => resultAt(points[place], outcome as FoldScores | SvmError));
+}
 
-  const results = (outcomes as (FoldScores | SvmError)[]).map((outcome, place): ScoredPoint | FailedPoint =>
-    outcome instanceof SvmError
-      ? { options: points[place], score: null, error: warning(outcome.code, outcome.finding, ...outcome.remedies) }
-      : { options: points[place], ...outcome },
-  );
+export function resultAt(options: GridPoint, outcome: FoldScores | SvmError): ScoredPoint | FailedPoint {
+  if (!(outcome instanceof SvmError)) return { options, ...outcome };
+  return { options, score: null, error: warning(outcome.code, outcome.finding, ...outcome.remedies) };
+}
+
+/** A search's result without the fit that follows it. Of the points with the best score, `preferred` wins, or else the first. */
+export function summarise(
+  plan: Plan,
+  results: GridSearchResult["results"],
+  preferred?: ScoredPoint | FailedPoint,
+): Omit<GridSearchResult, "model"> {
   const failed = results.filter((result) => result.score === null);
   if (failed.length === results.length)
     throw new SvmError(
@@ -97,30 +106,12 @@ async function searchAndFit<L extends Label>(
   // Equal counts can sum to means that differ in the last bit.
   const lead = (a: ScoredPoint, b: ScoredPoint): number =>
     plan.scorer.direction * (a.score - b.score) - 1e-12 * Math.abs(b.score);
-  const best = results
+  const best = [...(preferred ? [preferred] : []), ...results]
     .filter((result) => result.score !== null)
     .reduce((leader, result) => (lead(result, leader) > 0 ? result : leader));
-  const { sampleWeight, signal } = options;
-  const chosen = build(recipeAt(recipeOf(estimator), best.options));
-  const fitted = await fitInSession(
-    withoutIntervals(chosen),
-    plan.data.rows,
-    y,
-    { sampleWeight, signal },
-    plan.session,
-  );
-  plan.session?.release();
-  const { model } =
-    fitted.kind === "regressor" && wantsIntervals(chosen)
-      ? await calibrateIntervals(fitted, chosen, plan.data.rows, y, {
-          ...options,
-          metric: undefined,
-          onProgress: undefined,
-        })
-      : { model: fitted };
   const missed = best.warnings.filter(({ code }) => code === "NEVER_PREDICTED");
   const warnings = [...plan.warnings, ...failureWarnings(failed), ...missed];
-  return { best, model, results, metric: plan.scorer.name, baseline: plan.baseline, warnings };
+  return { best, results, metric: plan.scorer.name, baseline: plan.baseline, warnings };
 }
 
 /** A value out of range fails its own points, but a misspelt option fails the whole search. */

@@ -1,6 +1,7 @@
-import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import { codesOf, type Label } from "../multiclass/labels.js";
+import type { Rows } from "@svm/features";
+import type { Label } from "@svm/metrics";
+import { codesOf } from "@svm/metrics/internal";
+import type { Model } from "@svm/model";
 
 /** What a metric needs from a model. */
 export type Output = "predictions" | "decisions" | "probabilities";

@@ -1,7 +1,8 @@
 // What a search and a cross-validation both begin with: checked input, split into folds.
 
+import type { Rows } from "@svm/features";
 import { TableEncoder } from "@svm/features";
-import { type Targets, withoutMissingTargets } from "@svm/features/internal";
+import type { Warning } from "@svm/linalg";
 import {
   checkOptions,
   describe,
@@ -9,7 +10,6 @@ import {
   FUNCTION,
   isRecord,
   LIST,
-  type Matrix,
   numberRule,
   type Rule,
   range,
@@ -19,25 +19,24 @@ import {
   toSampleWeights,
   WHOLE,
 } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import { checkLabelSets, checkLabels, LABEL, toTargets } from "@svm/metrics/internal";
+import { GPU, SIGNAL } from "@svm/model/internal";
 import { Estimator } from "../estimators/estimator.js";
 import { packRows } from "../estimators/packing.js";
 import { type Recipe, recipeOf, withOptions } from "../estimators/recipe.js";
-import { LABEL } from "../metrics/positive-class.js";
-import type { Rows } from "../models/input.js";
-import type { Warning } from "../models/report.js";
-import { checkLabelSets, type LabelSet, rarestLabels } from "../multiclass/label-sets.js";
-import { checkLabels, type Label, toTargets } from "../multiclass/labels.js";
-import { GPU, type Gpu, GpuSession } from "../runtime/gpu.js";
-import { SIGNAL } from "../runtime/run-async.js";
-import { gpuNotUsed } from "../training/gpu.js";
+import type { Fold } from "../folds/listed.js";
+import { testRowsOf } from "../folds/listed.js";
+import { rowCount } from "../folds/rows.js";
+import type { Splitting } from "../folds/splitter.js";
+import { DEFAULT_FOLDS, Splitter, strataOf } from "../folds/splitter.js";
+import type { OrderBy } from "../folds/times.js";
+import { ORDER_BY_OR_NONE, timeOrderOf, toTimes } from "../folds/times.js";
+import { type Gpu, GpuSession, gpuNotUsed } from "../runtime/gpu.js";
 import { type Executor, threadExecutor } from "./executor.js";
-import { assignFolds } from "./folds.js";
 import { gpuExecutor } from "./gpu-executor.js";
-import { type Fold, type Folds, forwardFolds, ownFolds, testRowsOf } from "./listed-folds.js";
 import { type Metric, type Scorer, scorerOf } from "./scoring.js";
-import { checkOneSplit } from "./split.js";
 import { classesOf, type SearchData } from "./task.js";
-import { ORDER_BY, type OrderBy, sortedDateWarnings, toTimes } from "./times.js";
 
 /** What `onProgress` is told during a search. */
 export interface SearchProgress {
@@ -53,8 +52,8 @@ export interface SearchProgress {
 export interface SearchOptions<L extends Label = Label> {
   /** A number of folds, 5 unless given, which are shuffled and stratified by class. Or your own folds. */
   readonly folds?: number | readonly Fold[];
-  /** With the rows' times, each fold is tested on rows later than all that it was trained on. */
-  readonly orderBy?: OrderBy;
+  /** With the rows' times, each fold is tested on rows later than all that it was trained on. A table that is sorted by a date gives its own, unless this is `false`. */
+  readonly orderBy?: OrderBy | false;
   /** A name for each row. Rows of one group stay in one fold. */
   readonly groups?: ArrayLike<Label>;
   /** "accuracy" unless given, "r2" for a regression, or "microF1" for sets of labels. */
@@ -78,6 +77,7 @@ export interface Plan extends Pick<SearchOptions, "signal" | "onProgress"> {
   readonly kind: Estimator["kind"];
   readonly recipe: Recipe;
   readonly data: SearchData;
+  readonly splitting: Splitting;
   readonly scorer: Scorer;
   readonly baseline: number | null;
   readonly executor: Executor;
@@ -109,7 +109,7 @@ export function planSearch(
       `${owner} takes an estimator first, such as new SVC(), got ${describe(estimator)}.`,
     );
   const {
-    folds = 5,
+    folds = DEFAULT_FOLDS,
     groups,
     orderBy,
     metric,
@@ -123,7 +123,7 @@ export function planSearch(
   } = checkOptions(owner, options, {
     folds: FOLDS,
     groups: LIST,
-    orderBy: ORDER_BY,
+    orderBy: ORDER_BY_OR_NONE,
     metric: METRIC,
     positive: LABEL,
     sampleWeight: LIST,
@@ -137,66 +137,52 @@ export function planSearch(
   if (gpu && executor) throw new SvmError("INVALID_OPTION", "A search runs on a GPU or on an executor, not on both.");
   const session = gpu && new GpuSession(gpu, signal);
   const { kind } = estimator;
-  checkOneSplit({ folds, groups, orderBy });
-  const recipe = recipeOf(estimator);
-  const rows = packRows(recipe, X);
-  const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
+  const rows = packRows(recipeOf(estimator), X);
+  const count = rowCount(rows);
   if (typeof folds === "number" && folds > count)
     throw new SvmError("INVALID_DATA", `${count} rows cannot be split into ${folds} folds.`, [
       remedy("Use fewer", "folds"),
     ]);
   const encoder = estimator.steps?.[0] instanceof TableEncoder ? estimator.steps[0] : undefined;
-  const all = toSampleWeights(sampleWeight, count);
-  const targets: Targets = encoder
-    ? withoutMissingTargets(given, all, encoder.options)
-    : { y: given as Label[], weights: all, warnings: [] };
+  const targets = estimator.forFolds(rows, given, toSampleWeights(sampleWeight, count));
   const { y, weights } = targets;
   (kind === "regressor" ? toTargets : kind === "multi-label" ? checkLabelSets : checkLabels)(y, count);
   const included = range(count).filter((row) => weights[row] > 0);
   const hasClasses = kind === "classifier" || kind === "one-class";
-  const strata = hasClasses ? y : kind === "multi-label" ? rarestLabels(y as unknown as LabelSet[]) : undefined;
   const labels = Array.from(y);
   const scorer = scorerOf(kind, metric, hasClasses ? classesOf({ y: labels, weights }) : [], positive);
   const times =
-    orderBy === undefined ? undefined : toTimes(orderBy, rows, count, (row) => weights[row] > 0, encoder?.options);
-  const split: Folds =
-    typeof folds !== "number"
-      ? ownFolds(folds, weights)
-      : times
-        ? forwardFolds(included, times, folds)
-        : {
-            foldOf: assignFolds(
-              { rows: included, count, strata, groups, seed },
-              new Array<number>(folds).fill(1 / folds),
-            ),
-          };
+    orderBy === undefined
+      ? encoder && timeOrderOf(rows, encoder.options, folds)?.times
+      : orderBy === false
+        ? undefined
+        : toTimes(orderBy, rows, count, (row) => weights[row] > 0, encoder?.options);
+  const splitting = { groups: groups && Array.from(groups), times, folds, seed };
+  const split = new Splitter(splitting, strataOf(kind, y), weights).folds();
   const tests = testRowsOf(split).map((test) => test.map((row) => y[row]));
   const rarity = hasClasses ? rareClassWarnings(y, included, tests.length) : [];
   if (scorer.output === "decisions") checkBothClasses(tests, scorer, rarity);
   const notUsed = gpu && gpuNotUsed(estimator.options);
   const baselines = tests.map((actual) => scorer.baseline(actual));
   return {
-    recipe: recipeForFolds(
-      encoder ? [withFixedColumnTypes(encoder, rows, targets, kind === "one-class"), ...recipe.slice(1)] : recipe,
-      scorer,
-    ),
-    data: { rows, y: labels, weights, ...split },
+    recipe: recipeForFolds(recipeOf(targets.estimator), scorer),
+    data: { rows, y: labels, weights, splitting: { groups: splitting.groups, times }, ...split },
+    splitting,
     baseline: baselines.includes(null) ? null : sum(baselines as number[]) / tests.length,
     executor:
       executor ??
       (session ? gpuExecutor(session, estimator.options.threads) : threadExecutor(estimator.options.threads)),
-    warnings: [
-      ...targets.warnings,
-      ...rarity,
-      ...(notUsed ? [notUsed] : []),
-      ...(encoder && !split.listed ? sortedDateWarnings(rows, encoder.options) : []),
-    ],
-    ...{ kind, scorer, session, signal, onProgress },
+    warnings: [...targets.warnings, ...rarity, ...(notUsed ? [notUsed] : [])],
+    kind,
+    scorer,
+    session,
+    signal,
+    onProgress,
   };
 }
 
 /** Without the calibrations that the score does not depend on, each of which takes five more fits. */
-export function recipeForFolds(recipe: Recipe, { output }: Scorer): Recipe {
+function recipeForFolds(recipe: Recipe, { output }: Scorer): Recipe {
   const unneeded = { intervals: false, ...(output === "decisions" && { probability: false, calibration: undefined }) };
   const { options } = recipe[recipe.length - 1];
   return withOptions(recipe, Object.fromEntries(Object.entries(unneeded).filter(([name]) => name in options)));
@@ -211,21 +197,6 @@ function checkBothClasses(tests: readonly Label[][], { name }: Scorer, rarity: r
   throw new SvmError("INVALID_DATA", `${found} ${metric} needs both classes in each.`, [
     remedy("Use fewer folds", "folds"),
   ]);
-}
-
-/** Column types are decided once on all the rows, so that every fold has the same columns. Statistics are fitted per fold. */
-function withFixedColumnTypes(
-  encoder: TableEncoder,
-  rows: Rows,
-  { y, weights }: Targets,
-  keepConstant: boolean,
-): Recipe[number] {
-  const { table, spelling } = encoder.fit(rows, { sampleWeight: weights, y, keepConstant });
-  const types = Object.fromEntries(table.flatMap(({ name, type }) => (type === "ignore" ? [] : [[name, type]])));
-  const ignore = table.filter(({ type }) => type === "ignore").map(({ name }) => name);
-  const optional = table.filter((column) => column.type !== "ignore" && column.optional).map(({ name }) => name);
-  const dialect = { ...encoder.options.dialect, formats: spelling.formats };
-  return { name: encoder.name, options: { ...encoder.options, types, ignore, optional, dialect } };
 }
 
 function rareClassWarnings(y: ArrayLike<Label>, rows: Int32Array, folds: number): Warning[] {

@@ -1,17 +1,27 @@
 // Turns candidates into tasks, hands those to the executor, and scores what comes back.
 
+import type { Warning } from "@svm/linalg";
 import { describe, remedy, SvmError, sum, warning } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
 import type { Recipe } from "../estimators/recipe.js";
-import type { Warning } from "../models/report.js";
-import type { Label } from "../multiclass/labels.js";
+import { testRowsOf } from "../folds/listed.js";
 import { unpackError } from "../runtime/messages.js";
-import { testRowsOf } from "./listed-folds.js";
 import type { OutputValue } from "./outputs.js";
 import type { Plan } from "./plan.js";
-import type { FitOutcome, SearchTask } from "./task.js";
+import type { FitOutcome, FoldOutput, SearchTask } from "./task.js";
+import type { Weighting } from "./weighting.js";
 
 /** Candidates that differ only in C. */
-export type Path = Pick<SearchTask, "recipe" | "path">;
+export interface Path extends Pick<SearchTask, "recipe" | "path"> {
+  /** By fold. */
+  readonly weightings?: readonly Weighting[];
+}
+
+/** Where a fit's output belongs: its fold, and the rows that this held out. */
+interface FitPlace {
+  readonly fold: number;
+  readonly rows: readonly number[];
+}
 
 export interface FoldScores {
   /** The mean over the folds. */
@@ -31,11 +41,18 @@ export function onePoint(recipe: Recipe): Path {
   return { recipe, path: null };
 }
 
-/** For each path and each of its points, the scores or the first fold's error. `onValues` sees each fit's output. */
+interface RunOptions {
+  /** Sees each fit's output. */
+  onOutput?(place: FitPlace, output: FoldOutput): void;
+  /** Given, the last fold runs first. Unless one of its scores is then promising, the others are left out. */
+  readonly isPromising?: (score: number) => boolean;
+}
+
+/** For each path and each of its points, the scores or the first fold's error. */
 export async function runPaths(
   plan: Plan,
   paths: readonly Path[],
-  onValues?: (fold: number, rows: readonly number[], values: readonly OutputValue[]) => void,
+  { onOutput, isPromising }: RunOptions = {},
 ): Promise<(FoldScores | SvmError)[][]> {
   const { data, scorer, onProgress } = plan;
   const started = performance.now();
@@ -45,10 +62,18 @@ export async function runPaths(
     for (const row of heldOut.flat()) classSizes.set(data.y[row], (classSizes.get(data.y[row]) ?? 0) + 1);
   // Fold by fold, so that quick and slow paths are mixed and the time left can be estimated.
   const tasks = heldOut.flatMap((_, fold) =>
-    paths.map((path): SearchTask => ({ ...path, fold, output: scorer.output })),
+    paths.map(
+      ({ weightings, ...path }): SearchTask => ({
+        ...path,
+        fold,
+        output: scorer.output,
+        ...(weightings && { weighting: weightings[fold] }),
+      }),
+    ),
   );
   const sizes = tasks.map(({ path }) => path?.length ?? 1);
-  const [fitsDone, total] = [tasks.map(() => 0), sum(sizes)];
+  const fitsDone = tasks.map(() => 0);
+  const total = sum(sizes);
   const scored = new Array<Scored[]>(tasks.length);
   let done = 0;
 
@@ -72,7 +97,7 @@ export async function runPaths(
     if ("error" in outcome) return unpackError(outcome.error);
     const { values, converged, warnings } = outcome;
     const rows = heldOut[fold];
-    onValues?.(fold, rows, values);
+    onOutput?.({ fold, rows }, outcome);
     return {
       score: scorer.score(
         rows.map((row) => data.y[row]),
@@ -83,30 +108,37 @@ export async function runPaths(
       predicted: new Set(classSizes.size > 0 ? values : []),
     };
   };
-  try {
-    await plan.executor.run({
-      data,
-      tasks,
-      signal,
-      onFit: (index) => guarded(() => advance(index, 1)),
-      onResult: (index, outcomes) =>
-        guarded(() => {
-          scored[index] = outcomes.map((outcome) => score(tasks[index].fold, outcome));
-          advance(index, Infinity);
-        }),
-    });
-    signal.throwIfAborted();
-  } catch (error) {
-    // The other workers stop too.
-    controller.abort(error);
-    throw error;
-  }
-  const lost = sizes.findIndex((size, index) => scored[index]?.length !== size);
-  if (lost >= 0) throw new SvmError("WORKER_FAILED", `The executor ended without the results of task ${lost}.`);
+  const execute = async (first: number, end: number): Promise<void> => {
+    try {
+      await plan.executor.run({
+        data,
+        tasks: tasks.slice(first, end),
+        signal,
+        onFit: (k) => guarded(() => advance(first + k, 1)),
+        onResult: (k, outcomes) =>
+          guarded(() => {
+            scored[first + k] = outcomes.map((outcome) => score(tasks[first + k].fold, outcome));
+            advance(first + k, Infinity);
+          }),
+      });
+      signal.throwIfAborted();
+    } catch (error) {
+      // The other workers stop too.
+      controller.abort(error);
+      throw error;
+    }
+    const lost = sizes.findIndex((size, index) => index >= first && index < end && scored[index]?.length !== size);
+    if (lost >= 0) throw new SvmError("WORKER_FAILED", `The executor ended without the results of task ${lost}.`);
+  };
+  const waiting = isPromising ? tasks.length - paths.length : 0;
+  await execute(waiting, tasks.length);
+  const goesOn = scored.flat().some((fit) => fit instanceof SvmError || isPromising?.(fit.score));
+  if (waiting > 0 && goesOn) await execute(0, waiting);
+  const run = [...heldOut.keys()].filter((fold) => scored[fold * paths.length]);
   return paths.map((_, k) =>
-    scored[k].map((_, point) =>
+    scored[run[0] * paths.length + k].map((_, point) =>
       overFolds(
-        heldOut.map((_, fold) => scored[fold * paths.length + k][point]),
+        run.map((fold) => scored[fold * paths.length + k][point]),
         classSizes,
       ),
     ),

@@ -1,13 +1,21 @@
 import { describe, remedy, SvmError } from "@svm/linalg";
-import { classBaselines, regressionBaselines } from "../metrics/baselines.js";
-import { accuracy, balancedAccuracy, macroF1, rocAuc } from "../metrics/classification.js";
-import { microF1, multiLabelBaselines, multiLabelReport } from "../metrics/multi-label.js";
-import { brierScore, logLoss } from "../metrics/probability.js";
-import { averagePrecision } from "../metrics/ranking.js";
-import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
-import type { ModelKind } from "../models/state.js";
-import type { LabelSet } from "../multiclass/label-sets.js";
-import { checkPositive, type Label } from "../multiclass/labels.js";
+import type { Label, LabelSet } from "@svm/metrics";
+import {
+  accuracy,
+  averagePrecision,
+  balancedAccuracy,
+  brierScore,
+  logLoss,
+  macroF1,
+  meanAbsoluteError,
+  meanSquaredError,
+  microF1,
+  multiLabelReport,
+  r2Score,
+  rocAuc,
+} from "@svm/metrics";
+import { checkPositive, classBaselines, multiLabelBaselines, regressionBaselines } from "@svm/metrics/internal";
+import type { ModelKind } from "@svm/model/internal";
 import type { Output, OutputValue } from "./outputs.js";
 
 const rmse: typeof meanSquaredError = (actual, predicted) => Math.sqrt(meanSquaredError(actual, predicted));

@@ -1,21 +1,11 @@
+import type { Rows } from "@svm/features";
 import { inferTask } from "@svm/features";
-import {
-  BOOLEAN,
-  checkList,
-  checkOptions,
-  LIST,
-  type Matrix,
-  numberRule,
-  range,
-  SvmError,
-  toMatrix,
-  WHOLE,
-} from "@svm/linalg";
-import type { Rows } from "../models/input.js";
-import type { Label } from "../multiclass/labels.js";
-import { assignFolds } from "./folds.js";
-import { periodsOf } from "./listed-folds.js";
-import { ORDER_BY, type OrderBy, toTimes } from "./times.js";
+import { BOOLEAN, checkList, checkOptions, LIST, numberRule, SvmError, WHOLE } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import { checkedRows, rowCount, selectRows } from "../folds/rows.js";
+import { Splitter } from "../folds/splitter.js";
+import type { OrderBy } from "../folds/times.js";
+import { ORDER_BY, toTimes } from "../folds/times.js";
 
 /** For `trainTestSplit`. */
 export interface SplitOptions {
@@ -41,22 +31,6 @@ export interface Split<X extends Rows, Y> {
   readonly testIndices: number[];
 }
 
-export function selectRows<X extends Rows>(rows: X, chosen: ArrayLike<number>): X {
-  return (Array.isArray(rows) ? Array.from(chosen, (row) => rows[row]) : (rows as Matrix).selectRows(chosen)) as X;
-}
-
-/** Each of these decides alone which rows are scored. */
-export function checkOneSplit({
-  folds,
-  groups,
-  orderBy,
-}: Partial<Record<"folds" | "groups" | "orderBy", unknown>>): void {
-  const ways = { "listed folds": Array.isArray(folds), groups: groups !== undefined, time: orderBy !== undefined };
-  const given = Object.entries(ways).flatMap(([way, isGiven]) => (isGiven ? [way] : []));
-  if (given.length > 1)
-    throw new SvmError("INVALID_OPTION", `Rows cannot be split both by ${given[0]} and by ${given[1]}. Choose one.`);
-}
-
 /** Sets some rows aside, to score a model on data that it has not seen. */
 export function trainTestSplit<X extends Rows, Y extends Label | readonly Label[] | null | undefined>(
   X: X,
@@ -71,21 +45,17 @@ export function trainTestSplit<X extends Rows, Y extends Label | readonly Label[
     seed: WHOLE,
   };
   const { testSize = 0.25, stratify, groups, orderBy, seed = 0 } = checkOptions("trainTestSplit", options, rules);
-  checkOneSplit({ groups, orderBy });
-  const rows = (Array.isArray(X) ? X : toMatrix(X as Matrix)) as X;
-  const count = Array.isArray(rows) ? rows.length : (rows as Matrix).rows;
+  const rows = checkedRows(X);
+  const count = rowCount(rows);
   checkList("y", y);
   if (y.length !== count) throw new SvmError("SHAPE_MISMATCH", `X has ${count} rows but y has ${y.length} values.`);
   const strata = (stratify ?? inferTask(y) === "classification") ? Array.from(y, String) : undefined;
-  const shares = [1 - testSize, testSize];
-  const atRandom = (): number[][] => {
-    const partOf = assignFolds({ rows: range(count), count, strata, groups, seed }, shares);
-    return [0, 1].map((part) => [...partOf.keys()].filter((row) => partOf[row] === part));
-  };
   const times = orderBy === undefined ? undefined : toTimes(orderBy, rows, count, () => true);
-  const [trainIndices, testIndices] = times
-    ? periodsOf(range(count), times, shares).map((period) => [...period])
-    : atRandom();
+  const { train, test } = new Splitter({ groups, times, seed }, strata, new Float64Array(count).fill(1)).holdOut(
+    testSize,
+  );
+  const trainIndices = Array.from(train);
+  const testIndices = Array.from(test);
   return {
     XTrain: selectRows(rows, trainIndices),
     XTest: selectRows(rows, testIndices),

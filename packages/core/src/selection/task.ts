@@ -1,25 +1,37 @@
 // The unit of a search: one fold, and a path of C with every other option fixed. It is plain data, and its result is the
 // same on any thread or machine.
 
-import { type Matrix, range, toMatrix } from "@svm/linalg";
+import type { Rows } from "@svm/features";
+import type { CsrMatrix, Warning } from "@svm/linalg";
+import { gather, type Matrix, range } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import { encodeLabels } from "@svm/metrics/internal";
+import type { AnyModel, Model } from "@svm/model";
 import { runSteps, type Steps } from "@svm/qp/internal";
+import { calibrate, needsFolds } from "../calibration/calibrate.js";
 import { buildParts } from "../estimators/build.js";
+import type { Estimator } from "../estimators/estimator.js";
 import { fitPath } from "../estimators/path.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
-import { heldOutModel } from "../models/gpu-decisions.js";
-import type { Rows } from "../models/input.js";
-import type { Model } from "../models/model.js";
-import type { Warning } from "../models/report.js";
-import { encodeLabels, type Label } from "../multiclass/labels.js";
+import type { Folds } from "../folds/listed.js";
+import { rowsOfFold } from "../folds/listed.js";
+import { checkedRows, selectRows } from "../folds/rows.js";
+import type { Splitting } from "../folds/splitter.js";
+import { splittingOfRows } from "../folds/splitter.js";
 import type { GpuSession } from "../runtime/gpu.js";
 import { type PackedError, packError } from "../runtime/messages.js";
-import { type Folds, rowsOfFold } from "./listed-folds.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import { fitRuntime, withHeldOutDecisions } from "../runtime/runtime.js";
+import { FitSeries } from "../training/series.js";
 import { type Output, type OutputValue, outputOf } from "./outputs.js";
-import { selectRows } from "./split.js";
+import type { Weighting } from "./weighting.js";
+import { influenceOf, weighColumns } from "./weighting.js";
 
 /** What all the tasks of a search share. */
 export interface SearchData extends Folds {
+  /** For the folds within a fold, which calibrate its probabilities. */
+  readonly splitting: Pick<Splitting, "groups" | "times">;
   readonly rows: Rows;
   readonly y: readonly Label[];
   readonly weights: Float64Array;
@@ -31,12 +43,19 @@ export interface SearchTask {
   /** Rising, so that each fit starts from the last. `null` is one fit with the recipe as it is. */
   readonly path: readonly number[] | null;
   readonly output: Output;
+  readonly weighting?: Weighting;
 }
 
 /** One fit of a task: its output for the held-out rows, or why there is none. */
-export type FitOutcome =
-  | { readonly values: readonly OutputValue[]; readonly converged: boolean; readonly warnings: readonly Warning[] }
-  | { readonly error: PackedError };
+export type FitOutcome = FoldOutput | { readonly error: PackedError };
+
+export interface FoldOutput {
+  readonly values: readonly OutputValue[];
+  readonly converged: boolean;
+  readonly warnings: readonly Warning[];
+  /** By column, if the task's weighting asked for it. */
+  readonly influence?: readonly number[];
+}
 
 /** A task as a worker is sent it. One without `data` uses the last that was sent. */
 export interface TaskCall {
@@ -46,32 +65,31 @@ export interface TaskCall {
   readonly threads: number;
 }
 
-/** A fold's rows as the estimator gets them, and the way to a fitted model's output for its held-out rows. */
+/** A fold whose steps have been fitted. */
 export interface StagedFold {
   readonly staged: Staged;
-  /** The model that is to answer, and the rows to ask it about. */
-  heldOut(fitted: Model): { readonly model: Model; readonly rows: Rows };
-  /** With a GPU, the held-out rows are among the staged ones, at `places`. */
-  readonly onGpu?: { readonly session: GpuSession; readonly places: Int32Array };
+  readonly splitting: Splitting;
+  /** The held-out rows after the steps, and their places among all the rows. */
+  readonly heldOut: Matrix;
+  readonly places: Int32Array;
 }
 
 export function runTask(data: SearchData, task: SearchTask, threads: number, onFit: () => void): FitOutcome[] {
-  const stage = ({ transformers, estimator }: ReturnType<typeof buildParts>): StagedFold => {
-    const { training, heldOut } = splitFold(data, task);
-    const staged = fitSteps(transformers, estimator, training);
-    return { staged, heldOut: (fitted) => ({ model: joinSteps(staged, fitted), rows: heldOut }) };
-  };
-  return runSteps(fitTask(data, task, threads, stage, onFit));
+  return runSteps(fitTask(data, task, { threads, onFit }));
 }
 
-export function* fitTask(
-  data: SearchData,
-  task: SearchTask,
-  threads: number,
-  stage: (parts: ReturnType<typeof buildParts>) => StagedFold,
-  onFit: () => void,
-): Steps<FitOutcome[]> {
+interface TaskHost {
+  readonly threads: number;
+  readonly onFit: () => void;
+  readonly session?: GpuSession;
+  /** May answer with the fold that an earlier task staged. */
+  readonly reuse?: (stage: () => StagedFold) => StagedFold;
+}
+
+export function* fitTask(data: SearchData, task: SearchTask, host: TaskHost): Steps<FitOutcome[]> {
+  const { threads, onFit, session, reuse = (stage) => stage() } = host;
   const changes = task.path?.map((C) => ({ threads, C })) ?? [{ threads }];
+  const runtimeOf = ({ options }: Estimator): FitRuntime => fitRuntime(options, session);
   const outcomes: FitOutcome[] = [];
   const record = (outcome: FitOutcome): void => {
     outcomes.push(outcome);
@@ -79,10 +97,21 @@ export function* fitTask(
   };
   try {
     const parts = changes.map((change) => buildParts(withOptions(task.recipe, change)));
-    const fold = stage(parts[0]);
     const estimators = parts.map(({ estimator }) => estimator);
-    yield* fitPath(estimators, fold.staged, fold.onGpu?.session, function* (fitted) {
-      record("error" in fitted ? { error: packError(fitted.error) } : yield* outcomeOf(fitted, fold, data, task));
+    const fold = reuse(() => stageFold(data, task, parts[0], runtimeOf(estimators[0])));
+    yield* fitPath(estimators, fold.staged, runtimeOf, function* (fitted, estimator) {
+      try {
+        if ("error" in fitted) throw fitted.error;
+        const model = yield* heldOutModel(fitted, estimator, fold, runtimeOf(estimator));
+        const values = outputOf(model as Model, fold.heldOut, task.output, () => classesOf(data));
+        const { converged, warnings } = model.report;
+        const measured = task.weighting?.measures && {
+          influence: influenceOf(fitted as Model, fold.heldOut as CsrMatrix, task.weighting),
+        };
+        record({ values, converged, warnings: warnings.filter(isAboutTheFit), ...measured });
+      } catch (error) {
+        record({ error: packError(error) });
+      }
     });
   } catch (error) {
     while (outcomes.length < changes.length) record({ error: packError(error) });
@@ -90,17 +119,19 @@ export function* fitTask(
   return outcomes;
 }
 
-function* outcomeOf(fitted: Model, fold: StagedFold, data: SearchData, { output }: SearchTask): Steps<FitOutcome> {
-  try {
-    const { model, rows } = fold.heldOut(fitted);
-    const decided = fold.onGpu
-      ? yield* heldOutModel(model, rows as Matrix, fold.onGpu.places, fold.onGpu.session)
-      : model;
-    const values = outputOf(decided, rows, output, () => classesOf(data));
-    return { values, converged: model.report.converged, warnings: fitted.report.warnings.filter(isAboutTheFit) };
-  } catch (error) {
-    return { error: packError(error) };
-  }
+/** The model that answers for the fold's held-out rows, in the target's own units. */
+function* heldOutModel(fitted: AnyModel, estimator: Estimator, fold: StagedFold, runtime: FitRuntime): Steps<AnyModel> {
+  const { staged, splitting, heldOut, places } = fold;
+  const request = { X: staged.rows, y: staged.y, options: { sampleWeight: staged.sampleWeight }, splitting };
+  const { model } = needsFolds(estimator, {})
+    ? yield* calibrate(estimator, fitted, request, new FitSeries(undefined, runtime))
+    : { model: fitted };
+  return yield* withHeldOutDecisions(
+    joinSteps({ ...staged, steps: [], warnings: [] }, model),
+    heldOut,
+    places,
+    runtime,
+  );
 }
 
 /** Only the final model warns about unscaled data, so that the warning comes once. */
@@ -114,29 +145,33 @@ export function classesOf({ y, weights }: Pick<SearchData, "y" | "weights">): La
   return encodeLabels(labels, labels.length).classes;
 }
 
-function splitFold(
-  { rows: sent, y, weights, ...folds }: SearchData,
-  { recipe, fold }: SearchTask,
-): { training: Pick<Staged, "rows" | "y" | "sampleWeight">; heldOut: Rows } {
-  const rows = Array.isArray(sent) ? sent : toMatrix(sent as Matrix);
-  const all = range(y.length);
-  const { train, test } = rowsOfFold(folds, fold);
-  const trained = new Set(train);
-  const isTraining = (row: number): boolean => trained.has(row);
-  const heldOut = selectRows(rows, test);
-  // The columns of a kernel table are the training rows too, so the held-out ones stay in place with weight 0.
-  if (recipe.at(-1)?.options.kernel === "precomputed")
-    return {
-      training: { rows, y, sampleWeight: weights.map((weight, row) => (isTraining(row) ? weight : 0)) },
-      heldOut,
-    };
-  // classWeight may name a class that these rows lack, so such a class's rows stay, with weight 0.
-  const present = recipe.at(-1)?.options.classWeight ? new Set(y.filter((_, row) => isTraining(row))) : undefined;
-  const kept = all.filter((row) => isTraining(row) || present?.has(y[row]) === false);
+function stageFold(
+  data: SearchData,
+  { fold, weighting }: SearchTask,
+  { transformers, estimator }: ReturnType<typeof buildParts>,
+  runtime: FitRuntime,
+): StagedFold {
+  const { y, weights } = data;
+  const given = checkedRows(data.rows);
+  const rows = weighting ? weighColumns(given as CsrMatrix, weighting) : given;
+  const { train, test } = rowsOfFold(data, fold);
+  const own = new Float64Array(y.length);
+  for (const row of train) own[row] = weights[row];
+  // Other rows may stay, with weight 0. A kernel table's columns need them all, and so does a GPU, which then gets them
+  // only once. classWeight may name a class that the fold lacks, so such a class's rows stay too.
+  const keepsAll =
+    runtime.gpu !== undefined || ("kernel" in estimator.options && estimator.options.kernel === "precomputed");
+  const present = estimator.options.classWeight ? new Set(Array.from(train, (row) => y[row])) : undefined;
+  const kept = range(y.length).filter((row) => keepsAll || own[row] > 0 || present?.has(y[row]) === false);
   const training = {
-    rows: selectRows(rows, kept),
+    rows: keepsAll ? rows : selectRows(rows, kept),
     y: Array.from(kept, (row) => y[row]),
-    sampleWeight: Array.from(kept, (row) => (isTraining(row) ? weights[row] : 0)),
+    sampleWeight: gather(own, kept),
   };
-  return { training, heldOut };
+  const staged = fitSteps(transformers, estimator, training, runtime);
+  const heldOut = staged.steps.reduce<Rows>(
+    (X, step) => step.transform(X, runtime.cpu),
+    selectRows(rows, test),
+  ) as Matrix;
+  return { staged, splitting: splittingOfRows(data.splitting, kept, y.length), heldOut, places: test };
 }

@@ -1,15 +1,16 @@
 // From trained machines to a model's state.
 
 import type { ColumnTransform } from "@svm/kernels/internal";
+import type { Warning } from "@svm/linalg";
 import { firstNonFinite, type Matrix, nonZeros, SvmError } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
-import type { ModelKernel } from "../models/custom-kernel.js";
-import { linearWeights } from "../models/linear.js";
-import type { FittedKernelMachine } from "../models/machine.js";
-import { combineReports, type Warning, withWarnings } from "../models/report.js";
-import type { ModelState } from "../models/state.js";
-import { machineCount, now, type PathPoint, type TrainingJob } from "./job.js";
-import { backendOf, untrainedMachine } from "./machine.js";
+import type { Machine } from "@svm/model";
+import { Machines } from "@svm/model";
+import type { DecisionState, ModelKernel } from "@svm/model/internal";
+import { combineReports, FITTED, linearWeights, withWarnings } from "@svm/model/internal";
+import { machineCount, type PathPoint, type TrainingJob } from "./job.js";
+import { backendOf, untrainedMachine } from "./machine-result.js";
+import { now } from "./progress.js";
 import { NO_WASM_MEMORY, untrainedWarnings } from "./warnings.js";
 
 interface FitFacts {
@@ -20,16 +21,16 @@ interface FitFacts {
   readonly started: number;
 }
 
-export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFacts): ModelState | SvmError {
+export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFacts): DecisionState | SvmError {
   const { X, kernel, zeroBased } = facts;
   const { source, weights } = job;
   const supportIndices = renumberSupport(point.machines, X.rows);
   const stored =
     kernel.type === "precomputed"
-      ? ({ type: "precomputed", kernel } as const)
-      : ({ type: "kernel", kernel, supportVectors: X.selectRows(supportIndices) } as const);
+      ? ({ form: "precomputed", kernel } as const)
+      : ({ form: "kernel", kernel, supportVectors: X.selectRows(supportIndices) } as const);
   const trained =
-    stored.type === "kernel" && source.kind === "built-in" && kernel.type === "linear"
+    stored.form === "kernel" && source.kind === "built-in" && kernel.type === "linear"
       ? uncentred(point.machines, stored.supportVectors, source.transform)
       : point.machines;
   if (!trained.every(hasFiniteFigures))
@@ -38,6 +39,8 @@ export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFact
   const machines = trained.concat(new Array(count - trained.length).fill(untrainedMachine(job, point.formulation)));
   const reports = machines.map(({ report }) => report);
   return {
+    origin: FITTED,
+    hasRows: true,
     columns: X.cols,
     trainingRows: X.rows,
     rowWeights: weights.every((weight) => weight === 1) ? null : weights,
@@ -46,7 +49,7 @@ export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFact
     ...stored,
     precision: point.predictsIn,
     supportIndices,
-    machines,
+    machines: Machines.from(machines),
     report: withWarnings(combineReports(reports, (now() - facts.started) / 1000), [
       ...facts.warnings,
       ...(job.runtime.kernels.name === "wasm" && backendOf(job, job.plan.likelyPrecision) === "plain"
@@ -58,7 +61,7 @@ export function assembleState(job: TrainingJob, point: PathPoint, facts: FitFact
 }
 
 /** Returns the rows that any machine uses, and turns each machine's rows into positions among those. */
-function renumberSupport(machines: readonly FittedKernelMachine[], rowCount: number): Int32Array {
+function renumberSupport(machines: readonly Machine[], rowCount: number): Int32Array {
   const positions = new Int32Array(rowCount);
   for (const { support } of machines) for (let k = 0; k < support.length; k++) positions[support[k]] = 1;
   const rows = nonZeros(positions).slice();
@@ -69,10 +72,10 @@ function renumberSupport(machines: readonly FittedKernelMachine[], rowCount: num
 
 /** w·(x − origin) + b = w·x + (b − w·origin) */
 function uncentred(
-  machines: FittedKernelMachine[],
+  machines: Machine[],
   supportVectors: Matrix,
   { index, origin, shifted }: ColumnTransform,
-): FittedKernelMachine[] {
+): Machine[] {
   if (shifted.length === 0) return machines;
   const { columns, weights } = linearWeights(supportVectors, machines);
   const offsets = Array.from(columns.columns, (column) => origin[index.positionOf(column)] ?? 0);
@@ -82,12 +85,8 @@ function uncentred(
   }));
 }
 
-function hasFiniteFigures({ coef, intercept, normSquared, sigmoid, report }: FittedKernelMachine): boolean {
-  const figures =
-    0 * intercept +
-    0 * (normSquared ?? 0) +
-    0 * (report.dualObjective ?? 0) +
-    (sigmoid ? 0 * sigmoid.slope + 0 * sigmoid.offset : 0);
+function hasFiniteFigures({ coef, intercept, normSquared, report }: Machine): boolean {
+  const figures = 0 * intercept + 0 * (normSquared ?? 0) + 0 * (report.dualObjective ?? 0);
   // 0 times anything but a finite number is NaN.
   return figures === 0 && firstNonFinite(coef) < 0;
 }

@@ -2,8 +2,9 @@
 // fit's time goes with the square of the rows.
 
 import type { BuiltInSource } from "@svm/kernels/internal";
-import { type Matrix, range } from "@svm/linalg";
-import type { MachineSample } from "../models/sample.js";
+import { range } from "@svm/linalg";
+import type { MachineSample } from "@svm/model/internal";
+import { areEqualRows } from "../folds/rows.js";
 
 const MIXER = 0x9e3779b1 | 0;
 /** A row is hashed by its kernel values with this many others. */
@@ -46,20 +47,6 @@ export function findOriginals({ X, packed }: BuiltInSource): Int32Array | undefi
     originals[row] = table[slot];
   }
   return repeats > count / 16 ? originals : undefined;
-}
-
-function areEqualRows(X: Matrix, a: number, b: number): boolean {
-  if ("indptr" in X) {
-    const { indptr, indices, values } = X;
-    const shift = indptr[b] - indptr[a];
-    if (indptr[b + 1] - indptr[a + 1] !== shift) return false;
-    for (let at = indptr[a]; at < indptr[a + 1]; at++)
-      if (indices[at] !== indices[at + shift] || values[at] !== values[at + shift]) return false;
-    return true;
-  }
-  const { cols, data } = X;
-  for (let k = 0; k < cols; k++) if (data[a * cols + k] !== data[b * cols + k]) return false;
-  return true;
 }
 
 export interface Merged {

@@ -3,30 +3,28 @@
 
 import { scaleWarnings } from "@svm/features/internal";
 import { type BuiltInSource, isWorthWorkers, type KernelSource, type Runtime, rowShapeOf } from "@svm/kernels/internal";
-import { type Matrix, remedy, SvmError } from "@svm/linalg";
+import { type Matrix, nonZeros, range, remedy, SvmError } from "@svm/linalg";
+import type { DecisionState, Labelled, ModelKernel } from "@svm/model/internal";
 import { type Steps, stateBytes, stateShapeOf } from "@svm/qp/internal";
 import { type Formulation, kindOf } from "../formulations/formulation.js";
-import type { ModelKernel } from "../models/custom-kernel.js";
-import type { Labelled } from "../models/sample.js";
-import type { ModelState } from "../models/state.js";
-import type { GpuSession } from "../runtime/gpu.js";
-import { startWorkers } from "../runtime/pool.js";
-import { runtimeSource, smoBackendOf } from "../runtime/runtime.js";
+import type { FitRuntime } from "../runtime/runtime.js";
+import { smoBackendOf } from "../runtime/runtime.js";
+import { WORKERS } from "../runtime/workers.js";
 import { assembleState } from "./assemble.js";
 import { isIndefinite, isSampleIndefinite } from "./definiteness.js";
 import { findOriginals } from "./duplicates.js";
 import { openGpuKernel } from "./gpu.js";
-import { machineCount, now, type PathPoint, type TrainingJob } from "./job.js";
+import { machineCount, type PathPoint, type TrainingJob } from "./job.js";
 import { entrySourceOf, packedSourceOf, resolveKernel } from "./kernel.js";
 import { trainMachine } from "./machine.js";
 import { checkMemory } from "./memory.js";
-import type { FitOptions, KernelSettings } from "./options.js";
+import type { FitInput, FitOptions, KernelSettings } from "./options.js";
 import { batchBytesOf, trainSharedPairs } from "./pairs.js";
 import { type FitPlan, type FitShape, largestProblem, planFit, variablesOf } from "./plan.js";
-import { trackProgress } from "./progress.js";
+import { now, trackProgress } from "./progress.js";
 import { flatKernelWarnings } from "./warnings.js";
 
-export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts" | "probability" | "observedWeights"> {
+export interface TrainingTask extends Labelled, Pick<TrainingJob, "warmStarts"> {
   readonly X: Matrix;
   /** `weights` before the classes' weights. */
   readonly sampleWeights: Float64Array;
@@ -40,19 +38,30 @@ const ACTIVE_SET_ROWS = 4000;
 /** In nanoseconds, for a value of a table, a function or a combined kernel. */
 const OTHER_VALUE_COST = 20;
 
-/** For each point of the path, its model's state, or the error that it alone met. A GPU must suit the settings. */
+/** The task of a single machine on all the rows that have weight. */
+export function singleTask(input: FitInput, targets: Float64Array): Omit<TrainingTask, "path" | "warmStarts"> {
+  const weights = input.sampleWeights;
+  return {
+    ...input,
+    classRows: [weights.includes(0) ? nonZeros(weights) : range(weights.length)],
+    targets,
+    weights,
+  };
+}
+
+/** For each point of the path, its model's state, or the error that it alone met. */
 export function* fitKernelPath(
   task: TrainingTask,
   settings: KernelSettings,
   options: FitOptions,
-  session: GpuSession | undefined,
-): Steps<(ModelState | SvmError)[]> {
+  runtime: FitRuntime,
+): Steps<(DecisionState | SvmError)[]> {
   const kernel = resolveKernel(settings, task.X, task.sampleWeights);
-  const opened = openJob(task, kernel, settings, session !== undefined);
+  const opened = openJob(task, kernel, settings, runtime);
   const { plan, source } = opened;
   let gpu: TrainingJob["gpu"];
   try {
-    gpu = session && (yield* openGpuKernel(session, source as BuiltInSource));
+    gpu = runtime.gpu && (yield* openGpuKernel(runtime.gpu, source as BuiltInSource));
     const mayMerge = plan.mergesDuplicates && source.kind === "built-in";
     const job = { ...opened, gpu, originals: mayMerge ? findOriginals(source) : undefined };
     const points = task.path.map(
@@ -78,20 +87,22 @@ function openJob(
   task: TrainingTask,
   kernel: ModelKernel,
   settings: KernelSettings,
-  hasGpu: boolean,
+  { cpu, gpu, timeLimit }: FitRuntime,
 ): Omit<TrainingJob, "originals" | "gpu"> {
-  const { X, classRows, targets, weights, warmStarts, probability, observedWeights, path } = task;
+  const { X, classRows, targets, weights, warmStarts, path } = task;
+  const hasGpu = gpu !== undefined;
   const { seed, tol, maxIterations } = settings;
   const rowShape = rowShapeOf(X);
   const isCustom = kernel.type === "precomputed" || kernel.type === "function";
   // Workers serve a synchronous call, and one that waits for a GPU would keep them from all others.
-  const runtime = runtimeSource(settings)(!isCustom && !hasGpu && isWorthWorkers(X.rows, X.rows, rowShape.rowLength));
+  const runtime = cpu(!isCustom && !hasGpu && isWorthWorkers(X.rows, X.rows, rowShape.rowLength));
   // Workers start up while the rows are packed.
-  if (runtime.pool?.openLoop) startWorkers(runtime.pool.threads - 1);
+  if (runtime.pool?.openLoop) WORKERS.start(runtime.pool.threads - 1);
   const entries = entrySourceOf(kernel, X);
   const isOther = isCustom || "kernels" in kernel;
   const valueCost = (precision: "f32" | "f64"): number =>
     isOther ? OTHER_VALUE_COST : runtime.kernels.valueCost(rowShape, precision);
+  const smo = smoBackendOf(runtime.kernels.name);
   const shape: FitShape = {
     ...settings,
     classSizes: classRows.map((rows) => rows.length),
@@ -101,6 +112,8 @@ function openJob(
     hasWarmStart: warmStarts !== undefined,
     hasGpu,
     valueCost: { f32: valueCost("f32"), f64: valueCost("f64") },
+    stepCost: smo.stepCost,
+    fits: path.length,
   };
   if (settings.solver === "active-set") checkActiveSet(shape);
   const plan = planFit(shape);
@@ -115,24 +128,20 @@ function openJob(
     ? (entries as KernelSource)
     : packedSourceOf(kernel, X, packing, kindOf(path[0]) !== "one-class");
   return {
-    ...{
-      classRows,
-      targets,
-      weights,
-      warmStarts,
-      probability,
-      observedWeights,
-      seed,
-      tol,
-      maxIterations,
-      plan,
-      source,
-      runtime,
-    },
-    smo: smoBackendOf(runtime.kernels.name),
+    classRows,
+    targets,
+    weights,
+    warmStarts,
+    seed,
+    tol,
+    maxIterations,
+    plan,
+    source,
+    runtime,
+    smo,
     isIndefinite: shape.isIndefinite,
     solver: shape.isIndefinite ? "smo" : settings.solver,
-    deadline: task.started + 1000 * (settings.timeLimit ?? Infinity),
+    deadline: task.started + 1000 * timeLimit,
   };
 }
 

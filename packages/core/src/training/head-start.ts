@@ -2,9 +2,9 @@
 
 import { CsrMatrix } from "@svm/linalg";
 import { Design, descendCoordinates, lossOf } from "@svm/linear/internal";
+import type { MachineSample } from "@svm/model/internal";
 import { costsOf } from "../formulations/dual.js";
 import type { Formulation } from "../formulations/formulation.js";
-import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";
 
 const MANY_ROWS = 1000;

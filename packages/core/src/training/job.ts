@@ -1,10 +1,10 @@
 import type { DeviceKernel, KernelSource, Runtime } from "@svm/kernels/internal";
 import type { Precision, SvmError } from "@svm/linalg";
+import type { Machine } from "@svm/model";
+import type { Labelled, SparseCoefficients } from "@svm/model/internal";
+import { pairCount } from "@svm/model/internal";
 import type { HoldsGradient, SmoBackend } from "@svm/qp/internal";
 import type { Formulation } from "../formulations/formulation.js";
-import type { FittedKernelMachine } from "../models/machine.js";
-import type { Labelled, SparseCoefficients } from "../models/sample.js";
-import { pairCount } from "../multiclass/pairs.js";
 import type { FitPlan } from "./plan.js";
 
 /** An earlier machine, and the C that bounded its coefficients. */
@@ -24,9 +24,6 @@ export interface TrainingJob extends Labelled {
   readonly originals: Int32Array | undefined;
   readonly isIndefinite: boolean;
   readonly warmStarts: readonly WarmStart[] | undefined;
-  readonly probability: boolean;
-  /** By row, if the probabilities are to be fitted with other weights than the machines. */
-  readonly observedWeights?: Float64Array;
   readonly seed: number;
   readonly tol: number;
   readonly solver: "auto" | "smo" | "active-set";
@@ -39,16 +36,11 @@ export interface TrainingJob extends Labelled {
 export interface PathPoint {
   readonly formulation: Formulation;
   /** Until the model is assembled, a machine's `support` holds training rows. */
-  readonly machines: FittedKernelMachine[];
+  readonly machines: Machine[];
   /** The cheapest precision in which the model's own sums are within the tolerance. */
   predictsIn: Precision;
   /** Why the fit failed. Its other machines are then left out. */
   error: SvmError | undefined;
-}
-
-/** Milliseconds on a clock that all threads share. */
-export function now(): number {
-  return performance.timeOrigin + performance.now();
 }
 
 export function machineCount({ classRows }: Labelled): number {

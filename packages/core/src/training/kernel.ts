@@ -12,7 +12,9 @@ import {
   type SourceOptions,
 } from "@svm/kernels/internal";
 import { largestMagnitude, type Matrix, SvmError, toDense } from "@svm/linalg";
-import { callKernel, denseRows, type KernelFunction, type ModelKernel } from "../models/custom-kernel.js";
+import type { KernelFunction } from "@svm/model";
+import type { ModelKernel } from "@svm/model/internal";
+import { callKernel, denseRows } from "@svm/model/internal";
 import type { KernelSettings } from "./options.js";
 
 export function resolveKernel(settings: KernelSettings, X: Matrix, sampleWeights: Float64Array): ModelKernel {
@@ -58,7 +60,8 @@ function precomputedSource(X: Matrix): EntrySource {
 function checkSymmetric(size: number, at: (i: number, j: number) => number, name: string, scale?: number): void {
   for (let i = 0; i < size; i++) {
     for (let j = 0; j < i; j++) {
-      const [below, above] = [at(i, j), at(j, i)];
+      const below = at(i, j);
+      const above = at(j, i);
       if (Math.abs(below - above) <= 1e-5 * (scale ?? Math.abs(below) + Math.abs(at(i, i)))) continue;
       throw new SvmError(
         "INVALID_KERNEL",

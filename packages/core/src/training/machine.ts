@@ -1,22 +1,21 @@
 // Trains one decision function, for each point of a path.
 
-import { affine, gather, nonZeros, type Precision, SvmError } from "@svm/linalg";
+import { affine, gather, nonZeros, SvmError } from "@svm/linalg";
 import { pick } from "@svm/linalg/internal";
+import type { MachineSample } from "@svm/model/internal";
+import { sampleOf, spread } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
-import { type Calibration, CalibrationFolds, calibrate, withObserved } from "../calibration/calibrate.js";
 import { assess } from "../formulations/assess.js";
-import { type Formulation, kindOf, svcFormulation } from "../formulations/formulation.js";
-import type { FittedKernelMachine } from "../models/machine.js";
-import { IMPORTED_REPORT, type Report, type StopReason } from "../models/report.js";
-import { type MachineSample, sampleOf, spread } from "../models/sample.js";
+import { kindOf } from "../formulations/formulation.js";
 import { type Merged, mergeDuplicates, mergeValues, shareCoefficients } from "./duplicates.js";
-import { FINISHED_ON_CPU } from "./gpu.js";
-import { now, type PathPoint, type TrainingJob, type WarmStart } from "./job.js";
-import { sampledError } from "./precision.js";
+import type { PathPoint, TrainingJob, WarmStart } from "./job.js";
+import { machineOf } from "./machine-result.js";
+import { estimatedError, sampledError, valueErrors } from "./precision.js";
 import type { JobListener } from "./progress.js";
+import { now } from "./progress.js";
 import { refuseMeetingHulls, refuseSharedRows } from "./separability.js";
-import { DualSolver, type Solved, type Start } from "./solve.js";
-import { INDEFINITE_KERNEL, machineWarnings, stopWarnings } from "./warnings.js";
+import { DualSolver, type Solved } from "./solve.js";
+import type { Start } from "./warm-start.js";
 
 /** Adds machine `index` to each point that has not failed. */
 export function* trainMachine(
@@ -69,7 +68,10 @@ class MachineTrainer {
   /** Returns where the next point of the path can start. */
   *train(point: PathPoint, start: Start | undefined): Steps<Start> {
     const started = now();
-    const [job, sample, merged, { formulation }] = [this.#job, this.#sample, this.#merged, point];
+    const job = this.#job;
+    const sample = this.#sample;
+    const merged = this.#merged;
+    const { formulation } = point;
     if (formulation.type === "hard-margin") refuseSharedRows(job.source, sample);
     const own = yield* this.solver.solve(formulation, { start, onProgress: this.#listener.onRound });
     const solved = merged
@@ -87,37 +89,21 @@ class MachineTrainer {
         (formulation.type === "nu-svc" && solved.stopReason === "converged" && certificate.kktViolation >= 1));
     if (solved.stopReason === "hulls-meet" || hasNoMargin)
       throw refuseMeetingHulls(formulation, job.source, sample, solved);
-    const calibration = job.probability ? yield* this.#calibrate(solved) : undefined;
     if (point.predictsIn === "f32" && !predictsInFloat32(job, sample, solved)) point.predictsIn = "f64";
-    const seconds = (now() - started) / 1000;
-    point.machines[sample.index] = machineOf(job, formulation, sample, {
+    const places = nonZeros(solved.coef);
+    const support = pick(sample.members, places);
+    const coef = gather(solved.coef, places);
+    point.machines[sample.index] = machineOf(job, formulation, certificate, {
       ...solved,
-      ...certificate,
-      calibration,
-      seconds,
+      support,
+      coef,
+      stopReason: solved.stopReason,
+      solver: solved.methods.join("+"),
+      noise: estimatedError(valueErrors(job.source, support, solved.precision), coef),
+      seconds: (now() - started) / 1000,
     });
     this.#listener.onMachine(solved);
     return { coef: own.coef, C: own.C, products: own.products, precision: own.precision };
-  }
-
-  /** A held-out row stays in the problem with weight 0, so its decision comes with the gradient. */
-  *#calibrate({ C, iterations, decisions }: Solved): Steps<Calibration> {
-    const [job, sample, merged] = [this.#job, this.#sample, this.#merged];
-    const onProgress: JobListener["onRound"] = ({ violation }) => this.#listener.onRound({ iterations, violation });
-    const folds = new CalibrationFolds(sample, job.seed);
-    for (const weights of folds.weights()) {
-      // A ν that suits all the rows may be infeasible in a fold. Its equivalent C never is.
-      const fold = yield* this.solver.solve(svcFormulation(C), {
-        weights: merged ? mergeValues(merged, weights) : weights,
-        onProgress,
-      });
-      if (fold.stopReason === "hulls-meet") break;
-      folds.add({
-        decisions: merged ? gather(fold.decisions, merged.places) : fold.decisions,
-        isFinished: fold.stopReason === "converged",
-      });
-    }
-    return calibrate(withObserved(sample, sample.members, job.observedWeights), decisions, folds, job.classRows.length);
   }
 }
 
@@ -127,72 +113,4 @@ function predictsInFloat32({ source }: TrainingJob, { members }: MachineSample, 
   return (
     precision === "f32" && sampledError(source, members, coef, affine(decisions, 1, -intercept), "f32") <= allowed / 2
   );
-}
-
-type Trained = Solved &
-  ReturnType<typeof assess> & { readonly calibration: Calibration | undefined; readonly seconds: number };
-
-function machineOf(
-  job: TrainingJob,
-  formulation: Formulation,
-  { members }: MachineSample,
-  trained: Trained,
-): FittedKernelMachine {
-  const { intercept, C, epsilon, total, normSquared, dualObjective } = trained;
-  const [kind, stopReason] = [kindOf(formulation), trained.stopReason as StopReason];
-  const places = nonZeros(trained.coef);
-  const coef = gather(trained.coef, places);
-  // This exposes a table or function kernel that the sample passed.
-  const hasNegativeNorm =
-    stopReason === "converged" && kind !== "one-class" && normSquared < -1e-3 * Math.abs(dualObjective);
-  const isIndefinite = job.isIndefinite || (job.source.kind === "entries" && hasNegativeNorm);
-  const hasPrimal = !isIndefinite && Number.isFinite(trained.primalObjective);
-  const report: Report = {
-    converged: stopReason === "converged",
-    stopReason,
-    solver: trained.methods.join("+"),
-    backend: backendOf(job, trained.precision),
-    iterations: trained.iterations,
-    primalObjective: hasPrimal ? trained.primalObjective : null,
-    dualObjective,
-    dualityGap: hasPrimal ? trained.dualityGap : null,
-    seconds: trained.seconds,
-    warnings: [
-      ...machineWarnings({ ...trained, coef, stopReason }, kind),
-      ...(isIndefinite ? [INDEFINITE_KERNEL] : []),
-      ...(job.gpu && trained.precision === "f64" ? [FINISHED_ON_CPU] : []),
-    ],
-  };
-  return {
-    support: pick(members, places),
-    ...{ coef, intercept, C, epsilon, total, report },
-    normSquared: isIndefinite ? null : Math.max(normSquared, 0),
-    sigmoid: trained.calibration?.sigmoid ?? null,
-  };
-}
-
-/** WebAssembly hands the rows to the plain loops where it is refused memory. */
-export function backendOf({ source, runtime, gpu }: TrainingJob, precision: Precision): Report["backend"] {
-  if (gpu && precision === "f32") return "gpu";
-  return source.kind === "entries"
-    ? runtime.kernels.name
-    : (source.kind === "combined" ? source.parts[0] : source).packed.backend;
-}
-
-/** What stands for a pair of classes whose turn came after the time limit: w = 0 and b = 0. */
-export function untrainedMachine(job: TrainingJob, formulation: Formulation): FittedKernelMachine {
-  const warnings = stopWarnings({ stopReason: "timeLimit", precision: "f32" });
-  return {
-    ...{ support: new Int32Array(0), coef: new Float64Array(0), intercept: 0, epsilon: 0, total: 0, normSquared: 0 },
-    C: "C" in formulation ? formulation.C : formulation.type === "hard-margin" ? Infinity : 1,
-    sigmoid: job.probability ? { slope: 1, offset: 0 } : null,
-    report: {
-      ...IMPORTED_REPORT,
-      stopReason: "timeLimit",
-      solver: "",
-      backend: backendOf(job, job.plan.likelyPrecision),
-      dualObjective: 0,
-      warnings,
-    },
-  };
 }

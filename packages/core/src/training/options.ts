@@ -2,9 +2,7 @@
 
 import type { KernelSpec } from "@svm/kernels";
 import type { Matrix } from "@svm/linalg";
-import type { KernelFunction } from "../models/custom-kernel.js";
-import type { Model } from "../models/model.js";
-import type { BackendOption } from "../runtime/backends.js";
+import type { AnyModel, BackendOption, KernelFunction } from "@svm/model";
 import type { Progress } from "./progress.js";
 
 /** The options of every estimator. */
@@ -47,12 +45,24 @@ type WithoutDefault = "maxIterations" | "timeLimit" | "threads" | "backend";
 export type KernelSettings = Required<Omit<KernelEstimatorOptions, WithoutDefault>> &
   Pick<KernelEstimatorOptions, WithoutDefault>;
 
+export const KERNEL_DEFAULTS: KernelSettings = {
+  kernel: "rbf",
+  gamma: "scale",
+  degree: 3,
+  coef0: 0,
+  tol: 1e-3,
+  solver: "auto",
+  precision: "auto",
+  memoryMb: 200,
+  seed: 0,
+};
+
 /** The last argument of `fit`. */
 export interface FitOptions {
   /** A weight ≥ 0 for each row. A weight of 2 is the row given twice, and 0 is the row left out. */
   readonly sampleWeight?: ArrayLike<number>;
   /** A model of the same kind, fitted on much the same rows, to start from. It changes the time taken, not the answer. */
-  readonly warmStart?: Model;
+  readonly warmStart?: AnyModel;
   /** Called on this thread as the fit goes on. An exception from it ends the fit. */
   readonly onProgress?: (progress: Progress) => void;
   /** The index base of the file that `X` came from. The model keeps it, so that later files are read the same way. */

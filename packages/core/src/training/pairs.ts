@@ -6,6 +6,8 @@
 
 import type { BuiltInSource } from "@svm/kernels/internal";
 import type { Precision } from "@svm/linalg";
+import type { Labelled } from "@svm/model/internal";
+import { pairAt, pairCount, sampleOf } from "@svm/model/internal";
 import {
   type Batch,
   type BatchShape,
@@ -20,23 +22,26 @@ import {
   type SolverMatrix,
   type Steps,
 } from "@svm/qp/internal";
-import { type Labelled, sampleOf } from "../models/sample.js";
-import { pairAt, pairCount } from "../multiclass/pairs.js";
-import { now, type PathPoint, type TrainingJob } from "./job.js";
+import type { PathPoint, TrainingJob } from "./job.js";
 import { PairReader } from "./pair-results.js";
 import { largestProblem } from "./plan.js";
 import { firstPrecision } from "./precision.js";
 import type { JobListener } from "./progress.js";
+import { now } from "./progress.js";
 import { kernelSpread } from "./tolerance.js";
 import { scaleToC } from "./warm-start.js";
 
 /** A batch's values and variables should stay in the processor's cache, but give each thread a few pairs. */
-const [BATCH_VALUES, BATCH_VARIABLES, PAIRS_PER_THREAD] = [2 ** 20, 2 ** 16, 4];
+const BATCH_VALUES = 2 ** 20;
+const BATCH_VARIABLES = 2 ** 16;
+const PAIRS_PER_THREAD = 4;
 const MOST_VALUES = 2 ** 25;
 
 function batchShapeOf(sizes: readonly number[], precision: Precision, threads: number): BatchShape {
-  const [largest, pairs] = [largestProblem(sizes), pairCount(sizes.length)];
-  const [wanted, cross] = [Math.min(PAIRS_PER_THREAD * threads, pairs), Math.ceil(largest ** 2 / 4)];
+  const largest = largestProblem(sizes);
+  const pairs = pairCount(sizes.length);
+  const wanted = Math.min(PAIRS_PER_THREAD * threads, pairs);
+  const cross = Math.ceil(largest ** 2 / 4);
   const variables = Math.max(Math.min(BATCH_VARIABLES, pairs * largest), wanted * largest);
   const between = Math.max(Math.min(BATCH_VALUES, pairs * cross), Math.min(wanted * cross, MOST_VALUES), cross);
   const values = sizes.reduce((total, size) => total + size ** 2, between);
@@ -97,14 +102,13 @@ function setProblems(
   const before = last && last.C <= C ? { C: last.C, costs: costs.slice() } : undefined;
   if (before) start.set(x);
   else start.fill(0);
-  let [first, second] = pairAt(firstIndex, classCosts.length);
-  for (let word = 0; word < PROBLEM_WORDS * count; word += PROBLEM_WORDS) {
-    const place = problems[word + PLACE];
-    const middle = place + problems[word + FIRST_SIZE];
+  for (let problem = 0; problem < count; problem++) {
+    const [first, second] = pairAt(firstIndex + problem, classCosts.length);
+    const place = problems[PROBLEM_WORDS * problem + PLACE];
+    const middle = place + classCosts[first].length;
     costs.set(classCosts[first], place);
     costs.set(classCosts[second], middle);
-    if (before) scaleToC(start, before.costs, costs, C / before.C, place, middle + problems[word + SECOND_SIZE]);
-    if (++second === classCosts.length) second = ++first + 1;
+    if (before) scaleToC(start, before.costs, costs, C / before.C, place, middle + classCosts[second].length);
   }
 }
 
@@ -135,12 +139,18 @@ class PairBlocks {
 
   /** Returns how many pairs fitted, and how many variables they have. */
   *load(): Steps<{ count: number; variables: number }> {
-    const [{ problems, costs, values }, starts, blocks] = [this.#batch, this.#starts, this.#blocks];
+    const { problems, costs, values } = this.#batch;
+    const starts = this.#starts;
+    const blocks = this.#blocks;
     const classes = starts.length - 1;
-    let [first, second] = pairAt(this.next, classes);
-    let [count, place, at] = [0, 0, blocks[classes]];
-    for (let isFull = false; !isFull && first < classes - 1; ) {
-      const [runStart, runAt, size] = [second, at, starts[first + 1] - starts[first]];
+    let count = 0;
+    let place = 0;
+    let at = blocks[classes];
+    for (let isFull = false; !isFull && this.next + count < pairCount(classes); ) {
+      const [first, runStart] = pairAt(this.next + count, classes);
+      const runAt = at;
+      const size = starts[first + 1] - starts[first];
+      let second = runStart;
       for (; second < classes; second++) {
         const other = starts[second + 1] - starts[second];
         isFull = at + size * other > values.length || place + size + other > costs.length;
@@ -159,7 +169,6 @@ class PairBlocks {
       for (; this.#ownBlocks < second; this.#ownBlocks++)
         yield this.#compute(this.#ownBlocks, this.#ownBlocks, this.#ownBlocks + 1, blocks[this.#ownBlocks]);
       if (second > runStart) yield this.#compute(first, runStart, second, runAt);
-      if (!isFull) [first, second] = [first + 1, first + 2];
     }
     this.next += count;
     return { count, variables: place };

@@ -17,6 +17,10 @@ export interface FitShape extends Pick<KernelSettings, "precision" | "solver" | 
   readonly hasGpu: boolean;
   /** The back end's nanoseconds for one kernel value. */
   readonly valueCost: Readonly<Record<Precision, number>>;
+  /** Its nanoseconds for one step of SMO, for each member of the working set. */
+  readonly stepCost: number;
+  /** The fits that follow one another on the same kernel, as in a path of C. */
+  readonly fits: number;
 }
 
 export interface FitPlan {
@@ -39,6 +43,14 @@ const SMALL_ROWS = 1000;
 const SHARED_PAIR_ROWS = 4096;
 /** In nanoseconds. A cheaper value is computed about as quickly as it is read from memory. */
 const DEAR_VALUE = 5;
+/**
+ * Small working sets compute each value many times. Up to this many rows it is quicker to keep the values and let each
+ * step pass over all the variables, once a value costs this many times a step's visit to one.
+ */
+const KEPT_ROWS = 4096;
+const KEPT_COST = 4.5;
+/** Up to this many rows, one working set holds every variable, and its block is the whole matrix. */
+const ONE_SET_ROWS = 512;
 /** The data is read once for this many rows of the matrix, of which some are guesses. */
 const ROW_BATCH = 32;
 
@@ -83,12 +95,15 @@ function planSmo(shape: FitShape, rows: number, precision: Precision, gpuSetSize
   const cacheRows = Math.floor(valuesIn(shape.memoryMb, precision) / variablesOf(shape, rows));
   if (shape.kernel === "other") return { strategy: "cached", cacheRows, rowBatch: 1, valueCost };
   // A cache saves only on the share of the rows that it can hold.
-  if (shape.kernel !== "linear" && valueCost * Math.min(cacheRows / rows, 1) >= DEAR_VALUE)
+  const isDear = valueCost * Math.min(cacheRows / rows, 1) >= DEAR_VALUE;
+  const canKeepAll = rows > ONE_SET_ROWS && rows <= Math.min(cacheRows, KEPT_ROWS);
+  const isWorthKeeping = canKeepAll && shape.fits * shape.valueCost.f32 >= KEPT_COST * shape.stepCost;
+  if (shape.kernel !== "linear" && (isDear || isWorthKeeping))
     return { strategy: "cached", cacheRows, rowBatch: ROW_BATCH, valueCost };
   // A round's block costs the square of this, and must stay small beside its product with all the rows.
   return {
     strategy: "fused",
-    workingSetSize: rows <= 512 ? 1024 : rows < 1500 ? 256 : rows < 4000 ? 384 : rows < 12_000 ? 512 : 1024,
+    workingSetSize: rows <= ONE_SET_ROWS ? 1024 : rows < 1500 ? 256 : rows < 4000 ? 384 : rows < 12_000 ? 512 : 1024,
   };
 }
 

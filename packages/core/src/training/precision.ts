@@ -4,15 +4,16 @@
 import { type BuiltInSource, type KernelSource, roundingErrors } from "@svm/kernels/internal";
 import { affine, gather, largestMagnitude, nonZeros, type Precision, range, remedy, SvmError, sum } from "@svm/linalg";
 import { pick, SCALE_FEATURES } from "@svm/linalg/internal";
+import type { MachineSample } from "@svm/model/internal";
 import type { Formulation } from "../formulations/formulation.js";
-import type { MachineSample } from "../models/sample.js";
 import type { TrainingJob } from "./job.js";
 
 /** Few coefficients reach their bound, so float32 is tried while the worst case is within this many tolerances. */
 const WORST_CASE_TOLERANCES = 20;
 /** Rounding a kernel value must not cost more than this share of what it differs by between rows. */
 const SPREAD_SHARE = 1e-4;
-const [JUDGED_ROWS, SAMPLE_ROWS] = [256, 32];
+const JUDGED_ROWS = 256;
+const SAMPLE_ROWS = 32;
 
 /** The worst of many rows is off by a few times the typical error. */
 export const NOISE_FACTOR: number = 4;
@@ -68,7 +69,8 @@ export function errorSpread(
   source.withRows(rows, "f64", (held, all) =>
     held.product(all.subarray(support.length), all.subarray(0, support.length), gather(coef, support), exact),
   );
-  let [least, most] = [0, 0];
+  let least = 0;
+  let most = 0;
   for (let k = 0; k < places.length; k++) {
     least = Math.min(least, exact[k] - products[places[k]]);
     most = Math.max(most, exact[k] - products[places[k]]);

@@ -1,5 +1,4 @@
 import type { SmoProgress } from "@svm/qp";
-import { now } from "./job.js";
 
 /** What `onProgress` is told during a fit. */
 export interface Progress {
@@ -63,4 +62,9 @@ export function trackProgress(
       if (finished < machines) tell(machines - finished, 0, last.violation);
     },
   };
+}
+
+/** Milliseconds on a clock that all threads share. */
+export function now(): number {
+  return performance.timeOrigin + performance.now();
 }

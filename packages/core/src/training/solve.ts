@@ -2,34 +2,22 @@
 
 import { kernelMatrix } from "@svm/kernels/internal";
 import { affine, largestMagnitude, type Precision } from "@svm/linalg";
+import type { MachineSample } from "@svm/model/internal";
 import type { SmoProgress } from "@svm/qp";
 import { openEngine, type SmoEngine, type SolverMatrix, type Steps, solveBox } from "@svm/qp/internal";
 import type { Dual, Solution } from "../formulations/dual.js";
 import { dualOf, type Formulation } from "../formulations/formulation.js";
-import type { MachineSample } from "../models/sample.js";
 import { gpuMatrix } from "./gpu.js";
 import { linearHeadStart } from "./head-start.js";
 import type { TrainingJob } from "./job.js";
 import { firstPrecision, valueErrors } from "./precision.js";
 import { type Rounding, StoppingRule, type Verdict } from "./stopping.js";
 import { kernelSpread } from "./tolerance.js";
+import type { Start } from "./warm-start.js";
 import { followC } from "./warm-start.js";
-
-/** Coefficients to start from, and the C that bounded them. */
-export interface Start {
-  readonly coef: Float64Array;
-  readonly C: number;
-  /** K · coef, where it is known, and the precision of the values that went into it. */
-  readonly products?: Float64Array;
-  readonly precision?: Precision;
-  /** Steps that were already taken on this problem. */
-  readonly iterations?: number;
-}
 
 export interface SolveOptions {
   readonly start?: Start;
-  /** In place of the sample's. */
-  readonly weights?: Float64Array;
   readonly onProgress: (progress: SmoProgress) => void;
 }
 
@@ -56,7 +44,7 @@ interface Attempt {
   readonly earlierMethods: readonly string[];
 }
 
-/** Problems that are solved one after another, such as a path of C or the folds of a calibration, share cached rows. */
+/** The problems of a path of C are solved one after another, and share cached rows. */
 export class DualSolver {
   readonly #job: TrainingJob;
   readonly #sample: MachineSample;
@@ -64,7 +52,8 @@ export class DualSolver {
   #open: { readonly P: SolverMatrix; readonly groups: number; readonly engine: SmoEngine } | undefined;
 
   constructor(job: TrainingJob, sample: MachineSample) {
-    const [{ source }, { members }] = [job, sample];
+    const { source } = job;
+    const { members } = sample;
     this.#job = job;
     this.#sample = sample;
     let known: Float64Array | undefined;
@@ -75,9 +64,9 @@ export class DualSolver {
     this.#rounding = { source, members, errors, spread: kernelSpread(source, members) };
   }
 
-  *solve(formulation: Formulation, { start: given, weights, onProgress }: SolveOptions): Steps<Solved> {
+  *solve(formulation: Formulation, { start: given, onProgress }: SolveOptions): Steps<Solved> {
     const job = this.#job;
-    const sample = weights ? { ...this.#sample, weights } : this.#sample;
+    const sample = this.#sample;
     const dual = dualOf(formulation, sample);
     const warm = given && followC(given, formulation, sample.weights);
     const headStart = linearHeadStart(job, formulation, sample, warm?.coef);
@@ -116,7 +105,8 @@ export class DualSolver {
     attempt: Attempt,
     onProgress: SolveOptions["onProgress"],
   ): Steps<Solved> {
-    const [job, { precision, solver, products }] = [this.#job, attempt];
+    const job = this.#job;
+    const { precision, solver, products } = attempt;
     const { q, groups = new Int32Array(q.length), sums = new Float64Array(1) } = dual.problem;
     const { P, engine } = this.#engineFor(precision, q.length, sums.length);
     const rule = new StoppingRule(formulation, dual, job.tol, precision, this.#rounding);
@@ -139,7 +129,13 @@ export class DualSolver {
     const { solution, ...verdict } = rule.verdictOn(result);
     const { errors, spread } = this.#rounding;
     return {
-      ...{ ...solution, ...verdict, x, objective, precision, methods, iterations },
+      ...solution,
+      ...verdict,
+      x,
+      objective,
+      precision,
+      methods,
+      iterations,
       decisions: affine(verdict.products, 1, solution.intercept),
       isBlurred: verdict.stopReason === "hulls-meet" && largestMagnitude(errors()) > 1e-9 * spread,
     };
@@ -148,7 +144,8 @@ export class DualSolver {
   #engineFor(precision: Precision, variables: number, groups: number): { P: SolverMatrix; engine: SmoEngine } {
     if (this.#open?.P.precision === precision && this.#open.groups === groups) return this.#open;
     this.release();
-    const [{ source, plan, smo, gpu }, { members }] = [this.#job, this.#sample];
+    const { source, plan, smo, gpu } = this.#job;
+    const { members } = this.#sample;
     const P = gpu && precision === "f32" ? gpuMatrix(gpu, members) : kernelMatrix(source, members, precision);
     this.#open = {
       P,

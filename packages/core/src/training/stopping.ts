@@ -2,10 +2,10 @@
 
 import type { KernelSource } from "@svm/kernels/internal";
 import type { Precision } from "@svm/linalg";
+import type { StopReason } from "@svm/model";
 import type { BoxPoint, BoxResult } from "@svm/qp/internal";
 import type { Dual, Solution } from "../formulations/dual.js";
 import type { Formulation } from "../formulations/formulation.js";
-import type { StopReason } from "../models/report.js";
 import {
   errorSpread,
   estimatedError,
@@ -105,7 +105,8 @@ export class StoppingRule {
 
   /** How far float32 may have moved the violation. Where a sample leaves doubt, every row near the margin is checked. */
   #float32Error(point: BoxPoint, solution: Solution, allowed: number): number {
-    const [{ objective }, { source, members }] = [point, this.#rounding];
+    const { objective } = point;
+    const { source, members } = this.#rounding;
     if (objective === this.#measured.objective) return this.#measured.error;
     const products = this.#productsAt(point, solution);
     let error = SAMPLE_FACTOR * sampledError(source, members, solution.coef, products);
@@ -118,7 +119,8 @@ export class StoppingRule {
   }
 
   #rowsNearMargin({ gradient, multipliers }: BoxPoint, distance: number): Int32Array {
-    const [{ groups }, size] = [this.#dual.problem, this.#rounding.members.length];
+    const { groups } = this.#dual.problem;
+    const size = this.#rounding.members.length;
     const rows: number[] = [];
     for (let i = 0; i < gradient.length; i++)
       if (Math.abs(gradient[i] + multipliers[groups ? groups[i] : 0]) <= distance) rows.push(i % size);

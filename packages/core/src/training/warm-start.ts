@@ -1,6 +1,17 @@
+import type { Precision } from "@svm/linalg";
 import { affine } from "@svm/linalg";
 import type { Formulation } from "../formulations/formulation.js";
-import type { Start } from "./solve.js";
+
+/** Coefficients to start from, and the C that bounded them. */
+export interface Start {
+  readonly coef: Float64Array;
+  readonly C: number;
+  /** K · coef, where it is known, and the precision of the values that went into it. */
+  readonly products?: Float64Array;
+  readonly precision?: Precision;
+  /** Steps that were already taken on this problem. */
+  readonly iterations?: number;
+}
 
 /**
  * A start for a new C. If most coefficients were at their bound, they all follow it, since each would otherwise take a
@@ -31,7 +42,8 @@ export function scaleToC(
   first: number,
   end: number,
 ): number {
-  let [support, bounded] = [0, 0];
+  let support = 0;
+  let bounded = 0;
   for (let k = first; k < end; k++) {
     if (coef[k] === 0) continue;
     support++;

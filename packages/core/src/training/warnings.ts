@@ -1,9 +1,9 @@
 import { isStationary, type KernelSource } from "@svm/kernels/internal";
+import type { Warning } from "@svm/linalg";
 import { type Precision, remedy, warning } from "@svm/linalg";
 import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
-import type { Calibration } from "../calibration/calibrate.js";
-import type { StopReason, Warning } from "../models/report.js";
-import type { ModelKind } from "../models/state.js";
+import type { StopReason } from "@svm/model";
+import type { ModelKind } from "@svm/model/internal";
 
 export const INDEFINITE_KERNEL: Warning = {
   code: "INDEFINITE_KERNEL",
@@ -18,23 +18,9 @@ export const NO_WASM_MEMORY: Warning = /* @__PURE__ */ warning(
   remedy("Use fewer rows"),
 );
 
-const CALIBRATION_DOUBTS: Readonly<Record<Exclude<Calibration["basis"], "held-out">, string>> = {
-  training:
-    "A class has too few rows to calibrate on held-out ones, so the probabilities come from the training rows and are only a rough guide.",
-  "no-signal":
-    "On held-out rows the model did no better than chance, so the probabilities are only the classes' shares. Tune the model.",
-  unfinished: "The fits that calibrate the probabilities did not converge, so those are rough. Scale the features.",
-};
-
-export function calibrationWarnings(calibration: Calibration | undefined): Warning[] {
-  if (!calibration || calibration.basis === "held-out") return [];
-  return [{ code: "ROUGH_PROBABILITIES", message: CALIBRATION_DOUBTS[calibration.basis] }];
-}
-
 interface Outcome {
   readonly stopReason: StopReason;
   readonly precision: Precision;
-  readonly calibration: Calibration | undefined;
   /** Those that are not zero. */
   readonly coef: Float64Array;
   readonly normSquared: number;
@@ -43,7 +29,7 @@ interface Outcome {
 }
 
 export function machineWarnings(machine: Outcome, kind: ModelKind): Warning[] {
-  const warnings = [...stopWarnings(machine), ...calibrationWarnings(machine.calibration)];
+  const warnings = stopWarnings(machine);
   const { coef, normSquared, dualityGap, epsilon, stopReason } = machine;
   if (stopReason !== "converged") return warnings;
   if (kind === "regressor" && coef.length === 0) {

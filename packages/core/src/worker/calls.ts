@@ -1,10 +1,13 @@
 // A worker's side of the calls that get an answer.
 
+import { runSteps } from "@svm/qp/internal";
+import { fitAndCalibrate } from "../calibration/calibrate.js";
 import { build } from "../estimators/build.js";
-import type { FitCall } from "../estimators/fit-async.js";
+import type { FitCall, PackedFit } from "../estimators/fit-async.js";
 import { packModel, unpackModel } from "../estimators/packing.js";
+import { rowCount } from "../folds/rows.js";
 import { packError, type WorkerReply } from "../runtime/messages.js";
-import { runtimeSource } from "../runtime/runtime.js";
+import { fitRuntime } from "../runtime/runtime.js";
 import { runTask, type SearchData, type TaskCall } from "../selection/task.js";
 import type { RunOptions } from "../training/options.js";
 import type { Progress } from "../training/progress.js";
@@ -31,16 +34,18 @@ function resultOf(call: Task, report: (progress: unknown) => void): unknown {
     reportedAt = progress.seconds;
     report(progress);
   };
-  const { recipe, rows, y, options, reports } = call;
-  const warmStart = options.warmStart && unpackModel(options.warmStart, runtimeSource({}));
-  return packModel(build(recipe).fit(rows, y, { ...options, warmStart, onProgress: reports ? onProgress : undefined }));
+  const estimator = build(call.recipe);
+  const runtime = fitRuntime(estimator.options);
+  const warmStart = call.options.warmStart && unpackModel(call.options.warmStart, runtime.cpu);
+  const options = { ...call.options, warmStart, onProgress: call.reports ? onProgress : undefined };
+  const { model, outOfFold } = runSteps(fitAndCalibrate(estimator, { ...call, options }, runtime));
+  return { model: packModel(model), outOfFold } satisfies PackedFit;
 }
 
 /** The threads that a call is worth having ready. `undefined` is all the cores. */
 export function threadsFor(call: Task): number | undefined {
   if (call.kind !== "fit") return call.kind === "task" ? call.threads : 1;
-  const count = "rows" in call.rows ? call.rows.rows : call.rows.length;
-  return count < ROWS_WORTH_SHARING ? 1 : (call.recipe.at(-1)?.options as RunOptions | undefined)?.threads;
+  return rowCount(call.X) < ROWS_WORTH_SHARING ? 1 : (call.recipe.at(-1)?.options as RunOptions | undefined)?.threads;
 }
 
 export function answer(call: Task, reply: (reply: WorkerReply) => void): void {

@@ -1,13 +1,13 @@
-// The program that each worker runs. scripts/bundle-worker.mjs turns it into a string.
+// The program that each worker runs. scripts/inline-worker.mjs turns it into a string.
 
 import { serveLoops } from "@svm/linalg/internal";
+import { nodeParentPort } from "@svm/model/internal";
 import { type MachinesRequest, serveMachines } from "../linear/shared-machines.js";
-import { nodeThreads } from "../runtime/host.js";
 import type { WorkerRequest } from "../runtime/messages.js";
-import { wakeWorkers } from "../runtime/pool.js";
+import { wakeWorkers } from "../runtime/workers.js";
 import { answer, type Task, threadsFor } from "./calls.js";
 
-const parentPort = nodeThreads()?.parentPort;
+const parentPort = nodeParentPort();
 
 function serve(message: WorkerRequest<Task> | MachinesRequest): void {
   if (message.kind === "loops") serveLoops(message.request, message.threadIndex);

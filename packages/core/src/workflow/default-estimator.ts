@@ -1,41 +1,45 @@
 // Which estimator `trainModel` fits unless it is told.
 
 import { inferTask, type TableColumn, type TableEncoder } from "@svm/features";
-import { isProse, isVector, isWordList } from "@svm/features/internal";
 import type { EstimatorName } from "../estimators/build.js";
-import type { Table, TrainOptions } from "./options.js";
+import type { TrainOptions } from "./options.js";
 import type { Subset } from "./subset.js";
 
 const KERNEL_OPTIONS = ["kernel", "gamma", "degree", "coef0", "solver", "precision", "memoryMb"];
 const LINEAR_OPTIONS = ["penalty", "loss", "fitIntercept", "penalizeIntercept"];
 
-/** Whether some column that is learned from looks like text or vectors. It is far quicker than fitting the encoder. */
-export function hasWideColumn(rows: Table["rows"], columns: readonly string[], types: TrainOptions["types"]): boolean {
-  if (Object.values(types ?? {}).some((type) => type === "text" || type === "vector")) return true;
-  return columns.some((name) => {
-    const first = rows.find((row) => (row[name] ?? "") !== "")?.[name];
-    if (typeof first !== "string") return isVector(first) || isWordList(first);
-    const cells = rows.map((row) => row[name]).filter((cell) => (cell ?? "") !== "");
-    return isVector(first) || isProse(name, cells);
-  });
-}
-
-/** LIBSVM text often numbers hundreds of classes, so outside a table only fractions mean a regression. */
+/** LIBSVM text often numbers hundreds of classes. So outside a table, whole numbers are a quantity only if many occur just once. */
 export function isRegression(y: Subset["y"], encoder: TableEncoder | undefined, options: TrainOptions): boolean {
   const isTable = encoder !== undefined || options.scaleTarget !== undefined;
-  return inferTask(y) === "regression" && (isTable || !y.every(Number.isInteger));
+  return inferTask(y) === "regression" && (isTable || !y.every(Number.isInteger) || areScattered(y));
+}
+
+function areScattered(y: Subset["y"]): boolean {
+  const counts = new Map<unknown, number>();
+  for (const label of y) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const singles = [...counts.values()].filter((count) => count === 1).length;
+  const values = Float64Array.from(counts.keys(), Number).sort();
+  // The numbers of classes run on without gaps.
+  return singles > 30 && 4 * singles > counts.size && values[values.length - 1] - values[0] > 2 * counts.size;
 }
 
 /** With thousands of terms the classes are nearly always linearly separable, so a kernel only costs time. */
 export function defaultEstimator(
   isQuantity: boolean,
-  { options = {}, search }: TrainOptions,
+  given: TrainOptions,
   columns: () => readonly TableColumn[],
 ): EstimatorName {
-  const has = (name: string): boolean => options[name] !== undefined || search?.grid?.[name] !== undefined;
-  const needsKernel = KERNEL_OPTIONS.some(has) || options.C === Infinity;
-  const isLinear = !needsKernel && (LINEAR_OPTIONS.some(has) || isMostlyText(columns()));
+  const needsKernel = hasAny(KERNEL_OPTIONS, given) || given.options?.C === Infinity;
+  const isLinear = !needsKernel && (hasLinearOption(given) || isMostlyText(columns()));
   return `${isLinear ? "Linear" : ""}${isQuantity ? "SVR" : "SVC"}`;
+}
+
+export function hasLinearOption(given: TrainOptions): boolean {
+  return hasAny(LINEAR_OPTIONS, given);
+}
+
+function hasAny(names: readonly string[], { options, search }: TrainOptions): boolean {
+  return names.some((name) => (options?.[name] ?? search?.grid?.[name]) !== undefined);
 }
 
 function isMostlyText(columns: readonly TableColumn[]): boolean {

@@ -1,8 +1,7 @@
 // The values that a search tries unless it is given others.
 
-import { remedy, sum, type Warning, warning } from "@svm/linalg";
+import { sum } from "@svm/linalg";
 import type { Grid } from "../selection/grid.js";
-import type { Tuning } from "./options.js";
 import type { Problem } from "./plan.js";
 import type { Subset } from "./subset.js";
 
@@ -31,12 +30,15 @@ export function completeGrid({ estimator, encoder }: Problem, fixed: object, giv
     defaults.C = (isNonlinear ? powers(-3, kind === "regressor" ? 7 : 11) : powers(-9, 5)).map((C) => C * unitOfC);
   if ("epsilon" in options && unit !== 1 && isOpen("epsilon"))
     defaults.epsilon = [Number((0.1 * spread).toPrecision(1))];
-  if ("nu" in options && !("C" in options) && isOpen("nu")) defaults.nu = [0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02];
+  if ("nu" in options && !("C" in options) && isOpen("nu"))
+    defaults.nu = kind === "one-class" ? [0.01, 0.02, 0.05, 0.1, 0.2, 0.3] : [0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02];
   if (isNonlinear && isOpen("gamma")) {
     // The list is centred on gamma "scale", whose value a fit of one step works out.
     const probe = {
       kernel: "rbf",
       maxIterations: 1,
+      ...("probability" in options && { probability: false }),
+      ...("intervals" in options && { intervals: false }),
       ...("nu" in options && { nu: 1e-6 }),
       ...("C" in options && { C: 1 }),
     };
@@ -46,20 +48,4 @@ export function completeGrid({ estimator, encoder }: Problem, fixed: object, giv
   }
   const { gamma, ...first }: Grid = { ...defaults, ...given };
   return gamma ? { ...first, gamma } : first;
-}
-
-/** If the best point is on an edge of the grid and clearly beats the others, a better one may lie outside. */
-export function edgeWarnings({ grid, best, results }: Tuning): Warning[] {
-  return ["C", "gamma"].flatMap((name) => {
-    const values = Array.from(grid[name] ?? [], Number).sort((a, b) => a - b);
-    const value = Number(best.options[name]);
-    if (values.length < 3 || value === Infinity || (value !== values[0] && value !== values.at(-1))) return [];
-    const noise = best.deviation / Math.sqrt(best.scores.length);
-    const hasRival = results.some(
-      ({ options, score }) => options[name] !== value && score !== null && Math.abs(score - best.score) <= noise,
-    );
-    if (hasRival) return [];
-    const finding = `The best ${name}, ${Number(value.toPrecision(4))}, is at the end of its list.`;
-    return [warning("GRID_EDGE", finding, remedy(`Try ${value === values[0] ? "lower" : "higher"} values`, name))];
-  });
 }

@@ -1,8 +1,9 @@
 import type { Rows } from "@svm/features";
 import { checkList, describe, remedy, type Warning, warning } from "@svm/linalg";
-import { type MultiLabelReport, multiLabelBaselines, multiLabelReport } from "../metrics/multi-label.js";
-import type { MultiLabelModel } from "../models/multi-label.js";
-import { checkLabelSets, type LabelSet } from "../multiclass/label-sets.js";
+import type { LabelSet, MultiLabelReport } from "@svm/metrics";
+import { multiLabelReport } from "@svm/metrics";
+import { checkLabelSets, multiLabelBaselines } from "@svm/metrics/internal";
+import type { MultiLabelModel } from "@svm/model";
 
 /** The scores of a multi-label model. */
 export interface MultiLabelScores extends MultiLabelReport {

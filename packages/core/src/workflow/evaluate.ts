@@ -1,33 +1,27 @@
 import type { Rows } from "@svm/features";
 import { checkList, checkOptions, FINITE, remedy, SvmError, sum, type Warning, warning } from "@svm/linalg";
-import {
-  type ClassBaselines,
-  classBaselines,
-  type RegressionBaselines,
-  regressionBaselines,
-} from "../metrics/baselines.js";
+import type { ClassReport, Label, LabelSet } from "@svm/metrics";
 import {
   accuracy,
+  averagePrecision,
   balancedAccuracy,
-  type ClassReport,
+  brierScore,
   classificationReport,
   confusionMatrix,
+  logLoss,
   macroF1,
+  meanAbsoluteError,
+  meanSquaredError,
+  r2Score,
   rocAuc,
-} from "../metrics/classification.js";
-import { defaultPositive, LABEL } from "../metrics/positive-class.js";
-import { brierScore, logLoss } from "../metrics/probability.js";
-import { averagePrecision } from "../metrics/ranking.js";
-import { meanAbsoluteError, meanSquaredError, r2Score } from "../metrics/regression.js";
-import { internalsOf } from "../models/fitted-model.js";
-import { DEFAULT_COVERAGE, type PredictionInterval } from "../models/intervals.js";
-import type { AnyModel, Model } from "../models/model.js";
-import type { MultiLabelModel } from "../models/multi-label.js";
-import { predictWithScores, type ScoredPredictions } from "../models/predict-with-scores.js";
-import type { AnyState } from "../models/state.js";
-import type { LabelSet } from "../multiclass/label-sets.js";
-import type { Label } from "../multiclass/labels.js";
+} from "@svm/metrics";
+import type { ClassBaselines, RegressionBaselines } from "@svm/metrics/internal";
+import { classBaselines, defaultPositive, LABEL, regressionBaselines } from "@svm/metrics/internal";
+import type { AnyModel, Model, MultiLabelModel, PredictionInterval, ScoredPredictions } from "@svm/model";
+import { predictWithScores } from "@svm/model";
+import { checkModel, DEFAULT_COVERAGE } from "@svm/model/internal";
 import { evaluateLabels, type MultiLabelEvaluation } from "./evaluate-labels.js";
+import { outlierLabels } from "./outliers.js";
 import { findPositive } from "./target.js";
 
 /** The scores of a classifier or a one-class model. */
@@ -84,8 +78,8 @@ export interface Evaluation {
 /** For `evaluateModel`. */
 export interface EvaluationOptions {
   /**
-   * The class that average precision looks for. Unless given, that of the model's threshold, a one-class model's outliers,
-   * or the later of two classes. The first is chosen if it has under a third of the rows and is not 0, −1 or false.
+   * The class that average precision looks for, or the label of a one-class model's outliers. Unless given, the one that
+   * the model was trained to look for, or else the rarer, unless the labels are a pair such as 0 and 1 or no and yes.
    */
   readonly positive?: Label;
   /** Of the intervals that are checked, if the model has them. 0.9 unless given. */
@@ -115,11 +109,11 @@ export function evaluateModel(
 }
 
 function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, options: EvaluationOptions): Evaluation {
-  const { state } = internalsOf<AnyState>(model);
+  checkModel(model);
   const { positive: given, coverage } = checkOptions("evaluateModel", options, { positive: LABEL, coverage: FINITE });
   if (coverage !== undefined && model.kind !== "regressor")
     throw new SvmError("INVALID_OPTION", "A coverage is for the intervals of a regression.");
-  const checksIntervals = model.kind === "regressor" && (coverage !== undefined || "intervals" in state);
+  const checksIntervals = model.kind === "regressor" && (coverage !== undefined || model.state.intervals);
   const intervals = checksIntervals ? model.predictInterval(X, { coverage }) : undefined;
   const outputs: ScoredPredictions = intervals
     ? { predictions: intervals.map(({ prediction }) => prediction) }
@@ -127,7 +121,11 @@ function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, opt
   checkList("y", y, outputs.predictions.length);
   const indices = [...outputs.predictions.keys()].filter((row) => y[row] !== null);
   const pick = <Value>(values: ArrayLike<Value>): Value[] => indices.map((row) => values[row]);
-  const [actual, predicted] = [pick(y) as Label[], pick(outputs.predictions)];
+  const actual = pick(y) as Label[];
+  const classes = classesOf(model, actual, given);
+  const predicted = pick(outputs.predictions).map((label) =>
+    model.kind === "one-class" ? classes[Number(label === 1)] : label,
+  );
   const lacking = y.length - actual.length;
   const warnings: Warning[] =
     lacking > 0
@@ -142,8 +140,6 @@ function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, opt
     return { scores: { ...scores, ...checked }, ...common };
   }
 
-  if (model.kind === "one-class") checkOutlierLabels(actual);
-  const classes = classesOf(model);
   const sign = positive === classes[1] ? 1 : -1;
   const positiveScores = outputs.decisions && pick(outputs.decisions).map((decision) => sign * decision);
   const probabilities = outputs.probabilities && pick(outputs.probabilities);
@@ -162,17 +158,19 @@ function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, opt
   return { scores, ...common, ...(positiveScores && { positiveScores }), ...(probabilities && { probabilities }) };
 }
 
-function classesOf(model: Model): readonly Label[] {
-  return model.kind === "classifier" ? model.classes : model.kind === "one-class" ? [-1, 1] : [];
+/** The label of a negative decision comes first. */
+function classesOf(model: Model, y: readonly (Label | null)[], given: Label | undefined): readonly Label[] {
+  if (model.kind === "regressor") return [];
+  return model.kind === "classifier" ? model.classes : outlierLabels(y, given ?? model.state.positive);
 }
 
 /** The class to look for, if the model has two. */
 export function positiveOf(model: Model, y: readonly (Label | null)[], given: Label | undefined): Label | undefined {
-  const classes = classesOf(model);
+  const classes = classesOf(model, y, given);
+  if (model.kind === "one-class") return classes[0];
   if (given !== undefined) return findPositive(given, classes);
-  if (model.kind === "one-class") return -1;
-  if (model.kind === "classifier" && model.threshold) return model.threshold.positive;
-  return classes.length === 2 ? defaultPositive(classes, y) : undefined;
+  const own = model.kind === "classifier" ? (model.threshold?.positive ?? model.state.positive) : undefined;
+  return own ?? (classes.length === 2 ? defaultPositive(classes, y) : undefined);
 }
 
 function rankingScores(actual: Label[], scores: number[], positive: Label): Partial<ClassScores> {
@@ -195,13 +193,6 @@ function probabilityScores(
     brierScore: brierScore(actual, probabilities, { classes }),
     logLoss: logLoss(actual, probabilities, { classes }),
   };
-}
-
-export function checkOutlierLabels(y: readonly (Label | null)[]): void {
-  const bad = y.find((label) => label !== null && label !== 1 && label !== -1);
-  if (bad === undefined) return;
-  const expected = "A one-class model is scored against the label 1 for an inlier or -1 for an outlier";
-  throw new SvmError("INVALID_DATA", `${expected}, got ${JSON.stringify(bad)}.`);
 }
 
 function labelScores(actual: Label[], predicted: Label[]): Omit<ClassScores, "baseline" | "baselines"> {

@@ -1,9 +1,9 @@
 import type { Rows } from "@svm/features";
 import { SvmError } from "@svm/linalg";
-import type { Label } from "../multiclass/labels.js";
-import { checkFolds } from "../selection/listed-folds.js";
-import type { SearchOptions } from "../selection/plan.js";
-import { selectRows } from "../selection/split.js";
+import type { Label } from "@svm/metrics";
+import { selectRows } from "../folds/rows.js";
+import type { Splitting } from "../folds/splitter.js";
+import { splittingOfRows } from "../folds/splitter.js";
 
 /** Some or all of the rows that `trainModel` was given. */
 export interface Subset {
@@ -32,17 +32,10 @@ export function subsetOf({ X, y, groups, weights, times, indices, lines }: Subse
   };
 }
 
-/** How to cross-validate on a subset. The user's own folds number the rows of `all`, and lose those that the subset lacks. */
-export function foldOptionsFor(rows: Subset, all: Subset, folds: SearchOptions["folds"]): SearchOptions {
-  const options = { folds, groups: rows.groups, orderBy: rows.times, sampleWeight: rows.weights };
-  if (typeof folds !== "object" || !rows.indices) return options;
-  const places = new Map(rows.indices.map((row, place) => [row, place]));
-  const within = (indices: Int32Array): number[] => Array.from(indices).flatMap((row) => places.get(row) ?? []);
-  const listed = checkFolds(folds, all.y.length).map(({ train, test }) => ({
-    train: within(train),
-    test: within(test),
-  }));
-  return { ...options, folds: listed };
+/** How to split a subset. The user's own folds number the rows of `all`. */
+export function splittingOf(rows: Subset, all: Subset, folds: Splitting["folds"], seed: number | undefined): Splitting {
+  const own = rows.indices ? splittingOfRows({ folds }, rows.indices, all.y.length).folds : folds;
+  return { groups: rows.groups, times: rows.times, folds: own, seed };
 }
 
 /** An error about a row of the subset, changed to name its line in the file, or else its row in the whole data. */
@@ -53,4 +46,20 @@ export function located({ indices, lines }: Subset, error: unknown): unknown {
   const line = lines?.[row];
   const place = line === undefined ? `${found[1]} ${row}` : `line ${line}`;
   return new SvmError(error.code, place + error.finding.slice(found[0].length), { ...error, row, line });
+}
+
+export function locating<Result>(rows: Subset, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw located(rows, error);
+  }
+}
+
+export async function withLocation<Result>(rows: Subset, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw located(rows, error);
+  }
 }

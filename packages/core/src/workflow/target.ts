@@ -1,25 +1,10 @@
-// Which column of a table is the target, and how its labels are read.
+// How the labels of a table's target are read.
 
-import { inferTask } from "@svm/features";
-import { wordOf } from "@svm/features/internal";
 import { SvmError, type Warning } from "@svm/linalg";
-import { checkPositive, type Label } from "../multiclass/labels.js";
+import type { Label } from "@svm/metrics";
+import { checkPositive } from "@svm/metrics/internal";
+import { areNamedByUnit, wordOf } from "@svm/table/internal";
 import type { Table } from "./options.js";
-
-export function columnsOf({ columns, rows }: Table): readonly string[] {
-  if (columns) return columns;
-  const names = new Set<string>();
-  for (const row of rows) for (const name of Object.keys(row)) names.add(name);
-  return [...names];
-}
-
-/** The only column called target, label, class or y, or the last one of an ARFF file or a file with no header. Else `undefined`. */
-export function defaultTarget(table: Table): string | undefined {
-  const columns = columnsOf(table);
-  if (table.dialect?.header === false) return columns.at(-1);
-  const likely = columns.filter((name) => /^(target|label|class|y)$/i.test(name));
-  return likely.length === 1 ? likely[0] : table.categories && columns.at(-1);
-}
 
 /**
  * Whether a column that `parseCsv` read as numbers must be read as `text` to serve as labels. As numbers, 1.1 and 1.10
@@ -27,8 +12,10 @@ export function defaultTarget(table: Table): string | undefined {
  */
 export function needsTextLabels(table: Table & { readonly warnings: readonly Warning[] }, name: string): boolean {
   if (table.warnings.some(({ code, column }) => code === "SAME_NUMBER" && column === name)) return true;
-  const hasWordUnit = /^\p{L}+$/u.test(table.dialect?.formats?.[name]?.unit ?? "");
-  return hasWordUnit && inferTask(table.rows.map((row) => row[name])) === "classification";
+  return areNamedByUnit(
+    table.rows.map((row) => row[name]),
+    table.dialect?.formats?.[name]?.unit,
+  );
 }
 
 /** The class that a label from a text file stands for: the same one, or the only one that is spelt alike. */

@@ -1,47 +1,51 @@
-import { describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import { remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import type { ChosenThreshold, Label } from "@svm/metrics";
+import type { AnyModel, Model, MultiLabelModel } from "@svm/model";
+import { withDecisions } from "@svm/model";
+import { needsFolds } from "../calibration/calibrate.js";
 import type { EstimatorName } from "../estimators/build.js";
-import type { ChosenThreshold } from "../metrics/choose-threshold.js";
-import type { AnyModel, Model } from "../models/model.js";
-import type { MultiLabelModel } from "../models/multi-label.js";
-import { withDecisions } from "../models/predict-async.js";
-import { type LabelSet, rarestLabels } from "../multiclass/label-sets.js";
-import type { Label } from "../multiclass/labels.js";
-import { withoutIntervals } from "../selection/calibrate-intervals.js";
-import { gridSearch } from "../selection/grid-search.js";
-import { trainTestSplit } from "../selection/split.js";
-import { sortedDateWarnings } from "../selection/times.js";
-import type { Progress } from "../training/progress.js";
-import { type Calibrated, calibrate, checkCanThreshold, wantsThreshold } from "./calibrate.js";
-import { completeGrid, edgeWarnings } from "./default-grid.js";
-import { checkOutlierLabels, type Evaluation, evaluateModel } from "./evaluate.js";
+import { Budget } from "./budget.js";
+import { type Evaluation, evaluateModel } from "./evaluate.js";
 import type { MultiLabelEvaluation } from "./evaluate-labels.js";
+import type { Fitted } from "./final-fit.js";
+import { fitStage } from "./final-fit.js";
+import { affordableRows, withTimeLimit } from "./fit-in-time.js";
+import type { Note } from "./notes.js";
+import { NOTES } from "./notes.js";
 import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, type Tuning } from "./options.js";
+import { DEFAULT_OUTLIER_SHARE, outlierLabels } from "./outliers.js";
 import { encodeColumns, labelledRows, type Problem, positiveIn, problemOf } from "./plan.js";
-import { foldOptionsFor, located, type Subset, subsetOf } from "./subset.js";
+import { readInTime } from "./read-in-time.js";
+import { split, withSplitting } from "./splits.js";
+import type { Subset } from "./subset.js";
+import { withLocation } from "./subset.js";
+import { checkCanThreshold, wantsThreshold } from "./threshold.js";
+import { tune } from "./tune.js";
+import { isOftenZero } from "./units.js";
 
 /** What `trainModel` made. Where the target has sets of labels, the model is a `MultiLabelModel`. */
 export interface TrainedModel<Fitted extends AnyModel = Model> {
-  /** Fitted on all the rows, the held-out ones included. */
+  /** Fitted on all the rows, the held-out ones included, unless a budget left no time for that. */
   readonly model: Fitted;
   readonly estimator: EstimatorName;
   /** The column that was predicted, if the data was a table. */
   readonly target: string | undefined;
-  /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`. */
+  /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`, and for outliers with no labels. */
   readonly heldOut: (Fitted extends MultiLabelModel ? MultiLabelEvaluation : Evaluation) | undefined;
   /** That model, for more checks on the rows in `heldOut.indices`. */
   readonly heldOutModel: Fitted | undefined;
   readonly search: Tuning | undefined;
   /** The class that the scores look for, if there are two. */
   readonly positive: Label | undefined;
-  /** With `minRecall` or `minPrecision`: the model's threshold, and its out-of-fold precision and recall. */
+  /** The model's threshold if it was given one, and its out-of-fold precision and recall. */
   readonly threshold: ChosenThreshold | undefined;
+  /** The choices that were made from the data, each with its reason and the option that turns it off. */
+  readonly notes: readonly Note[];
   /** About the data, the search and the score. Those of the fit are in `model.report.warnings`. */
   readonly warnings: readonly Warning[];
 }
 
 const FEW_ROWS = 20;
-/** A class is rare if another is this many times as large. */
-const RARE_RATIO = 5;
 
 /**
  * Takes a table or labelled rows to a fitted, scored model. It holds some rows out, searches on the rest if asked,
@@ -55,10 +59,25 @@ export async function trainModel(
   data: Table | LabelledRows,
   given: TrainOptions = {},
 ): Promise<TrainedModel<AnyModel>> {
-  const options = checkTrainOptions("trainModel", given);
-  const { holdOut = 0.2, gpu, signal, onProgress } = options;
-  const problem = problemOf(data, options);
-  const { all, target, zeroBased } = problem;
+  const checked = checkTrainOptions("trainModel", given);
+  const budget = checked.search?.budget === undefined ? undefined : new Budget(checked.search.budget);
+  const { data: read, options, placed } = readInTime(data, checked);
+  const { gpu, signal, seed } = options;
+  const planned = placed(problemOf(read, options));
+  const first = planned.estimator();
+  const positive = positiveIn(planned, options.positive);
+  const hasLabels = first.kind !== "one-class" || positive !== undefined;
+  const holdOut = hasLabels ? (options.holdOut ?? 0.2) : 0;
+  // Labels that were to be scored on must not be passed over in silence.
+  if (!hasLabels && (options.search || options.holdOut !== 0) && new Set(planned.all.y).size > 1)
+    outlierLabels(planned.all.y, undefined);
+  const isScored = holdOut > 0 || options.search !== undefined;
+  const problem = withSplitting(
+    planned,
+    options,
+    isScored || needsFolds(first, { needsOutOfFold: wantsThreshold(options) }),
+  );
+  const { all, target } = problem;
   const warnings: Warning[] = [];
   const warn = (found: readonly Warning[]): void => {
     // The search and the score can both find a class that is never predicted.
@@ -69,64 +88,34 @@ export async function trainModel(
   };
   warn(problem.warnings);
 
-  const scored = holdOut > 0 || options.search ? rowsToScore(problem, options) : all;
-  const positive = positiveIn(problem, options.positive);
-  if (wantsThreshold(options)) checkCanThreshold(problem.estimator(), positive);
+  const scored = isScored ? rowsToScore(problem, options, hasLabels) : all;
+  if (wantsThreshold(options)) checkCanThreshold(first, positive);
   const [training, heldOutRows] =
-    holdOut > 0 ? split(problem, scored, holdOut, { ...options, orderBy: scored.times }) : [scored];
-  if (heldOutRows && problem.encoder && !all.times) warn(sortedDateWarnings(all.X, problem.encoder.options));
-  if (
-    options.search &&
-    options.search.metric === undefined &&
-    ["classifier", "one-class"].includes(problem.estimator().kind)
-  )
-    warn(imbalanceWarnings(scored.y as Label[]));
-  const { search, model: searchedModel } = options.search
-    ? await tune({ ...problem, estimator: (more) => withoutIntervals(problem.estimator(more)) }, training, {
-        ...options,
-        positive,
-      })
-    : NO_SEARCH;
-  if (search) {
-    warn([...search.warnings, ...edgeWarnings(search)]);
-    options.onSearch?.(search);
+    holdOut > 0 ? split(problem, scored, holdOut, { groups: scored.groups, times: scored.times, seed }) : [scored];
+  const tuned = options.search && (await tune(problem, training, { ...options, positive }, budget));
+  if (tuned) {
+    warn(tuned.search.warnings);
+    options.onSearch?.(tuned.search);
   }
 
-  const estimator = problem.estimator(search?.best.options);
-  const plain = withoutIntervals(estimator);
-  const fit = (rows: Subset, stage: "holdOut" | "final", fitted?: Model): Promise<Calibrated> =>
-    withLocation(rows, async () => {
-      const fitOptions = {
-        zeroBased,
-        sampleWeight: rows.weights,
-        onProgress: onProgress && ((progress: Progress) => onProgress({ ...progress, stage })),
-      };
-      const model =
-        fitted ??
-        (signal || gpu
-          ? await plain.fitAsync(rows.X, rows.y, { ...fitOptions, gpu, signal })
-          : plain.fit(rows.X, rows.y, fitOptions));
-      const calibrated = await calibrate(
-        model,
-        estimator,
-        rows,
-        { ...options, positive },
-        {
-          ...foldOptionsFor(rows, all, options.search?.folds),
-          ...{ seed: options.seed, gpu, signal, executor: options.search?.executor },
-          onProgress: onProgress && ((progress) => onProgress({ ...progress, stage: "calibration" })),
-        },
-      );
-      // The final model's own report has what the folds say of the fit and of the rows with no target.
-      warn(calibrated.warnings.filter(({ code }) => !model.report.warnings.some((own) => own.code === code)));
-      return calibrated;
-    });
+  const estimator = problem.estimator(tuned?.options, tuned?.learned);
+  const hasFloor = options.floor === undefined && first.kind === "regressor" && isOftenZero(labelledRows(problem).y);
+  const floor = hasFloor ? 0 : options.floor;
+  const fit = async (rows: Subset, stage: "holdOut" | "final"): Promise<Fitted> => {
+    const own = { ...options, positive, floor };
+    const timed = budget ? withTimeLimit(problem, tuned, options, budget) : estimator;
+    const fitted = await withLocation(rows, () => fitStage(stage, timed, rows, problem, own, tuned?.threshold));
+    warn(fitted.threshold?.warnings ?? []);
+    return fitted;
+  };
+  // Where there is no time for both fits, the one that is scored is kept.
+  const sample = budget && (await affordableRows(problem, estimator, training, { ...options, holdOut }, budget));
   let heldOut: Evaluation | undefined;
-  let heldOutModel: Model | undefined;
+  let scoredFit: Fitted | undefined;
   if (heldOutRows) {
     const { X, y } = heldOutRows;
-    const { model } = await fit(training, "holdOut", searchedModel);
-    heldOutModel = model;
+    scoredFit = await fit(sample ?? training, "holdOut");
+    const { model } = scoredFit;
     heldOut = await withLocation(heldOutRows, () =>
       withDecisions(model, X, { gpu, signal }, (decided) =>
         evaluateModel(decided, X, y, { positive: isAmongClasses(positive, model) ? positive : undefined }),
@@ -139,14 +128,25 @@ export async function trainModel(
       ...heldOut.warnings,
     ]);
   }
-  const { model, threshold } = await fit(all, "final");
+  const { model, threshold } = (sample && scoredFit) ?? (await fit(sample ?? all, "final"));
+  const fittedRows = (sample ?? all).y.length;
+  const givenRows = "X" in data ? data.y.length : data.rows.length;
+  const hasDefaultShare = first.kind === "one-class" && (options.options?.nu ?? tuned?.options.nu) === undefined;
+  const notes = [
+    ...problem.notes,
+    ...(tuned?.notes ?? []),
+    ...(fittedRows < givenRows ? [NOTES.sample(fittedRows, givenRows)] : []),
+    ...(hasFloor ? [NOTES.floor()] : []),
+    ...(hasDefaultShare ? [NOTES.outlierShare(DEFAULT_OUTLIER_SHARE)] : []),
+  ];
   return {
     model,
+    notes,
     estimator: estimator.name as EstimatorName,
     target,
     heldOut,
-    heldOutModel,
-    search,
+    heldOutModel: scoredFit?.model,
+    search: tuned?.search,
     positive,
     threshold,
     warnings,
@@ -158,83 +158,13 @@ function isAmongClasses(label: Label | undefined, model: Model): boolean {
   return model.kind !== "classifier" || model.classes.includes(label as Label);
 }
 
-/** Accuracy is decided by the common classes. */
-function imbalanceWarnings(y: readonly Label[]): Warning[] {
-  const counts = new Map<Label, number>();
-  for (const label of y) counts.set(label, (counts.get(label) ?? 0) + 1);
-  const bySize = [...counts].sort(([, a], [, b]) => a - b);
-  const [[label, fewest], [, most]] = [bySize[0], bySize[bySize.length - 1]];
-  if (RARE_RATIO * fewest > most) return [];
-  const [share, baseline] = [fewest, most].map((count) => `${((100 * count) / y.length).toFixed(2)}%`);
-  return [
-    warning(
-      "IMBALANCED_CLASSES",
-      `Only ${share} of the rows are of the class ${describe(label)}, so accuracy says little about it: always answering the majority class scores ${baseline}.`,
-      ...(counts.size === 2
-        ? [remedy("To rank its rows first, search by average precision", "metric", "averagePrecision")]
-        : []),
-      remedy("To count the classes equally, search by balanced accuracy", "metric", "balancedAccuracy"),
-    ),
-  ];
-}
-
-const NO_SEARCH = { search: undefined, model: undefined };
-
-async function withLocation<Result>(rows: Subset, work: () => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw located(rows, error);
-  }
-}
-
 /** The rows with a target, after the checks that a split needs. */
-function rowsToScore(problem: Problem, { options }: TrainOptions): Subset {
+function rowsToScore(problem: Problem, { options }: TrainOptions, hasLabels: boolean): Subset {
   if (options?.kernel === "precomputed")
     throw new SvmError("INVALID_OPTION", "Rows cannot be held out of a precomputed kernel.", [
       remedy("Fit it without a score", "holdOut", 0),
       remedy("Tune it by cross-validation", "gridSearch"),
     ]);
-  if (problem.encoder && problem.target === undefined)
-    throw new SvmError("INVALID_DATA", "A one-class model can be scored only against a column of 1 and -1.", [
-      remedy("Name that column", "target"),
-    ]);
-  if (problem.estimator().kind === "one-class") checkOutlierLabels(problem.all.y);
   encodeColumns(problem);
-  return labelledRows(problem);
-}
-
-/** The second part has about `share` of the rows: the latest, if they have times. */
-function split({ estimator }: Problem, rows: Subset, share: number, { seed, orderBy }: TrainOptions): [Subset, Subset] {
-  const { kind } = estimator();
-  const stratify = kind !== "regressor";
-  const strata = kind === "multi-label" ? rarestLabels(rows.y as unknown as LabelSet[]) : rows.y;
-  const parts = trainTestSplit(rows.X, strata, { testSize: share, stratify, groups: rows.groups, orderBy, seed });
-  return [subsetOf(rows, parts.trainIndices), subsetOf(rows, parts.testIndices)];
-}
-
-/** `model` is the best point fitted on all of `training`, unless the search ran on a sample. */
-async function tune(
-  problem: Problem,
-  training: Subset,
-  options: TrainOptions,
-): Promise<{ search: Tuning; model: Model | undefined }> {
-  const { seed, gpu, signal, positive, onProgress } = options;
-  const { maxRows = 5000, grid: given = {}, ...searchOptions } = options.search ?? {};
-  const count = training.y.length;
-  const rows = count > maxRows ? split(problem, training, maxRows / count, { seed })[1] : training;
-  return withLocation(rows, async () => {
-    const grid = completeGrid(problem, options.options ?? {}, given, rows);
-    const { model, ...result } = await gridSearch(problem.estimator(), grid, rows.X, rows.y, {
-      ...searchOptions,
-      seed,
-      gpu,
-      signal,
-      positive,
-      ...foldOptionsFor(rows, problem.all, searchOptions.folds),
-      onProgress: onProgress && ((progress) => onProgress({ ...progress, stage: "search" })),
-    });
-    const isSample = rows !== training;
-    return { search: { ...result, grid, rows: rows.y.length, isSample }, model: isSample ? undefined : model };
-  });
+  return hasLabels ? labelledRows(problem) : problem.all;
 }

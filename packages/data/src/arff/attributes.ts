@@ -1,8 +1,9 @@
 // An `@attribute` line, and how it reads its values.
 
 import { describe } from "@svm/linalg";
-import { plainText } from "@svm/linalg/internal";
+import { isCode, plainText } from "@svm/table/internal";
 import { lineError } from "../at-line.js";
+import { dateReader } from "./dates.js";
 import { isMark, type Token } from "./tokens.js";
 
 export interface Attribute {
@@ -35,13 +36,11 @@ export function readAttribute([named, type, ...rest]: readonly Token[], line: nu
   const common = { name, values: [] };
   const kind = type.text.toLowerCase();
   if (/^(numeric|real|integer)\b/.test(kind)) {
-    const read = (text: string): number | undefined =>
-      text === "NaN" || (DECIMAL.test(text) && Number.isFinite(Number(text))) ? Number(text) : undefined;
-    return { ...common, type: "numeric", zero: 0, read, expected: "a finite number" };
+    return { ...common, type: "numeric", zero: 0, read: readNumeric, expected: "a finite number" };
   }
   if (kind === "string") return { ...common, type: "string", zero: null, read: (text) => text, expected: "text" };
   if (kind === "date") {
-    const pattern = rest[0]?.text ?? "yyyy-MM-dd'T'HH:mm:ss";
+    const pattern = rest.map(({ text }) => text).join(" ") || "yyyy-MM-dd'T'HH:mm:ss";
     return { ...common, type: "date", zero: "1970-01-01", read: dateReader(pattern), expected: `a date as ${pattern}` };
   }
   const advice =
@@ -49,6 +48,13 @@ export function readAttribute([named, type, ...rest]: readonly Token[], line: nu
       ? "Flatten it first"
       : "It must be numeric, string, date or a list such as {a,b}. A name with a space needs quotes";
   throw lineError(line, `the attribute ${describe(name)} has the type ${describe(type.text)}. ${advice}.`);
+}
+
+/** A whole number that a double cannot hold stays text, as in CSV and JSON. */
+function readNumeric(text: string): number | string | undefined {
+  const value = Number(text);
+  if (text !== "NaN" && !(DECIMAL.test(text) && Number.isFinite(value))) return undefined;
+  return Math.abs(value) >= 2 ** 53 && isCode(text) ? text : value;
 }
 
 function nominal(name: string, listed: readonly string[]): Attribute {
@@ -64,29 +70,5 @@ function nominal(name: string, listed: readonly string[]): Attribute {
     zero: values[0] ?? null,
     read: (text) => known.get(plainText(text)),
     expected,
-  };
-}
-
-const FIELDS = ["yyyy", "MM", "dd", "HH", "mm", "ss"];
-
-/** Reads a Java date pattern of numbers to ISO 8601. With any other pattern the text is kept, to be read as a CSV file's is. */
-function dateReader(pattern: string): (text: string) => string | undefined {
-  const parts: string[] = pattern.match(/'[^']*'|([a-z])\1*|./gi) ?? [];
-  const fields = parts.filter((part) => /^[a-z]/i.test(part)).map((part) => (part.length === 1 ? part + part : part));
-  if (!fields.every((field) => FIELDS.includes(field)) || !fields.includes("yyyy")) return (text) => text;
-  const sources = parts.map((part) => {
-    if (/^[a-z]/i.test(part)) return part === "yyyy" ? "(\\d{4})" : "(\\d\\d?)";
-    return part.replaceAll("'", "").replace(/\W/g, "\\$&");
-  });
-  const shape = new RegExp(`^${sources.join("")}$`);
-  return (text) => {
-    const found = shape.exec(text);
-    if (!found) return undefined;
-    const [year, month, day, ...time] = FIELDS.map((field, k) =>
-      fields.includes(field) ? found[fields.indexOf(field) + 1].padStart(2, "0") : k < 3 ? "01" : "00",
-    );
-    const [date, clock] = [`${year}-${month}-${day}`, time.join(":")];
-    if (new Date(`${date}T${clock}Z`).toJSON()?.slice(0, 10) !== date) return undefined;
-    return clock === "00:00:00" ? date : `${date}T${clock}`;
   };
 }

@@ -17,6 +17,8 @@ export interface Instance {
 export function readInstance(all: readonly Token[], attributes: readonly Attribute[], line: number): Instance {
   const isWeighted = all.length > 3 && isMark(all.at(-3), "{") && isMark(all.at(-1), "}");
   const weight = isWeighted ? Number(all[all.length - 2].text) : 1;
+  if (!(weight >= 0 && weight < Infinity))
+    throw lineError(line, `a row's weight must be a number ≥ 0, got ${describe(all[all.length - 2].text)}.`);
   const tokens = isWeighted ? all.slice(0, -3) : all;
   const words = tokens.filter((token) => !isMark(token, ","));
   const read = (token: Token, index: number): Value => {
@@ -36,7 +38,8 @@ export function readInstance(all: readonly Token[], attributes: readonly Attribu
   }
   if (!isMark(words.at(-1), "}") || words.length % 2 !== 0)
     throw lineError(line, "a sparse row must be like {0 1.5, 3 yes}. Is the file cut off?");
-  const [indices, values]: [number[], Value[]] = [[], []];
+  const indices: number[] = [];
+  const values: Value[] = [];
   for (let at = 1; at + 1 < words.length; at += 2) {
     const index = /^\d+$/.test(words[at].text) ? Number(words[at].text) : NaN;
     if (!(index > (indices.at(-1) ?? -1) && index < attributes.length)) {

@@ -1,6 +1,6 @@
 import { CsrMatrix, describe, SvmError } from "@svm/linalg";
-import type { MissingWords } from "@svm/linalg/internal";
-import { lineError, lineWarning } from "../at-line.js";
+import { fromLabelColumns, MissingWords, targetColumns, withDeclaredValues } from "@svm/table/internal";
+import { lineError } from "../at-line.js";
 import { checkColumns, checkMemory } from "../limits.js";
 import { missingWordsOf, type TableData, type TableOptions, toCell } from "../objects/table.js";
 import type { TextOrBytes } from "../text.js";
@@ -14,20 +14,30 @@ export interface ArffData extends TableData {
   readonly lines: number[];
   /** The declared values of each nominal attribute. */
   readonly categories: ReadonlyMap<string, readonly (number | string)[]>;
+  /** The last attribute, or as "a,b,c" those that MEKA's -C in the relation's name makes the labels. */
+  readonly target: string;
+  /** Each row's weight, if any row has one such as {2}. */
+  readonly weights?: number[];
   /** Whether every row is written in the sparse form. */
   readonly isSparse: boolean;
-  /** The other attributes as a sparse matrix, and this one's values. The others must be numbers, with none missing. */
-  toMatrix(target: string): { X: CsrMatrix; y: Value[] };
+  /** The other attributes as a sparse matrix, and this one's values, or the labels of several. The others must be numbers, with none missing. */
+  toMatrix(target: string): { X: CsrMatrix; y: Value[] | string[][] };
 }
+
+/** As in 'songs: -C 3'. The labels are the first attributes, or the last if their number is negative. */
+const MEKA_LABELS = /^[^%]*?[:\s'"]-C\s+(-?\d+)/;
 
 /** Reads ARFF, dense or sparse. */
 export function parseArff(input: TextOrBytes, options: TableOptions = {}): ArffData {
   const words = missingWordsOf("parseArff", options);
-  const { text, warnings } = wholeText(input);
+  const { text, warnings } = wholeText(input, options.encoding);
   const attributes = new Map<string, Attribute>();
-  const [instances, lines]: [Instance[], number[]] = [[], []];
+  const instances: Instance[] = [];
+  const lines: number[] = [];
   let declared: Attribute[] | undefined;
-  let [line, stored] = [0, 0];
+  let line = 0;
+  let stored = 0;
+  let labelCount = 0;
   for (const [content] of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     const tokens = tokensOf(content.replace("\x1a", ""), ++line);
     if (tokens.length === 0) continue;
@@ -43,24 +53,28 @@ export function parseArff(input: TextOrBytes, options: TableOptions = {}): ArffD
       if (attributes.has(attribute.name))
         throw lineError(line, `the attribute ${describe(attribute.name)} is declared twice.`);
       attributes.set(attribute.name, attribute);
-    } else if (keyword !== "@relation")
-      throw lineError(line, `expected @relation, @attribute or then @data alone, got ${describe(content.trim())}.`);
+    } else if (keyword === "@relation") labelCount = Number(MEKA_LABELS.exec(content)?.[1] ?? 0);
+    else throw lineError(line, `expected @relation, @attribute or then @data alone, got ${describe(content.trim())}.`);
   }
   if (!declared || instances.length === 0)
     throw new SvmError(
       "INVALID_FILE",
       `There are no rows: the input ends ${declared ? "at" : "before"} its @data line.`,
     );
-  const weighted = instances.findIndex(({ weight }) => weight !== 1);
-  if (weighted >= 0)
-    warnings.push(
-      lineWarning("WEIGHTS_IGNORED", lines[weighted], "rows have weights such as {2}, which are not used."),
-    );
 
-  const file = { attributes: declared, instances, lines, words };
+  const columns = [...attributes.keys()];
+  if (Math.abs(labelCount) > columns.length)
+    throw new SvmError(
+      "INVALID_FILE",
+      `The relation has -C ${labelCount}, but there are only ${columns.length} attributes.`,
+    );
+  const wordsOf = ({ type, values }: Attribute): MissingWords =>
+    type === "nominal" ? new MissingWords(withDeclaredValues(options, [values])) : words;
+  const file = { attributes: declared, instances, lines, words: declared.map(wordsOf) };
   let rows: TableData["rows"] | undefined;
   return {
-    columns: [...attributes.keys()],
+    columns,
+    target: (labelCount > 0 ? columns.slice(0, labelCount) : columns.slice(labelCount || -1)).join(),
     get rows() {
       rows ??= rowsOf(file);
       return rows;
@@ -68,6 +82,7 @@ export function parseArff(input: TextOrBytes, options: TableOptions = {}): ArffD
     lines,
     warnings,
     categories: new Map(declared.filter(({ type }) => type === "nominal").map(({ name, values }) => [name, values])),
+    ...(instances.some(({ weight }) => weight !== 1) && { weights: instances.map(({ weight }) => weight) }),
     isSparse: instances.every(({ indices }) => indices),
     toMatrix: (target) => matrixOf(file, target),
   };
@@ -77,47 +92,70 @@ interface ArffFile {
   readonly attributes: readonly Attribute[];
   readonly instances: readonly Instance[];
   readonly lines: readonly number[];
-  readonly words: MissingWords;
+  /** For each attribute, its words for no value. */
+  readonly words: readonly MissingWords[];
 }
 
 function rowsOf({ attributes, instances, lines, words }: ArffFile): TableData["rows"] {
   checkColumns(attributes.length, lines[0]);
-  checkMemory(0, instances.length, attributes.length);
-  const zeros = Object.fromEntries(attributes.map(({ name, zero }) => [name, toCell(zero, words)]));
+  // A sparse row has the text of the values that it leaves out, too.
+  const unwritten = attributes.reduce((total, { zero }) => total + (typeof zero === "string" ? zero.length : 0), 0);
+  checkMemory(unwritten * instances.filter(({ indices }) => indices).length, instances.length, attributes.length);
+  const zeros = Object.fromEntries(attributes.map(({ name, zero }, k) => [name, toCell(zero, words[k])]));
   return instances.map(({ indices, values }) => {
     const row = { ...zeros };
-    for (let k = 0; k < values.length; k++) row[attributes[indices?.[k] ?? k].name] = toCell(values[k], words);
+    for (let k = 0; k < values.length; k++) {
+      const index = indices?.[k] ?? k;
+      row[attributes[index].name] = toCell(values[k], words[index]);
+    }
     return row;
   });
 }
 
-function matrixOf({ attributes, instances, lines, words }: ArffFile, target: string): { X: CsrMatrix; y: Value[] } {
-  const place = attributes.findIndex(({ name }) => name === target);
-  if (place < 0) throw new SvmError("INVALID_OPTION", `There is no attribute ${describe(target)}.`);
+function matrixOf({ attributes, instances, lines, words }: ArffFile, target: string): ReturnType<ArffData["toMatrix"]> {
+  const targets = targetColumns(
+    attributes.map(({ name }) => name),
+    target,
+  );
+  if (!targets) throw new SvmError("INVALID_OPTION", `There is no attribute ${describe(target)}.`);
+  const labels = new Map(targets.map((name): [string, Value[]] => [name, []]));
+  const places: number[] = [];
+  let width = 0;
+  for (const [k, { name, zero }] of attributes.entries()) {
+    if (labels.has(name)) labels.set(name, new Array(instances.length).fill(toCell(zero, words[k])));
+    else places[k] = width++;
+  }
   const isNumeric = ({ zero, values }: Attribute): boolean => zero === 0 && values.length <= 2;
-  const other = attributes.find((attribute, k) => k !== place && !isNumeric(attribute));
+  const other = attributes.find((attribute) => !labels.has(attribute.name) && !isNumeric(attribute));
   if (other)
     throw new SvmError(
       "INVALID_FILE",
       `A sparse matrix holds only numbers, and ${describe(other.name)} is ${other.type}.`,
     );
-  const y = instances.map(() => toCell(attributes[place].zero, words) as Value);
-  const [indptr, columns, entries]: number[][] = [[0], [], []];
+  const indptr = [0];
+  const columns: number[] = [];
+  const entries: number[] = [];
   for (const [row, { indices, values }] of instances.entries()) {
     for (const [k, given] of values.entries()) {
-      const [index, value] = [indices?.[k] ?? k, toCell(given, words) as Value];
-      if (index === place) y[row] = value;
+      const index = indices?.[k] ?? k;
+      const cell = toCell(given, words[index]) as Value;
+      // A matrix has no place for a code, so there a long one is a number.
+      const value = typeof cell === "string" ? Number(cell) : cell;
+      const own = labels.get(attributes[index].name);
+      if (own) own[row] = cell;
       else if (typeof value !== "number")
         throw lineError(
           lines[row],
           `${describe(attributes[index].name)} has no value, which a sparse matrix cannot hold.`,
         );
       else if (value !== 0) {
-        columns.push(index > place ? index - 1 : index);
+        columns.push(places[index]);
         entries.push(value);
       }
     }
     indptr.push(entries.length);
   }
-  return { X: new CsrMatrix(instances.length, attributes.length - 1, indptr, columns, entries), y };
+  const cells = [...labels.values()];
+  const y = cells.length === 1 ? cells[0] : (fromLabelColumns(targets, cells) as string[][]);
+  return { X: new CsrMatrix(instances.length, width, indptr, columns, entries), y };
 }

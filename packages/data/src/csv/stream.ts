@@ -1,8 +1,10 @@
-import { type Chunks, decodePieces, withDecoder } from "../text.js";
+import { TextReader } from "@svm/table/internal";
+import { UTF8 } from "../encoding.js";
+import { type Chunks, type Decoder, decodePieces, withDecoder } from "../text.js";
 import type { CsvData } from "./data.js";
-import { RowReader } from "./layout/rows.js";
 import { type CsvOptions, checkCsvOptions } from "./options.js";
-import { START_BLOCKS, Table } from "./table.js";
+import { toCsvData } from "./parse.js";
+import { RawReader, START_BLOCKS } from "./raw.js";
 import { type Block, BlockCutter } from "./text/blocks.js";
 
 /**
@@ -11,10 +13,10 @@ import { type Block, BlockCutter } from "./text/blocks.js";
  */
 export async function* parseCsvStream(chunks: Chunks, options: CsvOptions = {}): AsyncGenerator<CsvData> {
   const checked = checkCsvOptions("parseCsvStream", options);
-  let decoder: TextDecoder | undefined;
+  let decoder: Decoder | undefined;
   const waiting: Block[] = [];
-  let reading: { table: Table; reader: RowReader } | undefined;
-  let hasRows = false;
+  let rawReader: RawReader | undefined;
+  let textReader: TextReader | undefined;
 
   async function* blocks(): AsyncGenerator<Block> {
     const cutter = new BlockCutter(checked.skipLines);
@@ -28,25 +30,16 @@ export async function* parseCsvStream(chunks: Chunks, options: CsvOptions = {}):
   }
 
   function* batch(isLast: boolean): Generator<CsvData> {
-    const table = reading?.table ?? new Table(waiting, decoder?.encoding ?? "utf-8", checked);
-    const reader = reading?.reader ?? new RowReader(table.layout, table.warnings);
-    reading = { table, reader };
-    for (const block of waiting) table.inspect(block);
-    const records = waiting.splice(0).flatMap((block) => reader.read(block));
-    if (isLast) reader.end();
-    hasRows ||= records.length > 0;
-    if (isLast && !hasRows) throw table.noRows();
-    if (records.length === 0 && !isLast) return;
-    table.survey(records);
-    table.chooseTypes();
-    table.convert(records);
-    const data = table.take();
-    if (data.rows.length + data.warnings.length > 0) yield data;
+    rawReader ??= new RawReader(waiting, decoder ?? UTF8, checked);
+    const raw = rawReader.read(waiting.splice(0), isLast);
+    if (raw.lines.length + raw.warnings.length === 0) return;
+    textReader ??= new TextReader(raw.columns, checked);
+    yield toCsvData(raw, textReader, checked.verbatim);
   }
 
   // A batch waits for the next block, so that the last one is known and carries any warning about a footer.
   for await (const block of blocks()) {
-    if (waiting.length >= (reading ? 1 : START_BLOCKS)) yield* batch(false);
+    if (waiting.length >= (rawReader ? 1 : START_BLOCKS)) yield* batch(false);
     waiting.push(block);
   }
   yield* batch(true);

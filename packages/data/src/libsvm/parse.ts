@@ -1,4 +1,5 @@
 import { BOOLEAN, CsrMatrix, checkOptions, describe, MAX_SIZE, remedy, SvmError } from "@svm/linalg";
+import { isCode } from "@svm/table/internal";
 import { lineError } from "../at-line.js";
 import type { TextOrBytes } from "../text.js";
 import { badLabel, badPair, badValue } from "./messages.js";
@@ -104,6 +105,11 @@ function tooManyRows(): SvmError {
 function readLabel(scanner: Scanner): number {
   const start = scanner.at;
   const label = scanner.number();
+  if (Math.abs(label) >= 2 ** 53 && Number.isFinite(label) && losesDigits(scanner.wordAt(start)))
+    throw lineError(
+      scanner.line,
+      `the label ${scanner.wordAt(start)} has more digits than a number holds. Number the classes, or use CSV.`,
+    );
   // Adding 0 turns −0 into 0, so that the two are one class.
   if (Number.isFinite(label)) return label + 0;
   const word = scanner.wordAt(start);
@@ -113,6 +119,11 @@ function readLabel(scanner: Scanner): number {
   if (!isList || !hasPairs) throw lineError(scanner.line, badLabel(word, hasPairs));
   const cause = `${describe(word)} lists several labels, and multi-label data is not supported unless it is asked for. A decimal label needs a point, not a comma.`;
   throw lineError(scanner.line, cause, remedy("If rows have several labels, say so", "multiLabel", true));
+}
+
+/** Whether a whole number would be rounded, and so could become another class's label. */
+function losesDigits(word: string): boolean {
+  return isCode(word) && String(Number(word)) !== word && BigInt(Number(word)) !== BigInt(word);
 }
 
 function readLabels(scanner: Scanner): number[] {

@@ -1,6 +1,15 @@
 import { textDecoder } from "@svm/linalg/internal";
 
-const [TAB, LF, CR, SPACE, HASH, PLUS, MINUS, POINT, ZERO, COLON] = [9, 10, 13, 32, 35, 43, 45, 46, 48, 58];
+const TAB = 9;
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
+const HASH = 35;
+const PLUS = 43;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const COLON = 58;
 /** DOS programs end a file with this. */
 const END_OF_FILE = 26;
 
@@ -88,7 +97,8 @@ export class Scanner {
     const bytes = this.#bytes;
     // A pair this near the end could run past it.
     const safe = bytes.length - 40;
-    let [stored, start] = [first, this.at];
+    let stored = first;
+    let start = this.at;
     while (start < safe && bytes[start] === SPACE) {
       let at = start + 1;
       let index = 0;

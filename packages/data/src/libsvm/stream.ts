@@ -5,7 +5,8 @@ import { utf8Chunks } from "./utf8.js";
 
 const BATCH_BYTES = 2 ** 20;
 const LONGEST_LINE = 2 ** 26;
-const [LF, CR] = [10, 13];
+const LF = 10;
+const CR = 13;
 
 /**
  * Reads text that comes in pieces, and gives a batch of rows for about each megabyte. The batches don't depend on how
@@ -14,11 +15,17 @@ const [LF, CR] = [10, 13];
 export async function* parseLibsvmStream(chunks: Chunks, options: LibsvmOptions = {}): AsyncGenerator<LibsvmData> {
   const { zeroBased = false } = checkOptions("parseLibsvmStream", options, { zeroBased: BOOLEAN });
   let buffer = new Uint8Array(2 * BATCH_BYTES);
-  let [held, searched, line, rows] = [0, BATCH_BYTES, 1, 0];
+  let held = 0;
+  let searched = BATCH_BYTES;
+  let line = 1;
+  let rows = 0;
   function* take(length: number): Generator<LibsvmData> {
     const { data, nextLine } = parseLines(buffer.subarray(0, length), zeroBased, line);
     buffer.copyWithin(0, length, held);
-    [held, searched, line, rows] = [held - length, BATCH_BYTES, nextLine, rows + data.y.length];
+    held -= length;
+    searched = BATCH_BYTES;
+    line = nextLine;
+    rows += data.y.length;
     if (data.y.length > 0) yield data;
   }
 

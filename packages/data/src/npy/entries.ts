@@ -16,7 +16,8 @@ const safe = (value: bigint): number | undefined => (Number.isSafeInteger(Number
 
 /** Node 20 has no `getFloat16`. */
 function float16(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  const exponent = (bits >> 10) & 31;
+  const fraction = (bits & 1023) / 1024;
   const size = exponent === 31 ? (fraction ? NaN : Infinity) : exponent ? (1 + fraction) * 2 ** exponent : 2 * fraction;
   return (bits >> 15 ? -size : size) / 2 ** 15;
 }
@@ -39,7 +40,8 @@ const GETTERS: Readonly<Record<string, Getter>> = {
 /** For a `descr` such as "<f4" or "<U12", or `undefined` if it is not read. */
 export function entryType(descr: string): EntryType | undefined {
   const [, order, kind, count] = /^([<>|=])([a-zA-Z])([1-9]\d*)$/.exec(descr) ?? [];
-  const [isLittle, size] = [order !== ">", Number(count)];
+  const isLittle = order !== ">";
+  const size = Number(count);
   if (kind === "S") {
     const decoder = textDecoder();
     const read: EntryType["read"] = (view, at) =>

@@ -18,14 +18,18 @@ const MAX_DEPTH = 100;
 export function* jsonSpans(text: string): Generator<JsonSpan> {
   // Outside strings: what gives the structure, Python's words for numbers, and integers that a double may not hold.
   const tokens = /["{}[\]:\n]|\r(?!\n)|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
-  let [at, line, isInArray] = [0, 1, false];
+  let at = 0;
+  let line = 1;
+  let isInArray = false;
   const skipBlanks = (): void => {
     for (; at < text.length && (BLANKS.includes(text[at]) || text[at] === ","); at++)
       if (text[at] === "\n" || (text[at] === "\r" && text[at + 1] !== "\n")) line++;
   };
   const readObject = (): JsonSpan => {
     const first = line;
-    let [done, depth, keys] = ["", 0, 0];
+    let done = "";
+    let depth = 0;
+    let keys = 0;
     tokens.lastIndex = at;
     do {
       const found = tokens.exec(text);
@@ -51,14 +55,41 @@ export function* jsonSpans(text: string): Generator<JsonSpan> {
 
   for (skipBlanks(); at < text.length; skipBlanks()) {
     if (text[at] === "{") yield readObject();
-    else if (text[at] === (isInArray ? "]" : "[")) [at, isInArray] = [at + 1, !isInArray];
-    else if (/^(```|\/\/|#)/.test(text.slice(at, at + 3))) while (at < text.length && !"\r\n".includes(text[at])) at++;
+    else if (text[at] === (isInArray ? "]" : "[")) {
+      at++;
+      isInArray = !isInArray;
+    } else if (/^(```|\/\/|#)/.test(text.slice(at, at + 3)))
+      while (at < text.length && !"\r\n".includes(text[at])) at++;
     else {
       const found = describe(text.slice(at, at + 50).split(/[\r\n]/, 1)[0]);
       throw lineError(line, `expected an object for each row, such as {"size": 2}, got ${found}.`);
     }
   }
   if (isInArray) throw lineError(line, "the array is never closed. Is the file cut off?");
+}
+
+/** The columns of a valid object in the order of its text, with a nested key as user.age. */
+export function* columnsOf({ text }: JsonSpan): Generator<string> {
+  const tokens = /["{}[\]:]/g;
+  // For each open object, what comes before its keys. Nothing within an array is a column.
+  const prefixes: (string | undefined)[] = [];
+  let lastString = "";
+  let column: string | undefined;
+  for (let found = tokens.exec(text); found; found = tokens.exec(text)) {
+    const [token] = found;
+    const prefix = prefixes.at(-1);
+    if (token === '"') {
+      tokens.lastIndex = closingQuote(text, found.index) + 1;
+      lastString = text.slice(found.index, tokens.lastIndex);
+    } else if (token === "{")
+      prefixes.push(prefixes.length === 0 ? "" : prefix === undefined ? undefined : `${column}.`);
+    else if (token === "[") prefixes.push(undefined);
+    else if (token !== ":") prefixes.pop();
+    else if (prefix !== undefined) {
+      column = prefix + JSON.parse(lastString);
+      yield column;
+    }
+  }
 }
 
 function closingQuote(text: string, opening: number): number {

@@ -2,19 +2,23 @@ import { describe, isRecord, SvmError } from "@svm/linalg";
 import { lineError, lineWarning } from "../at-line.js";
 import type { TextOrBytes } from "../text.js";
 import { wholeText } from "../whole-text.js";
-import { type JsonSpan, jsonSpans } from "./json-spans.js";
-import { missingWordsOf, TableBuilder, type TableData, type TableOptions } from "./table.js";
+import { columnsOf, type JsonSpan, jsonSpans } from "./json-spans.js";
+import { inOrder, missingWordsOf, TableBuilder, type TableData, type TableOptions } from "./table.js";
 
 /** Reads JSON Lines, or a JSON array of objects. Each object is a row. */
 export function parseJsonl(input: TextOrBytes, options: TableOptions = {}): TableData & { readonly lines: number[] } {
   const builder = new TableBuilder(missingWordsOf("parseJsonl", options));
-  const { text, warnings } = wholeText(input);
+  const { text, warnings } = wholeText(input, options.encoding);
+  const names = new Set<string>();
   let last: unknown;
   for (const span of jsonSpans(text)) {
     last = parseObject(span);
+    const { width } = builder;
     builder.add(last, span.line);
+    if (builder.width > width) for (const name of columnsOf(span)) names.add(name);
   }
-  const { columns, rows, lines } = builder.table();
+  const { columns: found, rows, lines } = builder.table();
+  const columns = inOrder(found, [...names]);
   if (!lines) throw new SvmError("INVALID_FILE", "There are no rows: the input has no object.");
   if (rows.length === 1 && holdsTable(last as object)) {
     const cause = "the file is one object that holds a whole table. Save an array with an object for each row";

@@ -1,9 +1,10 @@
 // Objects as the rows of a table. JSON, ARFF and Parquet all come through here, so that their cells mean what a CSV file's do.
 
-import { checkOptions, type Diagnostic, describe, isList, isRecord, SvmError } from "@svm/linalg";
-import { MissingWords, plainText } from "@svm/linalg/internal";
+import { checkOptions, describe, isList, isRecord, SvmError } from "@svm/linalg";
+import { type FileWarning, MissingWords, plainText, STRINGS, type Words } from "@svm/table/internal";
+import { lineError } from "../at-line.js";
+import { ENCODING } from "../encoding.js";
 import { checkColumns, checkMemory } from "../limits.js";
-import { WORDS } from "../words-rule.js";
 
 /** `null` is a missing value. Dates are ISO 8601 text. An array is a vector, or a row's labels. */
 export type Cell = number | string | boolean | null | readonly (number | string | boolean | null)[];
@@ -16,31 +17,43 @@ export interface TableData {
   readonly rows: Record<string, Cell>[];
   /** Each row's first line in its file, from 1, if the file is text. */
   readonly lines?: number[];
-  readonly warnings: (Diagnostic & { readonly code: string })[];
+  readonly warnings: FileWarning[];
 }
 
-/** For `parseJsonl`, `parseArff` and `tableFromObjects`. */
-export interface TableOptions {
-  /** More words that mean no value. */
-  readonly missing?: readonly string[];
-  /** Words that are values, though they would usually mean none, as "NA" for Namibia. */
-  readonly notMissing?: readonly string[];
+/** For `parseJsonl` and `parseArff`. */
+export interface TableOptions extends Words {
+  /** A `TextDecoder` label. A byte-order mark overrules it. */
+  readonly encoding?: string;
 }
 
 const MAX_DEPTH = 20;
+/** The memory is checked after every so many. */
+const CHECKED_CHARACTERS = 2 ** 24;
+/** A nested key's name repeats its parents', so a long one is multiplied by its children. */
+const LONGEST_PREFIX = 1000;
 
 export function missingWordsOf(owner: string, options: TableOptions): MissingWords {
-  const { missing, notMissing } = checkOptions(owner, options, { missing: WORDS, notMissing: WORDS });
-  return new MissingWords(missing, notMissing);
+  return new MissingWords(checkOptions(owner, options, { missing: STRINGS, notMissing: STRINGS, encoding: ENCODING }));
 }
 
 /** Flattens nested objects to columns such as `user.age`, and reads dates, BigInts and words for no value. */
-export function tableFromObjects(objects: readonly object[], options: TableOptions = {}): TableData {
+export function tableFromObjects(objects: readonly object[], options: Words = {}): TableData {
   const builder = new TableBuilder(missingWordsOf("tableFromObjects", options));
   if (!Array.isArray(objects))
     throw new SvmError("INVALID_DATA", `Expected an array of objects, got ${describe(objects)}.`);
   for (const object of objects) builder.add(object);
   return builder.table();
+}
+
+/** An object lists keys such as "2024" first. This puts its columns in the order of `names`, which may be those of their parents. */
+export function inOrder(columns: readonly string[], names: readonly string[]): string[] {
+  const places = new Map(names.map((name, k) => [name, k]));
+  const placeOf = (column: string): number => {
+    let name = column;
+    while (!places.has(name) && name.includes(".")) name = name.slice(0, name.lastIndexOf("."));
+    return places.get(name) ?? names.length;
+  };
+  return columns.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
 export function toCell(value: unknown, words: MissingWords): number | string | boolean | null {
@@ -62,9 +75,15 @@ export class TableBuilder {
   readonly #lines: number[] = [];
   #line: number | undefined;
   #cells = 0;
+  /** Of the text. One long string may serve many cells, but each cell's is worked on. */
+  #characters = 0;
 
   constructor(words: MissingWords) {
     this.#words = words;
+  }
+
+  get width(): number {
+    return this.#columns.size;
   }
 
   add(object: unknown, line?: number): void {
@@ -73,7 +92,20 @@ export class TableBuilder {
     const row: Record<string, Cell> = {};
     this.#flatten(object, "", row, 0);
     if (line !== undefined) this.#lines.push(line);
-    if (this.#rows.push(row) % 256 === 0) checkMemory(0, this.#rows.length, this.#cells / this.#rows.length);
+    if (this.#rows.push(row) % 256 === 0) this.#checkMemory();
+  }
+
+  #checkMemory(): void {
+    const rows = this.#rows.length;
+    checkMemory(this.#characters, rows, this.#cells / Math.max(rows, 1));
+  }
+
+  #count(text: unknown): void {
+    if (typeof text !== "string") return;
+    const before = this.#characters;
+    this.#characters += text.length;
+    if (Math.floor(this.#characters / CHECKED_CHARACTERS) > Math.floor(before / CHECKED_CHARACTERS))
+      this.#checkMemory();
   }
 
   table(): TableData {
@@ -88,8 +120,14 @@ export class TableBuilder {
   #flatten(object: Readonly<Record<string, unknown>>, prefix: string, row: Record<string, Cell>, depth: number): void {
     if (depth > MAX_DEPTH) throw this.#refuse(`objects are nested over ${MAX_DEPTH} deep.`);
     for (const key of Object.keys(object)) {
-      const [name, value] = [prefix + key, object[key]];
+      const name = prefix + key;
+      const value = object[key];
+      this.#count(value);
       if (isRecord(value) && !(value instanceof Date)) {
+        if (name.length > LONGEST_PREFIX)
+          throw this.#refuse(
+            `the key ${describe(name)} holds an object, and is over ${LONGEST_PREFIX} characters long.`,
+          );
         this.#parents.add(name);
         this.#flatten(value, `${name}.`, row, depth + 1);
         continue;
@@ -109,6 +147,7 @@ export class TableBuilder {
   #list(list: ArrayLike<unknown>): Cell {
     this.#cells += list.length / 8;
     return Array.from(list, (entry) => {
+      this.#count(entry);
       if (typeof entry === "number" || entry === null || entry === undefined) return entry ?? null;
       if (typeof entry === "string") return plainText(entry.trim());
       if (typeof entry !== "object" || entry instanceof Date) return toCell(entry, this.#words);
@@ -117,9 +156,8 @@ export class TableBuilder {
   }
 
   #refuse(cause: string): SvmError {
-    const [line, row] = [this.#line, this.#rows.length];
-    return line === undefined
-      ? new SvmError("INVALID_DATA", `row ${row}: ${cause}`, { row })
-      : new SvmError("INVALID_FILE", `line ${line}: ${cause}`, { line });
+    const line = this.#line;
+    const row = this.#rows.length;
+    return line === undefined ? new SvmError("INVALID_DATA", `row ${row}: ${cause}`, { row }) : lineError(line, cause);
   }
 }

@@ -1,42 +1,72 @@
-import { allocate, CsrMatrix, describe, remedy, SvmError, type Warning } from "@svm/linalg";
-import { copyData, isMeasureUnit, MissingWords, nameKey, readMeasure } from "@svm/linalg/internal";
+import { affine, allocate, CsrMatrix, describe, remedy, type SvmError, sum, type Warning } from "@svm/linalg";
+import { copyData } from "@svm/linalg/internal";
+import type { Spelling } from "@svm/table";
+import {
+  badCell,
+  type ColumnReader,
+  categoryFinder,
+  schemaOf,
+  schemaReader,
+  type UsedColumn,
+} from "@svm/table/internal";
 import type { Feature } from "../feature.js";
 import type { Rows } from "../input.js";
 import { joinColumns } from "../join-columns.js";
 import { Step } from "../step.js";
-import type { CategoryColumn, IgnoredColumn, MeasuredColumn, Spelling, TableColumn } from "../table-columns.js";
+import type { CategoryColumn, Contrast, IgnoredColumn, QuantityColumn, TableColumn } from "../table-columns.js";
 import type { TextEncoding } from "../text/encoding.js";
-import { badCell, cellsByName, documentOf, isMissing, textOf, toTableRows } from "./cells.js";
-import { expectation, isMissingMeasure, measurer, type Reading } from "./measure.js";
+import type { ContrastTerms } from "./contrasts.js";
+import { Contrasting } from "./contrasts.js";
+import { namedRows } from "./positions.js";
+import { partsOf } from "./quantities.js";
+import { valueOfRanked } from "./ranks.js";
 import { encodeVectors } from "./vectors.js";
 
-const GIVE_NULL = { advice: "If the value is missing, say so", option: "null" };
+type EncodedColumn = Exclude<TableColumn, IgnoredColumn>;
 
-type UsedColumn = Exclude<TableColumn, IgnoredColumn>;
-
-const BOOLEAN_WORDS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
-
-export function widthOf(column: UsedColumn): number {
-  if (column.type === "category") return column.categories.length;
-  return column.type === "text" ? column.features : column.type === "vector" ? column.fill.length : 1;
+export function widthOf(column: EncodedColumn): number {
+  if (column.type === "category")
+    return column.codes
+      ? column.codes.features.reduce((most, feature) => Math.max(most, feature)) + 1
+      : column.categories.length;
+  if (column.type === "text") return column.features;
+  return column.type === "vector" ? column.fill.length : partsOf(column).length;
 }
 
-/** Whether a cell gives one stored value. */
-const isScalar = ({ type }: UsedColumn): boolean => type !== "text" && type !== "vector";
+/** What a column's features are multiplied by last. A quantity's spread is part of its feature. */
+function factorOf(column: EncodedColumn): number {
+  const spread = column.type === "category" || column.type === "vector" ? column.spread : undefined;
+  return (column.weight ?? 1) / (spread ?? 1);
+}
+
+function scaled(X: CsrMatrix, factor: number): CsrMatrix {
+  return factor === 1 ? X : new CsrMatrix(X.rows, X.cols, X.indptr, X.indices, affine(X.values, factor));
+}
+
+/** Whether every cell gives the same few stored values. */
+const isScalar = ({ type }: EncodedColumn): boolean => type !== "text" && type !== "vector";
 
 /** A fitted `TableEncoder`. */
 export class TableEncoding extends Step {
   override readonly table: readonly TableColumn[];
+  readonly contrasts: readonly Contrast[];
+  /** Whether the columns have no names of their own, as in some imported models, so that rows may be arrays. */
+  readonly byPosition: boolean;
+  /** What follows `encodeColumns`, if there are contrasts. */
+  readonly contrasting: Contrasting | undefined;
   readonly warnings: readonly Warning[];
   readonly inputWidth = NaN;
   readonly outputWidth: number;
-  readonly #used: readonly UsedColumn[];
+  readonly #used: readonly EncodedColumn[];
+  /** The same columns in the schema, which reads their cells. */
+  readonly #read: readonly UsedColumn[];
+  readonly #readerOf: ReturnType<typeof schemaReader>;
   /** The first output column of each column in use, and then the width. */
   readonly #starts: number[] = [0];
   readonly spelling: Spelling;
-  readonly #readings: readonly Reading[];
   readonly #finders: readonly ((text: string) => number | undefined)[];
-  readonly #texts: ReadonlyMap<string, TextEncoding>;
+  /** By text column. */
+  readonly texts: ReadonlyMap<string, TextEncoding>;
 
   /** `texts` has the text columns, in their order. */
   constructor(
@@ -44,6 +74,8 @@ export class TableEncoding extends Step {
     spelling: Spelling,
     warnings: readonly Warning[],
     texts: ReadonlyMap<string, TextEncoding> = new Map(),
+    contrasts: readonly Contrast[] = [],
+    byPosition: boolean = false,
   ) {
     super();
     for (const column of columns) for (const part of [column, ...Object.values(column)]) Object.freeze(part);
@@ -51,102 +83,129 @@ export class TableEncoding extends Step {
     this.warnings = Object.freeze(warnings);
     this.#used = columns.filter((column) => column.type !== "ignore");
     this.spelling = spelling;
-    this.#texts = texts;
-    const words = new MissingWords(spelling.missing, spelling.notMissing);
-    this.#readings = this.#used.map((column) => ({
-      ...readingOf(spelling, words, column.name),
-      takesPercent: column.type === "number" && Math.abs(column.fill) <= 1,
-    }));
+    this.texts = texts;
+    this.byPosition = byPosition;
+    const schema = schemaOf(columns, spelling);
+    this.#readerOf = schemaReader(schema);
+    this.#read = schema.columns
+      .filter((column) => column.type !== undefined)
+      .map((column, k) =>
+        holdsShares(this.#used[k]) ? { ...column, format: { ...column.format, takesPercent: true } } : column,
+      );
     this.#finders = this.#used.map((column) => categoryFinder(column.type === "category" ? column.categories : []));
     for (const [k, column] of this.#used.entries()) this.#starts.push(this.#starts[k] + widthOf(column));
-    this.outputWidth = this.#starts[this.#used.length];
+    const width = this.#starts[this.#used.length];
+    this.contrasts = Object.freeze(contrasts);
+    const terms = contrasts.map((contrast) => this.#termsOf(contrast));
+    this.contrasting = terms.length > 0 ? new Contrasting(width, terms) : undefined;
+    this.outputWidth = width + terms.length;
     Object.freeze(this);
   }
 
-  /** A reader of version 1 would misread the text 1.234, -999.0 or 39 mm, or swap the columns t and T. */
-  override get version(): number {
-    if (this.#used.some((column) => column.type === "time" || !isScalar(column))) return 3;
-    const isMisread = ({ decimal, unit = "", dateOrder, words }: Reading, k: number): boolean =>
-      this.#used[k].type === "date"
-        ? (dateOrder ?? null) !== this.spelling.dateOrder
-        : this.#used[k].type === "number" && (decimal === "," || isMeasureUnit(unit) || words.numbers.size > 0);
-    const areAlike = new Set(this.table.map(({ name }) => nameKey(name))).size < this.table.length;
-    return this.spelling.formats && (areAlike || this.#readings.some(isMisread)) ? 2 : 1;
+  transform(X: Rows): CsrMatrix {
+    const features = this.encodeColumns(X);
+    return this.contrasting?.transform(features) ?? features;
   }
 
-  /** Each row stores one value for each number, date, time and category, and more for a text or a vector. */
-  transform(X: Rows): CsrMatrix {
-    const rows = toTableRows(X);
-    const byName = cellsByName(
-      rows,
-      this.table.map(({ name }) => name),
-    );
-    const cellsOf = (column: UsedColumn): unknown[] => checkPresent(column, byName(column.name));
+  /** Each column's own features. A category stores one value, however many it has. */
+  encodeColumns(X: Rows): CsrMatrix {
+    const rows = this.byPosition ? namedRows(X, this.table) : (X as readonly object[]);
+    const read = this.#readerOf(rows);
     const used = this.#used;
     const parts: CsrMatrix[] = [];
     for (let first = 0, end = 1; first < used.length; first = end++) {
-      const [column, reading] = [used[first], this.#readings[first]];
+      const column = used[first];
       if (column.type === "vector") {
-        const cells = cellsOf(column).map((cell) => (isMissingMeasure(cell, reading) ? null : cell));
-        parts.push(encodeVectors(cells, column));
+        parts.push(scaled(encodeVectors(read(this.#read[first] as UsedColumn<"vector">), column), factorOf(column)));
       } else if (column.type === "text") {
-        const documents = cellsOf(column).map((cell, row) => documentOf(cell, reading.words, row, column.name));
-        parts.push((this.#texts.get(column.name) as TextEncoding).transform(documents));
+        const documents = read(this.#read[first] as UsedColumn<"text">).map((text) => text ?? "");
+        parts.push(scaled((this.texts.get(column.name) as TextEncoding).transform(documents), factorOf(column)));
       } else {
         while (end < used.length && isScalar(used[end])) end++;
-        parts.push(this.#encodeScalars(rows.length, first, end, cellsOf));
+        parts.push(this.#encodeScalars(rows.length, first, end, read));
       }
     }
     return joinColumns(parts);
   }
 
   override featureAt(output: number): Feature {
-    let [k, after] = [0, this.#used.length];
+    const contrast = this.contrasts[output - this.#starts[this.#used.length]];
+    if (contrast) return { name: contrast.columns.join(" against "), type: "number", centre: 0, spread: 1 };
+    let k = 0;
+    let after = this.#used.length;
     while (k + 1 < after) {
       const middle = (k + after) >> 1;
       if (this.#starts[middle] <= output) k = middle;
       else after = middle;
     }
-    const [column, place] = [this.#used[k], output - this.#starts[k]];
+    const column = this.#used[k];
+    const place = output - this.#starts[k];
     const { name, type } = column;
+    const unit = 1 / (factorOf(column) || 1);
     if (type === "text") {
-      const term = (this.#texts.get(name) as TextEncoding).featureAt(place);
+      const term = (this.texts.get(name) as TextEncoding).featureAt(place);
       return { ...term, name: `${name}: ${term.name}` };
     }
-    if (type === "vector") return { name: `${name}[${place}]`, type, centre: 0, spread: 1 };
-    if (type !== "category") return { name, type, centre: column.centre, spread: column.spread };
-    return { name: `${name} = ${column.categories[place] || "(missing)"}`, type, centre: 0, spread: 1 };
+    if (type === "vector") return { name: `${name}[${place}]`, type, centre: 0, spread: unit };
+    if (type === "category") return { name: categoryFeatureName(column, place), type, centre: 0, spread: unit };
+    if (place > 0) return { name: name + partsOf(column)[place].suffix, type: "number", centre: 0, spread: unit };
+    const own = { name, type, centre: column.centre, spread: column.spread * unit };
+    return column.ranks ? { ...own, valueAt: (feature) => valueOfRanked(feature * unit, column) } : own;
   }
 
   toJSON(): Record<string, unknown> {
-    const texts = [...this.#texts.values()].map((text) => text.toJSON());
-    const saved = copyData({ type: "table", columns: this.table, spelling: this.spelling });
+    const texts = [...this.texts.values()].map((text) => text.toJSON());
+    const contrasts = this.contrasting && { contrasts: this.contrasts };
+    const byPosition = this.byPosition && { byPosition: true };
+    const saved = copyData({
+      type: "table",
+      columns: this.table,
+      spelling: this.spelling,
+      ...contrasts,
+      ...byPosition,
+    });
     return texts.length > 0 ? { ...saved, texts } : saved;
   }
 
+  /** The columns' features are already weighted, so their weights are divided out. */
+  #termsOf({ columns, factors, weight }: Contrast): ContrastTerms {
+    const places = columns.map((name) => this.#used.findIndex((column) => column.name === name));
+    return {
+      features: places.map((k) => this.#starts[k]),
+      factors: places.map((k, side) => (weight * factors[side]) / (factorOf(this.#used[k]) || Infinity)),
+    };
+  }
+
   /** The columns in use from `from` up to `to`. */
-  #encodeScalars(rows: number, from: number, to: number, cellsOf: (column: UsedColumn) => unknown[]): CsrMatrix {
-    const stride = to - from;
+  #encodeScalars(rows: number, from: number, to: number, read: ColumnReader): CsrMatrix {
+    const columns = this.#used.slice(from, to) as (QuantityColumn | CategoryColumn)[];
+    const stride = sum(columns.map((column) => (column.type === "category" ? 1 : widthOf(column))));
     const values = allocate(rows * stride, `Encoding ${rows} rows`);
     const indices = new Int32Array(values.length);
-    for (let k = from; k < to; k++) {
-      const column = this.#used[k] as MeasuredColumn | CategoryColumn;
-      const [cells, reading, first] = [cellsOf(column), this.#readings[k], this.#starts[k] - this.#starts[from]];
-      const valueIn = measurer(column.type === "category" ? "number" : column.type, reading);
-      for (let row = 0, at = k - from; row < rows; row++, at += stride) {
-        const isEmpty =
-          column.type === "category" ? isMissing(cells[row], reading.words) : isMissingMeasure(cells[row], reading);
-        const cell = isEmpty ? null : cells[row];
-        if (column.type === "category") {
-          const place = this.#finders[k](textOf(cell)) ?? (cell === null ? 0 : -1);
-          indices[at] = first + Math.max(place, 0);
-          values[at] = place < 0 ? 0 : 1;
-          continue;
+    let slot = 0;
+    for (const [offset, column] of columns.entries()) {
+      const k = from + offset;
+      const cells = read(this.#read[k]);
+      const first = this.#starts[k] - this.#starts[from];
+      const factor = factorOf(column);
+      if (column.type === "category") {
+        for (let row = 0, at = slot++; row < rows; row++, at += stride) {
+          const found = this.#finders[k]((cells[row] ?? "") as string);
+          if (column.strict && found === undefined) throw refusedCell(row, column.name, cells[row]);
+          const place = found ?? (cells[row] === null ? 0 : -1);
+          indices[at] = first + (column.codes?.features[place] ?? Math.max(place, 0));
+          values[at] = place < 0 ? 0 : factor * (column.codes?.values[place] ?? 1);
         }
-        indices[at] = first;
-        values[at] = ((cell === null ? column.fill : valueIn(cell)) - column.centre) / column.spread;
-        if (!Number.isFinite(values[at]))
-          throw badCell(row, column.name, cell, expectation(column.type, reading), remedy("Correct it"), GIVE_NULL);
+        continue;
+      }
+      if (column.strict && cells.includes(null)) throw refusedCell(cells.indexOf(null), column.name, null);
+      for (const [place, { featureOf }] of partsOf(column).entries()) {
+        for (let row = 0, at = slot++; row < rows; row++, at += stride) {
+          indices[at] = first + place;
+          values[at] = factor * featureOf(cells[row] as number | null);
+          if (!Number.isFinite(values[at]))
+            throw badCell(row, column.name, `${describe(cells[row])} is too large to be scaled`, remedy("Correct it"));
+        }
       }
     }
     const indptr = new Int32Array(rows + 1).map((_, row) => row * stride);
@@ -154,38 +213,21 @@ export class TableEncoding extends Step {
   }
 }
 
-function checkPresent({ name, optional }: UsedColumn, cells: unknown[]): unknown[] {
-  const lacking = optional ? -1 : cells.indexOf(undefined);
-  if (lacking < 0) return cells;
-  const place = cells.every((cell) => cell === undefined) ? "X" : `X, row ${lacking}`;
-  throw new SvmError(
-    "SHAPE_MISMATCH",
-    `${place} lacks the column ${describe(name)}, which the model uses. Check its spelling.`,
-    { column: name, row: place === "X" ? undefined : lacking, remedies: [GIVE_NULL] },
-  );
+/** A feature that has other values for other categories is named for the whole column. */
+function categoryFeatureName({ name, categories, codes }: CategoryColumn, feature: number): string {
+  const places = codes
+    ? [...categories.keys()].filter((k) => codes.features[k] === feature && codes.values[k] !== 0)
+    : [feature];
+  if (places.length === 0 || new Set(places.map((k) => codes?.values[k])).size > 1) return name;
+  return `${name} = ${places.map((k) => categories[k] || "(missing)").join(" or ")}`;
 }
 
-export function readingOf({ decimal, dateOrder, formats }: Spelling, words: MissingWords, name: string): Reading {
-  const own = formats && Object.hasOwn(formats, name) ? formats[name] : {};
-  return {
-    words,
-    isPlainFirst: !formats,
-    unit: own.unit,
-    pairs: own.pairs,
-    decimal: own.decimal ?? decimal ?? undefined,
-    dateOrder: own.dateOrder ?? dateOrder ?? undefined,
-  };
+function refusedCell(row: number, name: string, cell: unknown): SvmError {
+  if (cell === null)
+    return badCell(row, name, "the value is missing, and the model has no imputer for it", remedy("Fill it in"));
+  return badCell(row, name, `the model refuses ${describe(cell)}, which its training never saw`, remedy("Correct it"));
 }
 
-/** An exact match, or else one that differs only in letter case or in how a number or a boolean is written: "007" and 7, "yes" and true. */
-function categoryFinder(categories: readonly string[]): (text: string) => number | undefined {
-  const loosely = (text: string): string | number =>
-    Math.abs(Number(text || NaN)) < 2 ** 53 ? Number(text) : (BOOLEAN_WORDS.get(nameKey(text)) ?? nameKey(text));
-  const exact = new Map(categories.map((category, place) => [category, place]));
-  const loose = new Map([...exact].reverse().map(([category, place]) => [loosely(category), place]));
-  // An older model has "39 mm" as a category, where the CSV reader now gives 39.
-  const measures = categories.map((category) => readMeasure(category));
-  if (new Set(measures.filter((_, place) => categories[place] !== "").map((each) => each?.unit)).size === 1)
-    for (const [place, each] of measures.entries()) if (each) loose.set(each["."], place);
-  return (text) => exact.get(text) ?? loose.get(loosely(text));
+function holdsShares(column: EncodedColumn): boolean {
+  return column.type === "number" && Math.abs(column.fill) <= 1;
 }

@@ -1,30 +1,9 @@
-// A table's target: which rows have one, whether it holds classes or numbers, and its scale.
+// A table's target: which rows have one, and its scale.
 
 import { checkList, counted, DenseMatrix, describe, remedy, SvmError, type Warning, warning } from "@svm/linalg";
-import { MissingWords } from "@svm/linalg/internal";
+import { findTwoSpellings, lacksLabel, MissingWords, type Words } from "@svm/table/internal";
 import { columnStatistics } from "../column-statistics.js";
-import type { Words } from "../table-columns.js";
-import { findTwoSpellings, textOf } from "./cells.js";
 import { findMarker, markerWarnings } from "./warnings.js";
-
-/** Whole numbers are classes if there are no more than this, and each comes up a few times. */
-const MAX_NUMBERED_CLASSES = 30;
-
-function lacksLabel(label: unknown, words: MissingWords): boolean {
-  if (Array.isArray(label)) return false;
-  return typeof label === "number" ? Number.isNaN(label) || words.numbers.has(label) : words.has(textOf(label));
-}
-
-/** Whether a target looks like classes or like a quantity. Missing values are ignored. */
-export function inferTask(y: ArrayLike<unknown>): "classification" | "regression" {
-  checkList("y", y);
-  const words = new MissingWords();
-  const labels = Array.from(y).filter((label) => !lacksLabel(label, words));
-  const distinct = new Set(labels).size;
-  if (distinct <= 2 || labels.some((label) => typeof label !== "number")) return "classification";
-  const areFew = distinct <= MAX_NUMBERED_CLASSES && 2 * distinct <= labels.length;
-  return areFew && labels.every(Number.isInteger) ? "classification" : "regression";
-}
 
 type Label = number | string | boolean;
 
@@ -38,7 +17,7 @@ export interface Targets {
 export function withoutMissingTargets(y: ArrayLike<unknown>, weights: Float64Array, given: Words): Targets {
   checkList("y", y, weights.length);
   const labels = Array.from(y) as Label[];
-  const words = new MissingWords(given.missing, given.notMissing);
+  const words = new MissingWords(given);
   const isLacking = labels.map((label) => lacksLabel(label, words));
   const present = labels.filter((_, row) => !isLacking[row]);
   const marker = findMarker(present.filter((label) => typeof label === "number"));

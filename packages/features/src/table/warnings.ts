@@ -1,8 +1,13 @@
 import { counted, describe, remedy, type Warning, warning } from "@svm/linalg";
+import { findTwoSpellings, type UnusedRole } from "@svm/table/internal";
 import type { TableColumn } from "../table-columns.js";
-import { findTwoSpellings } from "./cells.js";
 
-const REASONS = { identifier: "looks like an identifier", constant: "is constant", empty: "is empty" };
+/** The other roles are the caller's own choice. */
+const REASONS: Partial<Record<UnusedRole, string>> = {
+  identifier: "looks like an identifier",
+  constant: "is constant",
+  empty: "is empty",
+};
 const LISTED = 12;
 
 function list(items: readonly string[]): string {
@@ -14,10 +19,14 @@ const MARKER = /^-?(99+|99+[078]|888+|777+)(\.9+|\.25)?$|^(-?32767|-32768|65535)
 /** A value such as −9999 that lies far from all the others, as a missing-value marker does. */
 export function findMarker(values: readonly number[]): number | undefined {
   const markers = new Set<number>();
-  let [least, most] = [Infinity, -Infinity];
+  let least = Infinity;
+  let most = -Infinity;
   for (const value of values) {
     if (Math.abs(value) >= 99 && MARKER.test(String(value))) markers.add(value);
-    else [least, most] = [Math.min(least, value), Math.max(most, value)];
+    else {
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
   }
   const span = most - least;
   const isFar = (value: number): boolean =>
@@ -36,19 +45,10 @@ export function markerWarnings(markers: ReadonlyMap<string, number>): Warning[] 
   ];
 }
 
-/** `names` are the columns in which a time such as 12:30 may have been misread. */
-export function timeWarnings(names: readonly string[]): Warning[] {
-  if (names.length === 0) return [];
-  const found = `In ${list(names.map(describe))}, times such as 12:30 were read as hours and minutes.`;
-  return [warning("AMBIGUOUS_TIME", found, remedy("If they are minutes and seconds, write them as 0:12:30"))];
-}
-
 /** Warns of columns that were left out and values that were filled in. */
 export function tableWarnings(columns: readonly TableColumn[], givenFills: ReadonlyMap<string, unknown>): Warning[] {
   const leftOut = columns.flatMap((column) =>
-    column.type === "ignore" && column.reason !== "asked" && column.reason !== "target"
-      ? [`${describe(column.name)} ${REASONS[column.reason]}`]
-      : [],
+    column.type === "ignore" && REASONS[column.reason] ? [`${describe(column.name)} ${REASONS[column.reason]}`] : [],
   );
   const imputed = columns.flatMap((column) => {
     if (column.type === "ignore" || column.type === "text" || column.missing === 0 || givenFills.has(column.name))

@@ -53,6 +53,10 @@ export const UNSPACED_RUN = /* @__PURE__ */ new RegExp(`([${UNSPACED}]+)`, "u");
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the separators 1C to 1F count as spaces.
 export const NON_SPACE_RUN = /[^\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
 
+/** The blocks that hold emoji, without the tones of skin. A flag is a pair of letters. */
+export const EMOJI =
+  /[\u{1f1e6}-\u{1f1ff}]{2}|[\u231a-\u23ff\u2600-\u2775\u2794-\u27bf\u2b00-\u2b55\u{1f000}-\u{1f3fa}\u{1f400}-\u{1faff}]/gu;
+
 export function isAscii(text: string): boolean {
   return !/[\x80-\uffff]/.test(text);
 }

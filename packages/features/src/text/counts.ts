@@ -76,7 +76,8 @@ class Counter {
   #makeRoom(more: number): void {
     if (this.stored + more > MAX_STORED) throw tooManyValues();
     const length = Math.min(2 * (this.stored + more), MAX_STORED);
-    [this.columns, this.counts] = [grown(this.columns, length), grown(this.counts, length)];
+    this.columns = grown(this.columns, length);
+    this.counts = grown(this.counts, length);
   }
 }
 
@@ -85,16 +86,18 @@ export function countTerms(
   documents: readonly string[],
   { ngrams, stopWords }: Analysis,
   finder: ColumnFinder,
+  countsEmoji: boolean,
 ): Counts {
   const indptr = new Int32Array(documents.length + 1);
-  const [counter, found] = [new Counter(), new IntList()];
+  const counter = new Counter();
+  const found = new IntList();
   const dropped = new Set(stopWords);
   // For each word, where its columns are in `found`: after their number.
   const cache = new Map<string, number>();
   const countDocument = (text: string): void => {
     if (finder.unit === "words") {
       found.length = 0;
-      forEachWordNgram(text, ngrams, dropped, (term) => found.push(finder.columnOf(term)));
+      forEachWordNgram(text, ngrams, dropped, countsEmoji, (term) => found.push(finder.columnOf(term)));
       counter.add(found.values, 0, found.length);
       return;
     }

@@ -6,7 +6,7 @@ import { joinColumns } from "../join-columns.js";
 import { Step } from "../step.js";
 import { type Analysis, type ColumnFinder, type Counts, countTerms } from "./counts.js";
 import { columnFinder } from "./finders.js";
-import { normalise } from "./terms.js";
+import { type Normalisation, normalise } from "./terms.js";
 
 /** The columns of one analysis. In each row they are scaled to length 1 together. */
 export interface Vocabulary extends Analysis {
@@ -17,8 +17,7 @@ export interface Vocabulary extends Analysis {
   readonly frequencies: readonly number[] | null;
 }
 
-export interface TextState {
-  readonly lowercase: boolean;
+export interface TextState extends Normalisation {
   readonly sublinear: boolean;
   /** The number of training documents. */
   readonly documents: number;
@@ -43,19 +42,22 @@ export class TextEncoding extends Step {
     Object.freeze(this);
   }
 
-  override get version(): number {
-    return 3;
-  }
-
   /** A row for each string. Terms that training never saw are not counted. */
   transform(X: Rows): CsrMatrix {
-    const { lowercase, sublinear, vocabularies } = this.#state;
-    const documents = toDocuments(X).map((text) => normalise(text, lowercase));
+    const { fold, sublinear, vocabularies } = this.#state;
+    const documents = toDocuments(X).map((text) => normalise(text, this.#state));
     this.#finders ??= vocabularies.map((own) => columnFinder(own, own.terms, own.width));
-    const counted = this.#finders.map((find, k) => countTerms(documents, vocabularies[k], find));
+    const counted = this.#finders.map((find, k) => countTerms(documents, vocabularies[k], find, fold));
     return joinColumns(
       counted.map((counts, k) => weigh(sorted(counts), vocabularies[k].width, this.#idf[k], sublinear)),
     );
+  }
+
+  /** Whether each document has a term that training saw. Punctuation counts only where there is nothing else. */
+  knows(documents: readonly string[]): boolean[] {
+    const bare = documents.map((text) => text.replace(/[!-/:-@[-`{-~]/g, " ").trim() || text);
+    const { indptr } = this.transform(bare);
+    return documents.map((_, row) => indptr[row + 1] > indptr[row]);
   }
 
   /** Beside words, a run of characters is in quotes. A hashed column has only its number. */
@@ -67,7 +69,8 @@ export class TextEncoding extends Step {
   }
 
   toJSON(): Record<string, unknown> {
-    return copyData({ type: "text", ...this.#state });
+    const { fold, ...others } = this.#state;
+    return copyData({ type: "text", ...others, ...(fold && { fold }) });
   }
 }
 

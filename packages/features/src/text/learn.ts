@@ -2,7 +2,7 @@
 
 import { range, remedy, SvmError } from "@svm/linalg";
 import { compareCodePoints } from "@svm/linalg/internal";
-import { type Analysis, type Counts, countTerms } from "./counts.js";
+import { type Analysis, type ColumnFinder, type Counts, countTerms } from "./counts.js";
 import type { Vocabulary } from "./encoding.js";
 import { columnFinder } from "./finders.js";
 import { listNodes, Trie } from "./trie.js";
@@ -27,14 +27,15 @@ export function surveyTerms(
   weights: Float64Array,
   analysis: Analysis,
   hashing: number | undefined,
+  countsEmoji: boolean,
 ): Survey {
   const { counts, terms, order } = hashing
     ? {
-        counts: countTerms(documents, analysis, columnFinder(analysis, null, hashing)),
+        counts: countTerms(documents, analysis, columnFinder(analysis, null, hashing), countsEmoji),
         terms: null,
         order: range(hashing),
       }
-    : (analysis.unit === "words" ? countWords : countChars)(documents, analysis);
+    : (analysis.unit === "words" ? countWords : countChars)(documents, analysis, countsEmoji);
   const frequencies = new Int32Array(order.length);
   const totals = new Float64Array(frequencies.length);
   const { indptr, columns, counts: occurrences } = counts;
@@ -50,7 +51,7 @@ export function surveyTerms(
 
 type Found = Pick<Survey, "counts" | "terms" | "order">;
 
-function countWords(documents: readonly string[], analysis: Analysis): Found {
+function countWords(documents: readonly string[], analysis: Analysis, countsEmoji: boolean): Found {
   const numbers = new Map<string, number>();
   const columnOf = (term: string): number => {
     const known = numbers.get(term);
@@ -58,7 +59,7 @@ function countWords(documents: readonly string[], analysis: Analysis): Found {
     if (numbers.size === MAX_TERMS) throw tooManyTerms();
     return numbers.set(term, numbers.size).size - 1;
   };
-  const counts = countTerms(documents, analysis, { unit: "words", columnOf });
+  const counts = countTerms(documents, analysis, { unit: "words", columnOf }, countsEmoji);
   const terms = [...numbers.keys()];
   // JavaScript's own order is quicker, and differs only at code points above D7FF.
   const sorted = terms.toSorted(documents.some((text) => /[\ud800-\udfff]/.test(text)) ? compareCodePoints : undefined);
@@ -68,13 +69,14 @@ function countWords(documents: readonly string[], analysis: Analysis): Found {
 /** The runs that are shorter than any term are numbered too, and occur in no document. */
 function countChars(documents: readonly string[], analysis: Analysis): Found {
   const trie = new Trie();
-  const counts = countTerms(documents, analysis, {
+  const finder: ColumnFinder = {
     unit: "chars",
     listColumns(word, out): void {
       listNodes(trie, word, analysis.ngrams, out);
       if (trie.size > MAX_TERMS) throw tooManyTerms();
     },
-  });
+  };
+  const counts = countTerms(documents, analysis, finder, false);
   const { runs, order } = trie.list();
   return { counts, terms: runs, order };
 }

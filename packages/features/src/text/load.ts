@@ -1,7 +1,8 @@
 import { BOOLEAN, oneOf } from "@svm/linalg";
 import type { Field } from "@svm/linalg/internal";
+import { STRINGS } from "@svm/table/internal";
 import { TextEncoding, type Vocabulary } from "./encoding.js";
-import { NGRAMS, STRINGS, TEXT_WIDTH } from "./options.js";
+import { NGRAMS, TEXT_WIDTH } from "./options.js";
 
 export function readTextEncoding(field: Field): TextEncoding {
   const documents = field.get("documents").size();
@@ -9,6 +10,7 @@ export function readTextEncoding(field: Field): TextEncoding {
   if (vocabularies.length === 0 || vocabularies.length > 2) throw field.refuse("must have one or two vocabularies.");
   return new TextEncoding({
     lowercase: field.get("lowercase").as(BOOLEAN),
+    fold: field.get("fold").value !== undefined && field.get("fold").as(BOOLEAN),
     sublinear: field.get("sublinear").as(BOOLEAN),
     documents,
     vocabularies: vocabularies.map((vocabulary) => readVocabulary(vocabulary, documents)),

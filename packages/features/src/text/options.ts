@@ -1,4 +1,5 @@
 import { BOOLEAN, COUNT, either, numberRule, oneOf, type Rule, type Rules } from "@svm/linalg";
+import { STRINGS } from "@svm/table/internal";
 import type { NgramRange } from "./terms.js";
 
 /** For `TextVectorizer`. */
@@ -17,6 +18,8 @@ export interface TextVectorizerOptions {
   readonly stopWords?: "english" | readonly string[];
   /** True unless given. */
   readonly lowercase?: boolean;
+  /** Whether words match without their accents, I, ı, İ and i match, and each emoji is a word. Unless given, true only in a table. */
+  readonly fold?: boolean;
   /** Whether a count c counts as 1 + ln c. True unless given. */
   readonly sublinear?: boolean;
   /** Whether rare terms weigh more. Unless given, true without `hashing` and false with it. */
@@ -40,11 +43,6 @@ export const TEXT_WIDTH: Rule = /* @__PURE__ */ numberRule(
   (width) => Number.isInteger(width) && width >= 2 && width <= 2 ** 24,
 );
 
-export const STRINGS: Rule = {
-  expected: "an array of strings",
-  accepts: (value) => Array.isArray(value) && Array.from(value).every((word) => typeof word === "string"),
-};
-
 export function textRules(): Rules<TextVectorizerOptions> {
   return {
     analyzer: oneOf("words", "chars", "both"),
@@ -54,6 +52,7 @@ export function textRules(): Rules<TextVectorizerOptions> {
     maxFeatures: COUNT,
     stopWords: either(oneOf("english"), STRINGS),
     lowercase: BOOLEAN,
+    fold: BOOLEAN,
     sublinear: BOOLEAN,
     idf: BOOLEAN,
     hashing: TEXT_WIDTH,

@@ -1,30 +1,39 @@
 // From a document to its terms: n-grams of words, and n-grams of the characters within a word.
 
-import { isAscii, UNSPACED_RUN, wordRuns } from "./characters.js";
+import { EMOJI, isAscii, UNSPACED_RUN, wordRuns } from "./characters.js";
+import { foldText } from "./fold.js";
 
 /** The least and the greatest n. */
 export type NgramRange = readonly [number, number];
 
+/** Which spellings count as the same. */
+export interface Normalisation {
+  readonly lowercase: boolean;
+  readonly fold: boolean;
+}
+
 /** Composes accents and undoes full and half widths. It touches only word characters up to FFFF, whose mappings Unicode never changes. */
-export function normalise(text: string, lowercase: boolean): string {
+export function normalise(text: string, { lowercase, fold }: Normalisation): string {
   if (isAscii(text)) return lowercase ? text.toLowerCase() : text;
-  return text.replace(wordRuns(), (run) => {
+  const composed = text.replace(wordRuns(), (run) => {
     const narrow = run.replace(/[\uff10-\uffdc]+/g, (wide) => wide.normalize("NFKC"));
     return narrow.replace(/[^\ud800-\udfff]+/g, (part) => (lowercase ? part.toLowerCase() : part).normalize("NFC"));
   });
+  return fold ? foldText(composed) : composed;
 }
 
 /**
  * Visits the word n-grams of normalised text. A word has two or more characters. In a script without spaces, each pair of
- * neighbouring characters stands for a word, and each single character is a term too.
+ * neighbouring characters stands for a word, and each single character is a term too. So is an emoji, if they count.
  */
 export function forEachWordNgram(
   text: string,
   [least, most]: NgramRange,
   stopWords: ReadonlySet<string>,
+  countsEmoji: boolean,
   visit: (term: string) => void,
 ): void {
-  const singles: string[] = [];
+  const singles: string[] = (countsEmoji && text.match(EMOJI)) || [];
   const all = isAscii(text) ? (text.match(/\w\w+/g) ?? []) : wordsOf(text, singles);
   const words = stopWords.size > 0 ? all.filter((word) => !stopWords.has(word)) : all;
   if (least === 1) for (const single of singles) if (!stopWords.has(single)) visit(single);

@@ -16,6 +16,7 @@ const DEFAULTS = {
   minCount: 1,
   stopWords: [],
   lowercase: true,
+  fold: false,
   sublinear: true,
 } as const;
 
@@ -78,9 +79,9 @@ export function learnText(
   settings: Settings,
   subject: string,
 ): LearnedText {
-  const { lowercase, sublinear, hashing, minCount, maxFeatures = Infinity, idf = !hashing } = settings;
-  const normalised = texts.map((text) => normalise(text, lowercase));
-  const surveys = analysesOf(settings).map((analysis) => surveyTerms(normalised, weights, analysis, hashing));
+  const { lowercase, fold, sublinear, hashing, minCount, maxFeatures = Infinity, idf = !hashing } = settings;
+  const normalised = texts.map((text) => normalise(text, settings));
+  const surveys = analysesOf(settings).map((analysis) => surveyTerms(normalised, weights, analysis, hashing, fold));
   const kept = chooseTerms(surveys, minCount, maxFeatures);
   if (kept.every(({ length }) => length === 0)) {
     throw new SvmError("INVALID_DATA", `${subject} has no term to learn from.`, [
@@ -95,18 +96,18 @@ export function learnText(
     return weigh(keptCounts(surveys[k], kept[k]), width, inverseFrequencies(frequencies, documents), sublinear);
   };
   return {
-    step: new TextEncoding({ lowercase, sublinear, documents, vocabularies }),
+    step: new TextEncoding({ lowercase, fold, sublinear, documents, vocabularies }),
     matrix: () => joinColumns(surveys.map((_, k) => block(k))),
   };
 }
 
-function analysesOf({ analyzer, wordNgrams, charNgrams, stopWords: given, lowercase }: Settings): Analysis[] {
+function analysesOf({ analyzer, wordNgrams, charNgrams, stopWords: given, lowercase, fold }: Settings): Analysis[] {
   // The list is split as a document is, so that "Don't" stops what "don't" gives in the text.
   const stopWords = new Set<string>();
-  const listed = normalise(given === "english" ? ENGLISH_STOP_WORDS : given.join(" "), lowercase);
+  const listed = normalise(given === "english" ? ENGLISH_STOP_WORDS : given.join(" "), { lowercase, fold });
   for (const entry of listed.split(/\s+/)) {
     const terms: string[] = [];
-    forEachWordNgram(entry, [1, 1], new Set(), (term) => terms.push(term));
+    forEachWordNgram(entry, [1, 1], new Set(), fold, (term) => terms.push(term));
     for (const term of terms.includes(entry) ? [entry] : terms) stopWords.add(term);
   }
   const analyses: Analysis[] = [

@@ -21,24 +21,25 @@ constexpr int tileRows = 8 * groupRows;
 // A group's sums must fit in the registers, of which AVX2 has 16 and the others 32.
 constexpr int groupVectors = SVM_BYTES == 32 ? 2 : 4;
 
-// Each of these adds one column's term to a sum. A distance may be ‖x‖ + ‖y‖ − `shared` × that sum.
+// Each of these adds one column's term to a sum. If the term is shared, a distance is ‖x‖ + ‖y‖ − 2 × that sum.
 template <class T> struct Product {
-  static constexpr int shared = 2;
+  static constexpr bool isShared = true;
   static SVM_INLINE Vec<T> add(Vec<T> sum, Vec<T> x, Vec<T> y) {
     if constexpr (T(0.5) == 0) return sum + pairProducts(x, y);
     else return mulAdd(x, y, sum);
   }
 };
+// Of rows whose signs are split, so that no value is negative.
 template <class T> struct Overlap {
-  static constexpr int shared = 1;
-  static SVM_INLINE Vec<T> add(Vec<T> sum, Vec<T> x, Vec<T> y) { return sum + (abs<T>(x) + abs<T>(y) - abs<T>(x - y)); }
+  static constexpr bool isShared = true;
+  static SVM_INLINE Vec<T> add(Vec<T> sum, Vec<T> x, Vec<T> y) { return sum + min(x, y); }
 };
 template <class T> struct SquaredDifference {
-  static constexpr int shared = 0;
+  static constexpr bool isShared = false;
   static SVM_INLINE Vec<T> add(Vec<T> sum, Vec<T> x, Vec<T> y) { return mulAdd(x - y, x - y, sum); }
 };
 template <class T> struct AbsoluteDifference {
-  static constexpr int shared = 0;
+  static constexpr bool isShared = false;
   static SVM_INLINE Vec<T> add(Vec<T> sum, Vec<T> x, Vec<T> y) { return sum + abs<T>(x - y); }
 };
 
@@ -69,17 +70,15 @@ public:
       const bool isManhattan = kernel.measure == Measure::manhattan;
       if (kernel.isDense && isManhattan) return fill<AbsoluteDifference<W>, true>(rows);
       if (kernel.isDense && kernel.isExact) return fill<SquaredDifference<W>, true>(rows);
-      if (!kernel.isDense) {
-        isManhattan ? fill<Overlap<W>, false>(rows) : fill<Product<W>, false>(rows);
-        for (int k = 0; kernel.isExact && k < count; k++) repair(rows.rows, rows.list[k], tile + k * line);
-        return;
-      }
+      if (!kernel.isDense) return isManhattan ? fill<Overlap<W>, false>(rows) : fill<Product<W>, false>(rows);
     }
     fill<Product<W>, true>(rows);
   }
 
 private:
   static constexpr int width = lanesOf<W>;
+  // A distance below this share of ‖x‖ + ‖y‖ has lost ten bits or more, and is worked out again from differences.
+  static constexpr T cancelled = T(1) / 1024;
   struct Tile {
     const Rows& rows;
     const int32_t* list;
@@ -144,10 +143,10 @@ private:
     }
   }
 
-  template <class Term> SVM_INLINE void put(Vec<W> sum, W norm, int lane, T* out) const {
-    if (Term::shared && kernel.measure != Measure::dot)
-      sum = (load(norms + lane) + norm) - (Term::shared == 2 ? sum + sum : sum);
+  template <class Term> SVM_INLINE Vec<W> put(Vec<W> sum, W norm, int lane, T* out) const {
+    if (Term::isShared && kernel.measure != Measure::dot) sum = (load(norms + lane) + norm) - (sum + sum);
     store(out + lane, __builtin_convertvector(sum, Vec<T>));
+    return sum;
   }
 
   // Does `count` of the line's vectors, from `from` on. A short last group repeats its last row.
@@ -188,18 +187,19 @@ private:
 #pragma GCC unroll 4
       for (int j = 0; j < vectors; j++) sums[j] = Term::add(sums[j], splat(x[k]), load(y + j * width));
     }
+    const W norm = normOf(tile.rows, row);
+    T* const out = tile.out + place * vectors * width;
+    Vec<W> least = splat(W(infinity));
 #pragma GCC unroll 4
-    for (int j = 0; j < vectors; j++)
-      put<Term>(sums[j], normOf(tile.rows, row), j * width, tile.out + place * vectors * width);
+    for (int j = 0; j < vectors; j++) least = min(put<Term>(sums[j], norm, j * width, out), least);
+    // Rows that close have nearly equal norms, so 3‖x‖ is more than ‖x‖ + ‖y‖ wherever it matters.
+    if (kernel.isExact && reduce<W, SVM_BYTES>(least, [](auto a, auto b) { return min(a, b); }) < 3 * cancelled * norm)
+      repair(tile.rows, row, out);
   }
 
-  // A distance below this share of ‖x‖ + ‖y‖ has lost ten bits or more, and is worked out again from differences.
   void repair(const Rows& rows, int32_t row, T* distances) const {
-    const T norm = normOf(rows, row), share = T(1) / 1024;
-    int hasCancelled = 0;
-    for (int lane = 0; lane < line; lane++) hasCancelled |= distances[lane] < (norm + norms[lane]) * share;
-    for (int lane = 0; hasCancelled && lane < lanes.count; lane++)
-      if (distances[lane] < (norm + norms[lane]) * share)
+    for (int lane = 0; lane < lanes.count; lane++)
+      if (distances[lane] < (normOf(rows, row) + norms[lane]) * cancelled)
         distances[lane] = T(directDistance(rows, row, lanes.list[lane]));
   }
 

@@ -4,9 +4,10 @@ export function damaged(problem: string): SvmError {
   return new SvmError("INVALID_MODEL", `The ONNX file is cut off or damaged: ${problem}. Save or copy it again.`);
 }
 
-export function cannotRead(what: string): SvmError {
-  const readable = "SVC, NuSVC, SVR, NuSVR, OneClassSVM, LinearSVC and LinearSVR, alone or after a scaler";
-  return new SvmError("NOT_AVAILABLE", `The ONNX file has ${what}, which cannot be read. Only ${readable} can.`, [
+export function cannotRead(what: string, advice?: string): SvmError {
+  const readable =
+    "Only SVC, NuSVC, SVR, NuSVR, OneClassSVM, LinearSVC and LinearSVR can, after any scalers, imputers and encoders of categories";
+  return new SvmError("NOT_AVAILABLE", `The ONNX file has ${what}, which cannot be read. ${advice ?? readable}.`, [
     remedy("Run this one with onnxruntime"),
   ]);
 }

@@ -33,6 +33,7 @@ export interface NodeProto {
 
 export interface AttributeProto {
   readonly name?: string;
+  readonly f?: number;
   readonly i?: number;
   readonly s?: string;
   readonly g?: GraphProto;
@@ -46,6 +47,7 @@ export interface TensorProto {
   readonly dims?: readonly number[];
   readonly dataType?: number;
   readonly floatData?: readonly number[];
+  readonly int32Data?: readonly number[];
   readonly stringData?: readonly string[];
   readonly int64Data?: readonly number[];
   readonly name?: string;
@@ -94,6 +96,7 @@ const NODE: Schema = {
 
 const ATTRIBUTE: Schema = {
   1: ["name", "string"],
+  2: ["f", "float"],
   3: ["i", "int"],
   4: ["s", "string"],
   6: ["g", () => GRAPH],
@@ -107,6 +110,7 @@ const TENSOR: Schema = {
   1: ["dims", "int", "list"],
   2: ["dataType", "int"],
   4: ["floatData", "float", "list"],
+  5: ["int32Data", "int", "list"],
   6: ["stringData", "string", "list"],
   7: ["int64Data", "int", "list"],
   8: ["name", "string"],

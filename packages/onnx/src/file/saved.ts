@@ -1,6 +1,9 @@
-// The parts of @svm/core's model format that decide a prediction. docs/model-format.md describes them.
+// The parts of @svm/model's model format that decide a prediction. docs/model-format.md describes them.
 
-import type { AnyModel, Label, LibsvmHeader, Spelling, TableColumn, Threshold } from "@svm/core";
+import type { Contrast, Spelling, TableColumn } from "@svm/features";
+import type { Label } from "@svm/metrics";
+import type { AnyModel, LibsvmHeader, Threshold } from "@svm/model";
+import type { Sigmoid } from "@svm/model/internal";
 import type { GraphProto } from "./messages.js";
 import { encodeModel } from "./protobuf.js";
 
@@ -18,6 +21,8 @@ export interface TableStep {
   readonly type: "table";
   readonly columns: readonly TableColumn[];
   readonly spelling: Spelling;
+  readonly contrasts?: readonly Contrast[];
+  readonly byPosition?: true;
 }
 
 export type SavedStep =
@@ -26,20 +31,16 @@ export type SavedStep =
   | { readonly type: "unit" | "nystroem" | "fourier"; readonly width: number }
   | { readonly type: "text" };
 
-export interface SavedMachine {
-  readonly support: readonly number[];
-  readonly dualCoef: readonly number[];
-  readonly intercept: number;
-  readonly sigmoid: { readonly slope: number; readonly offset: number } | null;
-}
-
 /** A model without its arrays. */
 export interface Outline {
   readonly kind: AnyModel["kind"];
   readonly classes?: readonly Label[];
   readonly threshold?: Threshold;
+  readonly positive?: Label;
+  readonly byDecision?: boolean;
+  readonly floor?: number;
   readonly libsvm?: LibsvmHeader;
-  readonly onnx?: { readonly byVotes: boolean };
+  readonly onnx?: { readonly byVotes: boolean; readonly classSigmoids?: readonly Sigmoid[] };
   readonly columns: number;
   readonly zeroBased: boolean | null;
   readonly kernel: Kernel;

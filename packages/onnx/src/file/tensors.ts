@@ -20,15 +20,17 @@ export function tensorOf(name: string, type: NumberType, dims: number[], values:
   return { name, dims, dataType: DATA_TYPE[type], rawData: new Uint8Array(array.buffer) };
 }
 
-export function numbersOf({ name, dims = [], dataType, floatData, doubleData, rawData }: TensorProto): number[] {
-  const type = Object.entries(ARRAYS).find(([each]) => DATA_TYPE[each as DataType] === dataType)?.[1];
+export function numbersOf(tensor: TensorProto): number[] {
+  const { name, dims = [], dataType, rawData } = tensor;
+  const types = Object.entries({ ...ARRAYS, int64: BigInt64Array });
+  const type = types.find(([each]) => DATA_TYPE[each as DataType] === dataType)?.[1];
   if (!type) throw cannotRead(`the constant ${describe(name)}, of data type ${dataType}`);
   const count = dims.reduce((product, size) => product * size, 1);
   // The copy is aligned, which a view of the file may not be.
-  const values =
+  const values: ArrayLike<number | bigint> =
     rawData?.length === count * type.BYTES_PER_ELEMENT
       ? new type(new Uint8Array(rawData).buffer)
-      : (floatData ?? doubleData ?? []);
-  if (values.length === count) return Array.from(values);
+      : (tensor.floatData ?? tensor.doubleData ?? tensor.int64Data ?? tensor.int32Data ?? []);
+  if (values.length === count) return Array.from(values, Number);
   throw damaged(`the constant ${describe(name)} lacks some of its values, or keeps them in another file`);
 }

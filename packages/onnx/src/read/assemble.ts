@@ -1,7 +1,15 @@
-// What a reader finds in a file, put into @svm/core's model format. `loadModel` then checks every field of it.
+// What a reader finds in a file, put into @svm/model's model format. `loadModel` then checks every field of it.
 
 import { dot, forEachRow, type Matrix, range, sum } from "@svm/linalg";
-import type { Outline, SavedMachine } from "../file/saved.js";
+import type { Machine } from "@svm/model";
+import { FORMAT, VERSION } from "@svm/model/internal";
+import type { Outline } from "../file/saved.js";
+
+/** A machine as the model format holds it. */
+export interface SavedMachine extends Pick<Machine, "intercept" | "sigmoid"> {
+  readonly support: readonly number[];
+  readonly dualCoef: readonly number[];
+}
 
 export interface Parts {
   readonly outline: Outline;
@@ -16,8 +24,8 @@ export function assemble({ outline: { isLinear, vectorCount, ...outline }, vecto
   const count = form ? 0 : vectors.rows;
   return {
     ...outline,
-    format: "svm-model",
-    version: 4,
+    format: FORMAT,
+    version: VERSION,
     onnx: libsvm ? undefined : (outline.onnx ?? { byVotes: false }),
     trainingRows: count,
     linear: form ? { columns: form.columns } : null,
@@ -26,7 +34,15 @@ export function assemble({ outline: { isLinear, vectorCount, ...outline }, vecto
     supportIndices: range(count),
     supportVectors: form ? { rows: 0, cols: columns, indptr: [0], indices: [], values: [] } : vectors.toJSON(),
     machines: machines.map((machine, k) => {
-      if (form) return { ...machine, weights: form.weights[k], normSquared: squaredLength(form.weights[k]) };
+      if (form)
+        return {
+          ...machine,
+          support: [],
+          dualCoef: [],
+          total: 0,
+          weights: form.weights[k],
+          normSquared: squaredLength(form.weights[k]),
+        };
       // w·x is the linear kernel between x and one vector, w, with the coefficient 1.
       const { support = [k], dualCoef = [1] } = machine;
       return { ...machine, support, dualCoef, total: sum(dualCoef), normSquared: null };

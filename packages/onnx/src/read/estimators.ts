@@ -1,15 +1,18 @@
 // The SVM and linear operators of ai.onnx.ml. They hold float32, and LIBSVM's layout of coefficients.
 
-import type { Label } from "@svm/core";
 import { DenseMatrix, describe, range, sum } from "@svm/linalg";
 import { compareCodePoints } from "@svm/linalg/internal";
+import type { Label } from "@svm/metrics";
 import { cannotRead, damaged } from "../file/errors.js";
 import type { Kernel, Outline } from "../file/saved.js";
-import { numbersOf } from "../file/tensors.js";
 import { type Parts, termsOf } from "./assemble.js";
 import type { Node, Wiring } from "./node.js";
 
-export type Estimator = Omit<Parts, "outline"> & Pick<Outline, "kind" | "classes" | "kernel" | "isLinear" | "onnx">;
+export interface Estimator
+  extends Pick<Parts, "machines">,
+    Pick<Outline, "kind" | "classes" | "kernel" | "isLinear" | "onnx"> {
+  readonly vectors: DenseMatrix;
+}
 
 const LINEAR = { kernel: { type: "linear" }, isLinear: true } as const;
 
@@ -29,10 +32,8 @@ function readSvmClassifier(node: Node): Estimator {
     throw damaged("vectors_per_class does not count the vectors of each class");
   const vectors = rowsOf(node, "support_vectors", sum(sizes));
   const pairs = (classes.length * (classes.length - 1)) / 2;
-  const [coefficients, rho] = [
-    node.floats("coefficients", (classes.length - 1) * vectors.rows),
-    node.floats("rho", pairs),
-  ];
+  const coefficients = node.floats("coefficients", (classes.length - 1) * vectors.rows);
+  const rho = node.floats("rho", pairs);
   const [probA, probB] =
     node.floats("prob_a").length > 0 ? [node.floats("prob_a", pairs), node.floats("prob_b", pairs)] : [];
   let next = 0;
@@ -71,7 +72,10 @@ function readLinearClassifier(node: Node): Estimator {
   const classes = classesOf(node);
   const isSingle = classes.length === 2 && node.floats("intercepts").length === 1;
   const intercepts = node.floats("intercepts", isSingle ? 1 : classes.length);
-  const rows = rowsOf(node, "coefficients", intercepts.length);
+  return linearClassifier(classes, rowsOf(node, "coefficients", intercepts.length), intercepts);
+}
+
+function linearClassifier(classes: readonly Label[], rows: DenseMatrix, intercepts: readonly number[]): Estimator {
   if (intercepts.length !== 2) return { kind: "classifier", classes, ...hyperplanes(rows, intercepts) };
   // Two classes have the scores −f and f.
   const weights = rows.row(1).map((weight, column) => (weight - rows.data[column]) / 2);
@@ -86,14 +90,25 @@ function readLinearRegressor(node: Node): Estimator {
   return { kind: "regressor", ...hyperplanes(rowsOf(node, "coefficients", 1), intercepts) };
 }
 
-/** In float64, a linear regression is Add(MatMul(X, weights), intercept). */
-export function readAffineRegressor(wiring: Wiring, product: Node, addition: Node): Estimator {
-  const [weights, intercept] = [product, addition].map(({ inputs }) => wiring.constants.get(inputs[1]));
-  if (!weights || !intercept) throw cannotRead(`${(weights ? addition : product).title} without a constant`);
-  const [row, intercepts] = [numbersOf(weights), numbersOf(intercept)];
-  if (intercepts.length !== 1 || row.length !== weights.dims?.[0])
-    throw cannotRead("a regression with several targets");
-  return { kind: "regressor", ...hyperplanes(new DenseMatrix(1, row.length, row), intercepts) };
+/** In float64, a linear model is Add(MatMul(X, weights), intercepts), with a column for each class or one for a regression. */
+export function readAffine(wiring: Wiring, product: Node, addition: Node, classes?: readonly Label[]): Estimator {
+  const weights = wiring.numbersAt(product.inputs[1]);
+  const intercepts = wiring.numbersAt(addition.inputs[1]);
+  if (!weights || !intercepts) throw cannotRead(`${(weights ? addition : product).title} without a constant`);
+  const count = classes?.length ?? 1;
+  const width = wiring.constants.get(product.inputs[1])?.dims?.[0] ?? 0;
+  if (intercepts.length !== count || weights.length !== count * width || width === 0)
+    throw classes
+      ? damaged("its weights are not one column for each class")
+      : cannotRead("a regression with several targets");
+  const rows = new DenseMatrix(
+    count,
+    width,
+    weights.map((_, at) => weights[(at % width) * count + Math.floor(at / width)]),
+  );
+  return classes
+    ? linearClassifier(classes, rows, intercepts)
+    : { kind: "regressor", ...hyperplanes(rows, intercepts) };
 }
 
 function hyperplanes(vectors: DenseMatrix, intercepts: readonly number[]): Omit<Estimator, "kind"> {
@@ -107,13 +122,16 @@ function rowsOf(node: Node, name: string, rows: number): DenseMatrix {
 }
 
 function classesOf(node: Node): readonly Label[] {
-  const [{ strings }, { ints = [] }] = [node.attribute("classlabels_strings"), node.attribute("classlabels_ints")];
+  return checkClasses(node.attribute("classlabels_strings").strings, node.attribute("classlabels_ints").ints);
+}
+
+export function checkClasses(strings: readonly string[] | undefined, ints: readonly number[] = []): readonly Label[] {
   if (!ints.every(Number.isSafeInteger)) throw cannotRead("a label too large for a JavaScript number");
   const isSorted = strings
     ? strings.every((label, k) => k === 0 || compareCodePoints(strings[k - 1], label) < 0)
     : ints.every((label, k) => k === 0 || ints[k - 1] < label);
   if (!isSorted) throw cannotRead("labels that are not in ascending order");
-  if ((strings ?? ints).length < 2) throw damaged(`${node.type} has fewer than two labels`);
+  if ((strings ?? ints).length < 2) throw damaged("it has fewer than two labels");
   return strings ?? ints;
 }
 

@@ -1,6 +1,7 @@
-import { type AnyModel, type LoadOptions, loadModel, type Model } from "@svm/core";
 import { describe, SvmError } from "@svm/linalg";
 import { isArrayBuffer } from "@svm/linalg/internal";
+import type { AnyModel, LoadOptions, Model } from "@svm/model";
+import { loadModel } from "@svm/model";
 import { damaged } from "../file/errors.js";
 import { decodeModel } from "../file/protobuf.js";
 import { CHECKSUM_KEY, OUTLINE_KEY, PREFIX } from "../file/saved.js";

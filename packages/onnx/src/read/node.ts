@@ -1,6 +1,7 @@
 import { describe } from "@svm/linalg";
 import { damaged } from "../file/errors.js";
 import { type AttributeProto, type GraphProto, ML_DOMAIN, type NodeProto, type TensorProto } from "../file/messages.js";
+import { numbersOf } from "../file/tensors.js";
 
 /** One operator of a graph, with the defaults of its attributes. */
 export class Node {
@@ -55,6 +56,33 @@ export class Wiring {
         this.#sources.set(name, each);
       }
     }
+  }
+
+  /** The nodes that lead to a value, depth first and from left to right. It does not look behind one that `isLast`. */
+  ancestorsOf(value: string, isLast?: (node: Node) => boolean): Set<Node> {
+    const found = new Set<Node>();
+    const pending = [value];
+    while (pending.length > 0) {
+      const node = this.sourceOf(pending.pop() as string);
+      if (!node || found.has(node)) continue;
+      found.add(node);
+      if (!isLast?.(node)) for (let k = node.inputs.length - 1; k >= 0; k--) pending.push(node.inputs[k]);
+    }
+    return found;
+  }
+
+  /** The numbers of a constant. */
+  numbersAt(value: string | undefined): number[] | undefined {
+    const tensor = this.constants.get(value);
+    return tensor && numbersOf(tensor);
+  }
+
+  /** Whether the node works along the last of `rank` axes, which it has as an attribute or as its second input. */
+  isAlongRows(node: Node, rank: number = 2): boolean {
+    const axes = node.type.startsWith("Reduce")
+      ? (node.attribute("axes").ints ?? this.numbersAt(node.inputs[1]))
+      : [node.attribute("axis").i ?? 0];
+    return rank > 1 && axes?.length === 1 && (axes[0] === -1 || axes[0] === rank - 1);
   }
 
   sourceOf(value: string): Node | undefined {

@@ -1,29 +1,36 @@
 // The operators in front of the estimator. skl2onnx writes a scaler as Scaler, or as arithmetic with constants.
 
-import { range } from "@svm/linalg";
-import { cannotRead, damaged } from "../file/errors.js";
+import { range, type SvmError } from "@svm/linalg";
+import { cannotRead } from "../file/errors.js";
 import { DATA_TYPE } from "../file/messages.js";
 import type { SavedStep } from "../file/saved.js";
 import { numbersOf } from "../file/tensors.js";
 import type { Node, Wiring } from "./node.js";
 
 /** x becomes (x − centre) / spread. A list of one is for every column. */
-interface Affine {
+export interface Affine {
   readonly centres: readonly number[];
   readonly spreads: readonly number[];
 }
 
 export type Change = Affine | "unit";
 
-/** The changes that lead to `value`, first to last, and the value that they start from. */
+export const SCALERS: ReadonlySet<string> = new Set(["Scaler", "Normalizer", "Add", "Sub", "Mul", "Div"]);
+
+/** The changes of whole rows that lead to `value`, first to last, and the value that they start from. */
 export function traceScalers(wiring: Wiring, value: string): { input: string; changes: Change[] } {
   const changes: Change[] = [];
   let input = value;
   for (let node = wiring.sourceOf(input); node; node = wiring.sourceOf(input)) {
-    input = node.inputs.find((name) => !wiring.constants.has(name)) ?? "";
+    if (!SCALERS.has(node.type) && !keepsNumbers(node)) break;
+    input = scaledInput(wiring, node);
     if (!keepsNumbers(node)) changes.push(changeOf(wiring, node, input));
   }
   return { input, changes: changes.reverse() };
+}
+
+export function scaledInput(wiring: Wiring, node: Node): string {
+  return node.inputs.find((name) => !wiring.constants.has(name)) ?? "";
 }
 
 export function keepsNumbers(node: Node): boolean {
@@ -31,7 +38,7 @@ export function keepsNumbers(node: Node): boolean {
   return node.type === "Identity" || (node.type === "Cast" && (to === DATA_TYPE.float32 || to === DATA_TYPE.float64));
 }
 
-function changeOf(wiring: Wiring, node: Node, input: string): Change {
+export function changeOf(wiring: Wiring, node: Node, input: string): Change {
   if (node.type === "Scaler")
     return { centres: node.floats("offset"), spreads: node.floats("scale").map((scale) => 1 / scale) };
   if (node.type === "Normalizer") {
@@ -56,21 +63,21 @@ function isLengthOf(wiring: Wiring, length: string, input: string): boolean {
   const root = wiring.sourceOf(length);
   const squares = root?.type === "Sqrt" ? wiring.sourceOf(root.inputs[0]) : undefined;
   if (squares?.type !== "ReduceSumSquare" || squares.inputs[0] !== input) return false;
-  const axes = squares.attribute("axes").ints ?? wiring.constants.get(squares.inputs[1])?.int64Data;
-  return String(axes) === "1" && squares.attribute("keepdims").i !== 0;
+  return wiring.isAlongRows(squares) && squares.attribute("keepdims").i !== 0;
 }
 
-/** Arithmetic in a row becomes one step. */
-export function stepsOf(changes: readonly Change[], width: number): SavedStep[] {
+/** Arithmetic in a row becomes one step. Our column k is the graph's column `order[k]`. */
+export function stepsOf(changes: readonly Change[], order: readonly number[]): SavedStep[] {
+  const width = order.length;
   const steps: SavedStep[] = [];
   for (const change of changes) {
     if (change === "unit") {
       steps.push({ type: "unit", width });
       continue;
     }
-    const [centres, spreads] = [change.centres, change.spreads].map((values) => forEachColumn(values, width));
-    if (!spreads.every((spread) => spread > 0 && spread < Infinity))
-      throw cannotRead("a scaler whose factor is zero or negative");
+    const given = forEachColumn(change, width);
+    const centres = order.map((column) => given.centres[column]);
+    const spreads = order.map((column) => given.spreads[column]);
     const before = steps.at(-1);
     if (before?.type === "scaling")
       steps[steps.length - 1] = {
@@ -83,8 +90,21 @@ export function stepsOf(changes: readonly Change[], width: number): SavedStep[] 
   return steps;
 }
 
-function forEachColumn(values: readonly number[], width: number): readonly number[] {
+export function forEachColumn({ centres, spreads }: Affine, width: number): Affine {
+  if (!spreads.every((spread) => spread > 0 && spread < Infinity))
+    throw cannotRead("a scaler whose factor is zero or negative");
+  return { centres: broadcast(centres, width), spreads: broadcast(spreads, width) };
+}
+
+export function broadcast(values: readonly number[], width: number): readonly number[] {
   if (values.length === 1) return new Array<number>(width).fill(values[0]);
   if (values.length === width) return values;
-  throw damaged(`its scaler has ${values.length} columns, and its estimator ${width}`);
+  throw otherWidth(width, values.length);
+}
+
+export function otherWidth(given: number, taken: number): SvmError {
+  return cannotRead(
+    `a step that takes ${taken} columns and is given ${given}`,
+    "Unless the file is damaged, export it without add_indicator in a SimpleImputer, and without empty columns: skl2onnx writes those wrongly",
+  );
 }

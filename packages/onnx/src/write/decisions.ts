@@ -1,8 +1,9 @@
 // Every machine's decision for each row: f = K(X, vectors) × coefficientsᵀ + intercepts, or X × weightsᵀ + intercepts.
 
-import { type AnyModel, featuresOf } from "@svm/core";
-import { forEachRow, type Matrix } from "@svm/linalg";
-import type { Outline, SavedMachine } from "../file/saved.js";
+import { dot, forEachRow, type Matrix } from "@svm/linalg";
+import type { AnyModel, Machine } from "@svm/model";
+import { featuresOf } from "@svm/model";
+import type { Outline } from "../file/saved.js";
 import type { Entries } from "../file/tensors.js";
 import { checkSize, type Graph, type Value } from "./graph.js";
 import { writeKernel } from "./kernel.js";
@@ -14,7 +15,7 @@ export function writeDecisions(
   X: Value,
   model: AnyModel,
   { kernel, columns }: Outline,
-  machines: readonly SavedMachine[],
+  machines: readonly Machine[],
 ): Value {
   const intercepts = machines.map(({ intercept }) => intercept);
   const plusIntercepts = (sums: Value): Value => graph.op("Add", [sums, graph.vector(intercepts, "intercepts")]);
@@ -27,9 +28,9 @@ export function writeDecisions(
   }
   const vectors = model.supportVectors;
   const coefficients = entriesOf("coefficients", machines.length, vectors.rows, (machine) =>
-    machines[machine].support.map((vector, k) => [vector, machines[machine].dualCoef[k]]),
+    Array.from(machines[machine].support, (vector, k) => [vector, machines[machine].coef[k]] as const),
   );
-  const gain = machines.reduce((most, { dualCoef }) => Math.max(most, Math.sqrt(sumOfSquares(dualCoef))), 0);
+  const gain = machines.reduce((most, { coef }) => Math.max(most, Math.sqrt(dot(coef, coef))), 0);
   const stored = graph.matrix(matrixEntries(vectors), "vectors");
   const values = writeKernel(graph, kernel, {
     X,
@@ -40,17 +41,13 @@ export function writeDecisions(
   return plusIntercepts(graph.product(values, graph.matrix(coefficients, "coefficients")));
 }
 
-function sumOfSquares(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value * value, 0);
-}
-
 /** The greatest squared distance of a row from the rows' mean. */
 function radiusSquared(rows: Matrix): number {
   const mean = new Array<number>(rows.cols).fill(0);
   forEachRow(rows, (_, columns, values) => {
     for (let k = 0; k < values.length; k++) mean[columns[k]] += values[k] / rows.rows;
   });
-  const ofZero = sumOfSquares(mean);
+  const ofZero = dot(mean, mean);
   let most = 0;
   forEachRow(rows, (_, columns, values) => {
     // The last term bounds this sum's own rounding.

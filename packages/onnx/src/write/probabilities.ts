@@ -1,4 +1,4 @@
-// The same sums as in @svm/core's calibration/coupling.ts and multiclass/rest.ts, for a batch of rows.
+// The same sums as in @svm/model's probability/coupling.ts and multiclass/rest.ts, for a batch of rows.
 
 import { range } from "@svm/linalg";
 import type { Graph, Value } from "./graph.js";

@@ -1,6 +1,6 @@
-import type { AnyModel } from "@svm/core";
 import { describe, largestMagnitude, remedy, storedValues, type Warning, warning } from "@svm/linalg";
-import type { Kernel, Outline, SavedMachine } from "../file/saved.js";
+import type { AnyModel, Machine } from "@svm/model";
+import type { Kernel, Outline } from "../file/saved.js";
 
 /** Float32 rounds to 6e-8 of a value, so at this many times the scale that matters a score moves by about 1e-4. */
 const FAR = 2000;
@@ -12,14 +12,15 @@ export function leftOutWarnings(hasIntervals: boolean, { kind, libsvm }: Outline
   return [warning("LEFT_OUT", `The ONNX file has the model's predictions, but not its ${part}.`)];
 }
 
-export function float32Warnings(model: AnyModel, outline: Outline, machines: readonly SavedMachine[]): Warning[] {
-  const subject = farInput(model, outline, machines);
-  if (!subject) return [];
-  const finding = `The values of ${subject} are so large for the differences that matter that float32 input may change predictions.`;
-  return [warning("FLOAT32_INPUT", finding, remedy("Let the file take float64", "inputType", "float64"))];
+export function inputWarning(subject: string, inputType: "float32" | "float64"): Warning {
+  const cause = `The values of ${subject} are so large for the differences that matter that`;
+  if (inputType === "float64") return warning("FLOAT64_INPUT", `${cause} the file takes float64, and not float32.`);
+  const finding = `${cause} float32 input may change predictions.`;
+  return warning("FLOAT32_INPUT", finding, remedy("Let the file take float64", "inputType", "float64"));
 }
 
-function farInput(model: AnyModel, outline: Outline, machines: readonly SavedMachine[]): string | undefined {
+/** Names the input for which float32 is too coarse, if there is one. */
+export function coarseInput(model: AnyModel, outline: Outline, machines: readonly Machine[]): string | undefined {
   const { kind, kernel, steps } = outline;
   const [step] = steps;
   if (step?.type === "table") {

@@ -23,7 +23,9 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
   const [changes, setChanges] = useState<{ result?: TrainingResult; place?: number; note?: string; failure?: string }>(
     {},
   );
-  const { curve } = result;
+  const { curve, scores } = result;
+  // A model of several labels for a row has no contributions or importances.
+  const hasSets = scores !== undefined && "microF1" in scores;
   const { place = curve?.trained ?? 0, note, failure } = changes.result === result ? changes : {};
   const threshold = curve && place !== curve.trained ? curve.points[place].threshold : undefined;
   const save = (format: "json" | "safetensors"): Promise<void> =>
@@ -58,6 +60,7 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
             Download as ONNX
           </button>
         </div>
+        {result.downloadNote && <p class="note">{result.downloadNote}</p>}
         {note && (
           <p class="note" role="status">
             {note}
@@ -65,8 +68,10 @@ export function Results({ session, result, sample, isOutdated }: ResultsProps): 
         )}
         <Notices failure={failure} />
       </ScoreCard>
-      {result.textColumns.length > 0 && <TextCard session={session} result={result} threshold={threshold} />}
-      {result.scores && result.columnCount > 1 && (
+      {!hasSets && result.textColumns.length > 0 && (
+        <TextCard session={session} result={result} threshold={threshold} />
+      )}
+      {!hasSets && scores && result.columnCount > 1 && (
         <ImportanceCard key={result} session={session} columnCount={result.columnCount} />
       )}
       <PredictCard session={session} result={result} threshold={threshold} sample={sample} isOutdated={isOutdated} />

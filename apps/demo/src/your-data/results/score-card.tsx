@@ -1,4 +1,4 @@
-import type { ClassScores, Evaluation } from "@svm/core";
+import type { ClassScores } from "@svm/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { figure, percent } from "../../format.js";
@@ -20,7 +20,8 @@ interface ScoreCardProps {
 
 /** The accuracy and the confusion matrix at another threshold. */
 function scoresAt(scores: ClassScores, { positive, points }: Curve, place: number): ClassScores {
-  const [{ truePositives, falsePositives }, all] = [points[place], points[points.length - 1]];
+  const { truePositives, falsePositives } = points[place];
+  const all = points[points.length - 1];
   const trueNegatives = all.falsePositives - falsePositives;
   const counts = [
     [trueNegatives, falsePositives],
@@ -30,11 +31,16 @@ function scoresAt(scores: ClassScores, { positive, points }: Curve, place: numbe
   return { ...scores, confusion, accuracy: (truePositives + trueNegatives) / scores.rows };
 }
 
-function figuresOf(scores: Evaluation["scores"]): [name: string, value: string, baseline: string][] {
+function figuresOf(scores: NonNullable<TrainingResult["scores"]>): [name: string, value: string, baseline: string][] {
   if ("r2" in scores)
     return [
       ["R²", figure(scores.r2), figure(scores.baselines.r2)],
       ["RMSE", figure(scores.rmse), figure(scores.baseline)],
+    ];
+  if ("microF1" in scores)
+    return [
+      ["Micro F1", figure(scores.microF1), figure(scores.baselines.microF1)],
+      ["Every label right", percent(scores.accuracy), percent(scores.baselines.accuracy)],
     ];
   const accuracy: [string, string, string] = ["Accuracy", percent(scores.accuracy), percent(scores.baseline)];
   if (scores.averagePrecision === undefined) return [accuracy];
@@ -43,6 +49,8 @@ function figuresOf(scores: Evaluation["scores"]): [name: string, value: string, 
 
 function settingText([name, value]: [string, unknown]): string {
   if (name === "classWeight") return "classes weighted equally";
+  // A search for a trend in time may choose this sum.
+  if (name === "kernel" && typeof value === "object") return "Laplacian plus linear kernel";
   if (name === "kernel") return `${KERNELS[value as keyof typeof KERNELS]} kernel`;
   return `${LABELS[name as keyof typeof LABELS]} = ${figure(Number(value))}`;
 }
@@ -50,7 +58,7 @@ function settingText([name, value]: [string, unknown]): string {
 export function ScoreCard({ result, isOutdated, place, onPlace, children }: ScoreCardProps): VNode {
   const { estimator, options, curve, residuals, outliers, isOnGpu, seconds, warnings } = result;
   const scores =
-    curve && result.scores && "accuracy" in result.scores ? scoresAt(result.scores, curve, place) : result.scores;
+    curve && result.scores && "confusion" in result.scores ? scoresAt(result.scores, curve, place) : result.scores;
   const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // On a phone, the result is more than a screen below the button that made it.

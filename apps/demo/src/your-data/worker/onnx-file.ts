@@ -11,12 +11,11 @@ export interface OnnxFile {
 
 export function onnxFile(model: AnyModel): OnnxFile {
   let isCoarse = false;
-  const narrow = toOnnx(model, {
+  const bytes = toOnnx(model, {
     onWarning({ code }): void {
-      isCoarse ||= code === "FLOAT32_INPUT";
+      isCoarse ||= code === "FLOAT64_INPUT";
     },
   });
-  const bytes = isCoarse ? toOnnx(model, { inputType: "float64" }) : narrow;
   const numbers = isCoarse ? "float64, since float32 is too coarse for this data" : "float32";
   const inputs = model.table
     ? "an input for each column, by its name. Categories are strings, and numbers are"

@@ -1,20 +1,21 @@
 // Predictions for a second file, which is read the way the training file was.
 
 import {
+  type AnyModel,
+  findUnknownTexts,
   type Label,
-  type Model,
   predictWithScores,
   type Rows,
-  type Spelling,
+  type ScoredPredictions,
   SvmError,
   spellingOf,
-  type TableColumn,
 } from "@svm/core";
-import { type CsvData, type CsvOptions, parseCsv, parseLibsvm } from "@svm/data";
-import { nameMatcher } from "@svm/linalg";
-import Papa from "papaparse";
+import { formatCsv, parseLibsvm } from "@svm/data";
+import { type FileOptions, readBySchema, type TableSource } from "@svm/data/internal";
+import type { Schema, Spelling } from "@svm/table";
+import { columnFor, schemaOf } from "@svm/table/internal";
 import type { FilePredictions } from "../messages.js";
-import { typedTable } from "./read-file.js";
+import { sourceOf } from "./read-file.js";
 import { withControls } from "./remedies.js";
 
 interface NewRows extends Pick<FilePredictions, "columns" | "id" | "warnings"> {
@@ -24,20 +25,19 @@ interface NewRows extends Pick<FilePredictions, "columns" | "id" | "warnings"> {
 }
 
 const PREVIEW_ROWS = 5;
-/** Text that a spreadsheet would run as a formula, which a plain number is not. */
-const FORMULA = /^(?![+-][\d.]+$)(\s*[=+\-@＝＋－＠]|[\t\r])/;
 
 /** `id` is the column to copy, or "" for none. Unless given, it is the one that training took for an identifier. */
-export function predictFile(
-  model: Model,
+export async function predictFile(
+  model: AnyModel,
   bytes: Uint8Array,
   id: string | undefined,
-  known: CsvOptions,
-): FilePredictions {
+  known: FileOptions,
+): Promise<FilePredictions> {
   const file: NewRows = model.table
-    ? readTable(model, model.table, bytes, id, known)
+    ? readTable(schemaOf(model.table, spellingOf(model) as Spelling), await sourceOf(bytes), id, known)
     : { X: parseLibsvm(bytes, { zeroBased: model.zeroBased ?? undefined }).X, columns: [], id: "", warnings: [] };
-  const { predictions, decisions } = namingLines(file, () => predictWithScores(model, file.X));
+  const { predictions, decisions } = namingLines(file, () => predictionsOf(model, file.X));
+  const unknown = findUnknownTexts(model, file.X, file.lines);
   const added = ["prediction", ...(decisions ? ["score"] : [])];
   const header = [file.ids ? (added.includes(file.id) ? `${file.id} (input)` : file.id) : "row", ...added];
   const rows = predictions.map((prediction, row): Label[] => [
@@ -45,9 +45,6 @@ export function predictFile(
     prediction,
     ...(decisions ? [decisions[row]] : []),
   ]);
-  // Some spreadsheets split cells at a semicolon or a tab, after which a formula could start.
-  const quotes = (cell: unknown): boolean => /[;\t]/.test(String(cell));
-  const csv = Papa.unparse([header, ...rows], { escapeFormulae: FORMULA, quotes, newline: "\n" });
   const short = (cell: Label, column: number): string =>
     typeof cell === "number" && column > 0 && !Number.isInteger(cell)
       ? String(Number(cell.toPrecision(4)))
@@ -58,9 +55,15 @@ export function predictFile(
     id: file.id,
     preview: { columns: header, cells: rows.slice(0, PREVIEW_ROWS).map((row) => row.map(short)) },
     highest: decisions && (model.kind === "classifier" ? `“${model.classes[1]}”` : "a normal row"),
-    csv: new Blob([csv, "\n"], { type: "text/csv" }),
-    warnings: file.warnings,
+    csv: new Blob([formatCsv([header, ...rows])], { type: "text/csv" }),
+    warnings: [...file.warnings, ...unknown.map((warning) => withControls(warning, undefined))],
   };
+}
+
+/** A row's labels are a JSON array, as `svm predict` prints them. */
+function predictionsOf(model: AnyModel, X: Rows): ScoredPredictions {
+  if (model.kind !== "multi-label") return predictWithScores(model, X);
+  return { predictions: model.predict(X).map((labels) => JSON.stringify(labels)) };
 }
 
 function namingLines<Result>({ lines }: NewRows, work: () => Result): Result {
@@ -75,59 +78,29 @@ function namingLines<Result>({ lines }: NewRows, work: () => Result): Result {
   }
 }
 
-function readTable(
-  model: Model,
-  table: readonly TableColumn[],
-  bytes: Uint8Array,
-  given: string | undefined,
-  known: CsvOptions,
-): NewRows {
-  const { missing, notMissing, formats, ...spelling }: Partial<Spelling> = spellingOf(model) ?? {};
-  const namesOf = (...types: TableColumn["type"][]): string[] =>
-    table.filter(({ type }) => types.includes(type)).map(({ name }) => name);
-  const names = table.map(({ name }) => name);
-  const text = namesOf("category", "text", "time", "vector");
-  const options: CsvOptions = { ...known, missing, notMissing, formats, names, text, numbers: namesOf("number") };
-  const typed = typedTable(bytes, { missing, notMissing });
-  const { columns, rows, lines, warnings } = typed ?? checkHeader(readLikeTraining(bytes, options, spelling), table);
-  const found = nameMatcher(names)(columns);
-  const used = new Set(table.flatMap(({ name, type }) => (type === "ignore" ? [] : found.get(name))));
-  const identifier = table.find((column) => column.type === "ignore" && column.reason === "identifier");
-  const id = given ?? found.get(identifier?.name ?? "") ?? columns.find((name) => /^id$|[\s_]id$/i.test(name)) ?? "";
-  const written = id === "" ? undefined : (typed ?? parseCsv(bytes, { ...options, verbatim: true }));
+function readTable(schema: Schema, source: TableSource, given: string | undefined, known: FileOptions): NewRows {
+  const { table, found, isByPlace, asWritten } = readBySchema(source, schema, known);
+  const { columns, rows, lines, warnings } = table;
+  const names = schema.columns.filter(({ type }) => type).map(({ name }) => name);
+  // The page has no place to say that the columns were taken by their order.
+  if (isByPlace)
+    throw new SvmError(
+      "INVALID_FILE",
+      `The file needs a first line that names the model's columns: ${names.slice(0, 40).join(", ")}.`,
+    );
+  const used = new Set(names.map((name) => found.get(name)));
+  const id =
+    given ??
+    found.get(columnFor(schema, "identifier") ?? "") ??
+    columns.find((name) => /^id$|[\s_]id$/i.test(name)) ??
+    "";
   const relevant = warnings.filter(({ column }) => column === undefined || used.has(column));
   return {
-    ...{ X: rows, lines, columns, id },
-    ids: written?.rows.map((row) => String(row[id] ?? "")),
+    X: rows,
+    lines,
+    columns,
+    id,
+    ids: id === "" ? undefined : asWritten(id),
     warnings: relevant.map((warning) => withControls(warning, undefined)),
   };
-}
-
-/** The training file's decimal mark and date order are used only where this file's own values leave them open. */
-function readLikeTraining(bytes: Uint8Array, options: CsvOptions, { decimal, dateOrder }: Partial<Spelling>): CsvData {
-  const first = parseCsv(bytes, options);
-  const isOpen = (code: string): boolean => first.warnings.some((warning) => warning.code === code);
-  const mayBeGrouped = first.dialect.decimal === "." && first.dialect.separator !== "," && decimal === ",";
-  const fitsCommas = (): boolean =>
-    parseCsv(bytes, { ...options, decimal: "," }).warnings.every(({ code }) => code !== "STRAY_VALUE");
-  const settled = {
-    ...(decimal && (isOpen("AMBIGUOUS_NUMBER") || (mayBeGrouped && fitsCommas())) && { decimal }),
-    ...(dateOrder && isOpen("AMBIGUOUS_DATE") && { dateOrder }),
-  };
-  return Object.keys(settled).length > 0 ? parseCsv(bytes, { ...options, ...settled }) : first;
-}
-
-/** Without a header, a column is known only by its place, which a missing target before it would shift. */
-function checkHeader(csv: CsvData, table: readonly TableColumn[]): CsvData {
-  const { dialect, columns } = csv;
-  const last = table[table.length - 1];
-  const mayLackLast = last.type === "ignore" && columns.length === table.length - 1;
-  const isInPlace =
-    table.every(({ name }) => /^column\d+$/.test(name)) && (columns.length === table.length || mayLackLast);
-  if (dialect.header || isInPlace) return csv;
-  const names = table.filter(({ type }) => type !== "ignore").map(({ name }) => name);
-  throw new SvmError(
-    "INVALID_FILE",
-    `The file needs a first line that names the model's columns: ${names.slice(0, 40).join(", ")}.`,
-  );
 }

@@ -1,25 +1,25 @@
-import { defaultTarget, needsTextLabels, SvmError, type TrainOptions } from "@svm/core";
+import { SvmError, type TrainOptions } from "@svm/core";
+import { type DataFormat, identifyFormat, type LibsvmData, parseLibsvm } from "@svm/data";
 import {
-  type CsvData,
-  type CsvOptions,
-  identifyFormat,
-  type LibsvmData,
-  parseArff,
-  parseCsv,
-  parseJsonl,
-  parseLibsvm,
-  type TableData,
-  type TableOptions,
-} from "@svm/data";
-import { ungzip } from "pako";
+  checkMemory,
+  type FileOptions,
+  type FileTable,
+  likelyTarget,
+  openTable,
+  readForTraining,
+  readWorkbook,
+  type TableSource,
+} from "@svm/data/internal";
+import { Inflate } from "pako";
 import type { Excerpt, FileSummary } from "../messages.js";
-import { type Chosen, DEFAULT_MODEL_SETTINGS, type FileSettings } from "../settings.js";
+import { DEFAULT_MODEL_SETTINGS, type FileSettings, SHUFFLED } from "../settings.js";
 import { withControls } from "./remedies.js";
 
 /** A parsed file, and what `trainModel` needs to know of its columns. */
 export interface Dataset {
-  readonly data: TableData | LibsvmData;
-  readonly options: TrainOptions;
+  readonly data: FileTable | LibsvmData;
+  readonly format: DataFormat;
+  readonly options: TrainOptions & { readonly target?: string };
 }
 
 const PREVIEW_ROWS = 5;
@@ -28,70 +28,73 @@ const PREVIEW_ROWS = 5;
 export async function bytesOf(file: File): Promise<Uint8Array> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
-  try {
-    return ungzip(bytes);
-  } catch (error) {
-    if (error instanceof RangeError) throw new SvmError("TOO_LARGE", "The file is too large to decompress here.");
-    throw new SvmError("INVALID_FILE", "The file is gzip, but it is damaged or cut off. Get a new copy of it.");
-  }
+  const inflate = new Inflate();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  // A small file may hide more than the page can hold.
+  inflate.onData = (chunk): void => {
+    size += (chunk as Uint8Array).length;
+    checkMemory(size, 0, 0);
+    chunks.push(chunk as Uint8Array<ArrayBuffer>);
+  };
+  let isWhole = false;
+  inflate.onEnd = (status): void => {
+    isWhole = status === 0;
+  };
+  inflate.push(bytes, true);
+  if (isWhole) return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  throw new SvmError("INVALID_FILE", "The file is gzip, but it is damaged or cut off. Get a new copy of it.");
 }
 
 const wordsOf = (text: string): string[] => (text === "" ? [] : text.split(",").map((word) => word.trim()));
 
 /** The reader cannot work these out, so they hold for a second file too. */
-export function textOptionsOf({ encoding, quotes }: FileSettings): CsvOptions {
+export function textOptionsOf({ encoding, quotes }: FileSettings): FileOptions {
   return { encoding: encoding || undefined, quotes: quotes === "" ? undefined : false };
 }
 
-/** A table whose cells have types of their own, or `undefined` for CSV and LIBSVM text. */
-export function typedTable(bytes: Uint8Array, words: TableOptions): TableData | undefined {
+export async function sourceOf(bytes: Uint8Array, sheet?: string): Promise<TableSource> {
   const format = identifyFormat(bytes);
-  if (format === "npy" || format === "parquet")
-    throw new SvmError(
-      "INVALID_FILE",
-      `This page cannot read ${format === "npy" ? ".npy" : "Parquet"} files, as the svm command can. Save the table as CSV.`,
-    );
-  return format === "jsonl" ? parseJsonl(bytes, words) : format === "arff" ? { ...parseArff(bytes, words) } : undefined;
+  if (format === "xlsx") return { bytes, format, sheets: await readWorkbook(bytes, sheet) };
+  if (format !== "npy" && format !== "parquet") return { bytes, format };
+  throw new SvmError(
+    "INVALID_FILE",
+    `This page cannot read ${format === "npy" ? ".npy" : "Parquet"} files, as the svm command can. Save the table as CSV.`,
+  );
 }
 
-export function readDataset(bytes: Uint8Array, settings: FileSettings): Dataset {
-  if (settings.separator === "" && identifyFormat(bytes) === "libsvm") return { data: parseLibsvm(bytes), options: {} };
-  const columnsOf = (type: Chosen<"types">): string[] =>
-    [...settings.types].filter(([, chosen]) => chosen === type).map(([name]) => name);
-  const [numbers, categories, texts] = [columnsOf("number"), columnsOf("category"), columnsOf("text")];
-  const [missing, notMissing] = [wordsOf(settings.missing), wordsOf(settings.notMissing)];
-  const parse = (text: string[]): CsvData =>
-    parseCsv(bytes, {
-      separator: settings.separator || undefined,
-      decimal: settings.decimal || undefined,
-      dateOrder: settings.dateOrder || undefined,
-      header: settings.header === "" ? undefined : settings.header === "true",
-      skipLines: settings.skipLines === "" ? undefined : Number(settings.skipLines),
-      ...textOptionsOf(settings),
-      missing,
-      notMissing,
-      numbers,
-      text: [...categories, ...texts, ...text],
-    });
-  const typed = settings.separator === "" ? typedTable(bytes, { missing, notMissing }) : undefined;
-  const first = typed ?? parse([]);
-  const target = settings.target || defaultTarget(first);
-  const isText = !typed && target !== undefined && !numbers.includes(target) && needsTextLabels(first, target);
-  const types = Object.fromEntries([
-    ...numbers.map((name) => [name, "number"]),
-    ...categories.map((name) => [name, "category"]),
-    ...texts.map((name) => [name, "text"]),
-  ]);
+export async function readDataset(bytes: Uint8Array, settings: FileSettings): Promise<Dataset> {
+  const source: TableSource =
+    settings.separator === "" ? await sourceOf(bytes, settings.sheet || undefined) : { bytes, format: "csv" };
+  const { format } = source;
+  if (format === "libsvm") return { data: parseLibsvm(bytes), format, options: {} };
+  const missing = wordsOf(settings.missing);
+  const notMissing = wordsOf(settings.notMissing);
+  const written = {
+    separator: settings.separator || undefined,
+    decimal: settings.decimal || undefined,
+    dateOrder: settings.dateOrder || undefined,
+    header: settings.header === "" ? undefined : settings.header === "true",
+    skipLines: settings.skipLines === "" ? undefined : Number(settings.skipLines),
+    ...textOptionsOf(settings),
+    missing,
+    notMissing,
+  };
+  const raw = openTable(source, written);
+  const target = settings.target || likelyTarget(raw);
+  const isShuffled = settings.time === SHUFFLED;
+  const time = isShuffled ? undefined : settings.time || undefined;
+  const chosen = [...settings.types];
+  const ignore = chosen.flatMap(([name, type]) => (type === "ignore" && name !== target ? [name] : []));
+  const types = Object.fromEntries(
+    chosen.flatMap(([name, type]) => (type === "ignore" || !type ? [] : [[name, type]])),
+  );
+  // Not `ignore`, since the preview shows what each column would be.
+  const { table } = readForTraining(raw, written, { target, time, types });
   return {
-    data: isText ? parse([target]) : first,
-    options: {
-      target,
-      orderBy: settings.time || undefined,
-      ignore: columnsOf("ignore").filter((name) => name !== target),
-      types,
-      missing,
-      notMissing,
-    },
+    data: table,
+    format,
+    options: { target, orderBy: isShuffled ? false : time, ignore, types, missing, notMissing },
   };
 }
 
@@ -108,7 +111,7 @@ export function excerptOf(data: Dataset["data"], rows: readonly number[]): Excer
   return { columns, cells: rows.map((row) => columns.map((name) => textOf(data.rows[row][name]))) };
 }
 
-export function summarise({ data, options: { target = "", ignore = [] } }: Dataset): FileSummary {
+export function summarise({ data, format, options: { target = "", ignore = [] } }: Dataset): FileSummary {
   const rows = "X" in data ? data.X.rows : data.rows.length;
   const preview = excerptOf(data, [...new Array(Math.min(PREVIEW_ROWS, rows)).keys()]);
   if ("X" in data) return { rows, features: data.X.cols, preview, warnings: [] };
@@ -116,7 +119,7 @@ export function summarise({ data, options: { target = "", ignore = [] } }: Datas
   return {
     rows,
     features: columns.length - 1,
-    table: { columns, target, isCsv: "dialect" in data },
+    table: { columns, target, format },
     preview,
     warnings: warnings
       .filter(({ column }) => column === undefined || !ignore.includes(column))

@@ -1,7 +1,7 @@
 // The library's remedies name its options. Here they name the controls of "Your data".
 
 import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
-import { CHOICES, controlsOf, LABELS, type ModelSettings } from "../settings.js";
+import { CHOICES, controlsOf, LABELS, type ModelSettings, SHUFFLED } from "../settings.js";
 
 function choice(name: keyof typeof CHOICES, value: Remedy["value"]): string {
   const text = new Map<string, string>(Object.entries(CHOICES[name])).get(`${value}`);
@@ -24,12 +24,13 @@ export function withControls(diagnostic: Diagnostic, settings: Pick<ModelSetting
         return choice(option, value);
       case "missing":
       case "notMissing":
+      case "sheet":
       case "skipLines":
       case "encoding":
       case "target":
         return `“${LABELS[option]}”${value === undefined ? "" : `: ${value}`}`;
       case "orderBy":
-        return `“${LABELS.time}”: ${value}`;
+        return `“${LABELS.time}”: ${value === false ? SHUFFLED : value}`;
       case "metric":
         return shown.balanced && `${value}` in CHOICES.metric ? choice(option, value) : undefined;
       case "ignore":

@@ -3,6 +3,7 @@
 import {
   importanceMetric,
   loadModel,
+  type Model,
   permutationImportance,
   SvmError,
   type TrainingProgress,
@@ -104,7 +105,7 @@ export class Session {
   }
 
   explainText(column: string, text: string, threshold: number | undefined): Promise<TextPrediction> {
-    return namingControls(undefined, () => explainText(modelAt(this.#trained, threshold), column, text));
+    return namingControls(undefined, () => explainText(modelAt(this.#trained, threshold) as Model, column, text));
   }
 
   predictFile(file: File, id: string | undefined, threshold: number | undefined): Promise<FilePredictions> {

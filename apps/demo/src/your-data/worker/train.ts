@@ -1,4 +1,5 @@
 import {
+  type AnyModel,
   type Evaluation,
   type Model,
   planTraining,
@@ -6,10 +7,10 @@ import {
   type TrainedModel,
   type TrainOptions,
   toBytes,
-  toLabelSets,
   trainModel,
 } from "@svm/core";
 import { describe, remedy } from "@svm/linalg";
+import { trainingRowsNote } from "../../training-rows.js";
 import type { HeldOut, TrainingResult } from "../messages.js";
 import { controlsOf, type ModelSettings } from "../settings.js";
 import { curveOf } from "./curve.js";
@@ -17,7 +18,7 @@ import { onGpuIfLarge } from "./gpu.js";
 import { type Dataset, excerptOf } from "./read-file.js";
 import { withControls } from "./remedies.js";
 
-export interface Trained extends TrainedModel {
+export interface Trained extends TrainedModel<AnyModel> {
   readonly data: Dataset["data"];
   readonly result: TrainingResult;
 }
@@ -35,26 +36,25 @@ export async function train(
   const { data } = dataset;
   const { kernel, C, nu, scale, balanced, metric } = settings;
   const shown = controlsOf(settings.estimator);
+  // A table's own default is a scaling too.
+  const scaled = "X" in data ? "standard" : undefined;
   const common: TrainOptions = {
     ...dataset.options,
     estimator: settings.estimator || undefined,
-    scale: scale === undefined ? undefined : scale ? "standard" : "none",
+    ...(scale !== undefined && { scale: scale ? scaled : "none" }),
   };
-  const { target } = dataset.options;
-  if ("rows" in data && target !== undefined && toLabelSets(data.rows.map((row) => row[target])))
-    throw new SvmError("NOT_AVAILABLE", "The target has several labels for a row. The svm command can learn those.");
   if (settings.estimator.endsWith("SVR")) checkTargetIsNumbers(dataset);
   // "Automatic" may turn out to be a regression, which has no classes to weight or to score by.
   const hasClasses = shown.balanced && (balanced || metric !== "") && planTraining(data, common).classes !== undefined;
+  const lacksLabels = settings.estimator === "OneClassSVM" && !marksOutliers(dataset);
   const options = {
     ...(shown.kernel && kernel !== "" && { kernel }),
-    ...(shown.C && !tunes && { C }),
-    ...(shown.nu && !(tunes && !shown.C) && { nu }),
+    ...(shown.C && !tunes && C !== undefined && { C }),
+    ...(shown.nu && !(tunes && !shown.C && !lacksLabels) && { nu }),
     ...(hasClasses && balanced && { classWeight: "balanced" }),
   };
-  const lacksLabels = settings.estimator === "OneClassSVM" && !marksOutliers(dataset);
   const [trained, gpuWarnings] = await onGpuIfLarge("X" in data ? data.X.rows : data.rows.length, (gpu) =>
-    trainModel(data, {
+    trainModel<AnyModel>(data, {
       ...common,
       ...listeners,
       options,
@@ -64,7 +64,7 @@ export async function train(
     }),
   );
   // Nobody asked for the GPU, so a fit that has no use for it needs no word.
-  const warnings = [...gpuWarnings, ...trained.warnings, ...trained.model.report.warnings].filter(
+  const warnings = [...gpuWarnings, ...trained.notes, ...trained.warnings, ...trained.model.report.warnings].filter(
     ({ code }) => code !== "GPU_NOT_USED",
   );
   const { model, estimator, search, heldOut } = trained;
@@ -73,21 +73,15 @@ export async function train(
     estimator,
     options: { ...options, ...search?.best.options },
     scores: heldOut?.scores,
-    residuals: heldOut && model.kind === "regressor" ? residualsOf(heldOut) : undefined,
-    curve: heldOut && model.kind === "classifier" ? curveOf(heldOut) : undefined,
+    residuals: heldOut && model.kind === "regressor" ? residualsOf(heldOut as Evaluation) : undefined,
+    curve: heldOut && model.kind === "classifier" ? curveOf(heldOut as Evaluation) : undefined,
     outliers: outliersOf(model, data),
     columnCount: used?.length ?? ("X" in data ? data.X.cols : 0),
     textColumns: used?.filter(({ type }) => type === "text").map(({ name }) => name) ?? [],
+    downloadNote: trainingRowsNote(model.report),
     isOnGpu: model.report.backend === "gpu",
     seconds: (performance.now() - started) / 1000,
-    // The next search would try the same values, so the page has no remedy for a best value at the edge.
-    warnings: [
-      ...new Set(
-        warnings.map((warning) =>
-          withControls(warning.code === "GRID_EDGE" ? { ...warning, remedies: [] } : warning, settings),
-        ),
-      ),
-    ],
+    warnings: [...new Set(warnings.map((warning) => withControls(warning, settings)))],
   };
   return { ...trained, data, result };
 }
@@ -114,7 +108,7 @@ function residualsOf({ actual, predicted }: Evaluation): TrainingResult["residua
   return predicted.map((value, row) => [Number(value), Number(actual[row]) - Number(value)]);
 }
 
-function outliersOf(model: Model, data: Dataset["data"]): TrainingResult["outliers"] {
+function outliersOf(model: AnyModel, data: Dataset["data"]): TrainingResult["outliers"] {
   if (model.kind !== "one-class") return undefined;
   const decisions = model.decisionFunction("X" in data ? data.X : data.rows);
   const outliers = [...decisions.keys()]
@@ -131,7 +125,7 @@ function outliersOf(model: Model, data: Dataset["data"]): TrainingResult["outlie
   };
 }
 
-export function modelAt({ model, positive }: Trained, threshold: number | undefined): Model {
+export function modelAt({ model, positive }: Trained, threshold: number | undefined): AnyModel {
   return threshold === undefined || model.kind !== "classifier" ? model : model.withThreshold({ threshold, positive });
 }
 

@@ -1,8 +1,8 @@
 import { describe, remedy } from "@svm/linalg";
+import type { FileWarning } from "@svm/table/internal";
 import { lineWarning } from "../../at-line.js";
-import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
-import { filledLength, type TextRecord } from "../text/records.js";
+import { filledLength, type TextRecord } from "../text/tokenizer.js";
 import { isComment, isValue, type Sample } from "./sample.js";
 
 export interface TableStart {
@@ -12,7 +12,7 @@ export interface TableStart {
 }
 
 /** Finds where the table starts, and whether with a header. The sample has at least one record. */
-export function findTableStart(sample: Sample, options: CsvOptions, warnings: CsvWarning[]): TableStart {
+export function findTableStart(sample: Sample, options: CsvOptions, warnings: FileWarning[]): TableStart {
   const records = options.skipLines === undefined ? sample.records : sample.records.slice(0, 1);
   if (options.header !== false) {
     const names = nameKeys(options.names);
@@ -36,7 +36,8 @@ export function findTableStart(sample: Sample, options: CsvOptions, warnings: Cs
   }
   if (doubt) {
     const { cells, line } = records[at];
-    const [taken, other] = hasHeader ? ["the header", "a row"] : ["a row", "the header"];
+    const taken = hasHeader ? "the header" : "a row";
+    const other = hasHeader ? "a row" : "the header";
     const found = describe(cells.join(sample.separator));
     const sayOther = remedy(`If it is ${other}, say so`, "header", !hasHeader);
     warnings.push(lineWarning("AMBIGUOUS_HEADER", line, `${found} was taken for ${taken}, ${doubt}.`, sayOther));

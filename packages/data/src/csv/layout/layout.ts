@@ -1,12 +1,12 @@
 import { counted, describe, remedy, SvmError } from "@svm/linalg";
-import { type MissingWords, plainText } from "@svm/linalg/internal";
+import type { FileWarning } from "@svm/table/internal";
+import { type MissingWords, plainText } from "@svm/table/internal";
 import { lineWarning } from "../../at-line.js";
 import { checkColumns } from "../../limits.js";
-import type { CsvWarning } from "../data.js";
 import type { CsvOptions } from "../options.js";
 import { afterLines, type Block } from "../text/blocks.js";
 import { refuseOtherFormats } from "../text/inspect.js";
-import { filledLength, type TextRecord } from "../text/records.js";
+import { filledLength, type TextRecord } from "../text/tokenizer.js";
 import { findTableStart } from "./header.js";
 import { firstLines, isComment, Sample } from "./sample.js";
 import { findSeparator } from "./separator.js";
@@ -25,7 +25,7 @@ export interface Layout {
   readonly width: number;
 }
 
-export function findLayout(start: Block, options: CsvOptions, missing: MissingWords, warnings: CsvWarning[]): Layout {
+export function findLayout(start: Block, options: CsvOptions, missing: MissingWords, warnings: FileWarning[]): Layout {
   refuseOtherFormats(start.text, options);
   const declared = /^"?sep=([^"\n])"?[,;\t ]*\n/i.exec(start.text.slice(0, 2 ** 12))?.[1];
   const head = firstLines(declared ? { text: afterLines(start.text, 1), line: start.line + 1 } : start);
@@ -88,7 +88,7 @@ function isUnits([first, second]: readonly TextRecord[], sample: Sample): boolea
   return values === 0 && (words >= 2 || (words === 1 && isAlone));
 }
 
-function nameColumns(labels: readonly string[], line: number, warnings: CsvWarning[]): string[] {
+function nameColumns(labels: readonly string[], line: number, warnings: FileWarning[]): string[] {
   const spelt = new Set(labels.map(plainText));
   const uses = new Map<string, number>();
   return labels.map((label, k) => {

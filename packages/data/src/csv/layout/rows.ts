@@ -1,16 +1,15 @@
 import { counted, describe, type Remedy, remedy, type SvmError } from "@svm/linalg";
+import type { FileWarning } from "@svm/table/internal";
 import { lineError, lineWarning } from "../../at-line.js";
 import { MAX_ROW_LENGTH } from "../../limits.js";
-import type { CsvWarning } from "../data.js";
 import { afterLines, type Block, countOf } from "../text/blocks.js";
-import { filledLength, type Split, splitRecords, type TextRecord } from "../text/records.js";
-import { cellAt, type SimpleRows, splitSimpleRows } from "../text/simple-rows.js";
+import { Grid } from "../text/grid.js";
+import { type Fault, filledLength, type TextRecord, Tokenizer } from "../text/tokenizer.js";
 import type { Layout } from "./layout.js";
 import { isComment, isValue } from "./sample.js";
 
 const NO_QUOTES: Remedy = { advice: "If the file does not quote its cells, say so", option: "quotes", value: false };
 
-const PIECE_LENGTH = 2 ** 15;
 const LONGEST_FOOTER = 20;
 const TOTAL = /^(grand |sub)?(totals?|sum|totale|totaal|summe|gesamt|suma|somme)( ?:| \(.*\))?$/i;
 const STATISTIC = /^(average|mean|median|count|min|max):?$/i;
@@ -19,9 +18,9 @@ const NOTE = /^(sources?|notes?|generated|exported|copyright)\b|^[*©]/i;
 /** Picks the table's rows out of blocks of text, and refuses those of the wrong shape. */
 export class RowReader {
   readonly #layout: Layout;
-  readonly #warnings: CsvWarning[];
+  readonly #warnings: FileWarning[];
   /** Text whose quotes the next block may close. */
-  #open: Split["fault"];
+  #open: Fault | undefined;
   /** Records that are a footer if no row follows them. */
   #held: TextRecord[] = [];
   /** A word such as "Total" that rows have used is a category. */
@@ -29,81 +28,60 @@ export class RowReader {
   readonly #warned = new Set<string>();
   #lastLine = 0;
 
-  constructor(layout: Layout, warnings: CsvWarning[]) {
+  constructor(layout: Layout, warnings: FileWarning[]) {
     this.#layout = layout;
     this.#warnings = warnings;
   }
 
-  /**
-   * `read`, a few rows at a time, since a whole block's cells would outlive the garbage collector's quick passes. Where there
-   * is a `takeSimple`, it gets the pieces that need no closer look.
-   */
-  readPieces(
-    blocks: readonly Block[],
-    take: (records: TextRecord[]) => void,
-    takeSimple?: (rows: SimpleRows) => void,
-  ): void {
-    for (const { text, line: first } of blocks) {
-      for (let from = 0, line = first; from < text.length; ) {
-        // An open quote's text is split again with each piece, so those pieces double.
-        const end = text.indexOf("\n", from + Math.max(PIECE_LENGTH, this.#open?.text.length ?? 0)) + 1 || text.length;
-        const piece = { text: text.slice(from, end), line };
-        const count = countOf("\n", piece.text);
-        const simple = takeSimple && this.#simpleRows(piece, count);
-        if (simple) takeSimple(simple);
-        else {
-          const records = this.read(piece);
-          take(records);
-          // V8 takes records for long-lived, as the sample's were, and would keep their cells until its next full pass.
-          for (const { cells } of records) cells.length = 0;
-        }
-        [from, line] = [end, line + count];
-      }
-    }
-  }
-
-  /** The piece's rows, if `read` would take each line as it is. */
-  #simpleRows(piece: Block, count: number): SimpleRows | undefined {
-    const { separator, names, header, quotes } = this.#layout;
-    const isUnderWay = this.#lastLine > 0 && !this.#open && this.#held.length === 0;
-    if (!isUnderWay || (quotes === false && piece.text.includes('"'))) return undefined;
-    const rows = splitSimpleRows(piece, count, separator, names.length);
-    if (!rows) return undefined;
-    for (let first = 0; first < count * names.length; first += names.length) {
-      const label = cellAt(rows, first);
-      let last = first + names.length - 1;
-      while (last > first && cellAt(rows, last) === "") last--;
-      // A header, a total and a note are known by their first cell, or by having no other.
-      if (label === "" || label === header?.[0] || TOTAL.test(label) || (last === first && !isValue(label)))
-        return undefined;
-    }
-    this.#lastLine = piece.line + count - 1;
-    return rows;
-  }
-
-  read(block: Block): TextRecord[] {
-    const above = Math.max(0, this.#layout.line - block.line);
-    const text = (this.#open?.text ?? "") + afterLines(block.text, above);
-    const { records, fault } = splitRecords(
-      { text, line: this.#open?.line ?? block.line + above },
-      this.#layout.separator,
-      this.#layout.quotes,
+  /** The rows that these blocks complete. */
+  read(blocks: readonly Block[]): Grid {
+    const { names, width, separator, quotes, line } = this.#layout;
+    // A row takes a line, and a character for each cell.
+    const most = (text: string): number => Math.min(countOf("\n", text), Math.ceil(text.length / width));
+    const waiting = this.#held.length + (this.#open ? 1 : 0);
+    const grid = new Grid(
+      names.length,
+      blocks.reduce((total, { text }) => total + most(text) + 1, waiting),
     );
-    const hasQuotes = text.includes('"');
-    const rows: TextRecord[] = [];
-    for (const record of records) {
-      if (this.#isAside(record)) continue;
-      if (hasQuotes) this.#checkQuotes(record);
-      if (this.#held.length < LONGEST_FOOTER && this.#couldBeFooter(record)) this.#held.push(record);
-      else {
-        if (this.#held.length > 0) this.#release(rows);
-        rows.push(this.#checked(record));
+    for (const block of blocks) {
+      const above = Math.max(0, line - block.line);
+      const text = (this.#open?.text ?? "") + afterLines(block.text, above);
+      const tokens = new Tokenizer({ text, line: this.#open?.line ?? block.line + above }, separator, quotes);
+      while (tokens.next()) {
+        if (this.#isOrdinary(tokens)) {
+          grid.add(text, tokens.bounds, tokens.count, tokens.line);
+          this.#lastLine = tokens.line;
+        } else this.#examine(tokens.record(), grid);
       }
-      this.#lastLine = record.line;
+      const { fault } = tokens;
+      if (fault && (!fault.isOpen || fault.text.length > MAX_ROW_LENGTH)) throw badQuotes(fault);
+      this.#open = fault;
     }
-    if (fault && (!fault.isOpen || fault.text.length > MAX_ROW_LENGTH)) throw badQuotes(fault);
-    this.#open = fault;
-    return rows;
+    return grid;
+  }
+
+  /** Whether `#examine` would take the record as it is. Most are so, and their cells need not be cut out. */
+  #isOrdinary(tokens: Tokenizer): boolean {
+    const { names, width, header } = this.#layout;
+    const isUnderWay = this.#lastLine > 0 && this.#held.length === 0;
+    if (!isUnderWay || tokens.count < width || tokens.count > names.length || tokens.spansLines) return false;
+    // A header, a total and a note are known by their first cell, or by having no other.
+    const label = tokens.cell(0);
+    if (label === "" || label === header?.[0] || label === "```" || TOTAL.test(label)) return false;
+    let last = tokens.count - 1;
+    while (last > 0 && tokens.cell(last) === "") last--;
+    return last > 0 || width < 3;
+  }
+
+  #examine(record: TextRecord | undefined, grid: Grid): void {
+    if (!record || this.#isAside(record)) return;
+    this.#checkQuotes(record);
+    if (this.#held.length < LONGEST_FOOTER && this.#couldBeFooter(record)) this.#held.push(record);
+    else {
+      this.#release(grid);
+      grid.addRecord(this.#checked(record));
+    }
+    this.#lastLine = record.line;
   }
 
   end(): void {
@@ -114,9 +92,9 @@ export class RowReader {
     this.#warn("SKIPPED_FOOTER", first, `was left out as a total or a note below the table${more}.`);
   }
 
-  #release(rows: TextRecord[]): void {
+  #release(grid: Grid): void {
     for (const record of this.#held.splice(0)) {
-      rows.push(this.#checked(record));
+      grid.addRecord(this.#checked(record));
       const label = record.cells.find(Boolean) ?? "";
       if (TOTAL.test(label)) this.#categories.add(label);
     }
@@ -198,7 +176,7 @@ export class RowReader {
   }
 }
 
-function badQuotes({ text, line, isOpen }: NonNullable<Split["fault"]>): SvmError {
+function badQuotes({ text, line, isOpen }: Fault): SvmError {
   const cause = isOpen ? "is never closed" : "is not closed, or has more text after its closing quote";
   return lineError(
     line,

@@ -1,14 +1,15 @@
-import { looseNameKey, type MissingWords, readDate, readNumber } from "@svm/linalg/internal";
+import { looseNameKey, type MissingWords, readDate, readNumber } from "@svm/table/internal";
 import { afterLines, type Block } from "../text/blocks.js";
-import { filledLength, splitRecords, type TextRecord } from "../text/records.js";
+import { filledLength, type TextRecord, Tokenizer } from "../text/tokenizer.js";
 
 const SAMPLE_LINES = 200;
 const MAX_FAULTS = 10;
 /** Enough columns to recognise a header. */
 const COLUMNS_EXAMINED = 300;
 
+/** A month or a quarter is as often a title or the name of a column. */
 export function isValue(cell: string): boolean {
-  return readNumber(cell) !== undefined || readDate(cell) !== undefined;
+  return readNumber(cell) !== undefined || readDate(cell)?.isPeriod === false;
 }
 
 /** A comment or a code fence, but no spreadsheet error such as #N/A or #DIV/0!. */
@@ -84,7 +85,8 @@ export class Sample {
 
   #count(cells: readonly string[]): { values: number; words: number } {
     const filled = cells.filter((cell) => !this.#missing.hasAmongValues(cell));
-    const values = filled.filter(isValue).length;
+    // A list of numbered labels, such as 1,4,27, names no column.
+    const values = filled.filter((cell) => isValue(cell) || /^\d+(,\d+){2,}$/.test(cell)).length;
     return { values, words: filled.length - values };
   }
 }
@@ -92,9 +94,14 @@ export class Sample {
 /** A line with bad quotes may be a title, or the fault of a wrong separator, so it counts as one cell. */
 function tolerantRecords(head: Block, separator: string, quotes: boolean | undefined): TextRecord[] {
   const found: TextRecord[] = [];
-  for (let [rest, faults] = [head, 0]; faults < MAX_FAULTS; faults++) {
-    const { records, fault } = splitRecords(rest, separator, quotes);
-    for (const record of records) found.push(record);
+  let rest = head;
+  for (let faults = 0; faults < MAX_FAULTS; faults++) {
+    const tokens = new Tokenizer(rest, separator, quotes);
+    while (tokens.next()) {
+      const record = tokens.record();
+      if (record) found.push(record);
+    }
+    const { fault } = tokens;
     if (!fault) break;
     found.push({ cells: [fault.text.split("\n", 1)[0]], line: fault.line });
     rest = { text: afterLines(fault.text, 1), line: fault.line + 1 };

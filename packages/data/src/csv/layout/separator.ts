@@ -1,7 +1,6 @@
 import { describe, remedy } from "@svm/linalg";
-import type { MissingWords } from "@svm/linalg/internal";
+import type { FileWarning, MissingWords } from "@svm/table/internal";
 import { lineWarning } from "../../at-line.js";
-import type { CsvWarning } from "../data.js";
 import { type CsvOptions, nameKeys } from "../options.js";
 import type { Block } from "../text/blocks.js";
 import { isComment, isValue, Sample } from "./sample.js";
@@ -10,7 +9,12 @@ import { isComment, isValue, Sample } from "./sample.js";
 const SEPARATORS = ["\t", ";", "|", ",", " "];
 
 /** Returns the first lines as the likeliest separator cuts them. */
-export function findSeparator(head: Block, options: CsvOptions, missing: MissingWords, warnings: CsvWarning[]): Sample {
+export function findSeparator(
+  head: Block,
+  options: CsvOptions,
+  missing: MissingWords,
+  warnings: FileWarning[],
+): Sample {
   const names = nameKeys(options.names);
   const cutBy = (mark: string): Sample => new Sample(head, mark, missing, options.quotes);
   const samples = SEPARATORS.filter((mark) => head.text.includes(mark)).map(cutBy);

@@ -50,6 +50,7 @@ export function encodingsFor({ pairFunction, precision, method }: PackRequest, s
     admits: () => true,
     encode: (rows) => ({ ...rows, misfits: [] }),
   };
+  if (pairFunction.measure === "manhattan") return [{ ...exact, cols: 2 * cols, encode: splitSigns }];
   const isRbf = pairFunction.measure === "squaredDistance" && pairFunction.curve === "exp";
   if (method === "exact" || !(isRbf || pairFunction.measure === "dot")) return [exact];
   const gamma = pairFunction.scale;
@@ -68,8 +69,20 @@ export function encodingsFor({ pairFunction, precision, method }: PackRequest, s
   return [...special.filter((encoding) => encoding !== undefined), floats, exact];
 }
 
+/** Column j becomes 2j for values above 0, and 2j + 1 for the sizes of those below. Every Manhattan distance is kept. */
+function splitSigns({ indptr, indices: columns, values, norms }: TransformedRows): EncodedRows {
+  const indices = new Int32Array(values.length);
+  const sizes = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at++) {
+    indices[at] = 2 * columns[at] + +(values[at] < 0);
+    sizes[at] = Math.abs(values[at]);
+  }
+  return { indptr, indices, values: sizes, norms, misfits: [] };
+}
+
 /** The largest γ‖x‖² of the two sides at which no factor or partial product leaves float32's range. */
-const [OWN_FACTORS, OTHER_FACTORS] = [16, 50];
+const OWN_FACTORS = 16;
+const OTHER_FACTORS = 50;
 /** In longer rows, exp is a small part of the work. */
 const LONG_ROW = 48;
 
@@ -77,7 +90,9 @@ function factorEncoding(floats: Encoding, gamma: number, sample: TransformedRows
   const { cols } = floats;
   if (sample.values.length >= LONG_ROW * sample.norms.length) return undefined;
   // For each column: its one value, that value's factor, and by how much rounding changed the factor's logarithm.
-  const [levels, usual, excess] = [new Float64Array(cols), new Float64Array(cols).fill(1), new Float64Array(cols)];
+  const levels = new Float64Array(cols);
+  const usual = new Float64Array(cols).fill(1);
+  const excess = new Float64Array(cols);
   const admits = ({ indices, values, norms }: TransformedRows): boolean => {
     for (let at = 0; at < values.length; at++) {
       const column = indices[at];
@@ -90,7 +105,8 @@ function factorEncoding(floats: Encoding, gamma: number, sample: TransformedRows
     return gamma * largestMagnitude(norms) <= OWN_FACTORS;
   };
   const encode = ({ indptr, indices, values, norms }: TransformedRows): EncodedRows => {
-    const [factors, own] = [new Float32Array(values.length), new Float64Array(norms.length)];
+    const factors = new Float32Array(values.length);
+    const own = new Float64Array(norms.length);
     const misfits: number[] = [];
     for (let row = 0; row < norms.length; row++) {
       let exponent = gamma * norms[row];
@@ -117,7 +133,8 @@ const OFF_STEP = 2 ** -23;
 /** The words must be well filled, or the encoding gains nothing. */
 function int16Encoding(floats: Encoding, sample: TransformedRows): Encoding | undefined {
   const { indices, values } = sample;
-  let [least, shared] = [Infinity, 0];
+  let least = Infinity;
+  let shared = 0;
   for (let at = 0; at < values.length; at++) {
     least = Math.min(least, Math.abs(values[at]));
     if (at > 0 && indices[at] >> 1 === indices[at - 1] >> 1) shared++;
@@ -141,7 +158,8 @@ function asInt16(
   normShare: number,
 ): EncodedRows {
   const indptr = new Int32Array(starts.length);
-  const [indices, words] = [new Int32Array(values.length), new Int32Array(values.length)];
+  const indices = new Int32Array(values.length);
+  const words = new Int32Array(values.length);
   const misfits: number[] = [];
   const perStep = 1 / step;
   /** Returns the position after the row's words, or −1 if it is off the steps. */

@@ -1,0 +1,198 @@
+import type { Rows } from "@svm/features";
+import type { RuntimeSource } from "@svm/kernels/internal";
+import { describe, SvmError } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
+import { checkLabels, checkScorable } from "@svm/metrics/internal";
+import { trainingFits } from "../decisions/training-fit.js";
+import { countVotes, firstLargest, pairAt, votesWithConfidence } from "../multiclass/pairs.js";
+import { restProbabilities } from "../multiclass/rest.js";
+import { couple, coupleInOrder } from "../probability/coupling.js";
+import { logistic } from "../probability/sigmoid.js";
+import { generate, logOddsOf } from "../state/machine.js";
+import type { ClassifierState } from "../state/state.js";
+import { checkHasProbabilities, checkIsFitted, libsvmOrder, oneMachine, predictsByDecision } from "../state/state.js";
+import type { Threshold, ThresholdInput } from "../state/threshold.js";
+import { labelAt, toThreshold } from "../state/threshold.js";
+import type { ContributionOptions, Contributions } from "./contributions.js";
+import { contributionsOf } from "./contributions.js";
+import type { RowExplanation } from "./explain.js";
+import { explainRows } from "./explain.js";
+import type { ReadyDecisions } from "./fitted-model.js";
+import { FittedModel, withState } from "./fitted-model.js";
+import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
+
+/** A fitted classifier: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
+export class Classifier<L extends Label = Label> extends FittedModel<ClassifierState<L>, L> {
+  /** Sorted: numbers by value, strings by code point. */
+  readonly classes: readonly L[];
+  /** The decision at which `predict` changes class, if `withThreshold` has set one. */
+  readonly threshold: Threshold<L> | null;
+  /** The classes' places in the order that breaks ties, if LIBSVM's rules hold. */
+  readonly #order: readonly number[] | undefined;
+  readonly #byDecision: boolean;
+  #machines: readonly Classifier[] | undefined;
+
+  constructor(state: ClassifierState<L>, runtime: RuntimeSource, ready?: ReadyDecisions) {
+    super(state, runtime, ready);
+    this.classes = Object.freeze(state.classes);
+    this.threshold = state.threshold ? Object.freeze(state.threshold) : null;
+    this.#byDecision = predictsByDecision(state);
+    this.#order = libsvmOrder(state);
+    Object.freeze(this);
+  }
+
+  predict(X: Rows): L[] {
+    const { threshold, classes } = this;
+    if (classes.length === 2 && this.#byDecision && !this.#order && !threshold)
+      return labelsBySign(this.decisionFunction(X), classes);
+    return this.mapRows(X, (decisions) => classes[this.#winner(decisions)]);
+  }
+
+  /** For each row, the `k` best classes, or all if there are fewer. The first is what `predict` gives, and the scores are those of `classScores`. */
+  predictTop(X: Rows, k: number): RankedLabel<L>[][] {
+    checkTopCount(k);
+    return this.mapRows(X, (decisions) => {
+      const ranked = topLabels(this.classes, this.#scores(decisions), Infinity, this.#order);
+      const winner = this.classes[this.#winner(decisions)];
+      return ranked.sort((a, b) => Number(b.label === winner) - Number(a.label === winner)).slice(0, k);
+    });
+  }
+
+  /** The share of rows predicted right. */
+  score(X: Rows, y: ArrayLike<L>): number {
+    const predicted = this.predict(X);
+    checkLabels(y, checkScorable(predicted.length));
+    if (typeof y[0] !== typeof this.classes[0]) {
+      const found = `y has ${typeof y[0]}s such as ${describe(y[0])}, but the classes are ${typeof this.classes[0]}s`;
+      throw new SvmError("INVALID_DATA", `${found}. Convert the labels, or none can match.`);
+    }
+    return predicted.filter((label, row) => label === y[row]).length / predicted.length;
+  }
+
+  /** For two classes: f(x) for each row, positive for `classes[1]`. */
+  decisionFunction(X: Rows): Float64Array {
+    this.onlyMachine("decisionFunction");
+    return this.decide(this.prepare(X));
+  }
+
+  /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. scikit-learn's SVC always gives votes. The first largest is what `predict` gives, except that neither a threshold nor class weights move probabilities. */
+  classScores(X: Rows): number[][] {
+    return this.mapRows(X, (decisions) => this.#scores(decisions));
+  }
+
+  /** For each row, the probability of each class. The fit needs `probability: true`. */
+  predictProba(X: Rows): number[][] {
+    if (this.classes.length > 1) checkHasProbabilities(this.state);
+    return this.mapRows(X, (decisions) => this.#probabilities(decisions));
+  }
+
+  /** For two classes: 1/‖w‖, the distance from the boundary to either margin, in the kernel's feature space. */
+  get margin(): number {
+    const { normSquared } = this.onlyMachine("margin");
+    if (normSquared !== null) return 1 / Math.sqrt(normSquared);
+    checkIsFitted(this.state, "margin");
+    throw new SvmError(
+      "NOT_AVAILABLE",
+      "The kernel is not positive semidefinite, so there are no distances. Use decisionFunction.",
+    );
+  }
+
+  /** For two classes: |f(x)|/‖w‖, each row's distance to the boundary in the kernel's feature space. */
+  distance(X: Rows): Float64Array {
+    this.onlyMachine("distance");
+    const { margin } = this;
+    return this.decisionFunction(X).map((decision) => (decision === 0 ? 0 : Math.abs(decision) * margin));
+  }
+
+  /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
+  pairwiseDecisions(X: Rows): number[][] {
+    if (this.state.form === "linear" && this.classes.length > 2) {
+      throw new SvmError(
+        "NOT_AVAILABLE",
+        "A linear model is one-vs-rest, so it has no pairwise decisions. Use classScores.",
+      );
+    }
+    return this.mapRows(X, (decisions) => Array.from(decisions));
+  }
+
+  /** A two-class model for each pair, in the order of `pairwiseDecisions`. A linear model has one for each class, whose labels are false and true. */
+  get machines(): readonly Classifier[] {
+    const { state, runtime, classes } = this;
+    const machineAt = (index: number): Classifier => {
+      const own: Label[] =
+        state.form === "linear" ? [false, true] : pairAt(index, classes.length).map((code) => classes[code]);
+      return new Classifier(oneMachine(state, index, own), runtime);
+    };
+    this.#machines ??= Object.freeze(classes.length === 2 ? [this] : [...generate(state.machines.length, machineAt)]);
+    return this.#machines;
+  }
+
+  /**
+   * For the linear kernel: what each column adds to each row's decision. They sum to the decision less the intercept.
+   * With more than two classes, it is the decision of the class that is predicted.
+   */
+  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
+    const machineOf = (): number[] => this.mapRows(X, (decisions) => this.#winner(decisions));
+    return contributionsOf(this, X, options, machineOf);
+  }
+
+  /**
+   * For two classes: a model that predicts `classes[1]` where the decision is at least this number. It also takes what
+   * `chooseThreshold` returns. Decisions and probabilities stay as they are.
+   */
+  withThreshold(threshold: ThresholdInput): this {
+    return withState(this, { threshold: toThreshold(threshold, this.classes) });
+  }
+
+  /** For two classes: α, ξ and the KKT state of each training row. */
+  explain(X: Rows, y: ArrayLike<L>): RowExplanation[] {
+    this.onlyMachine("explain");
+    const { state, runtime } = this;
+    const { fitOf, decisions } = trainingFits(state, runtime, X, y);
+    // The squared hinge puts no upper bound on α.
+    const isUnbounded = state.form === "linear" && state.objective?.loss === "squaredHinge";
+    return explainRows(isUnbounded ? { ...fitOf(0), C: Infinity } : fitOf(0), decisions);
+  }
+
+  /** The place of the class that `predict` gives. */
+  #winner(decisions: Float64Array): number {
+    const { threshold, classes } = this;
+    if (threshold) return classes.indexOf(labelAt(threshold, classes, decisions[0]));
+    return firstLargest(this.#byDecision ? this.#votes(decisions) : this.#probabilities(decisions), this.#order);
+  }
+
+  #scores(decisions: Float64Array): number[] {
+    const isRaw = this.#byDecision && !(this.state.byDecision && this.state.machines.fields.sigmoid);
+    return isRaw ? this.#votes(decisions) : this.#probabilities(decisions);
+  }
+
+  /** A linear model has each class's decision in their place. */
+  #votes(given: Float64Array): number[] {
+    const { threshold, classes } = this;
+    const decisions = threshold ? given.map((f) => f - threshold.decision) : given;
+    if (classes.length === 1) return [1];
+    if (this.state.form !== "linear") return countVotes(decisions, classes.length, this.#order);
+    return classes.length === 2 ? [-decisions[0], decisions[0]] : Array.from(decisions);
+  }
+
+  #probabilities(decisions: Float64Array): number[] {
+    const { form, origin, machines } = this.state;
+    const count = this.classes.length;
+    if (count === 1) return [1];
+    const sigmoids = origin.type === "onnx" && origin.classSigmoids;
+    if (sigmoids) {
+      const scores = votesWithConfidence(decisions, count);
+      return restProbabilities(Float64Array.from(sigmoids, ({ slope, offset }, k) => slope * scores[k] + offset));
+    }
+    const logOdds = logOddsOf(machines, decisions);
+    if (form === "linear" && count > 2) return restProbabilities(logOdds);
+    const later = logOdds.map(logistic);
+    return this.#order ? coupleInOrder(later, this.#order, origin.type === "onnx") : couple(later, count);
+  }
+}
+
+function labelsBySign<L>(decisions: Float64Array, classes: readonly L[]): L[] {
+  const labels = new Array<L>(decisions.length);
+  for (let row = 0; row < labels.length; row++) labels[row] = classes[+(decisions[row] > 0)];
+  return labels;
+}

@@ -1,0 +1,29 @@
+import type { Rows } from "@svm/features";
+import type { Label } from "@svm/metrics";
+import { checkOneLabel, hasProbabilities } from "../state/state.js";
+import { checkModel, FittedModel } from "./fitted-model.js";
+import type { Model } from "./model.js";
+
+/** An entry for each row. */
+export interface ScoredPredictions {
+  readonly predictions: readonly Label[];
+  /** As from `decisionFunction`, for two classes or one. */
+  readonly decisions?: Float64Array;
+  /** As from `predictProba`, for a classifier that has them. */
+  readonly probabilities?: number[][];
+}
+
+/** A model's predictions with its decisions and probabilities, for the cost of one of them. */
+export function predictWithScores(model: Model, X: Rows): ScoredPredictions {
+  const { state } = checkModel(model);
+  checkOneLabel(state, "predictWithScores");
+  const hasDecisions = state.machines.length === 1;
+  const isCalibrated = hasProbabilities(state);
+  if (model.kind === "regressor" || !(hasDecisions || isCalibrated)) return { predictions: model.predict(X) };
+  const decided = FittedModel.keepingDecisions(model, X);
+  return {
+    predictions: decided.predict(X),
+    decisions: hasDecisions ? decided.decisionFunction(X) : undefined,
+    probabilities: isCalibrated ? decided.predictProba(X) : undefined,
+  };
+}

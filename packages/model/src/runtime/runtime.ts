@@ -1,0 +1,34 @@
+import type { KernelBackend, RuntimeSource } from "@svm/kernels/internal";
+import type { Rules } from "@svm/linalg";
+import { COUNT } from "@svm/linalg";
+import { WORKER_SOURCE } from "../generated/worker.js";
+import type { BackendOption } from "./backends.js";
+import { BACKEND, chooseKernels } from "./backends.js";
+import { availableThreads } from "./host.js";
+import { MAX_THREADS, WorkerPool } from "./pool.js";
+
+/** Where a model predicts. */
+export interface RuntimeOptions {
+  /** For large predictions. The cores available, unless given. */
+  readonly threads?: number;
+  /** What does the arithmetic. "auto" (the default) is the fastest that is there. A saved model is tied to none. */
+  readonly backend?: BackendOption;
+}
+
+export const RUNTIME_RULES: Rules<RuntimeOptions> = { threads: COUNT, backend: BACKEND };
+
+const LOOP_WORKERS = /* @__PURE__ */ new WorkerPool(WORKER_SOURCE);
+
+/** Machine code has threads of its own, which start at once. WebAssembly uses workers, and the plain loops only the caller's thread. */
+export function runtimeSource(
+  { backend, threads }: RuntimeOptions,
+  workers: WorkerPool = LOOP_WORKERS,
+): RuntimeSource<KernelBackend> {
+  const kernels = chooseKernels(backend);
+  const count = Math.min(threads ?? availableThreads(), MAX_THREADS);
+  if (kernels.name === "native") return () => ({ kernels, pool: { threads: count } });
+  return (isWorthWorkers) => ({
+    kernels,
+    pool: isWorthWorkers && kernels.name === "wasm" ? workers.forLoops(count) : undefined,
+  });
+}
