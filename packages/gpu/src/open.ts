@@ -5,6 +5,7 @@ import { openDawn } from "#dawn";
 import { Connection, type Limits } from "./connection.js";
 import { DO_WITHOUT } from "./errors.js";
 import { compileFor, GpuKernel } from "./kernel.js";
+import { measureRoundTrip, rowsWorthWaiting } from "./round-trip.js";
 import { uploadRows } from "./rows.js";
 import type { Statistics } from "./statistics.js";
 
@@ -20,6 +21,10 @@ export interface Gpu {
   readonly name: string;
   /** Whether it is only simulated on the CPU, which is far slower than using no GPU. */
   readonly isSoftware: boolean;
+  /** How long the device takes to answer, measured as it was opened. Each round of a fit waits that long. */
+  readonly roundTripMs: number;
+  /** By that measure, a fit on fewer rows than this is better left to the CPU. It is infinite for a simulated GPU. */
+  readonly fewestRows: number;
   /** Frees the device and its memory. Calls that are under way reject. */
   close(): void;
   /** For `@svm/core` and the benchmark. It is no promise. */
@@ -56,13 +61,17 @@ export async function openWithin(api: GPU, limits: Partial<Limits> & Pick<Limits
     ...limits,
   });
   // The default kernel's shaders show at once whether the driver works.
-  await compileFor(connection, { measure: "squaredDistance", curve: "exp" }, undefined).catch((error) => {
-    connection.close();
-    throw error;
-  });
+  const roundTripMs = await compileFor(connection, { measure: "squaredDistance", curve: "exp" }, undefined)
+    .then(() => measureRoundTrip(connection))
+    .catch((error) => {
+      connection.close();
+      throw error;
+    });
   return {
     name: description || `${vendor} ${architecture}`.trim() || "GPU",
     isSoftware,
+    roundTripMs,
+    fewestRows: isSoftware ? Infinity : rowsWorthWaiting(roundTripMs),
     close: () => connection.close(),
     internal: {
       statistics: connection.statistics,

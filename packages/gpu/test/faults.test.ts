@@ -1,6 +1,6 @@
 // What can go wrong with a device gives a clear error, or the right model.
 import { CsrMatrix, Random, range } from "@svm/linalg";
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { lacksGpu } from "../../../test-support/gpu.js";
 import { randomClasses } from "../../../test-support/samples.js";
 import { certify, gridSearch, SVC, withDecisions } from "../../core/dist/index.js";
@@ -18,6 +18,32 @@ async function open(...given) {
 }
 
 test("no adapter", () => failsWith(openWithin({ requestAdapter: async () => null }, {}), "NOT_AVAILABLE", /no GPU/));
+
+test.skipIf(lacksGpu)(
+  "a device that answers on a timer, as Firefox's does, is worth only very large fits",
+  async () => {
+    const openWithDelays = (delays) => {
+      // The clock moves only while the device is asked, so that a busy machine changes nothing.
+      let now = 0;
+      const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+      const delayAnswers = (device) =>
+        intercept(device, "createBuffer", (create, given) => {
+          const buffer = create(given);
+          intercept(buffer, "mapAsync", (map, ...range) => {
+            now += delays.shift();
+            return map(...range);
+          });
+          return buffer;
+        });
+      return open({ hasWorkgroupMemory: false }, delayAnswers, { isFallbackAdapter: false }).finally(() =>
+        clock.mockRestore(),
+      );
+    };
+    expect(await openWithDelays([7, 100, 101])).toMatchObject({ roundTripMs: 100, fewestRows: 400_000 });
+    expect(await openWithDelays([60, 0.5, 0.25])).toMatchObject({ roundTripMs: 0.5, fewestRows: 2000 });
+    expect((await open()).fewestRows).toBe(Infinity);
+  },
+);
 
 describe.skipIf(lacksGpu)("a device that stays usable", () => {
   let [gpu, device] = [];

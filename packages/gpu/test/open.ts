@@ -5,15 +5,15 @@ import { openWithin } from "../src/open.js";
 /** A few hundred rows then take several buffers, dispatches and working sets, as a million do within the real limits. */
 const SMALL_LIMITS = { memoryBytes: Infinity, bufferBytes: 2 ** 15, work: 2 ** 19 };
 
-/** `change` may alter the WebGPU device before it is used. */
-export async function openSmallGpu(limits = {}, change = () => {}) {
+/** `change` may alter the WebGPU device before it is used, and `info` what its adapter says of itself. */
+export async function openSmallGpu(limits = {}, change = () => {}, info = undefined) {
   useSoftwareGpu();
   const api = await openDawn();
   const requestAdapter = async (options) => {
     const adapter = await api.requestAdapter(options);
     const device = await adapter.requestDevice();
     change(device);
-    return { info: adapter.info, requestDevice: async () => device };
+    return { info: info ?? adapter.info, requestDevice: async () => device };
   };
   return openWithin({ api, requestAdapter }, { ...SMALL_LIMITS, ...limits });
 }

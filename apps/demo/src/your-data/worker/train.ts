@@ -14,7 +14,7 @@ import { trainingRowsNote } from "../../training-rows.js";
 import type { HeldOut, TrainingResult } from "../messages.js";
 import { controlsOf, type ModelSettings } from "../settings.js";
 import { curveOf } from "./curve.js";
-import { onGpuIfLarge } from "./gpu.js";
+import { onGpuIfQuicker } from "./gpu.js";
 import { type Dataset, excerptOf } from "./read-file.js";
 import { withControls } from "./remedies.js";
 
@@ -53,7 +53,8 @@ export async function train(
     ...(shown.nu && !(tunes && !shown.C && !lacksLabels) && { nu }),
     ...(hasClasses && balanced && { classWeight: "balanced" }),
   };
-  const [trained, gpuWarnings] = await onGpuIfLarge("X" in data ? data.X.rows : data.rows.length, (gpu) =>
+  const job = { rows: "X" in data ? data.X.rows : data.rows.length, searches: tunes };
+  const [trained, gpuWarnings] = await onGpuIfQuicker(job, (gpu) =>
     trainModel<AnyModel>(data, {
       ...common,
       ...listeners,
