@@ -106,21 +106,12 @@ importers:
       '@svm/table':
         specifier: workspace:*
         version: link:../../packages/table
-      '@uwdata/flechette':
-        specifier: ^2.8.1
-        version: 2.8.1
       commander:
         specifier: 14.0.3
         version: 14.0.3
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
-      hyparquet:
-        specifier: ^1.35.0
-        version: 1.35.0
-      hyparquet-compressors:
-        specifier: ^1.1.2
-        version: 1.1.2
       linkedom:
         specifier: ^0.18.15
         version: 0.18.15
@@ -251,6 +242,9 @@ importers:
       '@svm/table':
         specifier: workspace:*
         version: link:../table
+      '@uwdata/flechette':
+        specifier: ^2.8.1
+        version: 2.8.1
       chardet:
         specifier: ^2.2.0
         version: 2.2.0
@@ -260,6 +254,12 @@ importers:
       hucre:
         specifier: ^1.0.0
         version: 1.0.0
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2

@@ -2,10 +2,9 @@
 import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseCsv } from "@svm/data";
-import { openTable } from "@svm/data/internal";
+import { openTable, readParquet } from "@svm/data/internal";
 import { expect, test } from "vitest";
 import { fixturePath } from "../../../test-support/data.js";
-import { ParquetReader } from "../src/input/parquet/read.js";
 import { scratchFolder } from "./run.js";
 
 const { svm, json, read, write, cwd } = scratchFolder();
@@ -23,9 +22,8 @@ async function trained(...args) {
 }
 
 async function tableOf(name) {
-  const reader = new ParquetReader();
-  await reader.add(readFileSync(parquet(name)));
-  return openTable({ bytes: new Uint8Array(), format: "parquet", stored: await reader.table() }, {});
+  const stored = await readParquet(readFileSync(parquet(name)));
+  return openTable({ bytes: new Uint8Array(), format: "parquet", stored }, {});
 }
 
 test("MEKA's -C makes the first attributes the labels, or the last ones", async () => {

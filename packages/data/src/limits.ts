@@ -1,4 +1,4 @@
-import { remedy, SvmError } from "@svm/linalg";
+import { type Remedy, remedy, SvmError } from "@svm/linalg";
 import { askNode } from "@svm/linalg/internal";
 
 const MAX_COLUMNS = 100_000;
@@ -23,21 +23,34 @@ export function checkColumns(count: number, line: number): void {
   );
 }
 
+export function megabytes(bytes: number): string {
+  return `${Math.ceil(bytes / MEGABYTE)} MB`;
+}
+
+/** A runtime that imitates Node gives 0. */
+function nodeHeap(): number | undefined {
+  return askNode("node:v8", (v8: V8) => v8.getHeapStatistics().heap_size_limit);
+}
+
+/** The bytes that a table may take. */
+export function memoryLimit(): number {
+  return 0.75 * ((nodeHeap() || ASSUMED_HEAP) - YOUNG_GENERATION);
+}
+
+/** How to raise the limit, where it can be raised. */
+export function moreMemory(): Remedy[] {
+  return nodeHeap() ? [remedy("Give Node more memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES)")] : [];
+}
+
 /** Refuses what would not fit, since a full heap ends the process and cannot be caught. */
 export function checkMemory(characters: number, rows: number, columns: number): void {
   // V8 stores an object with many keys as a hash table, which takes several times the memory.
   const needed = 2 * characters + rows * (100 + columns * (columns > 100 ? 90 : 32));
-  // A runtime that imitates Node gives 0.
-  const heap = askNode("node:v8", (v8: V8) => v8.getHeapStatistics().heap_size_limit);
-  const allowed = 0.75 * ((heap || ASSUMED_HEAP) - YOUNG_GENERATION);
+  const allowed = memoryLimit();
   if (needed <= allowed) return;
-  const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE)} MB`;
   throw new SvmError(
     "TOO_LARGE",
     `The table needs ${megabytes(needed)} of memory or more, and ${megabytes(allowed)} can be used. Take fewer rows.`,
-    [
-      remedy("Read CSV in batches", "parseCsvStream"),
-      ...(heap ? [remedy("Give Node more memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES)")] : []),
-    ],
+    [remedy("Read CSV in batches", "parseCsvStream"), ...moreMemory()],
   );
 }

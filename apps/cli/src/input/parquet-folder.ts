@@ -4,10 +4,9 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { SvmError } from "@svm/core";
-import { asNumbers, type StoredTable } from "@svm/data/internal";
-import { inWorkingFolder } from "../../io.js";
-import { readBytes, readError } from "../files.js";
-import { ParquetReader } from "./read.js";
+import { asNumbers, parquetReader, type StoredTable } from "@svm/data/internal";
+import { inWorkingFolder } from "../io.js";
+import { readBytes, readError } from "./files.js";
 
 const NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
 /** Links could lead in a circle. */
@@ -28,7 +27,7 @@ export async function readParquetFolder(folder: string): Promise<StoredTable> {
     name,
     cells: asNumbers(parts.map(({ keys }) => new Map(keys).get(name) ?? null)),
   }));
-  const reader = new ParquetReader();
+  const reader = await parquetReader();
   for (const [k, { path }] of parts.entries()) {
     const shared = new Map(columns.map(({ name, cells }) => [name, cells[k]]));
     const bytes = await readBytes(path);

@@ -2,7 +2,7 @@
 
 import { SvmError } from "@svm/core";
 import { type DataFormat, decodeText, identifyFormat } from "@svm/data";
-import { readWorkbook, type TableSource } from "@svm/data/internal";
+import { readParquet, readWorkbook, type TableSource } from "@svm/data/internal";
 import { flagOf } from "../terminal/flag-names.js";
 import { isFolder } from "./bytes.js";
 import type { DataFlags } from "./data-flags.js";
@@ -25,7 +25,7 @@ const FORMAT_NAMES: Readonly<Record<DataFormat, string>> = {
 /** A column of bare numbers, or nothing at all, could be CSV or LIBSVM text. It is CSV where a table is expected. */
 export async function openData(path: string, flags: DataFlags, expectsTable: boolean): Promise<Source> {
   if (withFileName(path, () => isFolder(path))) {
-    const { readParquetFolder } = await import("./parquet/folder.js");
+    const { readParquetFolder } = await import("./parquet-folder.js");
     return { path, bytes: new Uint8Array(), format: "parquet", stored: await readParquetFolder(path) };
   }
   const bytes = await readBytes(path);
@@ -39,19 +39,8 @@ export async function openData(path: string, flags: DataFlags, expectsTable: boo
     );
   const refuse = (error: unknown): Promise<never> => Promise.reject(readError(path, error));
   if (format === "xlsx") return { path, bytes, format, sheets: await readWorkbook(bytes, flags.sheet).catch(refuse) };
-  if (format !== "parquet") return { path, bytes, format };
-  // Loaded only here, since it compiles its decompressors.
-  const { ParquetReader } = await import("./parquet/read.js");
-  const reader = new ParquetReader();
-  return {
-    path,
-    bytes,
-    format,
-    stored: await reader
-      .add(bytes)
-      .then(() => reader.table())
-      .catch(refuse),
-  };
+  if (format === "parquet") return { path, bytes, format, stored: await readParquet(bytes).catch(refuse) };
+  return { path, bytes, format };
 }
 
 /** UTF-16 with no byte-order mark shows its format only once it is decoded. */

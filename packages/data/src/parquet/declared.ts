@@ -1,6 +1,6 @@
 // What a Parquet file says of its columns: in its own schema, and in Arrow's and pandas' metadata in its footer.
 
-import { SvmError } from "@svm/core";
+import { SvmError } from "@svm/linalg";
 import { type DataType, Type, tableFromIPC } from "@uwdata/flechette";
 import { type FileMetaData, parquetSchema, type SchemaTree } from "hyparquet";
 import { durationText, periodStart, shortestFloat32, timeText } from "./values.js";
@@ -36,7 +36,7 @@ export function declaredIn(metadata: FileMetaData): Declared {
   const entry = (name: string): string | undefined =>
     metadata.key_value_metadata?.find(({ key }) => key === name)?.value;
   const encoded = entry("ARROW:schema");
-  const fields = encoded ? tableFromIPC(Buffer.from(encoded, "base64")).schema.fields : [];
+  const fields = encoded ? tableFromIPC(bytesOfBase64(encoded)).schema.fields : [];
   const arrowTypes = new Map(fields.map(({ name, type }) => [name, type]));
   const pandas: PandasMetadata = JSON.parse(
     entry("pandas")?.replace(/(?<=[\s:[,])(NaN|-?Infinity)(?=[,\]}])/g, "null") ?? "{}",
@@ -59,6 +59,10 @@ export function declaredIn(metadata: FileMetaData): Declared {
       for (const [name, convert] of converters) row[name] = convert(row[name]);
     },
   };
+}
+
+function bytesOfBase64(text: string): Uint8Array {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
 /** `undefined` if the values are right as they are. */

@@ -1,8 +1,11 @@
-import { getHeapStatistics } from "node:v8";
-import { SvmError } from "@svm/core";
-import type { StoredTable } from "@svm/data/internal";
+// The rows of Parquet files. It is loaded on demand, with its libraries.
+
+import { remedy, SvmError } from "@svm/linalg";
+import { textDecoder } from "@svm/linalg/internal";
 import { type FileMetaData, parquetMetadata, parquetReadObjects, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { megabytes, memoryLimit, moreMemory } from "../limits.js";
+import type { StoredTable } from "../tables/stored.js";
 import { type Declared, declaredIn } from "./declared.js";
 
 /** A row is held twice while it is read: as the file has it, and flattened. */
@@ -14,7 +17,7 @@ export class ParquetReader {
   readonly #rows: Record<string, unknown>[] = [];
   #first: Declared | undefined;
   #shared: readonly string[] = [];
-  #room = 0.75 * getHeapStatistics().heap_size_limit;
+  #room = memoryLimit();
 
   /** `shared` are cells that all the file's rows have. */
   async add(bytes: Uint8Array, shared: ReadonlyMap<string, unknown> = new Map()): Promise<void> {
@@ -33,7 +36,7 @@ export class ParquetReader {
     const codes = takeLongDecimals(metadata);
     // Delta encoding expands as it is decoded, so its text is counted there.
     const decoded = new TextCounter(inRows.room);
-    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    const decoder = textDecoder("utf-8", { ignoreBOM: true });
     const parsers = { stringFromBytes: (text: Uint8Array) => text && decoded.count(decoder.decode(text)) };
     let rowEnd = 0;
     for (const { num_rows: count, columns } of metadata.row_groups) {
@@ -100,13 +103,8 @@ function checkSize({ num_rows: rows, row_groups: groups }: FileMetaData, moreCol
   );
 }
 
-const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
-
 function tooLarge(finding: string): SvmError {
-  return new SvmError("TOO_LARGE", finding, [
-    { advice: "Take fewer rows or columns" },
-    { advice: "Give Node more memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES)" },
-  ]);
+  return new SvmError("TOO_LARGE", finding, [remedy("Take fewer rows or columns"), ...moreMemory()]);
 }
 
 /** The footer has the size of a dictionary, but not of the rows that repeat its text. This adds up that of each value. */
@@ -147,7 +145,10 @@ function withCodes(rows: Record<string, unknown>[], names: readonly string[]): R
     for (const name of names) {
       const bytes = row[name];
       if (bytes instanceof Uint8Array)
-        row[name] = BigInt.asIntN(8 * bytes.length, BigInt(`0x0${Buffer.from(bytes).toString("hex")}`));
+        row[name] = BigInt.asIntN(
+          8 * bytes.length,
+          bytes.reduce((code, byte) => (code << 8n) | BigInt(byte), 0n),
+        );
     }
   }
   return rows;
