@@ -97,3 +97,17 @@ test("evaluateModel leaves out rows with no target, and counts an unknown label 
   expect(scores).toMatchObject({ rows: 2, correct: 1 });
   expect(warnings.map(({ code }) => code)).toEqual(["MISSING_TARGET", "UNSEEN_CLASS"]);
 });
+
+test("a target of one class is refused by its name, and with the right remedy if the other was read as missing", async () => {
+  const refusal = (other) => {
+    const rows = Array.from({ length: 30 }, (_, k) => ({ size: k, region: k % 3 ? "EU" : other }));
+    return trainModel({ rows }, { target: "region" }).catch((error) => error);
+  };
+  for (const other of ["NA", null])
+    expect(await refusal(other)).toMatchObject({
+      code: "TOO_FEW_CLASSES",
+      finding: expect.stringMatching(/^"region" has only one class, "EU", and no value in 10 rows/),
+      remedies: [{ option: "notMissing" }],
+    });
+  expect(await refusal("EU")).toMatchObject({ remedies: [{ option: "OneClassSVM" }] });
+});

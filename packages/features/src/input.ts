@@ -27,7 +27,7 @@ export function toTrainingMatrix(X: Rows): Matrix {
   if (matrix.rows === 0 || matrix.cols === 0) {
     throw new SvmError(
       "INVALID_DATA",
-      `X has no ${matrix.rows === 0 ? "rows" : "columns"}, so there is nothing to fit.`,
+      `The data has no ${matrix.rows === 0 ? "rows" : "columns"}, so there is nothing to fit.`,
     );
   }
   return matrix;

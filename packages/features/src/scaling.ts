@@ -49,7 +49,7 @@ export class Scaling extends Step {
     if (firstNonFinite(storedValues(scaled)) < 0) return scaled;
     throw new SvmError(
       "NUMERIC_OVERFLOW",
-      "X has a value so far outside the fitted range that scaling it overflows. Check X.",
+      "A value lies so far outside the fitted range that scaling it overflows. Check the rows.",
     );
   }
 

@@ -43,9 +43,13 @@ export interface Diagnostic {
   readonly row?: number;
   readonly line?: number;
   readonly column?: string;
+  /** The option whose value was refused. */
+  readonly option?: string;
+  /** What is wrong with that value, or with the cell at `row` and `column`, for a front end that names the place itself. */
+  readonly problem?: string;
 }
 
-const DETAILS = ["remedies", "row", "line", "column", "rows", "weights"] as const;
+const DETAILS = ["remedies", "row", "line", "column", "option", "problem", "rows", "weights"] as const;
 type Details = Partial<Pick<SvmError, (typeof DETAILS)[number]>>;
 
 /** The class of every error. The `code` is stable; the message says where, what was found and what to do. */
@@ -57,6 +61,8 @@ export class SvmError extends Error implements Diagnostic {
   declare readonly row?: number;
   declare readonly line?: number;
   declare readonly column?: string;
+  declare readonly option?: string;
+  declare readonly problem?: string;
 
   /** For NOT_SEPARABLE: the rows that prove it. Their `weights` sum to 1 in each class, and give both the same mean. */
   declare readonly rows?: readonly number[];

@@ -69,7 +69,8 @@ export function checkOptions<Options extends object>(owner: string, given: Optio
     }
     const { accepts, expected } = rules[name as keyof Options];
     if (!accepts(value)) {
-      throw new SvmError("INVALID_OPTION", `${owner}: ${name} must be ${expected}, got ${describe(value)}.`);
+      const problem = `must be ${expected}, got ${describe(value)}`;
+      throw new SvmError("INVALID_OPTION", `${owner}: ${name} ${problem}.`, { option: name, problem });
     }
   }
   return Object.fromEntries(entries) as Options;

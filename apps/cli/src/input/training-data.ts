@@ -72,12 +72,12 @@ function chooseTarget(raw: RawTable, given: string | undefined, needs: Requireme
   const { columns } = raw;
   if (given !== undefined) return findTarget(columns, given);
   const likely = likelyTarget(raw);
-  const isLast = "cells" in raw && !raw.dialect.header;
+  const isByPlace = "cells" in raw && !raw.dialect.header;
   // To find outliers no target is needed, so only a column's name makes it one.
-  if (needs.target === "none" && (isLast || defaultTarget({ rows: [], columns }) === undefined)) return undefined;
+  if (needs.target === "none" && (isByPlace || defaultTarget({ rows: [], columns }) === undefined)) return undefined;
   if (likely === undefined)
     throw new SvmError("INVALID_OPTION", `Name the column to predict with --target. ${listColumns(columns)}`);
-  noteTarget(likely, isLast ? "last " : "");
+  noteTarget(likely, isByPlace && likely === columns.at(-1) ? "last " : "");
   return likely;
 }
 

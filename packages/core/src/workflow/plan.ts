@@ -3,9 +3,10 @@
 import { MinMaxScaler, Normalizer, StandardScaler, type TableColumn, TableEncoder } from "@svm/features";
 import type { EncodingChoices } from "@svm/features/internal";
 import { withoutMissingTargets } from "@svm/features/internal";
-import { describe, isList, remedy, SvmError, toSampleWeights, type Warning, warning } from "@svm/linalg";
+import { counted, describe, isList, remedy, SvmError, toSampleWeights, type Warning, warning } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import { compareLabels, defaultPositive } from "@svm/metrics/internal";
+import { lacksLabel, MissingWords } from "@svm/table/internal";
 import type { EstimatorName } from "../estimators/build.js";
 import { ESTIMATORS } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
@@ -66,7 +67,7 @@ export function planTraining(data: Table | LabelledRows, options: TrainOptions =
 
 export function problemOf(data: Table | LabelledRows, options: TrainOptions): Problem {
   const input = inputOf(data, options);
-  const { all, encoder, target, schema } = input;
+  const { all, encoder, schema } = input;
   const isWide = schema !== undefined && hasTextOrVectors(schema);
   const hasSets = all.y.some(isList);
   const isQuantity = (): boolean => !input.hasClasses && !hasSets && isRegression(all.y, encoder, options);
@@ -121,7 +122,7 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
     const last = new ESTIMATORS[name]({ ...chosen, ...fixed, ...more });
     return new Pipeline<Estimator>([...steps, hasSets ? new MultiLabel(last) : last]);
   };
-  const warnings = estimator().kind === "classifier" ? checkClassCount(all.y, target) : [];
+  const warnings = estimator().kind === "classifier" ? checkClassCount(input) : [];
   return { ...input, estimator, learnsKernel, warnings, notes };
 }
 
@@ -146,14 +147,29 @@ export function positiveIn(problem: Problem, given: Label | undefined): Label | 
   return classes.length === 2 ? defaultPositive(classes, y) : undefined;
 }
 
-function checkClassCount(y: Subset["y"], target: string | undefined): Warning[] {
+function checkClassCount({ all: { y }, target, encoder }: Input): Warning[] {
+  const subject = target === undefined ? "The label" : describe(target);
+  const words = new MissingWords(encoder?.options);
+  const labels = encoder ? y.filter((label) => !lacksLabel(label, words)) : y;
+  if (new Set(labels).size === 1 && labels[0] !== null)
+    throw onlyOneClass(subject, labels[0], y.length - labels.length);
   const count = new Set(y).size;
   if (count <= MANY_CLASSES || 2 * count <= y.length) return [];
-  const subject = target === undefined ? "The label" : describe(target);
   const finding = `${subject} has ${count} different values in ${y.length} rows, too many for classes.`;
   const regress = remedy("For quantities, fit a regression", "estimator", "SVR");
   if (target === undefined) return [warning("MANY_CLASSES", finding, regress)];
   throw new SvmError("INVALID_DATA", finding, [remedy("Choose another column to predict", "target"), regress]);
+}
+
+/** Where some rows lack a target, the other class is probably a word such as NA, which was read as no value. */
+function onlyOneClass(subject: string, label: Label, lacking: number): SvmError {
+  const others = lacking > 0 ? `, and no value in ${counted(lacking, "row")}` : "";
+  const finding = `${subject} has only one class, ${describe(label)}${others}. A classifier needs at least 2 classes.`;
+  return new SvmError("TOO_FEW_CLASSES", finding, [
+    lacking > 0
+      ? remedy('If "NA" or the like is a class, say so', "notMissing")
+      : remedy("For one class, use a one-class SVM", "OneClassSVM"),
+  ]);
 }
 
 /** Fits the encoder on all the rows, which refuses a bad cell wherever it is. */

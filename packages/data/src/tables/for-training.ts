@@ -13,12 +13,20 @@ export interface TrainingChoices extends Pick<SchemaOptions, "target" | "group" 
   readonly mayBeClasses?: boolean;
 }
 
+/** Enough rows to tell messages from labels. They are evenly spread, since the file may be sorted by its label. */
+const SAMPLE_ROWS = 2000;
+
 /** `defaultTarget`, before the cells are read. */
 export function likelyTarget(raw: RawTable): string | undefined {
   const { columns } = raw;
-  return defaultTarget(
-    "cells" in raw ? { rows: [], columns, dialect: raw.dialect } : { rows: [], columns, target: raw.target },
-  );
+  if (!("cells" in raw)) return defaultTarget({ rows: [], columns, target: raw.target });
+  const { cells, lines, dialect } = raw;
+  const count = dialect.header ? 0 : Math.min(lines.length, SAMPLE_ROWS);
+  const rows = Array.from({ length: count }, (_, k) => {
+    const row = Math.floor((k * lines.length) / count);
+    return Object.fromEntries(columns.map((name, column) => [name, cells[column].at(row)]));
+  });
+  return defaultTarget({ rows, columns, dialect });
 }
 
 /** Reads the cells for `trainModel`. `hasTextLabels`: the target looks like numbers, but as numbers would lose labels. */

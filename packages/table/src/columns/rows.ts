@@ -75,5 +75,5 @@ export function columnFinder(names: readonly string[]): (wanted: string) => stri
 /** `problem` is such as "expected a number, got true". */
 export function badCell(row: number, name: string, problem: string, ...remedies: Remedy[]): SvmError {
   const message = `X, row ${row}, column ${describe(name)}: ${problem}.`;
-  return new SvmError("INVALID_DATA", message, { row, column: name, remedies });
+  return new SvmError("INVALID_DATA", message, { row, column: name, problem, remedies });
 }

@@ -38,7 +38,7 @@ export function cellReader<Type extends TypeName>(
 /** Says how a cell is not of its column's type. */
 export function misfit({ type, format }: Typed<TypeName>, cell: unknown, more: string = ""): string {
   const { expected, fault } = columnType(type);
-  const cause = fault?.(cell);
+  const cause = cell === null ? "the cell is empty" : fault?.(cell);
   return `expected ${expected(format)}${more}, ${cause ? `but ${cause}` : `got ${describe(cell)}`}`;
 }
 

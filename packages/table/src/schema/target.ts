@@ -7,19 +7,40 @@ import { isCode } from "../cells/numbers.js";
 import { textOf } from "../cells/values.js";
 import { columnFinder } from "../columns/rows.js";
 import type { NamedRows } from "../columns/table.js";
+import { areMessages } from "../types/text.js";
 
 /** Whole numbers are classes if there are no more than this, and each comes up a few times. */
 const MAX_NUMBERED_CLASSES = 30;
 
-/** The one that the file declares, else the last of a file with no header, else the only one called target, label, class or y. */
+/**
+ * The one that the file declares, or else the only one called target, label, class or y. In a file with no header it is
+ * the last, unless that holds messages, whose label comes before them.
+ */
 export function defaultTarget(
   table: NamedRows & { readonly dialect?: { readonly header?: boolean } },
 ): string | undefined {
   if (table.target !== undefined) return table.target;
   const columns = table.columns ?? [...new Set(table.rows.flatMap(Object.keys))];
-  if (table.dialect?.header === false) return columns.at(-1);
+  if (table.dialect?.header === false) return targetByPlace(table.rows, columns);
   const likely = columns.filter((name) => /^(target|label|class|y)$/i.test(name));
   return likely.length === 1 ? likely[0] : undefined;
+}
+
+function targetByPlace(rows: NamedRows["rows"], columns: readonly string[]): string | undefined {
+  const last = columns.at(-1);
+  if (last === undefined) return undefined;
+  const words = new MissingWords();
+  const valuesOf = (name: string): unknown[] => rows.map((row) => row[name]).filter((cell) => !lacksLabel(cell, words));
+  const cells = valuesOf(last);
+  const distinct = new Set(cells).size;
+  // Beside features, phrases that repeat are the names of classes.
+  const seldomRepeat = 2 * distinct > cells.length;
+  if (!(seldomRepeat || columns.length === 2) || !areMessages(cells)) return last;
+  const label = columns.find((name) => {
+    const count = new Set(valuesOf(name)).size;
+    return count > 1 && 2 * count <= distinct;
+  });
+  return label ?? (distinct > MAX_NUMBERED_CLASSES && seldomRepeat ? undefined : last);
 }
 
 /**

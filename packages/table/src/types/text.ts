@@ -71,7 +71,7 @@ function shareOf(texts: readonly string[], pattern: RegExp): number {
 }
 
 /** A column is text if it reads as sentences, or if its cells seldom repeat while their pieces recur and say something of the target. */
-function isText({ name, values, classes }: Evidence<object>): boolean {
+function isText({ name, values, classes }: Pick<Evidence<object>, "name" | "values" | "classes">): boolean {
   const cells = values();
   const count = Math.min(cells.length, SAMPLE_CELLS);
   const places = Array.from({ length: count }, (_, k) => Math.floor((k * cells.length) / count));
@@ -99,6 +99,12 @@ function isText({ name, values, classes }: Evidence<object>): boolean {
     labelled.map((k) => pieces[k]),
     labelled.map((k) => all[distinct[k]] ?? []),
   );
+}
+
+/** Whether the cells of a column with no name read as messages, however short. */
+export function areMessages(cells: readonly unknown[]): boolean {
+  const texts = cells.filter((cell) => typeof cell === "string");
+  return 2 * texts.length > cells.length && isText({ name: "message", values: () => texts });
 }
 
 function areAddresses(texts: readonly string[]): boolean {
