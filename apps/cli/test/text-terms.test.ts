@@ -1,5 +1,5 @@
 // The terms of a table's text, as people type them.
-import { findUnknownTexts, LinearSVC, loadModel, Pipeline, TableEncoder, TextVectorizer } from "@svm/core";
+import { LinearSVC, loadModel, Pipeline, TableEncoder } from "@svm/core";
 import { expect, test } from "vitest";
 import { fixturePath } from "../../../test-support/data.js";
 import { scratchFolder } from "./run.js";
@@ -56,20 +56,6 @@ test("rows with no known term are flagged", async () => {
   await json("train", file("18-no-known-words"), "-o", "m.json");
   const { stdout, stderr } = await svm(["predict", "m.json", file("18-no-known-words.new")]);
   expect(stdout.trim().split("\n")).toHaveLength(5);
-  expect(stderr).toMatch(/"text" has no term that training saw in 3 rows \(lines 3, 4, 5\).*NO_KNOWN_TERM/s);
+  expect(stderr).toMatch(/"text" has no term that training saw.* 3 rows \(lines 3, 4, 5\).*NO_KNOWN_TERMS/s);
   expect((await svm(["predict", "m.json", file("18-no-known-words")])).stderr).toBe("");
-  expect(findUnknownTexts(loadModel(read("m.json")), [{ text: "refunds" }, { text: "мир" }])).toMatchObject([
-    { column: "text", rows: [1] },
-  ]);
-});
-
-test("known punctuation does not make a text known, and a note may be empty as in training", () => {
-  const strings = new Pipeline([new TextVectorizer(), new LinearSVC()]).fit(["good, yes! :)", "bad, no!"], [1, 2]);
-  expect(findUnknownTexts(strings, ["Привет, мир!", ":)", "good"])[0].rows).toEqual([0]);
-  const rows = [
-    { note: "good", size: 7 },
-    { note: null, size: 9 },
-  ];
-  const table = new Pipeline([new TableEncoder({ types: { note: "text" } }), new LinearSVC()]).fit(rows, [1, 2]);
-  expect(findUnknownTexts(table, rows)).toEqual([]);
 });

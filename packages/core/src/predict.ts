@@ -1,3 +1,3 @@
 // The entry for apps that only run a model. It brings no solver.
 
-export { loadModel, type MultiLabelModel } from "@svm/model";
+export { loadModel, type MultiLabelModel, predictWithScores, type RowFlag } from "@svm/model";

@@ -142,7 +142,6 @@ test("contributions are the weights times the values, for any linear model", () 
     const { weights } = fitted;
     expect(fitted.contributions(rows)).toEqual(rows.map((row) => row.map((value, k) => value * weights[k] + 0)));
   }
-  expect(() => new SVC().fit(rows, labels).contributions(rows)).toThrow(/has the rbf kernel.*permutationImportance/);
 });
 
 test("a table's contributions go by column or by feature, and sum to the predicted class's decision", () => {

@@ -8,6 +8,7 @@ export {
 } from "./approximations.js";
 export type { Feature } from "./feature.js";
 export { FeatureMap } from "./feature-map.js";
+export type { RowFlag } from "./flags.js";
 export type { Rows } from "./input.js";
 export { loadStep } from "./load.js";
 export { Normalizer } from "./normalizer.js";

@@ -1,11 +1,13 @@
+export type { RowFlag } from "@svm/features";
 export { CsrMatrix, DenseMatrix, SvmError } from "@svm/linalg";
+export type { ContributionOptions, Contributions } from "./contributions/contributions.js";
 export { type FromLibsvmOptions, fromLibsvmModel } from "./formats/libsvm/from-libsvm.js";
 export { formatGeneral } from "./formats/libsvm/general-format.js";
 export { toLibsvmModel } from "./formats/libsvm/to-libsvm.js";
 export { type LoadOptions, loadModel } from "./formats/load.js";
 export { type SaveOptions, toBytes, toJson } from "./formats/save.js";
+export type { CheckOptions } from "./models/check-rows.js";
 export { Classifier } from "./models/classifier.js";
-export type { ContributionOptions, Contributions } from "./models/contributions.js";
 export type { KktState, RowExplanation } from "./models/explain.js";
 export { type Features, featuresOf, spellingOf } from "./models/features.js";
 export { type AsyncPredictOptions, withDecisions } from "./models/fitted-model.js";
@@ -22,6 +24,7 @@ export type { BackendOption } from "./runtime/backends.js";
 export type { KernelFunction } from "./state/custom-kernel.js";
 export type { IntervalOptions, PredictionInterval } from "./state/intervals.js";
 export { type Machine, Machines } from "./state/machine.js";
+export type { Profile } from "./state/profile.js";
 export type { Report, StopReason } from "./state/report.js";
 export type {
   KernelState,

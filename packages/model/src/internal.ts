@@ -8,6 +8,7 @@ export { parseJson, readClasses } from "./formats/load.js";
 export { checkModel, FittedModel, withReadyDecisions, withState } from "./models/fitted-model.js";
 export { createModel } from "./models/model.js";
 export { BOUNDARY_ROUNDING } from "./models/one-class.js";
+export { unflaggedScores } from "./models/predict-with-scores.js";
 export {
   mergePair,
   pairAt,
@@ -27,6 +28,7 @@ export type { Thread } from "./runtime/threads.js";
 export { callKernel, denseRows, type ModelKernel } from "./state/custom-kernel.js";
 export { DEFAULT_COVERAGE, groupOf } from "./state/intervals.js";
 export { NO_COEFFICIENTS, type Primal } from "./state/machine.js";
+export { profileOf } from "./state/profile.js";
 export { combineReports, IMPORTED_REPORT, withoutFigures, withWarnings } from "./state/report.js";
 export type { Sample } from "./state/sample.js";
 export {

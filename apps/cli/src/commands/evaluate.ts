@@ -14,6 +14,7 @@ import {
   scoreLines,
 } from "../output/evaluation.js";
 import { checkWritable, writeOutput } from "../output/files.js";
+import { warnOfFlags } from "../output/flags.js";
 import { importancesOf, printImportances } from "../output/importance.js";
 import { keptNames } from "../output/kept-columns.js";
 import { evaluateLabelSets, labelSetFacts, refuseForLabelSets } from "../output/label-sets.js";
@@ -54,6 +55,7 @@ async function evaluateFile(modelPath: string, dataPath: string, flags: Evaluate
   if (report !== undefined) checkWritable(report, [modelPath, dataPath, flags.labels]);
   else if (flags.keep) throw new SvmError("INVALID_OPTION", "--keep is for --report.");
   const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+  warnOfFlags(model, data);
   if (model.kind === "multi-label") {
     refuseForLabelSets(flags, ["report", "importance", "positive", "coverage"]);
     const scores = evaluateLabelSets(model, data);

@@ -15,8 +15,9 @@ import { type Dataset, withLineNumbers } from "../input/dataset.js";
 import { toNumber } from "../input/flags.js";
 import { addGpuFlags, decideOn, type GpuFlags, withGpu } from "../input/gpu.js";
 import { readModelAndData } from "../input/model-data.js";
-import { printCsv } from "../output/csv.js";
-import { columnName } from "../output/importance.js";
+import { contributionsFor } from "../output/contributions.js";
+import { type Columns, printCsv } from "../output/csv.js";
+import { warnOfFlags } from "../output/flags.js";
 import { keptNames } from "../output/kept-columns.js";
 import { refuseForLabelSets } from "../output/label-sets.js";
 import { printMessage, printWarnings } from "../terminal/print.js";
@@ -32,12 +33,6 @@ interface PredictFlags extends DataFlags, GpuFlags {
   readonly positive?: string;
 }
 
-/** Some columns of the output. */
-interface Columns {
-  readonly names: readonly string[];
-  at(row: number): ArrayLike<Label>;
-}
-
 export function predictCommand(): Command {
   const command = new Command("predict")
     .description("print a prediction for each row, as CSV")
@@ -48,7 +43,7 @@ export function predictCommand(): Command {
     .option("--proba", "add a column with the probability of each class")
     .option("--top <k>", "give the k best classes, each with its score", toNumber)
     .option("--coverage <share>", "add lower and upper, which hold this share of true values, such as 0.9", toNumber)
-    .option("--contributions", "for a linear model: add what each column adds to the decision")
+    .option("--contributions", "add what each column adds to the decision, and each text's weightiest words")
     .option("--rank", "sort the rows: the likeliest positives, the worst outliers or the highest values first")
     .option("--positive <label>", "the one of two classes that --scores and --rank are for")
     .addHelpText(
@@ -66,6 +61,7 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
     throw new SvmError("INVALID_OPTION", `--top must be a whole number ≥ 1, got ${flags.top}.`);
   await withGpu(flags, async (gpu) => {
     const [model, data] = await readModelAndData(modelPath, dataPath, flags);
+    warnOfFlags(model, data);
     await decideOn(gpu, model, data, (decided) => printPredictions(decided, data, flags));
   });
 }
@@ -85,8 +81,8 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
   const intervals =
     coverage === undefined ? undefined : withLineNumbers(data, () => intervalsOf(model, data, coverage));
   const outputs = intervals
-    ? { predictions: intervals.map(({ prediction }) => prediction) }
-    : withLineNumbers(data, () => predictWithScores(model, data.X));
+    ? { predictions: intervals.map(({ prediction }) => prediction), flags: [] }
+    : withLineNumbers(data, () => predictWithScores(model, data.X, { dialect: data.dialect }));
   const added: Columns[] = [
     flags.top === undefined
       ? { names: ["prediction"], at: (row) => [outputs.predictions[row]] }
@@ -96,7 +92,7 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
       : []),
     ...(flags.scores ? [scoreColumns(model, data, outputs, flags.positive)] : []),
     ...(flags.proba ? [probabilityColumns(model, data, outputs)] : []),
-    ...(flags.contributions ? [contributionColumns(model, data, flags.positive)] : []),
+    ...(flags.contributions ? [contributionsFor(model, data, signOfScores(model, flags.positive))] : []),
   ];
   const order = flags.rank ? rankedRows(model, outputs, flags.positive) : [...outputs.predictions.keys()];
   printColumns(kept, added, order);
@@ -104,7 +100,7 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
 
 /** A prediction is a JSON array, which is also read back as a row's labels. */
 function labelSetColumns(model: MultiLabelModel, data: Dataset, flags: PredictFlags): Columns[] {
-  refuseForLabelSets(flags, ["coverage", "contributions", "rank"]);
+  refuseForLabelSets(flags, ["coverage", "rank"]);
   const byLabel = (name: string, values: number[][]): Columns => ({
     names: model.classes.map((label) => `${name}(${label})`),
     at: (row) => values[row],
@@ -116,6 +112,7 @@ function labelSetColumns(model: MultiLabelModel, data: Dataset, flags: PredictFl
       : topColumns(model, data, flags.top),
     ...(flags.scores ? [byLabel("score", model.classScores(data.X))] : []),
     ...(flags.proba ? [byLabel("p", model.predictProba(data.X))] : []),
+    ...(flags.contributions ? [contributionsFor(model, data, 1)] : []),
   ];
 }
 
@@ -176,21 +173,6 @@ function probabilityColumns(model: Model, { X }: Dataset, { probabilities }: Sco
   // A model without probabilities says how to get them.
   const chances = probabilities ?? model.predictProba(X);
   return { names: model.classes.map((label) => `p(${label})`), at: (row) => chances[row] };
-}
-
-function contributionColumns(model: Model, data: Dataset, given: string | undefined): Columns {
-  if (Array.isArray(data.X) && typeof data.X[0] === "string")
-    throw new SvmError(
-      "NOT_AVAILABLE",
-      "--contributions goes by column, and this model takes one text. See svm inspect for its words.",
-    );
-  const rows = model.contributions(data.X);
-  const sign = signOfScores(model, given);
-  const keys = Array.isArray(rows[0]) ? [...rows[0].keys()] : Object.keys(rows[0] ?? {});
-  return {
-    names: keys.map((key) => `contribution(${columnName(data, key)})`),
-    at: (row) => Object.values(rows[row]).map((part) => 0 + sign * part),
-  };
 }
 
 /** Rows that tie keep their order. */

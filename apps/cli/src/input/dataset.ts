@@ -22,7 +22,7 @@ export interface Dataset {
   readonly zeroBased?: boolean;
   /** Rows of one group stay together in a search. */
   readonly groups?: readonly Label[];
-  /** Of a sparse ARFF file whose rows have them. A table keeps its own. */
+  /** Of an ARFF file whose rows have them. A table for training keeps its own. */
   readonly sampleWeight?: readonly number[];
   /** Of a table: the columns' names, the target's if there is one, and each row's line. */
   readonly columns?: readonly string[];
@@ -32,6 +32,8 @@ export interface Dataset {
   readonly featureColumns?: readonly string[];
   /** Of a table: for each row, its cells in these columns as the file has them. */
   cellsAsWritten?(columns: readonly string[]): string[][];
+  /** Of CSV: how its cells were written. */
+  readonly dialect?: FileTable["dialect"];
   /** The first line among the rows that was skipped. */
   readonly blankLine?: number;
 }

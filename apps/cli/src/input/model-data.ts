@@ -3,7 +3,6 @@
 import {
   type AnyModel,
   featuresOf,
-  findUnknownTexts,
   type Label,
   type LoadOptions,
   type Matrix,
@@ -23,13 +22,12 @@ import {
   targetOf,
   toLabelSets,
 } from "@svm/table/internal";
-import { printMessage, printWarnings } from "../terminal/print.js";
+import { printMessage } from "../terminal/print.js";
 import { isWideArff, npyDataset, sparseArffDataset } from "./arrays.js";
 import { type DataFlags, indexBase } from "./data-flags.js";
 import { type Dataset, findColumns, findTarget, libsvmDataset, numericRows, withLineNumbers } from "./dataset.js";
 import { checkOneStandardInput, readLibsvmFor, readModel, withFileName } from "./files.js";
 import { withoutSerials } from "./kernel-data.js";
-import { warnOfNewValues } from "./new-values.js";
 import { notePositions, rowsByPosition } from "./positions.js";
 import { openData, type Source } from "./source.js";
 import { fileOptions, printFileWarnings } from "./tables.js";
@@ -74,9 +72,7 @@ export async function readModelAndData(
     const { X, y } = await readLibsvmFor(model, dataPath);
     return [model, { path: dataPath, X, y, rows: X.rows, cols: X.cols }];
   }
-  const data = await readDataFor(inputOf(model), dataPath, flags);
-  printWarnings(withLineNumbers(data, () => findUnknownTexts(model, data.X, data.lines)));
-  return [model, data];
+  return [model, await readDataFor(inputOf(model), dataPath, flags)];
 }
 
 /** Where a table lacks the target, the data set has no `target` and every `y` is `null`. */
@@ -157,7 +153,6 @@ function tableFor(model: ModelInput, source: Source, flags: DataFlags): Dataset 
   printFileWarnings(source, file, (column) => column === target || used.has(column));
   if (!table && !takesText && !model.isKernel && used.size > 1 && file.dialect?.header !== false)
     notePositions([...used]);
-  if (table && schema) warnOfNewValues(table, schema, later);
   const cells = target === undefined ? rows.map(() => null) : cellsOf(file, target);
   const labelsOf = (): unknown[] => {
     if (targets.length > 1)
@@ -187,6 +182,8 @@ function tableFor(model: ModelInput, source: Source, flags: DataFlags): Dataset 
     columns,
     target,
     lines,
+    dialect: file.dialect,
+    sampleWeight: file.weights,
     blankLine: firstGap(file),
   };
 }

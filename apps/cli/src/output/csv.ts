@@ -14,3 +14,9 @@ export function printCsv(rows: readonly (readonly Label[])[]): void {
     print(formatCsv(isTTY ? piece.map((row) => row.map(shown)) : piece));
   }
 }
+
+/** Some columns of the output. */
+export interface Columns {
+  readonly names: readonly string[];
+  at(row: number): ArrayLike<Label>;
+}

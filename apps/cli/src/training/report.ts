@@ -14,6 +14,7 @@ import {
   scoreLines,
 } from "../output/evaluation.js";
 import { writeModel } from "../output/files.js";
+import { warnOfFlags } from "../output/flags.js";
 import { evaluateLabelSets, labelSetFacts } from "../output/label-sets.js";
 import { columnFacts, fitFacts, modelFacts } from "../output/summary.js";
 import { trainingRowsNote } from "../output/training-rows.js";
@@ -68,6 +69,7 @@ export async function saveAndReport(
         ? evaluateLabelSets(decided, rows)
         : evaluate(decided, rows, { positive }, search?.missesClass ? ["NEVER_PREDICTED"] : []).scores,
     );
+  if (testData) warnOfFlags(model, testData);
   const evaluation = testData ? await scoreOn(testData) : search?.heldOut;
   const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;

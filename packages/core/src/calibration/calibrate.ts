@@ -1,10 +1,11 @@
 // What is stacked on top of a fit: five more, whose out-of-fold decisions give the model probabilities or intervals.
 
 import type { Rows } from "@svm/features";
+import { TableEncoder, TextVectorizer } from "@svm/features";
 import { toTrainingMatrix } from "@svm/features/internal";
 import { nonZeros, toSampleWeights } from "@svm/linalg";
 import type { AnyModel } from "@svm/model";
-import { withState } from "@svm/model/internal";
+import { profileOf, withState } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
 import { checkedRows, rowCount } from "../folds/rows.js";
 import type { Splitting } from "../folds/splitter.js";
@@ -47,14 +48,26 @@ export function needsFolds(learner: Learner, { needsOutOfFold }: Pick<FitRequest
 
 /** The whole of a fit. `fit`, `fitAsync`, a worker and `trainModel` only drive this. */
 export function* fitAndCalibrate(learner: Learner, request: FitRequest, runtime: FitRuntime): Steps<FitResult> {
-  const { y, options } = request;
-  if (!needsFolds(learner, request)) return { model: yield* learner.fitInSteps(request.X, y, options, runtime) };
-  // All six fits get one matrix, which a GPU then holds once.
-  const X = learner.steps ? request.X : toTrainingMatrix(request.X);
+  const [first] = learner.steps ?? [];
+  const takesNumbers = !(first instanceof TableEncoder || first instanceof TextVectorizer);
+  // All the fits get one matrix, which a GPU then holds once.
+  const numbers = takesNumbers ? toTrainingMatrix(request.X) : undefined;
+  const { model, outOfFold } = yield* fitWithFolds(learner, { ...request, X: numbers ?? request.X }, runtime);
+  const { sampleWeight } = request.options;
+  const profile =
+    numbers && model.state.form !== "precomputed"
+      ? profileOf(numbers, sampleWeight && toSampleWeights(sampleWeight, numbers.rows))
+      : undefined;
+  return { model: withState(model, { profile }), outOfFold };
+}
+
+function* fitWithFolds(learner: Learner, request: FitRequest, runtime: FitRuntime): Steps<FitResult> {
+  const { X, y, options } = request;
+  if (!needsFolds(learner, request)) return { model: yield* learner.fitInSteps(X, y, options, runtime) };
   const series = new FitSeries(options.onProgress, runtime);
   const first = series.next(FIRST_FIT_SHARE, runtime.timeLimit / (DEFAULT_FOLDS + 1));
   const model = yield* learner.fitInSteps(X, y, { ...options, onProgress: first.onProgress }, first.runtime);
-  const result = yield* calibrate(learner, model, { ...request, X }, series);
+  const result = yield* calibrate(learner, model, request, series);
   series.end();
   return result;
 }

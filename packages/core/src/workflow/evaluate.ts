@@ -18,8 +18,7 @@ import {
 import type { ClassBaselines, RegressionBaselines } from "@svm/metrics/internal";
 import { classBaselines, defaultPositive, LABEL, regressionBaselines } from "@svm/metrics/internal";
 import type { AnyModel, Model, MultiLabelModel, PredictionInterval, ScoredPredictions } from "@svm/model";
-import { predictWithScores } from "@svm/model";
-import { checkModel, DEFAULT_COVERAGE } from "@svm/model/internal";
+import { checkModel, DEFAULT_COVERAGE, unflaggedScores } from "@svm/model/internal";
 import { evaluateLabels, type MultiLabelEvaluation } from "./evaluate-labels.js";
 import { outlierLabels } from "./outliers.js";
 import { findPositive } from "./target.js";
@@ -115,9 +114,9 @@ function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, opt
     throw new SvmError("INVALID_OPTION", "A coverage is for the intervals of a regression.");
   const checksIntervals = model.kind === "regressor" && (coverage !== undefined || model.state.intervals);
   const intervals = checksIntervals ? model.predictInterval(X, { coverage }) : undefined;
-  const outputs: ScoredPredictions = intervals
+  const outputs: Omit<ScoredPredictions, "flags"> = intervals
     ? { predictions: intervals.map(({ prediction }) => prediction) }
-    : predictWithScores(model, X);
+    : unflaggedScores(model, X);
   checkList("y", y, outputs.predictions.length);
   const indices = [...outputs.predictions.keys()].filter((row) => y[row] !== null);
   const pick = <Value>(values: ArrayLike<Value>): Value[] => indices.map((row) => values[row]);

@@ -7,6 +7,7 @@ import {
   categoryFinder,
   schemaOf,
   schemaReader,
+  toTableRows,
   type UsedColumn,
 } from "@svm/table/internal";
 import type { Feature } from "../feature.js";
@@ -58,6 +59,7 @@ export class TableEncoding extends Step {
   readonly inputWidth = NaN;
   readonly outputWidth: number;
   readonly #used: readonly EncodedColumn[];
+  readonly #places: ReadonlyMap<string, number>;
   /** The same columns in the schema, which reads their cells. */
   readonly #read: readonly UsedColumn[];
   readonly #readerOf: ReturnType<typeof schemaReader>;
@@ -82,6 +84,7 @@ export class TableEncoding extends Step {
     this.table = Object.freeze(columns);
     this.warnings = Object.freeze(warnings);
     this.#used = columns.filter((column) => column.type !== "ignore");
+    this.#places = new Map(this.#used.map(({ name }, k) => [name, k]));
     this.spelling = spelling;
     this.texts = texts;
     this.byPosition = byPosition;
@@ -89,9 +92,7 @@ export class TableEncoding extends Step {
     this.#readerOf = schemaReader(schema);
     this.#read = schema.columns
       .filter((column) => column.type !== undefined)
-      .map((column, k) =>
-        holdsShares(this.#used[k]) ? { ...column, format: { ...column.format, takesPercent: true } } : column,
-      );
+      .map((column, k) => ({ ...column, format: { ...column.format, ...lenienceOf(this.#used[k]) } }));
     this.#finders = this.#used.map((column) => categoryFinder(column.type === "category" ? column.categories : []));
     for (const [k, column] of this.#used.entries()) this.#starts.push(this.#starts[k] + widthOf(column));
     const width = this.#starts[this.#used.length];
@@ -109,8 +110,34 @@ export class TableEncoding extends Step {
 
   /** Each column's own features. A category stores one value, however many it has. */
   encodeColumns(X: Rows): CsrMatrix {
-    const rows = this.byPosition ? namedRows(X, this.table) : (X as readonly object[]);
-    const read = this.#readerOf(rows);
+    const rows = this.namedRows(X);
+    return this.#encode(rows.length, this.#readerOf(rows));
+  }
+
+  /** The same for the typical row: what fills in each missing number, each commonest category, and no text. */
+  typicalFeatures(): CsrMatrix {
+    const cellOf = (column: EncodedColumn): unknown =>
+      "fill" in column ? column.fill : column.type === "category" ? column.categories[0] : null;
+    return this.#encode(1, ((column) => [cellOf(this.#used[this.#read.indexOf(column)])]) as ColumnReader);
+  }
+
+  /** The checked rows, as objects. */
+  namedRows(X: Rows): readonly Readonly<Record<string, unknown>>[] {
+    return toTableRows(this.byPosition ? namedRows(X, this.table) : X);
+  }
+
+  /** Returns a function that gives the values of a column in use, with `null` for a missing one. */
+  readerOf(X: Rows): (name: string) => readonly unknown[] {
+    const read = this.#readerOf(this.namedRows(X));
+    return (name) => read(this.#read[this.#places.get(name) as number]);
+  }
+
+  /** Returns a function that gives a text's place among a column's categories. */
+  finderOf(name: string): (text: string) => number | undefined {
+    return this.#finders[this.#places.get(name) as number];
+  }
+
+  #encode(rows: number, read: ColumnReader): CsrMatrix {
     const used = this.#used;
     const parts: CsrMatrix[] = [];
     for (let first = 0, end = 1; first < used.length; first = end++) {
@@ -122,7 +149,7 @@ export class TableEncoding extends Step {
         parts.push(scaled((this.texts.get(column.name) as TextEncoding).transform(documents), factorOf(column)));
       } else {
         while (end < used.length && isScalar(used[end])) end++;
-        parts.push(this.#encodeScalars(rows.length, first, end, read));
+        parts.push(this.#encodeScalars(rows, first, end, read));
       }
     }
     return joinColumns(parts);
@@ -228,6 +255,8 @@ function refusedCell(row: number, name: string, cell: unknown): SvmError {
   return badCell(row, name, `the model refuses ${describe(cell)}, which its training never saw`, remedy("Correct it"));
 }
 
-function holdsShares(column: EncodedColumn): boolean {
-  return column.type === "number" && Math.abs(column.fill) <= 1;
+/** A column of shares also takes percentages, and one that runs from 0 to 1, or may do, takes `true` and `false`. */
+function lenienceOf(column: EncodedColumn): UsedColumn["format"] {
+  if (column.type !== "number" || Math.abs(column.fill) > 1) return {};
+  return { takesPercent: true, takesBoolean: column.range?.every((end) => end === 0 || end === 1) ?? true };
 }

@@ -28,6 +28,7 @@ import type { RuntimeOptions } from "../runtime/runtime.js";
 import { RUNTIME_RULES, runtimeSource } from "../runtime/runtime.js";
 import type { KernelFunction, ModelKernel } from "../state/custom-kernel.js";
 import { fingerprint } from "../state/custom-kernel.js";
+import type { Profile } from "../state/profile.js";
 import { IMPORTED_REPORT } from "../state/report.js";
 import { FORMAT, VERSION } from "../state/saved-form.js";
 import type { DecisionState, LinearObjective, ModelKind, ModelState, Origin, RegressorState } from "../state/state.js";
@@ -179,9 +180,11 @@ function readDecisions(
   const imported = origin.type === "fit" ? undefined : { ...IMPORTED_REPORT, solver: origin.type };
   const rowWeights = root.get("rowWeights");
   const lacksRows = root.get("lacksRows");
+  const steps = readSteps(root.get("steps"), columns);
   const shared = {
     origin,
-    steps: readSteps(root.get("steps"), columns),
+    steps,
+    profile: readProfile(root.get("profile"), steps[0]?.inputWidth ?? columns),
     columns,
     zeroBased: root.get("zeroBased").orNull<boolean>(BOOLEAN),
     precision: root.get("precision").as<Precision>(oneOf("f32", "f64")),
@@ -204,6 +207,17 @@ function readDecisions(
   }
   if (kernel.type === "precomputed") return { ...shared, form: "precomputed", kernel };
   return { ...shared, form: "kernel", kernel, supportVectors };
+}
+
+function readProfile(field: Field, width: number): Profile | undefined {
+  if (field.value === undefined) return undefined;
+  const columns = field.get("columns").rising(width);
+  return {
+    columns,
+    means: field.get("means").numbers(columns.length),
+    least: field.get("least").numbers(columns.length + 1),
+    most: field.get("most").numbers(columns.length + 1),
+  };
 }
 
 function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | undefined): ModelKernel {

@@ -13,8 +13,6 @@ import type { ClassifierState } from "../state/state.js";
 import { checkHasProbabilities, checkIsFitted, libsvmOrder, oneMachine, predictsByDecision } from "../state/state.js";
 import type { Threshold, ThresholdInput } from "../state/threshold.js";
 import { labelAt, toThreshold } from "../state/threshold.js";
-import type { ContributionOptions, Contributions } from "./contributions.js";
-import { contributionsOf } from "./contributions.js";
 import type { RowExplanation } from "./explain.js";
 import { explainRows } from "./explain.js";
 import type { ReadyDecisions } from "./fitted-model.js";
@@ -45,7 +43,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     const { threshold, classes } = this;
     if (classes.length === 2 && this.#byDecision && !this.#order && !threshold)
       return labelsBySign(this.decisionFunction(X), classes);
-    return this.mapRows(X, (decisions) => classes[this.#winner(decisions)]);
+    return this.mapRows(X, (decisions) => classes[this.bestOf(decisions)]);
   }
 
   /** For each row, the `k` best classes, or all if there are fewer. The first is what `predict` gives, and the scores are those of `classScores`. */
@@ -53,7 +51,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     checkTopCount(k);
     return this.mapRows(X, (decisions) => {
       const ranked = topLabels(this.classes, this.#scores(decisions), Infinity, this.#order);
-      const winner = this.classes[this.#winner(decisions)];
+      const winner = this.classes[this.bestOf(decisions)];
       return ranked.sort((a, b) => Number(b.label === winner) - Number(a.label === winner)).slice(0, k);
     });
   }
@@ -128,15 +126,6 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /**
-   * For the linear kernel: what each column adds to each row's decision. They sum to the decision less the intercept.
-   * With more than two classes, it is the decision of the class that is predicted.
-   */
-  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
-    const machineOf = (): number[] => this.mapRows(X, (decisions) => this.#winner(decisions));
-    return contributionsOf(this, X, options, machineOf);
-  }
-
-  /**
    * For two classes: a model that predicts `classes[1]` where the decision is at least this number. It also takes what
    * `chooseThreshold` returns. Decisions and probabilities stay as they are.
    */
@@ -155,7 +144,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** The place of the class that `predict` gives. */
-  #winner(decisions: Float64Array): number {
+  protected override bestOf(decisions: Float64Array): number {
     const { threshold, classes } = this;
     if (threshold) return classes.indexOf(labelAt(threshold, classes, decisions[0]));
     return firstLargest(this.#byDecision ? this.#votes(decisions) : this.#probabilities(decisions), this.#order);

@@ -4,7 +4,7 @@ import type { Matrix } from "@svm/linalg";
 import { prepareInput } from "../decisions/decisions.js";
 import type { LinearWeights } from "../decisions/linear.js";
 import { weightsOf } from "../decisions/linear.js";
-import { encodedFeature } from "./feature-names.js";
+import { encodedFeature } from "../state/feature-names.js";
 import { checkModel } from "./fitted-model.js";
 import { type AnyModel, createModel, type Model } from "./model.js";
 
@@ -43,7 +43,7 @@ export function featuresOf(model: AnyModel): Features {
   let linear: LinearWeights | undefined;
   return {
     encode: (X) => prepareInput({ ...state, steps, columns: count }, X, runtime),
-    model: createModel({ ...state, steps: state.steps.slice(steps.length) }, runtime) as Model,
+    model: createModel({ ...state, steps: state.steps.slice(steps.length), profile: undefined }, runtime) as Model,
     count,
     hasFeatureMap: map >= 0,
     weights(machine = 0): Map<number, number> {

@@ -1,24 +1,28 @@
-import type { Rows, TableColumn } from "@svm/features";
+import type { RowFlag, Rows, TableColumn } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
 import { allocate, checkOptions, range, SvmError } from "@svm/linalg";
 import { copyData } from "@svm/linalg/internal";
+import type { ContributionOptions, Contributions } from "../contributions/contributions.js";
+import { contributionsOf } from "../contributions/contributions.js";
 import type { Decider } from "../decisions/decisions.js";
 import { createDecider, prepareInput } from "../decisions/decisions.js";
 import { decideOnGpu } from "../decisions/gpu-decisions.js";
 import type { LinearWeights } from "../decisions/linear.js";
 import { weightsOf } from "../decisions/linear.js";
+import { firstLargest } from "../multiclass/pairs.js";
 import type { DeviceHandle } from "../runtime/gpu.js";
 import { GPU } from "../runtime/gpu.js";
 import { pause, SIGNAL } from "../runtime/signal.js";
 import type { ModelKernel } from "../state/custom-kernel.js";
+import { featureNamesOf } from "../state/feature-names.js";
 import type { Machine } from "../state/machine.js";
 import type { Report } from "../state/report.js";
 import type { SavedModel } from "../state/saved-form.js";
 import { saveState } from "../state/saved-form.js";
 import type { DecisionState, LibsvmHeader, ModelState } from "../state/state.js";
 import { checkHasCoefficients, checkHasRows } from "../state/state.js";
-import { featureNamesOf } from "./feature-names.js";
+import { type CheckOptions, flagsOf } from "./check-rows.js";
 import { lazyCopy } from "./lazy-copy.js";
 
 /** Decisions held at one time. Many classes have very many pairs. */
@@ -93,6 +97,19 @@ export abstract class FittedModel<State extends ModelState = ModelState, Predict
     return withDecisions(this, X, options, (model) => model.predict(X));
   }
 
+  /**
+   * What each column or word adds to each row's decision. They sum to the decision less one constant: a linear model's
+   * intercept, or any other model's decision for a typical row.
+   */
+  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
+    return contributionsOf(this, X, options, () => this.mapRows(X, (decisions) => this.bestOf(decisions)));
+  }
+
+  /** What is unlike the training rows in each row, so that its prediction deserves no trust. In the order of the rows. */
+  checkRows(X: Rows, options: CheckOptions = {}): RowFlag[] {
+    return flagsOf(this.state, X, options);
+  }
+
   /** The rows of the training `X` that are support vectors, in ascending order. */
   get supportIndices(): readonly number[] {
     // A precomputed kernel's rows are known even from a LIBSVM file, by their serial numbers.
@@ -144,6 +161,11 @@ export abstract class FittedModel<State extends ModelState = ModelState, Predict
   /** The saved form, which `JSON.stringify` calls for. */
   toJSON(): SavedModel {
     return saveState(this.state);
+  }
+
+  /** The place of the best class or label, from one row's decisions. */
+  protected bestOf(decisions: Float64Array): number {
+    return firstLargest(Array.from(decisions));
   }
 
   protected onlyMachine(member: string): Machine {

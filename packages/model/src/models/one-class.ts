@@ -3,8 +3,6 @@ import type { RuntimeSource } from "@svm/kernels/internal";
 import { SvmError } from "@svm/linalg";
 import { checkScorable, toTargets } from "@svm/metrics/internal";
 import type { OneClassState } from "../state/state.js";
-import type { ContributionOptions, Contributions } from "./contributions.js";
-import { contributionsOf } from "./contributions.js";
 import type { ReadyDecisions } from "./fitted-model.js";
 import { FittedModel } from "./fitted-model.js";
 
@@ -51,10 +49,5 @@ export class OneClassModel extends FittedModel<OneClassState, 1 | -1> {
         `y, row ${bad}: expected 1 for an inlier or -1 for an outlier, got ${targets[bad]}.`,
       );
     return predicted.filter((label, row) => label === targets[row]).length / predicted.length;
-  }
-
-  /** For the linear kernel: what each column adds to each decision. They sum to it less the intercept. */
-  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
-    return contributionsOf(this, X, options);
   }
 }

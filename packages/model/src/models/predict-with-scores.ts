@@ -1,6 +1,7 @@
-import type { Rows } from "@svm/features";
+import type { RowFlag, Rows } from "@svm/features";
 import type { Label } from "@svm/metrics";
 import { checkOneLabel, hasProbabilities } from "../state/state.js";
+import type { CheckOptions } from "./check-rows.js";
 import { checkModel, FittedModel } from "./fitted-model.js";
 import type { Model } from "./model.js";
 
@@ -11,10 +12,16 @@ export interface ScoredPredictions {
   readonly decisions?: Float64Array;
   /** As from `predictProba`, for a classifier that has them. */
   readonly probabilities?: number[][];
+  /** As from `checkRows`, so with any number of entries for a row. */
+  readonly flags: readonly RowFlag[];
 }
 
-/** A model's predictions with its decisions and probabilities, for the cost of one of them. */
-export function predictWithScores(model: Model, X: Rows): ScoredPredictions {
+/** A model's predictions with its decisions and probabilities, for the cost of one of them, and the rows' flags. */
+export function predictWithScores(model: Model, X: Rows, options: CheckOptions = {}): ScoredPredictions {
+  return { ...unflaggedScores(model, X), flags: model.checkRows(X, options) };
+}
+
+export function unflaggedScores(model: Model, X: Rows): Omit<ScoredPredictions, "flags"> {
   const { state } = checkModel(model);
   checkOneLabel(state, "predictWithScores");
   const hasDecisions = state.machines.length === 1;

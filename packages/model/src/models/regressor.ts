@@ -7,8 +7,6 @@ import type { IntervalOptions, PredictionInterval } from "../state/intervals.js"
 import { groupOf, quantilesOf } from "../state/intervals.js";
 import type { RegressorState } from "../state/state.js";
 import { checkIsFitted } from "../state/state.js";
-import type { ContributionOptions, Contributions } from "./contributions.js";
-import { contributionsOf } from "./contributions.js";
 import type { ReadyDecisions } from "./fitted-model.js";
 import { FittedModel } from "./fitted-model.js";
 
@@ -56,11 +54,6 @@ export class Regressor extends FittedModel<RegressorState, number> {
   score(X: Rows, y: ArrayLike<number>): number {
     const predicted = this.predict(X);
     return r2Score(toTargets(y, checkScorable(predicted.length)), predicted);
-  }
-
-  /** For the linear kernel: what each column adds to each prediction. They sum to it, before any floor, less the intercept. */
-  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
-    return contributionsOf(this, X, options);
   }
 
   #floored(value: number): number {

@@ -60,6 +60,7 @@ export function savedForm(state: ModelState, isByField: boolean): SavedModel {
     precision: state.precision,
     report: isFitted ? saveReport(state.report) : null,
     steps: state.steps.map((step) => step.toJSON()),
+    profile: state.profile,
     machines: isByField
       ? saveByField(machines, isFitted)
       : Array.from(machines, (machine) => saveMachine(machine, isFitted)),

@@ -14,6 +14,7 @@ import type { Sigmoid } from "../probability/sigmoid.js";
 import type { ModelKernel } from "./custom-kernel.js";
 import type { Intervals } from "./intervals.js";
 import { Machines } from "./machine.js";
+import type { Profile } from "./profile.js";
 import type { Report } from "./report.js";
 import type { Threshold } from "./threshold.js";
 
@@ -73,6 +74,8 @@ interface SharedState {
   readonly supportIndices: Int32Array;
   /** Whether the coefficients are tied to the training rows. Not after SGD, a compact save, a reduction or an import. */
   readonly hasRows: boolean;
+  /** Of the rows before the steps, if those are numbers. A stream, an import and formats 1 to 4 have none. */
+  readonly profile?: Profile;
 }
 
 /** Decisions that are sums over support vectors. With over two classes, there is a machine for each pair. */

@@ -40,6 +40,7 @@ export function unanimous<Value>(votes: readonly (Value | undefined)[]): Value |
 export class Survey {
   /** Cells that hold something, but would be missing among numbers. */
   dashes = 0;
+  hasBooleans = false;
   /** What is neither a number, a date nor a boolean. */
   readonly words = new Tally();
 
@@ -119,7 +120,8 @@ export class Survey {
       if (plain.read(text)) this.#addPlain(cells, row);
       else this.#addOther(text, row, missing);
     } else if (cell instanceof Date) this.plainDates.count++;
-    else if (typeof cell !== "boolean") this.words.count++;
+    else if (typeof cell === "boolean") this.hasBooleans = true;
+    else this.words.count++;
   }
 
   /** For the number that was just read. */

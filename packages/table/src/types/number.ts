@@ -13,6 +13,8 @@ export interface NumberFormat {
   readonly unit?: string;
   /** Whether a column with no unit holds shares, so that a later 12% may stand for 0.12. */
   readonly takesPercent?: boolean;
+  /** Whether `true` and `false` stand for 1 and 0, as they do where the column has no other numbers. */
+  readonly takesBoolean?: boolean;
   /** Only in models of the first release, which read a later 1.200 as 1.2 though the column had decimal commas. */
   readonly takesPoint?: boolean;
 }
@@ -26,11 +28,12 @@ export const NUMBER: ColumnType<"quantity", NumberFormat> = {
     decimal: oneOf(".", ","),
     unit: { expected: "a string", accepts: (value) => typeof value === "string" },
     takesPercent: BOOLEAN,
+    takesBoolean: BOOLEAN,
     takesPoint: BOOLEAN,
   },
   accept: (column) => acceptMeasures(column) ?? acceptNumbers(column),
   read(cell, format) {
-    if (!isPlain(cell)) return undefined;
+    if (!isPlain(cell) || (typeof cell === "boolean" && !format.takesBoolean)) return undefined;
     const value = typeof cell === "string" ? numberOf(cell.trim(), format) : Number(cell);
     return Number.isFinite(value) ? value : undefined;
   },
@@ -105,7 +108,11 @@ function acceptNumbers(column: Evidence<NumberFormat>): Claim<NumberFormat> | un
   // A later file may write the percentages as fractions.
   const earlier = file?.earlier.unit === "%" && !found ? undefined : file?.earlier.unit;
   const unit = given.unit || earlier || found;
-  if (!file) return { format: { decimal, unit } };
+  if (!file) {
+    const isFlag = (cell: unknown): boolean => Number(cell) === 0 || Number(cell) === 1;
+    const takesBoolean = survey.hasBooleans && column.values().every(isFlag);
+    return { format: { decimal, unit, ...(takesBoolean && { takesBoolean }) } };
+  }
   const percent = unit === "%" ? survey.units.get(unit) : undefined;
   const share = percent && {
     code: "PERCENT_AS_SHARE",

@@ -1,6 +1,6 @@
 import { type Feature, FeatureMap } from "@svm/features";
 import { SvmError } from "@svm/linalg";
-import type { DecisionState } from "../state/state.js";
+import type { DecisionState } from "./state.js";
 
 const MAX_NAMES = 2 ** 23;
 

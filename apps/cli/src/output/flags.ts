@@ -1,0 +1,42 @@
+// The warnings about rows that are unlike those in the training file.
+
+import type { AnyModel, RowFlag } from "@svm/core";
+import { counted } from "@svm/linalg";
+import { type Dataset, withLineNumbers } from "../input/dataset.js";
+import { printWarnings } from "../terminal/print.js";
+import { columnName } from "./importance.js";
+
+/** The most warnings with one code. A wide table could have thousands. */
+const MOST_WARNINGS = 10;
+const LISTED_ROWS = 10;
+
+const ADVICE: Readonly<Record<RowFlag["code"], string>> = {
+  OUTSIDE_TRAINING_RANGE: "Check its units. If it only counts rows or time, train without it (--ignore).",
+  UNSEEN_CATEGORY: "Such a value counts as none of the known ones.",
+  UNSEEN_UNIT: "Check that the unit is the same.",
+  NO_KNOWN_TERMS: "Check them by hand, or train on such texts.",
+};
+
+/** One warning for each column and code, with the first of its flags in full. */
+export function warnOfFlags(model: AnyModel, data: Dataset): void {
+  const { X, lines, dialect } = data;
+  const groups = new Map<string, RowFlag[]>();
+  for (const flag of withLineNumbers(data, () => model.checkRows(X, { dialect }))) {
+    const key = `${flag.code} ${flag.column}`;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(flag);
+  }
+  const counts = new Map<string, number>();
+  for (const flags of groups.values()) {
+    const [{ code, column, message }] = flags;
+    counts.set(code, (counts.get(code) ?? 0) + 1);
+    if ((counts.get(code) ?? 0) > MOST_WARNINGS) continue;
+    const places = flags.slice(0, LISTED_ROWS).map(({ row }) => lines?.[row] ?? row);
+    const listed = `${lines ? "line" : "row"}${flags.length > 1 ? "s" : ""} ${places.join(", ")}`;
+    const more = flags.length > LISTED_ROWS ? ", …" : "";
+    const finding =
+      typeof column === "number" ? message.replace(/\d+/, () => JSON.stringify(columnName(data, column))) : message;
+    const extent = `This flags ${counted(flags.length, "row")} (${listed}${more}).`;
+    printWarnings([{ code, message: `${finding} ${extent} ${ADVICE[code]}` }]);
+  }
+}
