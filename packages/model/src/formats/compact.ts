@@ -1,5 +1,6 @@
 // A model's state made smaller for shipping: without its ties to the training rows, and then rounded.
 
+import { FeatureMap } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
 import {
   CsrMatrix,
@@ -15,6 +16,7 @@ import {
 import { SCALE_FEATURES } from "@svm/linalg/internal";
 import { createDecider } from "../decisions/decisions.js";
 import { Machines, NO_COEFFICIENTS } from "../state/machine.js";
+import type { Profile } from "../state/profile.js";
 import { withoutFigures } from "../state/report.js";
 import type { ModelState, RegressorState } from "../state/state.js";
 
@@ -24,6 +26,7 @@ const MOST_CHANGE = 1e-3;
 const PROBE_ROWS = 128;
 /** The most decisions. */
 const PROBE_DECISIONS = 2 ** 22;
+const MOST_RANGES = 64;
 
 function withDifficulty(state: ModelState, change: (difficulty: ModelState) => ModelState): ModelState {
   if (state.kind !== "regressor" || !state.intervals?.difficulty) return state;
@@ -48,9 +51,21 @@ export function compactState(given: ModelState): ModelState {
   }));
   const compact = { ...state, machines, rowWeights: null, hasRows: false };
   if (compact.form === "precomputed") return compact;
-  if (compact.form === "linear") return { ...compact, supportIndices: range(0) };
+  if (compact.form === "linear") return { ...compact, supportIndices: range(0), profile: linearProfile(compact) };
   const supportVectors = smallerForm(compact.supportVectors);
   return { ...compact, supportVectors, supportIndices: range(supportVectors.rows) };
+}
+
+/** A linear model needs no typical row, and a range for each of many columns would outweigh its weights. They share one. */
+function linearProfile({ profile, steps }: ModelState): Profile | undefined {
+  if (!profile || profile.columns.length <= MOST_RANGES || steps.some((step) => step instanceof FeatureMap))
+    return profile;
+  return {
+    columns: range(0),
+    means: new Float64Array(0),
+    least: Float64Array.of(profile.least.reduce((a, b) => Math.min(a, b))),
+    most: Float64Array.of(profile.most.reduce((a, b) => Math.max(a, b))),
+  };
 }
 
 /** A value outside float32's range is left as it is. */
