@@ -7,6 +7,7 @@ import type { Session } from "./session.js";
 import { browserSuite } from "./suites/browser.js";
 import { fitSuite } from "./suites/fit.js";
 import { gpuSuite } from "./suites/gpu.js";
+import { linalgSuite } from "./suites/linalg.js";
 import { linearSuite, textSuite } from "./suites/linear.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
 import { searchSuite } from "./suites/search.js";
@@ -35,6 +36,7 @@ const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promis
   fit: (session, { chart }) => fitSuite(session, chart),
   small: smallSuite,
   linear: linearSuite,
+  linalg: (session, { scale }) => linalgSuite(session, Math.ceil(500 * scale)),
   text: (session) => textSuite(session, command.args[0]),
   threads: threadsSuite,
   classes: (session, { scale }) =>

@@ -25,6 +25,12 @@ test("on generated data, a peer's answers agree with ours and get a ratio", () =
   expect(stdout).toMatch(/geometric mean .*\d×.*Peak MB.*Predict one row of classes .*\d×.*50 classes.*grid search/s);
 });
 
+test("the linalg suite's answers agree with ml-matrix's", () => {
+  const { status, stdout, stderr } = bench("--scale", "0.05", "--peers", "none", "--suites", "linalg");
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/multiply, 25 × 25 .*\d×.*symmetricEigen/s);
+});
+
 test("a wrong objective or accuracy fails the run", () => {
   const folder = mkdtempSync(join(tmpdir(), "svm-bench-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));

@@ -1,3 +1,8 @@
+export { leastSquares } from "./algebra/least-squares.js";
+export { multiply } from "./algebra/multiply.js";
+export { solve } from "./algebra/solve.js";
+export { type Eigendecomposition, symmetricEigen } from "./algebra/symmetric-eigen.js";
+export { transpose } from "./algebra/transpose.js";
 export {
   affine,
   allocate,

@@ -1,4 +1,6 @@
 // For the other @svm packages, which are released in step with this one. Not a public interface.
+export { toSymmetric } from "./algebra/operands.js";
+export { rowViews } from "./algebra/transpose.js";
 export {
   affine,
   allocate,
