@@ -46,6 +46,14 @@ function check(owner: string, options: KernelOptions, rows: Matrix): { kernel: K
   return { kernel: completeKernel(kernel, { degree, coef0 }, gammaOf), precision };
 }
 
+/**
+ * The kernel with every parameter as a number, γ being fixed from the training rows `X`. Pass it as the option `kernel`,
+ * and every call uses the same kernel, whatever its rows. It is plain data, and can be saved as JSON.
+ */
+export function resolveKernel(X: MatrixLike, options: KernelOptions): Kernel {
+  return check("resolveKernel", options, toMatrix(X)).kernel;
+}
+
 /** Sparse matrices may differ in width, since a missing column is zero. */
 function checkPair(X: MatrixLike, Y: MatrixLike): [Matrix, Matrix] {
   const [x, y] = [toMatrix(X, "X"), toMatrix(Y, "Y")];

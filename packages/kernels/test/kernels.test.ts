@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { anyOf, between, forAll } from "../../../test-support/properties.js";
 import { csrParts, randomRows, textbookKernel } from "../../../test-support/samples.js";
-import { CsrMatrix, gramMatrix, kernelBlock, kernelProduct } from "../src/index.js";
+import { CsrMatrix, gramMatrix, kernelBlock, kernelProduct, resolveKernel } from "../src/index.js";
 
 const KERNELS = [
   { type: "linear" },
@@ -142,4 +142,21 @@ test("a kernel by name takes its parameters from the options, or scikit-learn's 
   // New rows meet the same kernel as the rows that they are compared with.
   expect(kernelBlock([X[1]], X, { kernel: "rbf" }).row(0)).toEqual(gramMatrix(X, { kernel: "rbf" }).row(1));
   expect(gramMatrix([], { kernel: "rbf" }).rows).toBe(0);
+});
+
+test("a resolved kernel keeps the training rows' γ, in each of its parts", () => {
+  // The entries 0, 0, 4 and 4 have a variance of 4.
+  const train = [
+    [0, 4],
+    [4, 0],
+  ];
+  const kernel = resolveKernel(train, { kernel: "rbf" });
+  expect(kernel).toEqual({ type: "rbf", gamma: 1 / 8 });
+  expectClose(gramMatrix([[0], [2]], { kernel }).row(0), [1, Math.exp(-4 / 8)], 1e-15);
+  const sum = { type: "sum", kernels: ["poly", { type: "rbf", gamma: 3 }] };
+  expect(resolveKernel(sparse(train), { kernel: sum, gamma: "auto" }).kernels).toEqual([
+    { type: "poly", gamma: 0.5, degree: 3, coef0: 0 },
+    { type: "rbf", gamma: 3 },
+  ]);
+  expectRefusal(() => resolveKernel(train, { kernel: "rbf", gama: 1 }), "UNKNOWN_OPTION", /gamma/);
 });

@@ -1,4 +1,5 @@
 export { CsrMatrix, DenseMatrix, SvmError } from "@svm/linalg";
+export { decisionFunction } from "./decision-function.js";
 export {
   type CoordinateDescentOptions,
   fitCoordinateDescent,
