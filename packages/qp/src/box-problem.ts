@@ -9,11 +9,13 @@ import {
   type MatrixLike,
   type Rule,
   SvmError,
-  toDense,
   toMatrix,
   toVector,
 } from "@svm/linalg";
+import { toSymmetric } from "@svm/linalg/internal";
+import { BOUND, toBounds } from "./bounds.js";
 import type { SolverMatrix } from "./matrix.js";
+import { checkSigns, signedBounds, signedMatrix, USE_SIGNS, withSigns } from "./signs.js";
 
 /** A symmetric matrix P that need never be held whole. */
 export interface QuadraticTerm {
@@ -30,9 +32,11 @@ export interface QuadraticTerm {
 export interface BoxProblem {
   readonly P: MatrixLike | QuadraticTerm;
   readonly q: ArrayLike<number>;
-  /** ±Infinity for none. */
-  readonly lower: ArrayLike<number>;
-  readonly upper: ArrayLike<number>;
+  /** One for each variable, or one number for all. ±Infinity for none. */
+  readonly lower: ArrayLike<number> | number;
+  readonly upper: ArrayLike<number> | number;
+  /** 1 or −1 for each variable. A group's sum is then Σ signsᵢxᵢ, as in an SVM's Σ αᵢyᵢ = 0. All 1 unless given. */
+  readonly signs?: ArrayLike<number>;
   /** Each variable's group, counted from 0. All are in group 0 unless given. */
   readonly groups?: ArrayLike<number>;
   /** Each group's sum. 0 unless given. */
@@ -50,27 +54,42 @@ export interface CheckedBoxProblem {
 
 export const MATRIX: Rule = { expected: "a matrix", accepts: (value) => isList(value) || isRecord(value) };
 
-export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {
-  checkOptions("The problem", problem, { P: MATRIX, q: LIST, lower: LIST, upper: LIST, groups: LIST, sums: LIST });
-  const P = isQuadraticTerm(problem.P) ? termMatrix(problem.P) : denseMatrix(toSymmetric(problem.P));
+const RULES = { P: MATRIX, q: LIST, lower: BOUND, upper: BOUND, signs: LIST, groups: LIST, sums: LIST };
+
+/** With `signs`, the checked problem's variables are signsᵢxᵢ. */
+export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem & { readonly signs?: Float64Array } {
+  checkOptions("The problem", problem, RULES);
+  const P = isQuadraticTerm(problem.P)
+    ? termMatrix(problem.P)
+    : denseMatrix(toSymmetric(toMatrix(problem.P, "P"), "P"));
   const { size } = P;
+  const grouping = checkGroups(problem, size);
+  const q = toVector("q", problem.q, size);
+  const lower = toBounds("lower", problem.lower, size);
+  const upper = toBounds("upper", problem.upper, size);
+  if (!problem.signs) return { P, q, lower, upper, ...grouping };
+  const signs = checkSigns(problem.signs, size);
+  return {
+    P: signedMatrix(P, signs),
+    q: withSigns(q, signs),
+    ...signedBounds(lower, upper, signs),
+    ...grouping,
+    signs,
+  };
+}
+
+function checkGroups(problem: BoxProblem, size: number): Pick<CheckedBoxProblem, "groups" | "sums"> {
   const labels = problem.groups ? toVector("groups", problem.groups, size) : new Float64Array(size);
   const count = problem.sums?.length ?? Math.min(Math.floor(largestMagnitude(labels)), size) + 1;
-  const bad =
-    !problem.groups && count > 0
-      ? -1
-      : labels.findIndex((group) => !Number.isInteger(group) || group < 0 || group >= count);
+  const bad = labels.findIndex((group) => !Number.isInteger(group) || group < 0 || group >= count);
   if (bad >= 0) {
     throw new SvmError(
       "INVALID_DATA",
       `groups, index ${bad}: expected a group from 0 to ${count - 1}, got ${describe(labels[bad])}.`,
+      labels[bad] === -1 ? [USE_SIGNS] : [],
     );
   }
   return {
-    P,
-    q: toVector("q", problem.q, size),
-    lower: toVector("lower", problem.lower, size, true),
-    upper: toVector("upper", problem.upper, size, true),
     groups: new Int32Array(labels),
     sums: problem.sums ? toVector("sums", problem.sums) : new Float64Array(count),
   };
@@ -78,22 +97,6 @@ export function checkBoxProblem(problem: BoxProblem): CheckedBoxProblem {
 
 export function isQuadraticTerm(P: BoxProblem["P"]): P is QuadraticTerm {
   return isRecord(P) && typeof P.addProduct === "function" && typeof P.block === "function";
-}
-
-/** Refuses a matrix that is not square, or not symmetric beyond rounding. */
-export function toSymmetric(given: MatrixLike): DenseMatrix {
-  const P = toDense(toMatrix(given, "P"));
-  const { rows, cols, data } = P;
-  if (rows !== cols) throw new SvmError("SHAPE_MISMATCH", `P must be square, got ${rows}×${cols}.`);
-  const allowed = 1e-10 * largestMagnitude(data);
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < i; j++) {
-      if (Math.abs(data[i * cols + j] - data[j * cols + i]) <= allowed) continue;
-      const found = `P[${i}][${j}] is ${data[i * cols + j]} and P[${j}][${i}] is ${data[j * cols + i]}`;
-      throw new SvmError("INVALID_DATA", `P must be symmetric, but ${found}. Give both triangles, or (P + Pᵀ)/2.`);
-    }
-  }
-  return P;
 }
 
 function denseMatrix({ rows: size, data }: DenseMatrix): SolverMatrix {

@@ -7,6 +7,7 @@
 import { toVector } from "@svm/linalg";
 import { type BoxProblem, type CheckedBoxProblem, checkBoxProblem } from "./box-problem.js";
 import { addProduct, runSteps, type Steps } from "./matrix.js";
+import { withSigns } from "./signs.js";
 
 /** How well a point of a box problem meets the KKT conditions. */
 export interface Optimality {
@@ -14,7 +15,7 @@ export interface Optimality {
   readonly objective: number;
   /** The worst KKT violation: the largest g that can fall less the least g that can rise, within a group. */
   readonly violation: number;
-  /** λ for each group. Where a range would do, its middle, or its finite end. */
+  /** λ for each group, with gᵢ + signsᵢλ = 0 on free variables. Where a range would do, its middle, or its finite end. */
   readonly multipliers: Float64Array;
   /** For a convex problem and a feasible x, the objective is at most this far above its minimum. */
   readonly gap: number;
@@ -27,8 +28,9 @@ export interface Optimality {
 /** Judges any point from the problem alone, with nothing taken from a solver. */
 export function checkOptimality(problem: BoxProblem, x: ArrayLike<number>): Optimality {
   const checked = checkBoxProblem(problem);
-  const point = toVector("x", x, checked.q.length);
-  return optimalityAt(checked, point, runSteps(gradientAt(checked, point)));
+  const point = withSigns(toVector("x", x, checked.q.length), checked.signs);
+  const gradient = runSteps(gradientAt(checked, point));
+  return { ...optimalityAt(checked, point, gradient), gradient: withSigns(gradient, checked.signs) };
 }
 
 export function* gradientAt({ P, q }: CheckedBoxProblem, x: Float64Array): Steps<Float64Array> {

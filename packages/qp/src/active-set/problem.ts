@@ -2,17 +2,17 @@ import {
   checkOptions,
   counted,
   type DenseMatrix,
-  either,
   LIST,
   type MatrixLike,
-  numberRule,
   SvmError,
   toDense,
   toMatrix,
   toVector,
   zeros,
 } from "@svm/linalg";
-import { MATRIX, toSymmetric } from "../box-problem.js";
+import { toSymmetric } from "@svm/linalg/internal";
+import { BOUND, toBounds } from "../bounds.js";
+import { MATRIX } from "../box-problem.js";
 
 /** Minimise ½xᵀPx + qᵀx with Gx ≤ h, Ax = b and lower ≤ x ≤ upper. */
 export interface QpProblem {
@@ -42,22 +42,16 @@ export interface CheckedQpProblem {
 }
 
 export function checkQpProblem(problem: QpProblem): CheckedQpProblem {
-  const bound = either(
-    numberRule("a number", (value) => !Number.isNaN(value)),
-    LIST,
-  );
-  const rules = { P: MATRIX, q: LIST, G: MATRIX, h: LIST, A: MATRIX, b: LIST, lower: bound, upper: bound };
+  const rules = { P: MATRIX, q: LIST, G: MATRIX, h: LIST, A: MATRIX, b: LIST, lower: BOUND, upper: BOUND };
   const given = checkOptions("The problem", problem, rules);
-  const P = exactlySymmetric(toSymmetric(given.P));
+  const P = exactlySymmetric(toSymmetric(toMatrix(given.P, "P"), "P"));
   const size = P.rows;
-  const bounds = (name: "lower" | "upper", none: number): Float64Array => {
-    const own = given[name] ?? none;
-    return typeof own === "number" ? new Float64Array(size).fill(own) : toVector(name, own, size, true);
-  };
+  const lower = toBounds("lower", given.lower ?? -Infinity, size);
+  const upper = toBounds("upper", given.upper ?? Infinity, size);
   const q = toVector("q", given.q, size);
   const [G, h] = checkRows(given, "G", "h", size);
   const [A, b] = checkRows(given, "A", "b", size);
-  return { P, q, G, h, A, b, lower: bounds("lower", -Infinity), upper: bounds("upper", Infinity) };
+  return { P, q, G, h, A, b, lower, upper };
 }
 
 function checkRows(given: QpProblem, left: "G" | "A", right: "h" | "b", size: number): [DenseMatrix, Float64Array] {
@@ -85,9 +79,4 @@ function exactlySymmetric({ rows: size, data }: DenseMatrix): DenseMatrix {
     }
   }
   return P;
-}
-
-/** The rows of a matrix, sharing its memory. */
-export function rowsOf({ rows, cols, data }: DenseMatrix): Float64Array[] {
-  return Array.from({ length: rows }, (_, i) => data.subarray(i * cols, (i + 1) * cols));
 }

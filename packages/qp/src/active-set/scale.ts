@@ -1,5 +1,6 @@
 import { largestMagnitude, zeros } from "@svm/linalg";
-import { type CheckedQpProblem, rowsOf } from "./problem.js";
+import { rowViews } from "@svm/linalg/internal";
+import type { CheckedQpProblem } from "./problem.js";
 
 /**
  * The solver's own form: minimise ½xᵀPx + qᵀx with lower ≤ (x, Cx) ≤ upper, where C is G on top of A.
@@ -27,7 +28,7 @@ const DUST = 1e-14;
 export function scaleProblem(problem: CheckedQpProblem, keepsVariables: boolean): ScaledProblem {
   const { P, q, G, h, A, b } = problem;
   const size = q.length;
-  const rows = [...rowsOf(G).map((row, i) => (h[i] === Infinity ? new Float64Array(size) : row)), ...rowsOf(A)];
+  const rows = [...rowViews(G).map((row, i) => (h[i] === Infinity ? new Float64Array(size) : row)), ...rowViews(A)];
   // |Pᵢⱼ| ≤ √Pᵢᵢ √Pⱼⱼ, so one more row stands for all of P.
   const roots = q.map((_, j) => Math.sqrt(Math.max(P.data[j * size + j], 0)));
   const columnUnits = keepsVariables ? q.map(() => 1) : balanceColumns(logarithms([...rows, roots], q), size);
@@ -37,7 +38,7 @@ export function scaleProblem(problem: CheckedQpProblem, keepsVariables: boolean)
   const units = Float64Array.from([...columnUnits, ...rowUnits]);
 
   const scaled = (matrix: Float64Array[], factor: (row: number) => number): Float64Array[] => {
-    const result = rowsOf(zeros(matrix.length, size));
+    const result = rowViews(zeros(matrix.length, size));
     result.forEach((row, i) => {
       const [source, rowFactor] = [matrix[i], factor(i)];
       for (let j = 0; j < size; j++) row[j] = source[j] * rowFactor * columnUnits[j];
@@ -46,7 +47,7 @@ export function scaleProblem(problem: CheckedQpProblem, keepsVariables: boolean)
   };
   return {
     size,
-    P: scaled(rowsOf(P), (j) => columnUnits[j] / objectiveUnit),
+    P: scaled(rowViews(P), (j) => columnUnits[j] / objectiveUnit),
     q: inUnits(q).map((entry) => entry / objectiveUnit),
     C: scaled(rows, (i) => 1 / rowUnits[i]),
     lower: Float64Array.from([...problem.lower, ...h.map(() => -Infinity), ...b], (bound, k) => bound / units[k]),

@@ -2,7 +2,8 @@
 // units, which says how the rounding errors of one variable or row compare with those of another.
 
 import { dot, largestMagnitude } from "@svm/linalg";
-import { type CheckedQpProblem, rowsOf } from "./problem.js";
+import { rowViews } from "@svm/linalg/internal";
+import type { CheckedQpProblem } from "./problem.js";
 import { carefulCombination, carefulProduct } from "./sums.js";
 
 /** At an optimum, Px + q + Gᵀz + Aᵀy − zLower + zUpper = 0. All but y are ≥ 0, and are 0 for an inactive constraint. */
@@ -38,7 +39,7 @@ export function verify(
 ): Verdict {
   const { P, q, G, h, A, b, lower, upper } = problem;
   const size = x.length;
-  const rows = [...rowsOf(G), ...rowsOf(A)];
+  const rows = [...rowViews(G), ...rowViews(A)];
 
   const { values, spread } = carefulProduct(rows, x);
   const largestInRows = x.reduce((most, value, j) => {
@@ -57,7 +58,7 @@ export function verify(
   });
 
   // With the signs and complementarity enforced, whatever is wrong shows in the residual of stationarity.
-  const curved = carefulCombination(x, rowsOf(P), size);
+  const curved = carefulCombination(x, rowViews(P), size);
   const pull = carefulCombination(lambda, rows, size);
   const reduced = q.map((entry, j) => curved.values[j] + entry + pull.values[j]);
   const zLower = reduced.map((entry, j) => (x[j] === lower[j] && entry > 0 ? entry : 0));

@@ -1,9 +1,10 @@
-import { COUNT, checkOptions, FUNCTION, LIST, POSITIVE, SECONDS, toVector } from "@svm/linalg";
+import { COUNT, checkOptions, FUNCTION, LIST, POSITIVE, SECONDS, SvmError, toVector } from "@svm/linalg";
 import { wasmSmo } from "../backends/wasm.js";
 import { type BoxProblem, type CheckedBoxProblem, checkBoxProblem, isQuadraticTerm } from "../box-problem.js";
 import type { BoxPoint, SmoProgress, SmoStatus } from "../descent.js";
 import { runSteps } from "../matrix.js";
 import { gradientAt, measurePoint, type Optimality, optimalityAt } from "../optimality.js";
+import { USE_SIGNS, withSigns } from "../signs.js";
 import { openEngine } from "../smo/engine.js";
 import { solveBox } from "./solve.js";
 import { makeFeasible } from "./start.js";
@@ -35,8 +36,10 @@ export function solveSMO(problem: BoxProblem, options: SmoOptions = {}): SmoResu
   const rules = { tol: POSITIVE, warmStart: LIST, maxIterations: COUNT, timeLimit: SECONDS, onProgress: FUNCTION };
   const { tol, warmStart, maxIterations, timeLimit = Infinity, onProgress } = checkOptions("solveSMO", options, rules);
   const checked = checkBoxProblem(problem);
+  const { signs } = checked;
+  if (!signs) refuseUnsignedDual(checked);
   const { size } = checked.P;
-  const start = warmStart ? toVector("warmStart", warmStart, size) : new Float64Array(size);
+  const start = warmStart ? withSigns(toVector("warmStart", warmStart, size), signs) : new Float64Array(size);
   const workingSetSize = (isQuadraticTerm(problem.P) ? problem.P.workingSetSize : undefined) ?? 512;
   const tolerance = tol === undefined ? relativeTolerance(checked) : (): number => tol;
   const engine = openEngine(checked.P, size, checked.sums.length, { strategy: "fused", workingSetSize }, wasmSmo);
@@ -45,10 +48,19 @@ export function solveSMO(problem: BoxProblem, options: SmoOptions = {}): SmoResu
     const { x, gradient, status, iterations } = runSteps(
       solveBox(checked, { engine, method: "smo", tolerance, start, ...limits }),
     );
-    return { x, ...optimalityAt(checked, x, gradient), status, iterations };
+    const optimality = optimalityAt(checked, x, gradient);
+    return { x: withSigns(x, signs), ...optimality, gradient: withSigns(gradient, signs), status, iterations };
   } finally {
     engine.release();
   }
+}
+
+/** An SVM's dual, which maximises Σ αᵢ over α ≥ 0, leaves only α = 0 if its sums lack the labels. That is never meant. */
+function refuseUnsignedDual({ q, lower, upper, sums }: CheckedBoxProblem): void {
+  const maximisesSum = q.length > 1 && q.every((slope, i) => slope === q[0] && slope < 0 && upper[i] > 0);
+  if (!maximisesSum || lower.some((bound) => bound !== 0) || sums.some((sum) => sum !== 0)) return;
+  const finding = "The variables are at least 0 and must add up to 0, so they could only all be 0.";
+  throw new SvmError("INVALID_DATA", finding, [USE_SIGNS, { advice: "Or give another total", option: "sums" }]);
 }
 
 const DEFAULT_SHARE = 1e-5;
