@@ -16,7 +16,7 @@ interface Tensor {
 }
 
 /** Lists of numbers in these fields describe the model, so they stay in the JSON. */
-const DESCRIPTIONS = ["classes", "kernel", "libsvm", "ngrams", "range", "warnings"];
+const DESCRIPTIONS = ["classes", "kernel", "least", "libsvm", "most", "ngrams", "range", "settings", "warnings"];
 /** The most that other readers of safetensors accept. */
 const MAX_HEADER_BYTES = 100_000_000;
 

@@ -27,7 +27,7 @@ export function saveState(state: ModelState): SavedModel {
 
 /** The saved form, with the model's own typed arrays for lists of numbers. Every form of state has the same fields. */
 export function savedForm(state: ModelState, isByField: boolean): SavedModel {
-  const { origin, kind, columns, supportIndices, machines } = state;
+  const { origin, kind, columns, supportIndices, machines, profile } = state;
   const isFitted = origin.type === "fit";
   const intervals = kind === "regressor" ? state.intervals : undefined;
   const vectors = supportIndices.length;
@@ -60,7 +60,7 @@ export function savedForm(state: ModelState, isByField: boolean): SavedModel {
     precision: state.precision,
     report: isFitted ? saveReport(state.report) : null,
     steps: state.steps.map((step) => step.toJSON()),
-    profile: state.profile,
+    profile: profile && { ...profile, least: Array.from(profile.least), most: Array.from(profile.most) },
     machines: isByField
       ? saveByField(machines, isFitted)
       : Array.from(machines, (machine) => saveMachine(machine, isFitted)),
