@@ -19,7 +19,7 @@ const SLOW = [
   "apps/cli/test/{cluster,decisions,gpu,lost-files,tables,text}.test.ts",
   "packages/gpu/test/{browser,conformance,faults,fits}.test.ts",
   "packages/data/test/robustness.test.ts",
-  "packages/core/test/{many-classes,model-fuzz,workloads}.test.ts",
+  "packages/core/test/{many-classes,model-fuzz,refit,workloads}.test.ts",
   "packages/qp/test/maros-meszaros.test.ts",
 ];
 /** These replace globals or modules, or load a driver, so each needs a process of its own. */

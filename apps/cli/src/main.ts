@@ -8,6 +8,7 @@ import { libsvmCommand } from "./commands/libsvm.js";
 import { plotCommand } from "./commands/plot.js";
 import { predictCommand } from "./commands/predict.js";
 import { reduceCommand } from "./commands/reduce.js";
+import { refitCommand } from "./commands/refit.js";
 import { trainCommand } from "./commands/train.js";
 import { tuneCommand } from "./commands/tune.js";
 import { workerCommand } from "./commands/worker.js";
@@ -48,6 +49,7 @@ function svmCommand(): Command {
   for (const command of [
     trainCommand(),
     tuneCommand(),
+    refitCommand(),
     predictCommand(),
     evaluateCommand(),
     inspectCommand(),

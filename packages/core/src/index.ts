@@ -90,11 +90,14 @@ export {
   reduceModel,
   type SaveOptions,
   type ScoredPredictions,
+  type Settings,
   type StopReason,
+  type Sureness,
   type SvmType,
   spellingOf,
   supportCount,
   type Threshold,
+  type TrainingSettings,
   toBytes,
   toJson,
   toLibsvmModel,
@@ -117,6 +120,7 @@ export { SGDClassifier, type SGDClassifierOptions, type StreamOptions } from "./
 export type { Fold } from "./folds/listed.js";
 export type { Certificate } from "./formulations/assess.js";
 export { resumeStream, type SgdStream } from "./linear/stream.js";
+export { type RefitOptions, refit } from "./refit/refit.js";
 export type { Gpu } from "./runtime/gpu.js";
 export { type CrossValidation, crossValidate } from "./selection/cross-validate.js";
 export type { Executor } from "./selection/executor.js";

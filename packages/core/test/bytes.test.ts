@@ -164,9 +164,12 @@ test("a compact linear model of many classes is the size of its weights", () => 
   const [classes, cols] = [60, 100];
   const rows = randomClasses(new Random(2), 3 * classes, cols).X;
   const labels = rows.map((_, k) => k % classes);
-  const bytes = toBytes(new LinearSVC().fit(rows, labels), { float32: true });
+  const model = new LinearSVC().fit(rows, labels);
+  const bytes = toBytes(model, { float32: true });
   expect(splitSafetensors(bytes).header["machines.weights"]).toMatchObject({ dtype: "F32", shape: [classes, cols] });
-  expect(bytes.length).toBeLessThan(4 * classes * cols + 20 * classes + 2000);
+  // The header holds the settings as a string within JSON.
+  const settings = JSON.stringify(JSON.stringify(model.settings)).length;
+  expect(bytes.length - settings).toBeLessThan(4 * classes * cols + 20 * classes + 2000);
 });
 
 describe("damaged bytes are refused", () => {

@@ -12,5 +12,5 @@ export type { EncodingChoices } from "./table/options.js";
 export { Z_LIMIT } from "./table/ranks.js";
 export { type Targets, type Units, unitsOf, withoutMissingTargets } from "./table/target.js";
 export { findMarker } from "./table/warnings.js";
-export { toDocuments } from "./text/encoding.js";
+export { type TextState, toDocuments } from "./text/encoding.js";
 export { wordsByTerm } from "./words.js";

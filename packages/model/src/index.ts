@@ -26,6 +26,7 @@ export type { IntervalOptions, PredictionInterval } from "./state/intervals.js";
 export { type Machine, Machines } from "./state/machine.js";
 export type { Profile } from "./state/profile.js";
 export type { Report, StopReason } from "./state/report.js";
+export type { Settings, TrainingSettings } from "./state/settings.js";
 export type {
   KernelState,
   LibsvmHeader,
@@ -35,4 +36,5 @@ export type {
   PrecomputedState,
   SvmType,
 } from "./state/state.js";
+export type { Sureness } from "./state/sure.js";
 export type { Threshold } from "./state/threshold.js";

@@ -5,6 +5,7 @@ export { decideAmongTraining } from "./decisions/gpu-decisions.js";
 export { linearWeights } from "./decisions/linear.js";
 export { type TrainingFit, trainingFits } from "./decisions/training-fit.js";
 export { parseJson, readClasses } from "./formats/load.js";
+export type { Answer } from "./models/classifier.js";
 export { checkModel, FittedModel, withReadyDecisions, withState } from "./models/fitted-model.js";
 export { createModel } from "./models/model.js";
 export { BOUNDARY_ROUNDING } from "./models/one-class.js";

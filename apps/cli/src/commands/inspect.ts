@@ -39,6 +39,8 @@ function inspect(model: AnyModel, json: boolean | undefined): void {
       kind,
       classes,
       threshold: kind === "classifier" ? (model.threshold ?? undefined) : undefined,
+      sure: kind === "classifier" ? (model.sure ?? undefined) : undefined,
+      settings: model.settings ?? undefined,
       kernel,
       ...known,
       features: columns,

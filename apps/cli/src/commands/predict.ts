@@ -80,13 +80,15 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
   const { coverage } = flags;
   const intervals =
     coverage === undefined ? undefined : withLineNumbers(data, () => intervalsOf(model, data, coverage));
-  const outputs = intervals
+  const outputs: ScoredPredictions = intervals
     ? { predictions: intervals.map(({ prediction }) => prediction), flags: [] }
     : withLineNumbers(data, () => predictWithScores(model, data.X, { dialect: data.dialect }));
+  const { isSure } = outputs;
   const added: Columns[] = [
     flags.top === undefined
       ? { names: ["prediction"], at: (row) => [outputs.predictions[row]] }
       : topColumns(model, data, flags.top),
+    ...(isSure ? [{ names: ["sure"], at: (row: number) => [isSure[row]] }] : []),
     ...(intervals
       ? [{ names: ["lower", "upper"], at: (row: number) => [intervals[row].lower, intervals[row].upper] }]
       : []),

@@ -19,7 +19,7 @@ interface TrainFlags extends JobFlags, StreamFlags {
 export function trainCommand(): Command {
   const command = new Command("train")
     .description("fit a model to a data file")
-    .option("--json", "print { report, threshold, test } as JSON")
+    .option("--json", "print { report, threshold, sure, test } as JSON")
     .option("--stream", "with --type sgd: read LIBSVM text a batch at a time")
     .option("--classes <list>", "with --stream: every label, which saves a first pass over the file", toNumbers)
     .option("--rows <n>", "with --stream: the number of rows, for the same reason", toNumber)
@@ -48,7 +48,12 @@ async function train(
 ): Promise<TrainingResult> {
   const job = await openJob(path, flags, options);
   const hasFolds =
-    options.intervals ?? options.probability ?? options.calibration ?? flags.minRecall ?? flags.minPrecision;
+    options.intervals ??
+    options.probability ??
+    options.calibration ??
+    flags.minRecall ??
+    flags.minPrecision ??
+    flags.minAccuracy;
   if (flags.time && !hasFolds)
     printMessage(
       "note: --time changes nothing here, since no rows are held out. To score on later rows, use svm tune.",
@@ -62,7 +67,7 @@ async function train(
 
 async function trainInBatches(path: string, flags: TrainFlags, options: EstimatorOptions): Promise<TrainingResult> {
   const unusable = (
-    ["weight", "group", "time", "floor", "minRecall", "minPrecision", "gpu", "gpuMemoryMb"] as const
+    ["weight", "group", "time", "floor", "minRecall", "minPrecision", "minAccuracy", "gpu", "gpuMemoryMb"] as const
   ).find((name) => flags[name] !== undefined);
   if (unusable) throw new SvmError("INVALID_OPTION", `${flagOf(unusable)} does not apply to --stream.`);
   checkPaths(path, flags);

@@ -1,6 +1,7 @@
 import { type ClassReport, type ClassScores, type Evaluation, evaluateModel, type Label, type Model } from "@svm/core";
 import { checkHasTarget, type Dataset, withLineNumbers } from "../input/dataset.js";
 import { type Fact, percent, printTable, printWarnings, rounded } from "../terminal/print.js";
+import { sureText } from "./summary.js";
 
 export type Scores = Evaluation["scores"];
 
@@ -81,12 +82,14 @@ export function precisionAndRecall({ precision, recall }: Pick<ClassReport, "pre
   return `recall ${text(recall)} at a precision of ${text(precision)}`;
 }
 
-/** Whether a model's threshold or intervals do what they were set to do. */
+/** Whether a model's threshold, cut-off or intervals do what they were set to do. */
 export function decisionFacts(model: Model, scores: Scores): Fact[] {
   if ("accuracy" in scores) {
     const positive = model.kind === "classifier" ? model.threshold?.positive : undefined;
     const report = scores.perClass.find(({ label }) => label === positive);
-    return report ? [["threshold", `${precisionAndRecall(report)} for class ${JSON.stringify(positive)}`]] : [];
+    const facts: Fact[] = scores.sure ? [["sure", sureText(scores.sure)]] : [];
+    if (report) facts.unshift(["threshold", `${precisionAndRecall(report)} for class ${JSON.stringify(positive)}`]);
+    return facts;
   }
   if (!scores.intervals) return [];
   const { coverage, covered, meanWidth } = scores.intervals;

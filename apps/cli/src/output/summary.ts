@@ -1,5 +1,5 @@
-import { type AnyModel, supportCount } from "@svm/core";
-import { type Fact, rounded } from "../terminal/print.js";
+import { type AnyModel, type Sureness, supportCount } from "@svm/core";
+import { type Fact, percent, rounded } from "../terminal/print.js";
 
 export const REASONS = {
   asked: "as asked",
@@ -58,7 +58,13 @@ export function modelFacts(model: AnyModel): Fact[] {
     const score = positive === model.classes[1] ? decision : 0 - decision;
     facts.push(["Threshold", `${JSON.stringify(positive)} if the score is at least ${rounded(score)}`]);
   }
+  if (model.kind === "classifier" && model.sure) facts.push(["Sure", `${sureText(model.sure)}, out of fold`]);
   return [["Classes", model.classes.length <= 12 ? model.classes.join(", ") : String(model.classes.length)], ...facts];
+}
+
+export function sureText({ minAccuracy, share, accuracy }: Omit<Sureness, "cutoff">): string {
+  const right = accuracy === null ? "" : `, of which ${percent(accuracy)} are right`;
+  return `${percent(share)} of the rows${right} (meant for ${rounded(100 * minAccuracy)}%)`;
 }
 
 export function kernelText(kernel: AnyModel["kernel"]): string {

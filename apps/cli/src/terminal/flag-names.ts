@@ -7,7 +7,7 @@ import { currentRun } from "../io.js";
 const SAME_NAME = new Set(
   [
     "classWeight epochs epsilon gamma inputType kernel lambda loss maxIterations memoryMb nu precision probability solver timeLimit tol",
-    "budget folds metric minPrecision minRecall positive rows target group floor scale scaleTarget ignore fill missing notMissing",
+    "budget folds metric minAccuracy minPrecision minRecall positive rows target group floor scale scaleTarget ignore fill missing notMissing",
     "analyzer hashing minCount calibration coverage intervals compact vectors",
     "dateOrder decimal encoding header quotes separator sheet skipLines zeroBased",
   ].flatMap((names) => names.split(" ")),

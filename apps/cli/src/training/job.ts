@@ -56,6 +56,7 @@ export interface JobFlags extends TableFlags, GpuFlags {
   readonly floor?: number | false;
   readonly minRecall?: number;
   readonly minPrecision?: number;
+  readonly minAccuracy?: number;
   readonly seed?: number;
   readonly budget?: number;
 }
@@ -108,7 +109,8 @@ export function addJobFlags(command: Command): Command {
       "the one of two classes that is looked for (default: the rarer), or the outliers' label",
     )
     .option("--min-recall <share>", "set a threshold that finds this share of that class, such as 0.9", toNumber)
-    .option("--min-precision <share>", "set a threshold at which this share of its predictions is right", toNumber);
+    .option("--min-precision <share>", "set a threshold at which this share of its predictions is right", toNumber)
+    .option("--min-accuracy <share>", "have predict mark as sure the rows that are right this often", toNumber);
   addDataFlags(addGpuFlags(command))
     .option("--categorical <columns>", "keep these as categories, even if they hold numbers", toList)
     .option("--numeric <columns>", "keep these as numbers, even if they look like identifiers", toList)
@@ -135,7 +137,7 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
   const isKernelRegression = isKernel && data.columns !== undefined && inferTask(data.y) === "regression";
   const estimator: EstimatorName | undefined = chosen?.name ?? (isKernelRegression ? "SVR" : undefined);
   const scale = flags.scale ?? data.tableOptions?.scale;
-  const { positive, minRecall, minPrecision, seed, floor } = flags;
+  const { positive, minRecall, minPrecision, minAccuracy, seed, floor } = flags;
   const options: TrainOptions = {
     ...data.tableOptions,
     // These three can be turned off for any form of data.
@@ -148,6 +150,7 @@ export async function openJob(path: string, flags: JobFlags, fixed: EstimatorOpt
     positive,
     minRecall,
     minPrecision,
+    minAccuracy,
     seed,
     floor,
   };

@@ -30,6 +30,8 @@ export interface TrainingResult {
   readonly positive: Label | undefined;
   readonly threshold?: ChosenThreshold;
   readonly notes?: readonly Note[];
+  /** If so, the estimator was not chosen now. */
+  readonly isRefit?: boolean;
   /** What a search adds. */
   readonly search?: {
     readonly json: object;
@@ -48,13 +50,14 @@ const TASKS = {
 };
 
 export async function saveAndReport(
-  { model, data, testData, positive, threshold, notes = [], search }: TrainingResult,
+  { model, data, testData, positive, threshold, notes = [], search, isRefit }: TrainingResult,
   flags: JobFlags,
   gpu: Gpu | undefined,
 ): Promise<void> {
   const { output, json, type } = flags;
+  const isInferred = type === undefined && !isRefit;
   const hasText = model.table?.some((column) => column.type === "text");
-  if (hasText && type === undefined && model.kernel.type === "linear" && !("kernel" in flags))
+  if (hasText && isInferred && model.kernel.type === "linear" && !("kernel" in flags))
     printMessage("note: text gives most of the features, so the model is linear. To change that, use --type.");
   if (!hasText && textOptions(flags)) {
     const message = "No column was read as text, so the flags for text changed nothing. Name one with --text.";
@@ -71,7 +74,6 @@ export async function saveAndReport(
     );
   if (testData) warnOfFlags(model, testData);
   const evaluation = testData ? await scoreOn(testData) : search?.heldOut;
-  const isInferred = type === undefined;
   const of = data.target === undefined ? "" : ` of ${JSON.stringify(data.target)}`;
   const task = `${TASKS[model.kind]}${of}${isInferred ? " (inferred from the target; --type changes it)" : ""}`;
   if (json) {
@@ -81,6 +83,7 @@ export async function saveAndReport(
       ...search?.json,
       report: model.report,
       threshold: threshold && thresholdJson(threshold),
+      sure: model.kind === "classifier" ? (model.sure ?? undefined) : undefined,
       test: evaluation ?? null,
       note,
     });

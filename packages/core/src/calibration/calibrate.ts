@@ -18,6 +18,7 @@ import type { Learner } from "./learner.js";
 import type { OutOfFold } from "./out-of-fold.js";
 import { outOfFold } from "./out-of-fold.js";
 import { canCalibrateOnFolds, withProbabilities } from "./probabilities.js";
+import { settingsOf } from "./settings.js";
 
 /** A fit's input, with checked options. */
 export interface FitRequest {
@@ -58,7 +59,8 @@ export function* fitAndCalibrate(learner: Learner, request: FitRequest, runtime:
     numbers && model.state.form !== "precomputed"
       ? profileOf(numbers, sampleWeight && toSampleWeights(sampleWeight, numbers.rows))
       : undefined;
-  return { model: withState(model, { profile }), outOfFold };
+  const settings = settingsOf(learner, { lists: sampleWeight && ["sampleWeight"] });
+  return { model: withState(model, { profile, settings }), outOfFold };
 }
 
 function* fitWithFolds(learner: Learner, request: FitRequest, runtime: FitRuntime): Steps<FitResult> {
@@ -91,7 +93,9 @@ export function* calibrate(
   };
   const splitter = new Splitter({ seed: learner.options.seed, ...request.splitting }, strataOf(model.kind, y), weights);
   const isWorthFolds = request.needsOutOfFold || model.kind === "regressor" || canCalibrateOnFolds(training);
-  const scores = isWorthFolds ? yield* outOfFold(training, splitter.folds(), fitFold, runtime) : undefined;
+  const scores = isWorthFolds
+    ? yield* outOfFold(training, splitter.folds(), fitFold, runtime, request.needsOutOfFold)
+    : undefined;
   let calibrated = model;
   if (wantsProbabilities(learner)) calibrated = withProbabilities(training, scores, learner.options, runtime);
   if (learner.options.intervals && scores) calibrated = withIntervals(training, scores, learner.options.seed, runtime);

@@ -28,12 +28,13 @@ export interface IntervalsOption {
 
 /** An estimator, as calibration sees it. */
 export interface Learner {
+  readonly name: string;
   readonly kind: ModelKind;
   readonly options: RunOptions &
     CalibrationOption &
     IntervalsOption & { readonly probability?: boolean; readonly classWeight?: ClassWeight };
   /** Of a pipeline. Without them, rows are numbers. */
-  readonly steps?: readonly unknown[];
+  readonly steps?: readonly { readonly name: string; readonly options: object }[];
   /** Fits the machines, and calibrates nothing. It yields wherever it may have to wait for a GPU. */
   fitInSteps(X: Rows, y: ArrayLike<unknown>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel>;
   /** Makes, on all the rows, the choices that every fold must share. */

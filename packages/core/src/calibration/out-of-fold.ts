@@ -5,7 +5,9 @@ import { allocate, nonZeros, range, SvmError } from "@svm/linalg";
 import { pick } from "@svm/linalg/internal";
 import type { Label } from "@svm/metrics";
 import { codesOf } from "@svm/metrics/internal";
-import type { AnyModel, Classifier } from "@svm/model";
+import type { AnyModel } from "@svm/model";
+import { Classifier } from "@svm/model";
+import type { Answer } from "@svm/model/internal";
 import { decideOwnPairs, FittedModel, prepareInput, rowsByClass, withState } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
 import { runSteps } from "@svm/qp/internal";
@@ -18,6 +20,8 @@ import { withHeldOutDecisions } from "../runtime/runtime.js";
 export interface OutOfFold {
   /** Row after row, as `rowDecisions` lays them out, with NaN where no fold gave one. */
   readonly decisions: Float64Array;
+  /** By row, with `null` where no fold gave one. Only with many pairs, whose `decisions` are too few to tell the winner. */
+  readonly answers?: readonly (Answer | null)[];
   /** Whether every fit converged. */
   readonly isFinished: boolean;
 }
@@ -39,9 +43,11 @@ export function* outOfFold(
   folds: Folds,
   fitFold: (weights: Float64Array, fold: number, count: number) => Steps<AnyModel>,
   runtime: FitRuntime,
+  needsAnswers: boolean = false,
 ): Steps<OutOfFold> {
   const { model, weights } = training;
   const decisions = emptyDecisions(model, weights.length);
+  const answers = needsAnswers && hasManyPairs(model) ? new Array<Answer | null>(weights.length).fill(null) : undefined;
   const count = testRowsOf(folds).length;
   let isFinished = true;
   for (let fold = 0; fold < count; fold++) {
@@ -52,11 +58,14 @@ export function* outOfFold(
       const fitted = yield* fitFold(own, fold, count);
       isFinished &&= fitted.report.converged;
       yield* writeDecisions(training, fitted, test, decisions, runtime);
+      if (!answers) continue;
+      for (const [k, answer] of Classifier.answersOf(fitted as Classifier, selectRows(training.X, test)).entries())
+        answers[test[k]] = answer;
     } catch (error) {
       if (!(error instanceof SvmError && FOLD_REFUSALS.includes(error.code))) throw error;
     }
   }
-  return { decisions, isFinished };
+  return { decisions, answers, isFinished };
 }
 
 /**

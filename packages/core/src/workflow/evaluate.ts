@@ -17,7 +17,8 @@ import {
 } from "@svm/metrics";
 import type { ClassBaselines, RegressionBaselines } from "@svm/metrics/internal";
 import { classBaselines, defaultPositive, LABEL, regressionBaselines } from "@svm/metrics/internal";
-import type { AnyModel, Model, MultiLabelModel, PredictionInterval, ScoredPredictions } from "@svm/model";
+import type { AnyModel, Model, MultiLabelModel, PredictionInterval, ScoredPredictions, Sureness } from "@svm/model";
+import { predictWithScores } from "@svm/model";
 import { checkModel, DEFAULT_COVERAGE, unflaggedScores } from "@svm/model/internal";
 import { evaluateLabels, type MultiLabelEvaluation } from "./evaluate-labels.js";
 import { outlierLabels } from "./outliers.js";
@@ -37,6 +38,8 @@ export interface ClassScores {
   /** Of a model with probabilities. `null` if some rows have a label that it lacks. */
   readonly brierScore?: number | null;
   readonly logLoss?: number | null;
+  /** Of a model trained with `minAccuracy`: the share of rows that it calls sure, and of those that are right. */
+  readonly sure?: Pick<Sureness, "minAccuracy" | "share" | "accuracy">;
   /** The accuracy of always answering the commonest class. */
   readonly baseline: number;
   /** For each of the scores above, that of the best constant answer. */
@@ -114,9 +117,10 @@ function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, opt
     throw new SvmError("INVALID_OPTION", "A coverage is for the intervals of a regression.");
   const checksIntervals = model.kind === "regressor" && (coverage !== undefined || model.state.intervals);
   const intervals = checksIntervals ? model.predictInterval(X, { coverage }) : undefined;
+  const sure = model.kind === "classifier" ? model.sure : null;
   const outputs: Omit<ScoredPredictions, "flags"> = intervals
     ? { predictions: intervals.map(({ prediction }) => prediction) }
-    : unflaggedScores(model, X);
+    : (sure ? predictWithScores : unflaggedScores)(model, X);
   checkList("y", y, outputs.predictions.length);
   const indices = [...outputs.predictions.keys()].filter((row) => y[row] !== null);
   const pick = <Value>(values: ArrayLike<Value>): Value[] => indices.map((row) => values[row]);
@@ -150,6 +154,7 @@ function evaluateOneLabel(model: Model, X: Rows, y: ArrayLike<Label | null>, opt
   const baselines = classBaselines(actual, positive, classes.length);
   const scores: ClassScores = {
     ...found,
+    ...(sure && { sure: sureScores(sure, actual, predicted, pick(outputs.isSure ?? [])) }),
     baseline: baselines.accuracy,
     baselines: Object.fromEntries(Object.entries(baselines).filter(([name]) => name in found)),
   };
@@ -170,6 +175,17 @@ export function positiveOf(model: Model, y: readonly (Label | null)[], given: La
   if (given !== undefined) return findPositive(given, classes);
   const own = model.kind === "classifier" ? (model.threshold?.positive ?? model.state.positive) : undefined;
   return own ?? (classes.length === 2 ? defaultPositive(classes, y) : undefined);
+}
+
+function sureScores(
+  { minAccuracy }: Sureness,
+  actual: Label[],
+  predicted: Label[],
+  isSure: boolean[],
+): ClassScores["sure"] {
+  const count = isSure.filter(Boolean).length;
+  const right = actual.filter((label, row) => isSure[row] && label === predicted[row]).length;
+  return { minAccuracy, share: count / actual.length, accuracy: count > 0 ? right / count : null };
 }
 
 function rankingScores(actual: Label[], scores: number[], positive: Label): Partial<ClassScores> {

@@ -1,7 +1,7 @@
 // One of `trainModel`'s two fits, with all that is learned from its out-of-fold decisions.
 
 import type { ChosenThreshold } from "@svm/metrics";
-import type { Model } from "@svm/model";
+import type { AnyModel, Classifier, Model } from "@svm/model";
 import { withState } from "@svm/model/internal";
 import { runSteps } from "@svm/qp/internal";
 import type { FitRequest } from "../calibration/calibrate.js";
@@ -15,25 +15,30 @@ import type { TrainOptions } from "./options.js";
 import type { Problem } from "./plan.js";
 import type { Subset } from "./subset.js";
 import { splittingOf } from "./subset.js";
+import { surenessOf } from "./sure.js";
 import type { ScoredRows } from "./threshold.js";
-import { promisedThreshold, scoredRows, wantsThreshold } from "./threshold.js";
+import { balancedThreshold, promisedThreshold, scoredRows, wantsOutOfFold, wantsThreshold } from "./threshold.js";
 
 export interface Fitted {
   readonly model: Model;
+  /** If this fit placed one. */
   readonly threshold?: ChosenThreshold;
 }
 
-/** `searched` is the threshold that a search placed, if it did. */
+/** The threshold where no minimum sets one: as it was placed before, or placed anew where the mean F1 score is best. */
+export type EarlierThreshold = Pick<ChosenThreshold, "threshold" | "positive"> | "balanced";
+
 export async function fitStage(
   stage: "holdOut" | "final",
   estimator: Estimator,
   rows: Subset,
-  { all, zeroBased }: Problem,
+  { all, zeroBased }: Pick<Problem, "all" | "zeroBased">,
   options: TrainOptions,
-  searched: ChosenThreshold | undefined,
+  earlier: EarlierThreshold | undefined,
+  warmStart?: AnyModel,
 ): Promise<Fitted> {
-  const { gpu, signal, onProgress, positive, minRecall, minPrecision } = options;
-  const needsOutOfFold = wantsThreshold(options);
+  const { gpu, signal, onProgress, minAccuracy } = options;
+  const needsOutOfFold = wantsOutOfFold(options) || earlier === "balanced";
   const share = needsFolds(estimator, { needsOutOfFold }) ? FIRST_FIT_SHARE : 1;
   const report = (progress: Progress): void => {
     const { fraction } = progress;
@@ -46,7 +51,7 @@ export async function fitStage(
   const request: FitRequest = {
     X: rows.X,
     y: rows.y,
-    options: { zeroBased, sampleWeight: rows.weights, onProgress: onProgress && report },
+    options: { zeroBased, sampleWeight: rows.weights, warmStart, onProgress: onProgress && report },
     splitting: splittingOf(rows, all, options.search?.folds, options.seed ?? estimator.options.seed),
     needsOutOfFold,
   };
@@ -55,14 +60,31 @@ export async function fitStage(
       ? await withGpu(gpu, signal, (session) => fitElsewhere(estimator, request, signal, session))
       : runSteps(fitAndCalibrate(estimator, request, fitRuntime(estimator.options)));
   const model = withTarget(fitted as Model, options);
-  if (model.kind !== "classifier" || model.state.positive === undefined) return { model };
-  if (!needsOutOfFold || !outOfFold || positive === undefined)
-    return searched ? { model: model.withThreshold(searched), threshold: searched } : { model };
+  if (model.kind !== "classifier") return { model };
+  const hasTwo = model.state.positive !== undefined;
+  const threshold =
+    hasTwo && outOfFold ? placeThreshold(model, rows, outOfFold.decisions, options, earlier) : undefined;
+  const placed = threshold ?? (hasTwo && earlier !== "balanced" ? earlier : undefined);
+  const decided = placed ? model.withThreshold(placed) : model;
+  if (minAccuracy === undefined || !outOfFold) return { model: decided, threshold };
+  return { model: withState(decided, { sure: surenessOf(decided, rows, outOfFold, minAccuracy) }), threshold };
+}
+
+function placeThreshold(
+  model: Classifier,
+  rows: Subset,
+  outOfFold: Float64Array,
+  options: TrainOptions,
+  earlier: EarlierThreshold | undefined,
+): ChosenThreshold | undefined {
+  const { positive, minRecall, minPrecision } = options;
+  if (positive === undefined) return undefined;
   const y = rows.y.map((label, row) => (rows.weights?.[row] === 0 ? null : label));
   const scored = (decisions: Float64Array): ScoredRows => scoredRows(y, decisions, model.classes, positive);
+  if (!wantsThreshold(options))
+    return earlier === "balanced" ? balancedThreshold(scored(outOfFold), positive) : undefined;
   const wanted = { positive, minRecall, minPrecision };
-  const threshold = promisedThreshold(scored(outOfFold.decisions), scored(model.decisionFunction(rows.X)), wanted);
-  return { model: model.withThreshold(threshold), threshold };
+  return promisedThreshold(scored(outOfFold), scored(model.decisionFunction(rows.X)), wanted);
 }
 
 /** The model with what is known of its target. A class may have all its rows in the held-out period. */

@@ -9,7 +9,7 @@ import type { Problem } from "./plan.js";
 import { sampleOf } from "./splits.js";
 import type { Subset } from "./subset.js";
 import { withLocation } from "./subset.js";
-import { wantsThreshold } from "./threshold.js";
+import { wantsOutOfFold } from "./threshold.js";
 import type { Tuned } from "./tune.js";
 
 /** A fit's time grows with about this power of its rows. */
@@ -34,7 +34,7 @@ export async function affordableRows(
     return () =>
       withLocation(rows, () => fitStage("final", estimator, rows, problem, { gpu, signal, seed }, undefined));
   });
-  const fits = wantsThreshold(options) && !needsFolds(estimator, {}) ? 1 / FIRST_FIT_SHARE : 1;
+  const fits = wantsOutOfFold(options) && !needsFolds(estimator, {}) ? 1 / FIRST_FIT_SHARE : 1;
   const all = fits * (holdOut ? 2 : 1) * (count / training.y.length) ** power;
   return rowsFor(all) >= training.y.length ? undefined : sampleOf(problem, training, rowsFor(fits), seed);
 }

@@ -65,7 +65,7 @@ export function inputOf(data: Table | LabelledRows, options: TrainOptions): Inpu
   return "X" in data ? fromRows(data as LabelledRows, options) : fromTable(data as Table, options);
 }
 
-function fromRows({ X, y, zeroBased, groups, sampleWeight }: LabelledRows, options: TrainOptions): Input {
+function fromRows({ X, y, zeroBased, groups, sampleWeight, lines }: LabelledRows, options: TrainOptions): Input {
   const unusable = TABLE_OPTIONS.find((name) => options[name] !== undefined && options[name] !== false);
   if (unusable) throw new SvmError("INVALID_OPTION", `${unusable} is for a table, and the data is { X, y }.`);
   if (options.scale === "rank")
@@ -79,6 +79,7 @@ function fromRows({ X, y, zeroBased, groups, sampleWeight }: LabelledRows, optio
     y: Array.from(y) as Subset["y"],
     groups: groups && options.group !== false ? Array.from(groups) : undefined,
     weights,
+    lines,
   };
   return { all, target: undefined, zeroBased, encoder: undefined, notes: [] };
 }

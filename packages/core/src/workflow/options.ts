@@ -40,6 +40,8 @@ export interface LabelledRows {
   readonly groups?: ArrayLike<Label>;
   /** How much each row counts in the fits. A row of weight 0 is left out. */
   readonly sampleWeight?: ArrayLike<number>;
+  /** Each row's line in its file, which errors then name. */
+  readonly lines?: readonly number[];
 }
 
 /** How `trainModel` searches for the estimator's options. */
@@ -85,6 +87,8 @@ export interface TrainOptions extends Omit<TableEncoderOptions, "group" | "targe
   /** With either of these, the model gets a threshold that reaches it for `positive` on out-of-fold decisions. */
   readonly minRecall?: number;
   readonly minPrecision?: number;
+  /** With this share, `predictWithScores` marks as `isSure` the rows of a kind that is right so often, out of fold. */
+  readonly minAccuracy?: number;
   /** Unless given, "SVC", or "SVR" for a target of quantities. Where text gives most of the features, their linear forms. */
   readonly estimator?: EstimatorName;
   /** The estimator's options, such as `C`. A search leaves them as they are. */
@@ -141,6 +145,7 @@ export function checkTrainOptions(owner: string, given: TrainOptions): TrainOpti
     weight: COLUMN,
     orderBy: ORDER_BY_OR_NONE,
     ...THRESHOLD_RULES,
+    minAccuracy: numberRule("a share above 0 and below 1, such as 0.95", (share) => share > 0 && share < 1),
     estimator: oneOf(...Object.keys(ESTIMATORS)),
     options: OBJECT,
     scale: oneOf("standard", "minmax", "none", "unit", "rank"),

@@ -40,6 +40,10 @@ export interface Problem extends Input {
   readonly warnings: readonly Warning[];
   /** Whether a search would learn the kernel. */
   readonly learnsKernel: boolean;
+  /** The estimator's options that were set to these multiples of the target's standard deviation. */
+  readonly relative: Readonly<Record<string, number>>;
+  /** The column that the rows were found to be sorted by. */
+  readonly timeColumn?: string;
   /** The pipeline, with more options on top of the given ones. A learned kernel brings its own encoding and estimator. */
   estimator(more?: Readonly<Record<string, unknown>>, learned?: Learned): Estimator;
 }
@@ -123,7 +127,7 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
     return new Pipeline<Estimator>([...steps, hasSets ? new MultiLabel(last) : last]);
   };
   const warnings = estimator().kind === "classifier" ? checkClassCount(input) : [];
-  return { ...input, estimator, learnsKernel, warnings, notes };
+  return { ...input, estimator, learnsKernel, relative: units?.relative ?? {}, warnings, notes };
 }
 
 /** Whether a one-class model has labels to be scored on. They are 1 and −1, or the outliers' label is named. */

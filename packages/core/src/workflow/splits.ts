@@ -47,7 +47,7 @@ function withTimes(problem: Problem, options: TrainOptions, isSplit: boolean): P
     times = Array.from(found.times);
     notes.push(NOTES.time(found.name));
   }
-  return { ...problem, all: { ...problem.all, times }, notes };
+  return { ...problem, all: { ...problem.all, times }, notes, timeColumn: found ? found.name : undefined };
 }
 
 function givenTimes({ all, encoder }: Problem, orderBy: OrderBy): number[] {

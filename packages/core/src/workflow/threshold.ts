@@ -12,6 +12,10 @@ export function wantsThreshold({ minRecall, minPrecision }: TrainOptions): boole
   return (minRecall ?? minPrecision) !== undefined;
 }
 
+export function wantsOutOfFold(options: TrainOptions): boolean {
+  return wantsThreshold(options) || options.minAccuracy !== undefined;
+}
+
 export function checkCanThreshold({ kind }: Estimator, positive: Label | undefined): void {
   if (kind === "classifier" && positive !== undefined) return;
   const found = {

@@ -2,6 +2,7 @@ import { remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { ChosenThreshold, Label } from "@svm/metrics";
 import type { AnyModel, Model, MultiLabelModel } from "@svm/model";
 import { withDecisions } from "@svm/model";
+import { withState } from "@svm/model/internal";
 import { needsFolds } from "../calibration/calibrate.js";
 import type { EstimatorName } from "../estimators/build.js";
 import { Budget } from "./budget.js";
@@ -16,10 +17,12 @@ import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, ty
 import { DEFAULT_OUTLIER_SHARE, outlierLabels } from "./outliers.js";
 import { encodeColumns, labelledRows, type Problem, positiveIn, problemOf } from "./plan.js";
 import { readInTime } from "./read-in-time.js";
+import { trainedSettings } from "./settings.js";
 import { split, withSplitting } from "./splits.js";
 import type { Subset } from "./subset.js";
 import { withLocation } from "./subset.js";
-import { checkCanThreshold, wantsThreshold } from "./threshold.js";
+import { checkCanBeSure, neverSure } from "./sure.js";
+import { checkCanThreshold, wantsOutOfFold, wantsThreshold } from "./threshold.js";
 import { tune } from "./tune.js";
 import { isOftenZero } from "./units.js";
 
@@ -75,7 +78,7 @@ export async function trainModel(
   const problem = withSplitting(
     planned,
     options,
-    isScored || needsFolds(first, { needsOutOfFold: wantsThreshold(options) }),
+    isScored || needsFolds(first, { needsOutOfFold: wantsOutOfFold(options) }),
   );
   const { all, target } = problem;
   const warnings: Warning[] = [];
@@ -90,6 +93,7 @@ export async function trainModel(
 
   const scored = isScored ? rowsToScore(problem, options, hasLabels) : all;
   if (wantsThreshold(options)) checkCanThreshold(first, positive);
+  if (options.minAccuracy !== undefined) checkCanBeSure(first);
   const [training, heldOutRows] =
     holdOut > 0 ? split(problem, scored, holdOut, { groups: scored.groups, times: scored.times, seed }) : [scored];
   const tuned = options.search && (await tune(problem, training, { ...options, positive }, budget));
@@ -101,12 +105,15 @@ export async function trainModel(
   const estimator = problem.estimator(tuned?.options, tuned?.learned);
   const hasFloor = options.floor === undefined && first.kind === "regressor" && isOftenZero(labelledRows(problem).y);
   const floor = hasFloor ? 0 : options.floor;
+  const settings = trainedSettings(data, options, problem, tuned, positive);
   const fit = async (rows: Subset, stage: "holdOut" | "final"): Promise<Fitted> => {
     const own = { ...options, positive, floor };
     const timed = budget ? withTimeLimit(problem, tuned, options, budget) : estimator;
     const fitted = await withLocation(rows, () => fitStage(stage, timed, rows, problem, own, tuned?.threshold));
     warn(fitted.threshold?.warnings ?? []);
-    return fitted;
+    const model = withState(fitted.model, { settings });
+    if (model.kind !== "classifier") return { model };
+    return { model, threshold: model.threshold ? (fitted.threshold ?? tuned?.threshold) : undefined };
   };
   // Where there is no time for both fits, the one that is scored is kept.
   const sample = budget && (await affordableRows(problem, estimator, training, { ...options, holdOut }, budget));
@@ -129,6 +136,7 @@ export async function trainModel(
     ]);
   }
   const { model, threshold } = (sample && scoredFit) ?? (await fit(sample ?? all, "final"));
+  if (model.kind === "classifier") warn(neverSure(model.sure));
   const fittedRows = (sample ?? all).y.length;
   const givenRows = "X" in data ? data.y.length : data.rows.length;
   const hasDefaultShare = first.kind === "one-class" && (options.options?.nu ?? tuned?.options.nu) === undefined;

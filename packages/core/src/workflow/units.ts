@@ -20,19 +20,29 @@ export function inTargetUnits(
   { options }: Estimator,
   y: Subset["y"],
   { options: given = {}, scaleTarget }: TrainOptions,
-): { options: Record<string, number>; notes: Note[] } {
-  const { spread } = unitsOf(toTargets(y, y.length), toSampleWeights(undefined, y.length), true);
+): { options: Record<string, number>; relative: Record<string, number>; notes: Note[] } {
+  const spread = spreadOf(y);
   const { C, epsilon, loss } = options as { C: number; epsilon?: number; loss?: string };
   const scaled = Object.entries({ C: loss === "squaredEpsilonInsensitive" ? undefined : C, epsilon }).flatMap(
     ([name, value]) =>
-      value !== undefined && (scaleTarget || given[name] === undefined) ? [[name, value * spread] as const] : [],
+      value !== undefined && (scaleTarget || given[name] === undefined) ? [[name, value] as const] : [],
   );
   // The defaults suit a spread near 1, and such a target keeps the results that other libraries give.
-  if (!scaleTarget && spread > 1 / 3 && spread < 3) return { options: {}, notes: [] };
+  if (!scaleTarget && spread > 1 / 3 && spread < 3) return { options: {}, relative: {}, notes: [] };
+  const relative = Object.fromEntries(scaled);
   return {
-    options: Object.fromEntries(scaled),
+    options: multiplied(relative, spread),
+    relative,
     notes: scaled.length > 0 && !scaleTarget ? [NOTES.targetUnits(spread)] : [],
   };
+}
+
+export function spreadOf(y: Subset["y"]): number {
+  return unitsOf(toTargets(y, y.length), toSampleWeights(undefined, y.length), true).spread;
+}
+
+export function multiplied(options: Readonly<Record<string, number>>, factor: number): Record<string, number> {
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, value * factor]));
 }
 
 /** Whether labelled rows are to be standardised unasked. A user who gives C, γ or a kernel has the columns' own units in mind. */

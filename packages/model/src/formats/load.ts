@@ -28,7 +28,6 @@ import type { RuntimeOptions } from "../runtime/runtime.js";
 import { RUNTIME_RULES, runtimeSource } from "../runtime/runtime.js";
 import type { KernelFunction, ModelKernel } from "../state/custom-kernel.js";
 import { fingerprint } from "../state/custom-kernel.js";
-import type { Profile } from "../state/profile.js";
 import { IMPORTED_REPORT } from "../state/report.js";
 import { FORMAT, VERSION } from "../state/saved-form.js";
 import type { DecisionState, LinearObjective, ModelKind, ModelState, Origin, RegressorState } from "../state/state.js";
@@ -38,6 +37,7 @@ import { readBytes } from "./load-bytes.js";
 import { readIntervals } from "./load-intervals.js";
 import { readLibsvmHeader } from "./load-libsvm-header.js";
 import { readMachines, readReport, readSigmoid } from "./load-machines.js";
+import { readProfile, readSettings, readSureness } from "./load-service.js";
 
 /** For `loadModel`. */
 export interface LoadOptions extends RuntimeOptions {
@@ -74,7 +74,15 @@ function readState(root: Field, kernelFunction: KernelFunction | undefined): Mod
       const count = root.get("linear").value === null ? pairCount(classes.length) : restCount(classes.length);
       const threshold = readThreshold(root.get("threshold"), classes);
       const positive = optional<Label>("positive", oneOfTwo(classes));
-      return { ...decisions(count), kind, classes, threshold, positive, byDecision };
+      return {
+        ...decisions(count),
+        kind,
+        classes,
+        threshold,
+        positive,
+        byDecision,
+        sure: readSureness(root.get("sure")),
+      };
     }
     case "one-class":
       return { ...decisions(1), kind, positive: optional<Label>("positive", LABEL) };
@@ -184,6 +192,7 @@ function readDecisions(
   const shared = {
     origin,
     steps,
+    settings: readSettings(root.get("settings")),
     profile: readProfile(root.get("profile"), steps[0]?.inputWidth ?? columns),
     columns,
     zeroBased: root.get("zeroBased").orNull<boolean>(BOOLEAN),
@@ -207,17 +216,6 @@ function readDecisions(
   }
   if (kernel.type === "precomputed") return { ...shared, form: "precomputed", kernel };
   return { ...shared, form: "kernel", kernel, supportVectors };
-}
-
-function readProfile(field: Field, width: number): Profile | undefined {
-  if (field.value === undefined) return undefined;
-  const columns = field.get("columns").rising(width);
-  return {
-    columns,
-    means: field.get("means").numbers(columns.length),
-    least: field.get("least").numbers(columns.length + 1),
-    most: field.get("most").numbers(columns.length + 1),
-  };
 }
 
 function readKernel(field: Field, vectors: Matrix, evaluate: KernelFunction | undefined): ModelKernel {

@@ -4,13 +4,15 @@ import { describe, SvmError } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import { checkLabels, checkScorable } from "@svm/metrics/internal";
 import { trainingFits } from "../decisions/training-fit.js";
-import { countVotes, firstLargest, pairAt, votesWithConfidence } from "../multiclass/pairs.js";
+import { countVotes, firstLargest, pairAt, pairPlace, votesWithConfidence } from "../multiclass/pairs.js";
 import { restProbabilities } from "../multiclass/rest.js";
 import { couple, coupleInOrder } from "../probability/coupling.js";
 import { logistic } from "../probability/sigmoid.js";
 import { generate, logOddsOf } from "../state/machine.js";
+import { withoutThresholdRules } from "../state/settings.js";
 import type { ClassifierState } from "../state/state.js";
 import { checkHasProbabilities, checkIsFitted, libsvmOrder, oneMachine, predictsByDecision } from "../state/state.js";
+import type { Sureness } from "../state/sure.js";
 import type { Threshold, ThresholdInput } from "../state/threshold.js";
 import { labelAt, toThreshold } from "../state/threshold.js";
 import type { RowExplanation } from "./explain.js";
@@ -18,6 +20,12 @@ import { explainRows } from "./explain.js";
 import type { ReadyDecisions } from "./fitted-model.js";
 import { FittedModel, withState } from "./fitted-model.js";
 import { checkTopCount, type RankedLabel, topLabels } from "./top-labels.js";
+
+/** A row's prediction, and by how much that class leads its nearest rival. */
+export interface Answer {
+  readonly label: Label;
+  readonly lead: number;
+}
 
 /** A fitted classifier: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
 export class Classifier<L extends Label = Label> extends FittedModel<ClassifierState<L>, L> {
@@ -37,6 +45,19 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     this.#byDecision = predictsByDecision(state);
     this.#order = libsvmOrder(state);
     Object.freeze(this);
+  }
+
+  /** For `predictWithScores` and `trainModel`. */
+  static answersOf(model: Classifier, X: Rows): Answer[] {
+    return model.mapRows(X, (decisions) => {
+      const best = model.bestOf(decisions);
+      return { label: model.classes[best], lead: model.#lead(decisions, best) };
+    });
+  }
+
+  /** Which rows `predictWithScores` calls sure, if the model was trained with `minAccuracy`. */
+  get sure(): Sureness | null {
+    return this.state.sure ? { ...this.state.sure } : null;
   }
 
   predict(X: Rows): L[] {
@@ -127,10 +148,11 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
 
   /**
    * For two classes: a model that predicts `classes[1]` where the decision is at least this number. It also takes what
-   * `chooseThreshold` returns. Decisions and probabilities stay as they are.
+   * `chooseThreshold` returns. Decisions and probabilities stay as they are. `sure` is lost, since it was for the old threshold.
    */
   withThreshold(threshold: ThresholdInput): this {
-    return withState(this, { threshold: toThreshold(threshold, this.classes) });
+    const settings = withoutThresholdRules(this.state.settings);
+    return withState(this, { threshold: toThreshold(threshold, this.classes), sure: undefined, settings });
   }
 
   /** For two classes: α, ξ and the KKT state of each training row. */
@@ -148,6 +170,18 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     const { threshold, classes } = this;
     if (threshold) return classes.indexOf(labelAt(threshold, classes, decisions[0]));
     return firstLargest(this.#byDecision ? this.#votes(decisions) : this.#probabilities(decisions), this.#order);
+  }
+
+  /** In the scores that chose the class, or where there are many pairs, in the closest of its own. */
+  #lead(decisions: Float64Array, best: number): number {
+    const { threshold, classes, state } = this;
+    const scores = this.#byDecision || threshold ? decisions : logOddsOf(state.machines, decisions);
+    if (classes.length === 2) return (2 * best - 1) * (scores[0] - (threshold?.decision ?? 0));
+    const leadOver = (other: number): number =>
+      state.form === "linear"
+        ? scores[best] - scores[other]
+        : Math.sign(best - other) * decisions[pairPlace(best, other, classes.length)];
+    return classes.reduce((least, _, other) => (other === best ? least : Math.min(least, leadOver(other))), Infinity);
   }
 
   #scores(decisions: Float64Array): number[] {

@@ -43,7 +43,10 @@ export function featuresOf(model: AnyModel): Features {
   let linear: LinearWeights | undefined;
   return {
     encode: (X) => prepareInput({ ...state, steps, columns: count }, X, runtime),
-    model: createModel({ ...state, steps: state.steps.slice(steps.length), profile: undefined }, runtime) as Model,
+    model: createModel(
+      { ...state, steps: state.steps.slice(steps.length), profile: undefined, settings: undefined },
+      runtime,
+    ) as Model,
     count,
     hasFeatureMap: map >= 0,
     weights(machine = 0): Map<number, number> {

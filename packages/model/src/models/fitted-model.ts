@@ -20,6 +20,7 @@ import type { Machine } from "../state/machine.js";
 import type { Report } from "../state/report.js";
 import type { SavedModel } from "../state/saved-form.js";
 import { saveState } from "../state/saved-form.js";
+import type { Settings } from "../state/settings.js";
 import type { DecisionState, LibsvmHeader, ModelState } from "../state/state.js";
 import { checkHasCoefficients, checkHasRows } from "../state/state.js";
 import { type CheckOptions, flagsOf } from "./check-rows.js";
@@ -156,6 +157,11 @@ export abstract class FittedModel<State extends ModelState = ModelState, Predict
   get featureNames(): readonly string[] {
     this.#featureNames ??= Object.freeze(featureNamesOf(this.state));
     return this.#featureNames;
+  }
+
+  /** How the model was made, which `refit` repeats. `null` for a stream's, an imported one, or one of an earlier release. */
+  get settings(): Settings | null {
+    return frozenCopy(this.state.settings ?? null);
   }
 
   /** The saved form, which `JSON.stringify` calls for. */

@@ -2,6 +2,7 @@ import type { RowFlag, Rows } from "@svm/features";
 import type { Label } from "@svm/metrics";
 import { checkOneLabel, hasProbabilities } from "../state/state.js";
 import type { CheckOptions } from "./check-rows.js";
+import { Classifier } from "./classifier.js";
 import { checkModel, FittedModel } from "./fitted-model.js";
 import type { Model } from "./model.js";
 
@@ -14,11 +15,21 @@ export interface ScoredPredictions {
   readonly probabilities?: number[][];
   /** As from `checkRows`, so with any number of entries for a row. */
   readonly flags: readonly RowFlag[];
+  /** For a model trained with `minAccuracy`: whether the row is among those that are right that often. A flagged row is not. */
+  readonly isSure?: readonly boolean[];
 }
 
-/** A model's predictions with its decisions and probabilities, for the cost of one of them, and the rows' flags. */
+/** A model's predictions with its decisions and probabilities, for the cost of one of them, and what to doubt in them. */
 export function predictWithScores(model: Model, X: Rows, options: CheckOptions = {}): ScoredPredictions {
-  return { ...unflaggedScores(model, X), flags: model.checkRows(X, options) };
+  const { state } = checkModel(model);
+  if (state.kind !== "classifier" || !state.sure)
+    return { ...unflaggedScores(model, X), flags: model.checkRows(X, options) };
+  const { cutoff } = state.sure;
+  const decided = FittedModel.keepingDecisions(model as Classifier, X);
+  const isSure = Classifier.answersOf(decided, X).map(({ lead }) => cutoff !== null && lead >= cutoff);
+  const flags = model.checkRows(X, options);
+  for (const { row } of flags) isSure[row] = false;
+  return { ...unflaggedScores(decided, X), flags, isSure };
 }
 
 export function unflaggedScores(model: Model, X: Rows): Omit<ScoredPredictions, "flags"> {

@@ -13,5 +13,8 @@ export function withStep<Fitted extends AnyModel>(step: Step, model: Fitted): Fi
     const takes = Number.isNaN(width) ? "text or objects" : width;
     throw new SvmError("SHAPE_MISMATCH", `The step gives ${step.outputWidth} columns, but the model takes ${takes}.`);
   }
-  return createModel({ ...state, steps: [step, ...state.steps], profile: undefined }, runtime) as Fitted;
+  return createModel(
+    { ...state, steps: [step, ...state.steps], profile: undefined, settings: undefined },
+    runtime,
+  ) as Fitted;
 }

@@ -145,7 +145,7 @@ function collapsed({ supportVectors, machines }: Reducible): ReducedSet {
   };
 }
 
-/** The probabilities and the threshold carry over, since the decisions do. Intervals would claim too much. */
+/** The probabilities and the threshold carry over, since the decisions do. Intervals and sure rows would claim too much. */
 function withReducedSet(state: Reducible, set: ReducedSet): Reducible {
   const used = Int32Array.from(new Set(set.machines.flatMap(({ support }) => [...support]))).sort();
   const places = new Int32Array(set.vectors.rows);
@@ -174,7 +174,8 @@ function withReducedSet(state: Reducible, set: ReducedSet): Reducible {
   return {
     ...state,
     ...own,
-    intervals: undefined,
+    ...(state.kind === "regressor" && { intervals: undefined }),
+    ...(state.kind === "classifier" && { sure: undefined }),
     machines,
     supportVectors,
     supportIndices: range(used.length),
@@ -217,6 +218,13 @@ function warningsOf(state: Reducible, shortfall: string | undefined): Warning[] 
       warning(
         "INTERVALS_DROPPED",
         "The reduced model has no intervals, since they were calibrated on the full one's errors.",
+      ),
+    );
+  if (state.kind === "classifier" && state.sure)
+    warnings.push(
+      warning(
+        "SURE_DROPPED",
+        "The reduced model calls no row sure, since the cut-off was set on the full one's scores.",
       ),
     );
   return warnings;

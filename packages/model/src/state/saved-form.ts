@@ -40,6 +40,7 @@ export function savedForm(state: ModelState, isByField: boolean): SavedModel {
     threshold: kind === "classifier" ? state.threshold : undefined,
     positive: "positive" in state ? state.positive : undefined,
     byDecision: "byDecision" in state ? state.byDecision : undefined,
+    sure: kind === "classifier" ? state.sure : undefined,
     floor: kind === "regressor" ? state.floor : undefined,
     intervals: intervals && {
       difficulty: intervals.difficulty && savedForm(intervals.difficulty, false),
@@ -58,6 +59,7 @@ export function savedForm(state: ModelState, isByField: boolean): SavedModel {
     linear:
       state.form === "linear" ? { columns: state.weightColumns, ...state.objective, hasDual: state.hasRows } : null,
     precision: state.precision,
+    settings: state.settings,
     report: isFitted ? saveReport(state.report) : null,
     steps: state.steps.map((step) => step.toJSON()),
     profile: profile && { ...profile, least: Array.from(profile.least), most: Array.from(profile.most) },

@@ -16,6 +16,8 @@ import type { Intervals } from "./intervals.js";
 import { Machines } from "./machine.js";
 import type { Profile } from "./profile.js";
 import type { Report } from "./report.js";
+import type { Settings } from "./settings.js";
+import type { Sureness } from "./sure.js";
 import type { Threshold } from "./threshold.js";
 
 /** All that a model holds. It must not be changed. */
@@ -34,6 +36,7 @@ export type ClassifierState<L extends Label = Label> = DecisionState & {
   readonly positive?: L;
   /** Whether the decisions choose the class though there are probabilities, which would undo the classes' weights. */
   readonly byDecision?: boolean;
+  readonly sure?: Sureness;
 };
 
 export type RegressorState = DecisionState & {
@@ -76,6 +79,8 @@ interface SharedState {
   readonly hasRows: boolean;
   /** Of the rows before the steps, if those are numbers. A stream, an import and formats 1 to 4 have none. */
   readonly profile?: Profile;
+  /** The same models lack these. */
+  readonly settings?: Settings;
 }
 
 /** Decisions that are sums over support vectors. With over two classes, there is a machine for each pair. */
@@ -215,6 +220,8 @@ export function oneMachine<L extends Label>(
     kind: "classifier",
     classes,
     positive: undefined,
+    sure: undefined,
+    settings: undefined,
     origin,
     machines: Machines.from([{ ...machine, support: range(support.length) }]),
     report: origin.type === "fit" ? machine.report : state.report,
