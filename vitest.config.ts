@@ -14,6 +14,7 @@ const shared = {
 const SLOW = [
   "test/packaging.test.ts",
   "apps/demo/test/{playground,your-data}.test.ts",
+  "apps/site/test/site.test.ts",
   "apps/bench/test/*.test.ts",
   "packages/cluster/test/{recovery,redis-faults,search}.test.ts",
   "apps/cli/test/{cluster,decisions,gpu,lost-files,tables,text}.test.ts",

@@ -21,10 +21,13 @@ function run(program, args, { quiet = false, cwd = root, shell = false } = {}) {
 const pnpm = (args, options) =>
   run("npx", ["--yes", packageManager, ...args], { ...options, shell: process.platform === "win32" });
 
-/** Installs, and builds everything or only the given package and what it needs. */
-function setUp({ only, without, ...options } = {}) {
+/**
+ * Installs, and builds everything or only the given package and what it needs. The site's generators are large, so they
+ * are installed only for the tasks that use them.
+ */
+function setUp({ only, without = ["@svm/site"], ...options } = {}) {
   const filter = only ? [`--filter=${only}...`] : [];
-  const left = without ? [`--filter=!${without}`] : [];
+  const left = without.map((name) => `--filter=!${name}`);
   pnpm(["install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false", ...left], options);
   pnpm(["exec", "turbo", "run", "build", "--output-logs=errors-only", ...filter], options);
   // Outside turbo's cache: the result depends on the machine's compiler, and its absence must be said every time.
@@ -35,7 +38,7 @@ const tasks = {
   build: () => setUp(),
   pnpm: (args) => pnpm(args),
   check() {
-    setUp();
+    setUp({ without: [] });
     pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
     pnpm(["exec", "turbo", "run", "typecheck", "--output-logs=errors-only"]);
   },
@@ -44,7 +47,7 @@ const tasks = {
     pnpm(["exec", "vitest", "run", "--project=!slow", ...args]);
   },
   slow(args) {
-    setUp();
+    setUp({ without: [] });
     pnpm(["exec", "vitest", "run", "--project=slow", ...args]);
   },
   runtimes(args) {
@@ -63,6 +66,11 @@ const tasks = {
     setUp({ only: "@svm/demo" });
     pnpm(["--filter", "@svm/demo", "run", "serve", ...args]);
   },
+  site([flag, ...args]) {
+    setUp({ only: "@svm/demo", without: [] });
+    pnpm(["--filter", "@svm/site", "run", "site"]);
+    if (flag === "--serve") pnpm(["--filter", "@svm/demo", "run", "serve", "--outDir", "../site/dist", ...args]);
+  },
   pack([folder = join(root, "dist")]) {
     setUp({ only: "@svm/cli" });
     mkdirSync(folder, { recursive: true });
@@ -79,7 +87,7 @@ const tasks = {
     // Settings of the outer install, such as --global, must not reach the inner ones.
     for (const name of Object.keys(env))
       if (/^npm_config_(global|prefix|location|omit|dry_run)$/i.test(name)) delete env[name];
-    setUp({ only: "@svm/cli", without: "@svm/bench" });
+    setUp({ only: "@svm/cli", without: ["@svm/bench", "@svm/site"] });
     run(process.execPath, [join(root, "scripts/bundle-cli.mjs")]);
   },
   start(args) {

@@ -26,6 +26,12 @@ test.each(manual.flatMap((page) => examplesIn(ROOT + page).map((example) => ({ p
   },
 );
 
+test("the index, from which the site's sidebar is made, lists every page", () => {
+  const listed = [...readFileSync(`${ROOT}docs/index.md`, "utf8").matchAll(/^\| \[.*?\]\((.*?)\)/gm)];
+  const known = ["README.md", "docs/index.md", ...listed.map(([, page]) => `docs/${page}`)];
+  expect(manual.filter((page) => !known.includes(page))).toEqual([]);
+});
+
 test.each([...manual, ...readmes])("every link in %s leads somewhere", (page) => {
   const anchorsOf = (file) =>
     [...readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>

@@ -24,6 +24,7 @@ const MAY_USE = {
   cli: ["linalg", "table", "core", "gpu", "data", "cluster", "onnx"],
   demo: [...NUMERICAL, "gpu", "data", "onnx"],
   bench: [...NUMERICAL, "gpu", "data", "native"],
+  site: [],
 };
 const RUN_IN_BROWSERS = [...NUMERICAL, "gpu", "data", "onnx", "demo"];
 

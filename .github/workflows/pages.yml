@@ -1,4 +1,4 @@
-name: Deploy the demo
+name: Deploy the site
 
 on:
   push:
@@ -19,10 +19,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
-      - run: npm run build
+      - run: npm run site
       - uses: actions/upload-pages-artifact@v3
         with:
-          path: apps/demo/dist
+          path: apps/site/dist
 
   deploy:
     needs: build

@@ -69,10 +69,10 @@ export abstract class Estimator implements Learner {
     return model as Model;
   };
 
-  /** Fits the machines, as a generator that yields where a GPU may keep it waiting. For this package only. */
+  /** Fits the machines, as a generator that yields where a GPU may keep it waiting. @internal */
   abstract fitInSteps(X: Rows, y: ArrayLike<unknown>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel>;
 
-  /** Also for this package: the choices that every fold must share, made on all the rows. */
+  /** The choices that every fold must share, made on all the rows. @internal */
   forFolds(_X: Rows, y: ArrayLike<unknown>, weights: Float64Array): FoldSetting<Estimator> {
     return { estimator: this, y: y as ArrayLike<Label>, weights, warnings: [] };
   }
