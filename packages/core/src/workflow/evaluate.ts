@@ -17,7 +17,17 @@ import {
 } from "@svm/metrics";
 import type { ClassBaselines, RegressionBaselines } from "@svm/metrics/internal";
 import { classBaselines, defaultPositive, LABEL, regressionBaselines } from "@svm/metrics/internal";
-import type { AnyModel, Model, MultiLabelModel, PredictionInterval, ScoredPredictions, Sureness } from "@svm/model";
+import type {
+  AnyModel,
+  Classifier,
+  Model,
+  MultiLabelModel,
+  OneClassModel,
+  PredictionInterval,
+  Regressor,
+  ScoredPredictions,
+  Sureness,
+} from "@svm/model";
 import { predictWithScores } from "@svm/model";
 import { checkModel, DEFAULT_COVERAGE, unflaggedScores } from "@svm/model/internal";
 import { evaluateLabels, type MultiLabelEvaluation } from "./evaluate-labels.js";
@@ -64,18 +74,27 @@ export interface RegressionScores
 type IntervalScores = Readonly<Record<"coverage" | "covered" | "meanWidth", number>>;
 
 /** What `evaluateModel` found. */
-export interface Evaluation {
-  readonly scores: ClassScores | RegressionScores;
+export interface Evaluation<Scores = ClassScores | RegressionScores, L extends Label = Label> {
+  readonly scores: Scores;
   /** The rows of `X` that have a target. The other lists have an entry for each. */
   readonly indices: readonly number[];
-  readonly actual: readonly Label[];
-  readonly predicted: readonly Label[];
+  readonly actual: readonly L[];
+  readonly predicted: readonly L[];
   /** Of two classes: the decision, negated if need be so that it is higher for `scores.positive`. */
   readonly positiveScores?: readonly number[];
   /** As from `predictProba`, if the model has them. */
   readonly probabilities?: readonly (readonly number[])[];
   readonly warnings: readonly Warning[];
 }
+
+/** The evaluation of this kind of model. */
+export type EvaluationOf<Fitted extends AnyModel> = [Fitted] extends [{ readonly kind: "regressor" }]
+  ? Evaluation<RegressionScores, number>
+  : [Fitted] extends [{ readonly kind: "classifier" | "one-class" }]
+    ? Evaluation<ClassScores>
+    : Fitted extends { readonly kind: "multi-label" }
+      ? MultiLabelEvaluation
+      : Evaluation;
 
 /** For `evaluateModel`. */
 export interface EvaluationOptions {
@@ -92,6 +111,18 @@ export interface EvaluationOptions {
 const LEAST_CLASS_ROWS = 5;
 
 /** Scores a model on rows with known targets. A row whose target is `null` is left out. */
+export function evaluateModel(
+  model: Classifier | OneClassModel,
+  X: Rows,
+  y: ArrayLike<Label | null>,
+  options?: EvaluationOptions,
+): Evaluation<ClassScores>;
+export function evaluateModel(
+  model: Regressor,
+  X: Rows,
+  y: ArrayLike<Label | null>,
+  options?: EvaluationOptions,
+): Evaluation<RegressionScores, number>;
 export function evaluateModel(
   model: Model,
   X: Rows,

@@ -26,14 +26,18 @@ import type { GridSearchResult, ScoredPoint } from "../selection/grid-search.js"
 import { FOLDS, type SearchOptions } from "../selection/plan.js";
 
 /** Rows of named cells, one of which is the target. The result of `parseCsv` is one. */
-export interface Table extends NamedRows {
+export interface Table<Row extends object = NamedRows["rows"][number]> extends Omit<NamedRows, "rows"> {
+  readonly rows: readonly Row[];
   readonly dialect?: TableEncoderOptions["dialect"] & { readonly header?: boolean };
 }
 
+/** One row's class, quantity or set of labels, or `null` if it has none. */
+export type Target = Label | readonly Label[] | null;
+
 /** Rows of numbers, and a target for each. The result of `parseLibsvm` is one. */
-export interface LabelledRows {
+export interface LabelledRows<Y extends Target = Target> {
   readonly X: Rows;
-  readonly y: ArrayLike<Label | readonly Label[] | null>;
+  readonly y: ArrayLike<Y>;
   /** The index base of the file, which the model keeps. */
   readonly zeroBased?: boolean;
   /** Rows of one group stay together, in folds and when held out. */

@@ -57,8 +57,8 @@ export interface Learned {
 const MANY_CLASSES = 30;
 
 /** Makes the choices and the checks of `trainModel`, and fits no model. */
-export function planTraining(data: Table | LabelledRows, options: TrainOptions = {}): TrainingPlan {
-  const read = readInTime(data, checkTrainOptions("planTraining", options));
+export function planTraining(data: Table<object> | LabelledRows, options: TrainOptions = {}): TrainingPlan {
+  const read = readInTime(data as Table | LabelledRows, checkTrainOptions("planTraining", options));
   const problem = read.placed(problemOf(read.data, read.options));
   const estimator = problem.estimator();
   const classes =

@@ -1,19 +1,26 @@
 import { remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { ChosenThreshold, Label } from "@svm/metrics";
-import type { AnyModel, Model, MultiLabelModel } from "@svm/model";
+import type { AnyModel, Model } from "@svm/model";
 import { withDecisions } from "@svm/model";
 import { withState } from "@svm/model/internal";
 import { needsFolds } from "../calibration/calibrate.js";
 import type { EstimatorName } from "../estimators/build.js";
 import { Budget } from "./budget.js";
-import { type Evaluation, evaluateModel } from "./evaluate.js";
-import type { MultiLabelEvaluation } from "./evaluate-labels.js";
+import { type Evaluation, type EvaluationOf, evaluateModel } from "./evaluate.js";
 import type { Fitted } from "./final-fit.js";
 import { fitStage } from "./final-fit.js";
 import { affordableRows, withTimeLimit } from "./fit-in-time.js";
+import type { CheckedOptions, InferredModel, NamedOr, Option } from "./inference.js";
 import type { Note } from "./notes.js";
 import { NOTES } from "./notes.js";
-import { checkTrainOptions, type LabelledRows, type Table, type TrainOptions, type Tuning } from "./options.js";
+import {
+  checkTrainOptions,
+  type LabelledRows,
+  type Table,
+  type Target,
+  type TrainOptions,
+  type Tuning,
+} from "./options.js";
 import { DEFAULT_OUTLIER_SHARE, outlierLabels } from "./outliers.js";
 import { encodeColumns, labelledRows, type Problem, positiveIn, problemOf } from "./plan.js";
 import { readInTime } from "./read-in-time.js";
@@ -34,7 +41,7 @@ export interface TrainedModel<Fitted extends AnyModel = Model> {
   /** The column that was predicted, if the data was a table. */
   readonly target: string | undefined;
   /** Of a model with the same options that was fitted without the held-out rows. Absent with `holdOut: 0`, and for outliers with no labels. */
-  readonly heldOut: (Fitted extends MultiLabelModel ? MultiLabelEvaluation : Evaluation) | undefined;
+  readonly heldOut: EvaluationOf<Fitted> | undefined;
   /** That model, for more checks on the rows in `heldOut.indices`. */
   readonly heldOutModel: Fitted | undefined;
   readonly search: Tuning | undefined;
@@ -48,16 +55,38 @@ export interface TrainedModel<Fitted extends AnyModel = Model> {
   readonly warnings: readonly Warning[];
 }
 
+/** A `TrainedModel` in which what these options are sure to give is not `undefined`. */
+export type TrainedWith<Fitted extends AnyModel, Options> = TrainedModel<Fitted> &
+  (IsScored<Options> extends true
+    ? { readonly heldOut: EvaluationOf<Fitted>; readonly heldOutModel: Fitted }
+    : unknown) &
+  (Option<Options, "search"> extends object ? { readonly search: Tuning } : unknown);
+
+type IsScored<Options> =
+  0 extends Option<Options, "holdOut"> ? false : "OneClassSVM" extends Option<Options, "estimator"> ? false : true;
+
 const FEW_ROWS = 20;
 
 /**
  * Takes a table or labelled rows to a fitted, scored model. It holds some rows out, searches on the rest if asked,
  * scores the chosen options on the held-out rows, and then fits them on all the rows.
+ *
+ * The model's kind, its labels and the rows that it takes follow from the types of the data and the options. Where those
+ * say too little, name the model's type: `trainModel<Classifier<string>>(table, options)`.
  */
-export function trainModel<Fitted extends AnyModel = Model>(
-  data: Table | LabelledRows,
-  options?: TrainOptions,
-): Promise<TrainedModel<Fitted>>;
+export function trainModel<
+  Fitted extends AnyModel = never,
+  Row extends object = object,
+  Y extends Target = Target,
+  const Options extends TrainOptions = TrainOptions,
+>(
+  data: Table<Row> | LabelledRows<Y>,
+  options: CheckedOptions<Options, Row> | undefined,
+): Promise<TrainedWith<NamedOr<Fitted, InferredModel<Row, Y, Options>>, Options>>;
+/** The same with every option at its default. */
+export function trainModel<Fitted extends AnyModel = never, Row extends object = object, Y extends Target = Target>(
+  data: Table<Row> | LabelledRows<Y>,
+): Promise<TrainedWith<NamedOr<Fitted, InferredModel<Row, Y, unknown>>, unknown>>;
 export async function trainModel(
   data: Table | LabelledRows,
   given: TrainOptions = {},

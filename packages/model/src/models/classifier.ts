@@ -28,7 +28,11 @@ export interface Answer {
 }
 
 /** A fitted classifier: a machine for each pair of classes, or from a linear estimator for each class against the rest. */
-export class Classifier<L extends Label = Label> extends FittedModel<ClassifierState<L>, L> {
+export class Classifier<L extends Label = Label, Input extends Rows = Rows> extends FittedModel<
+  ClassifierState<L>,
+  L,
+  Input
+> {
   /** Sorted: numbers by value, strings by code point. */
   readonly classes: readonly L[];
   /** The decision at which `predict` changes class, if `withThreshold` has set one. */
@@ -60,7 +64,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
     return this.state.sure ? { ...this.state.sure } : null;
   }
 
-  predict(X: Rows): L[] {
+  predict(X: Input): L[] {
     const { threshold, classes } = this;
     if (classes.length === 2 && this.#byDecision && !this.#order && !threshold)
       return labelsBySign(this.decisionFunction(X), classes);
@@ -68,7 +72,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For each row, the `k` best classes, or all if there are fewer. The first is what `predict` gives, and the scores are those of `classScores`. */
-  predictTop(X: Rows, k: number): RankedLabel<L>[][] {
+  predictTop(X: Input, k: number): RankedLabel<L>[][] {
     checkTopCount(k);
     return this.mapRows(X, (decisions) => {
       const ranked = topLabels(this.classes, this.#scores(decisions), Infinity, this.#order);
@@ -78,7 +82,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** The share of rows predicted right. */
-  score(X: Rows, y: ArrayLike<L>): number {
+  score(X: Input, y: ArrayLike<L>): number {
     const predicted = this.predict(X);
     checkLabels(y, checkScorable(predicted.length));
     if (typeof y[0] !== typeof this.classes[0]) {
@@ -89,18 +93,18 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For two classes: f(x) for each row, positive for `classes[1]`. */
-  decisionFunction(X: Rows): Float64Array {
+  decisionFunction(X: Input): Float64Array {
     this.onlyMachine("decisionFunction");
     return this.decide(this.prepare(X));
   }
 
   /** For each row, each class's probability if the model has those, else its votes or a linear model's decision. scikit-learn's SVC always gives votes. The first largest is what `predict` gives, except that neither a threshold nor class weights move probabilities. */
-  classScores(X: Rows): number[][] {
+  classScores(X: Input): number[][] {
     return this.mapRows(X, (decisions) => this.#scores(decisions));
   }
 
   /** For each row, the probability of each class. The fit needs `probability: true`. */
-  predictProba(X: Rows): number[][] {
+  predictProba(X: Input): number[][] {
     if (this.classes.length > 1) checkHasProbabilities(this.state);
     return this.mapRows(X, (decisions) => this.#probabilities(decisions));
   }
@@ -117,14 +121,14 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For two classes: |f(x)|/‖w‖, each row's distance to the boundary in the kernel's feature space. */
-  distance(X: Rows): Float64Array {
+  distance(X: Input): Float64Array {
     this.onlyMachine("distance");
     const { margin } = this;
     return this.decisionFunction(X).map((decision) => (decision === 0 ? 0 : Math.abs(decision) * margin));
   }
 
   /** For each row, the decisions of the pairs (0,1), (0,2) … (1,2) …, positive for the later class. */
-  pairwiseDecisions(X: Rows): number[][] {
+  pairwiseDecisions(X: Input): number[][] {
     if (this.state.form === "linear" && this.classes.length > 2) {
       throw new SvmError(
         "NOT_AVAILABLE",
@@ -156,7 +160,7 @@ export class Classifier<L extends Label = Label> extends FittedModel<ClassifierS
   }
 
   /** For two classes: α, ξ and the KKT state of each training row. */
-  explain(X: Rows, y: ArrayLike<L>): RowExplanation[] {
+  explain(X: Input, y: ArrayLike<L>): RowExplanation[] {
     this.onlyMachine("explain");
     const { state, runtime } = this;
     const { fitOf, decisions } = trainingFits(state, runtime, X, y);

@@ -45,8 +45,15 @@ export interface AsyncPredictOptions {
   readonly signal?: AbortSignal;
 }
 
-/** What all models share. A model never changes: apart from `state`, what it hands out is frozen, or a new copy. */
-export abstract class FittedModel<State extends ModelState = ModelState, Prediction = unknown> {
+/**
+ * What all models share. A model never changes: apart from `state`, what it hands out is frozen, or a new copy.
+ * `Input` is the type of the rows that it takes, which `trainModel` infers from a table's rows.
+ */
+export abstract class FittedModel<
+  State extends ModelState = ModelState,
+  Prediction = unknown,
+  Input extends Rows = Rows,
+> {
   /** All that the model holds, for code that converts or draws it. Its arrays are the model's own: do not write to them. */
   declare readonly state: State;
   /** The back end and threads that it predicts on. */
@@ -91,10 +98,10 @@ export abstract class FittedModel<State extends ModelState = ModelState, Predict
     return withReadyDecisions(model, { X, rows, table: model.decide(rows) });
   }
 
-  abstract predict(X: Rows): Prediction[];
+  abstract predict(X: Input): Prediction[];
 
   /** `predict`, on a `gpu` if one is given. */
-  predictAsync(X: Rows, options: AsyncPredictOptions = {}): Promise<Prediction[]> {
+  predictAsync(X: Input, options: AsyncPredictOptions = {}): Promise<Prediction[]> {
     return withDecisions(this, X, options, (model) => model.predict(X));
   }
 
@@ -102,12 +109,12 @@ export abstract class FittedModel<State extends ModelState = ModelState, Predict
    * What each column or word adds to each row's decision. They sum to the decision less one constant: a linear model's
    * intercept, or any other model's decision for a typical row.
    */
-  contributions(X: Rows, options: ContributionOptions = {}): Contributions[] {
+  contributions(X: Input, options: ContributionOptions = {}): Contributions[] {
     return contributionsOf(this, X, options, () => this.mapRows(X, (decisions) => this.bestOf(decisions)));
   }
 
   /** What is unlike the training rows in each row, so that its prediction deserves no trust. In the order of the rows. */
-  checkRows(X: Rows, options: CheckOptions = {}): RowFlag[] {
+  checkRows(X: Input, options: CheckOptions = {}): RowFlag[] {
     return flagsOf(this.state, X, options);
   }
 

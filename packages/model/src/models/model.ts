@@ -1,4 +1,6 @@
+import type { Rows } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
+import type { Label } from "@svm/metrics";
 import type { ModelState } from "../state/state.js";
 import { Classifier } from "./classifier.js";
 import { MultiLabelModel } from "./multi-label.js";
@@ -6,7 +8,7 @@ import { OneClassModel } from "./one-class.js";
 import { Regressor } from "./regressor.js";
 
 /** A fitted model with one prediction for each row. `kind` tells which. */
-export type Model = Classifier | Regressor | OneClassModel;
+export type Model<Input extends Rows = Rows> = Classifier<Label, Input> | Regressor<Input> | OneClassModel<Input>;
 
 /** That, or a model with several labels for each row. */
 export type AnyModel = Model | MultiLabelModel;

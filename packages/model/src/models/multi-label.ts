@@ -13,7 +13,11 @@ import type { RankedLabel } from "./top-labels.js";
 import { checkTopCount, topLabels } from "./top-labels.js";
 
 /** A model that gives each row any number of labels. It has a machine for each label, which decides on that one alone. */
-export class MultiLabelModel<L extends Label = Label> extends FittedModel<MultiLabelState<L>, L[]> {
+export class MultiLabelModel<L extends Label = Label, Input extends Rows = Rows> extends FittedModel<
+  MultiLabelState<L>,
+  L[],
+  Input
+> {
   /** The labels, sorted. */
   readonly classes: readonly L[];
   #machines: readonly Classifier<boolean>[] | undefined;
@@ -25,7 +29,7 @@ export class MultiLabelModel<L extends Label = Label> extends FittedModel<MultiL
   }
 
   /** For each row, the labels whose decision is above 0, or whose probability is above ½ if the model predicts by those. */
-  predict(X: Rows): L[][] {
+  predict(X: Input): L[][] {
     const byDecision = predictsByDecision(this.state);
     return this.mapRows(X, (decisions) => {
       const margins = byDecision ? decisions : logOddsOf(this.state.machines, decisions);
@@ -34,24 +38,24 @@ export class MultiLabelModel<L extends Label = Label> extends FittedModel<MultiL
   }
 
   /** For each row, the `k` best labels, whether or not `predict` gives them. */
-  predictTop(X: Rows, k: number): RankedLabel<L>[][] {
+  predictTop(X: Input, k: number): RankedLabel<L>[][] {
     checkTopCount(k);
     return this.mapRows(X, (decisions) => topLabels(this.classes, this.#scores(decisions), k));
   }
 
   /** For each row, each label's probability if the model has those, or else its decision. */
-  classScores(X: Rows): number[][] {
+  classScores(X: Input): number[][] {
     return this.mapRows(X, (decisions) => this.#scores(decisions));
   }
 
   /** For each row, the probability of each label. They need not add up to 1. The fit needs `probability: true`. */
-  predictProba(X: Rows): number[][] {
+  predictProba(X: Input): number[][] {
     checkHasProbabilities(this.state);
     return this.mapRows(X, (decisions) => this.#probabilities(decisions));
   }
 
   /** The micro-averaged F1 score. */
-  score(X: Rows, y: ArrayLike<LabelSet<L>>): number {
+  score(X: Input, y: ArrayLike<LabelSet<L>>): number {
     return multiLabelReport(y, this.predict(X)).microF1;
   }
 

@@ -10,25 +10,25 @@ import { FittedModel } from "./fitted-model.js";
 export const BOUNDARY_ROUNDING = 1e-13;
 
 /** A fitted region that holds most of the training rows. */
-export class OneClassModel extends FittedModel<OneClassState, 1 | -1> {
+export class OneClassModel<Input extends Rows = Rows> extends FittedModel<OneClassState, 1 | -1, Input> {
   constructor(state: OneClassState, runtime: RuntimeSource, ready?: ReadyDecisions) {
     super(state, runtime, ready);
     Object.freeze(this);
   }
 
   /** Positive inside the region, 0 on its boundary, and negative outside. */
-  decisionFunction(X: Rows): Float64Array {
+  decisionFunction(X: Input): Float64Array {
     const rounding = this.libsvm ? 0 : BOUNDARY_ROUNDING * Math.abs(this.intercept);
     return this.decide(this.prepare(X)).map((decision) => (Math.abs(decision) <= rounding ? 0 : decision));
   }
 
   /** 1 for an inlier and −1 for an outlier. The boundary is inside, except in a model from a LIBSVM file. */
-  predict(X: Rows): (1 | -1)[] {
+  predict(X: Input): (1 | -1)[] {
     return Array.from(this.decisionFunction(X), (decision) => ((this.libsvm ? decision > 0 : decision >= 0) ? 1 : -1));
   }
 
   /** For each row, the probabilities of an inlier and of an outlier: its decision's rank among a LIBSVM file's density marks. */
-  predictProba(X: Rows): number[][] {
+  predictProba(X: Input): number[][] {
     const marks = this.libsvm?.probabilityParameters;
     if (!marks) throw new SvmError("NOT_AVAILABLE", "This model has no probabilities. Use decisionFunction.");
     return Array.from(this.decisionFunction(X), (decision) => {
@@ -39,7 +39,7 @@ export class OneClassModel extends FittedModel<OneClassState, 1 | -1> {
   }
 
   /** The share of rows predicted right, where `y` is 1 for an inlier and −1 for an outlier. */
-  score(X: Rows, y: ArrayLike<number>): number {
+  score(X: Input, y: ArrayLike<number>): number {
     const predicted = this.predict(X);
     const targets = toTargets(y, checkScorable(predicted.length));
     const bad = targets.findIndex((target) => Math.abs(target) !== 1);

@@ -7,8 +7,8 @@ import { checkModel, FittedModel } from "./fitted-model.js";
 import type { Model } from "./model.js";
 
 /** An entry for each row. */
-export interface ScoredPredictions {
-  readonly predictions: readonly Label[];
+export interface ScoredPredictions<Prediction extends Label = Label> {
+  readonly predictions: readonly Prediction[];
   /** As from `decisionFunction`, for two classes or one. */
   readonly decisions?: Float64Array;
   /** As from `predictProba`, for a classifier that has them. */
@@ -20,6 +20,11 @@ export interface ScoredPredictions {
 }
 
 /** A model's predictions with its decisions and probabilities, for the cost of one of them, and what to doubt in them. */
+export function predictWithScores<Fitted extends Model, Input extends Rows = Rows>(
+  model: Fitted & Model<Input>,
+  X: NoInfer<Input>,
+  options?: CheckOptions,
+): ScoredPredictions<ReturnType<Fitted["predict"]>[number]>;
 export function predictWithScores(model: Model, X: Rows, options: CheckOptions = {}): ScoredPredictions {
   const { state } = checkModel(model);
   if (state.kind !== "classifier" || !state.sure)

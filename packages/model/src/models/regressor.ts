@@ -11,7 +11,7 @@ import type { ReadyDecisions } from "./fitted-model.js";
 import { FittedModel } from "./fitted-model.js";
 
 /** A fitted support vector regression. */
-export class Regressor extends FittedModel<RegressorState, number> {
+export class Regressor<Input extends Rows = Rows> extends FittedModel<RegressorState, number, Input> {
   #difficulty: Regressor | undefined;
 
   constructor(state: RegressorState, runtime: RuntimeSource, ready?: ReadyDecisions) {
@@ -25,12 +25,12 @@ export class Regressor extends FittedModel<RegressorState, number> {
     return this.onlyMachine("epsilon").epsilon;
   }
 
-  predict(X: Rows): number[] {
+  predict(X: Input): number[] {
     return Array.from(this.decide(this.prepare(X)), (decision) => this.#floored(decision));
   }
 
   /** For each row, a range that holds the true value with the chance `coverage`. The fit needs `intervals: true`. */
-  predictInterval(X: Rows, options: IntervalOptions = {}): PredictionInterval[] {
+  predictInterval(X: Input, options: IntervalOptions = {}): PredictionInterval[] {
     const { intervals } = this.state;
     if (!intervals)
       throw new SvmError("NOT_AVAILABLE", "This model has no intervals.", [
@@ -51,7 +51,7 @@ export class Regressor extends FittedModel<RegressorState, number> {
   }
 
   /** R²: the share of the variance of `y` that is explained. For a constant `y` it is 1 if matched exactly, else 0. */
-  score(X: Rows, y: ArrayLike<number>): number {
+  score(X: Input, y: ArrayLike<number>): number {
     const predicted = this.predict(X);
     return r2Score(toTargets(y, checkScorable(predicted.length)), predicted);
   }
