@@ -5,7 +5,7 @@ import { isAbsolute, sep } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { WriteStream } from "node:tty";
 import { getSystemErrorMap } from "node:util";
-import { SvmError } from "@svm/core";
+import { SvmError } from "@svm/linalg";
 
 /** A stream that is not the process's own has no file descriptor. */
 interface Descriptor {

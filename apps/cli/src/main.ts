@@ -1,25 +1,28 @@
-import { SvmError } from "@svm/core";
+import { SvmError } from "@svm/linalg";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { convertCommand } from "./commands/convert.js";
-import { evaluateCommand } from "./commands/evaluate.js";
-import { inspectCommand } from "./commands/inspect.js";
-import { libsvmCommand } from "./commands/libsvm.js";
-import { plotCommand } from "./commands/plot.js";
-import { predictCommand } from "./commands/predict.js";
-import { reduceCommand } from "./commands/reduce.js";
-import { refitCommand } from "./commands/refit.js";
-import { trainCommand } from "./commands/train.js";
-import { tuneCommand } from "./commands/tune.js";
-import { workerCommand } from "./commands/worker.js";
 import { Interrupted } from "./interrupt.js";
 import { currentRun, type Io, withRun } from "./io.js";
 import { withFlags } from "./terminal/flag-names.js";
+import { withoutPasswords } from "./terminal/passwords.js";
 import { print, printMessage } from "./terminal/print.js";
-import { withoutPasswords } from "./training/cluster.js";
 
 const FAILED = 1;
 const BAD_USAGE = 2;
+
+const COMMANDS = new Map<string, (program: Command) => Promise<Command>>([
+  ["train", async () => (await import("./commands/train.js")).trainCommand()],
+  ["tune", async () => (await import("./commands/tune.js")).tuneCommand()],
+  ["refit", async () => (await import("./commands/refit.js")).refitCommand()],
+  ["predict", async () => (await import("./commands/predict.js")).predictCommand()],
+  ["evaluate", async () => (await import("./commands/evaluate.js")).evaluateCommand()],
+  ["inspect", async () => (await import("./commands/inspect.js")).inspectCommand()],
+  ["plot", async () => (await import("./commands/plot.js")).plotCommand()],
+  ["reduce", async () => (await import("./commands/reduce.js")).reduceCommand()],
+  ["convert", async () => (await import("./commands/convert.js")).convertCommand()],
+  ["libsvm", async (program) => (await import("./commands/libsvm.js")).libsvmCommand(program)],
+  ["worker", async () => (await import("./commands/worker.js")).workerCommand()],
+]);
 
 function exitCodeOf(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
@@ -34,7 +37,7 @@ function exitCodeOf(error: unknown): number {
   return error.code === "INVALID_OPTION" || error.code === "UNKNOWN_OPTION" ? BAD_USAGE : FAILED;
 }
 
-function svmCommand(): Command {
+async function svmCommand([first]: readonly string[]): Promise<Command> {
   const program = new Command("svm")
     .description("Train, evaluate and run support vector machines.")
     .version(manifest.version)
@@ -46,30 +49,18 @@ function svmCommand(): Command {
       outputError: (message, write) => write(withoutPasswords(message)),
     })
     .exitOverride();
-  for (const command of [
-    trainCommand(),
-    tuneCommand(),
-    refitCommand(),
-    predictCommand(),
-    evaluateCommand(),
-    inspectCommand(),
-    plotCommand(),
-    reduceCommand(),
-    convertCommand(),
-    libsvmCommand(program),
-    workerCommand(),
-  ]) {
-    program.addCommand(command.copyInheritedSettings(program));
-  }
-
+  // Loading the library takes longer than Node takes to start, so only the help and a mistyped name load every command.
+  const named = ["-V", "--version"].includes(first) ? [] : COMMANDS.has(first) ? [first] : [...COMMANDS.keys()];
+  for (const [name, load] of COMMANDS)
+    if (named.includes(name)) program.addCommand((await load(program)).copyInheritedSettings(program));
   return program;
 }
 
 /** Runs the command whose words after "svm" are `argv`, and returns its exit code. */
 export function main(argv: readonly string[], io: Io): Promise<number> {
   return withRun({ argv, io }, () =>
-    svmCommand()
-      .parseAsync(argv, { from: "user" })
+    svmCommand(argv)
+      .then((program) => program.parseAsync(argv, { from: "user" }))
       .then(() => 0, exitCodeOf),
   );
 }

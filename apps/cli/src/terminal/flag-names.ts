@@ -1,6 +1,6 @@
 // The library's remedies name its options. Here they name flags.
 
-import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
+import { type Diagnostic, formatMessage, type Remedy } from "@svm/linalg";
 import { currentRun } from "../io.js";
 
 /** Options whose flag is their own name in kebab case. */

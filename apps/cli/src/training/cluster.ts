@@ -24,11 +24,3 @@ export function redisUrl(flag: string | true | undefined): string {
   if (url) return url;
   throw new SvmError("INVALID_OPTION", "Name the Redis server with --redis redis://HOST:PORT, or in SVM_REDIS_URL.");
 }
-
-/** Hides the password of a misplaced URL, which a message may quote, whole or shortened, as an option or a file. */
-export function withoutPasswords(message: string): string {
-  return currentRun()
-    .argv.flatMap((argument) => /rediss?:\/*(.*:.+)@/is.exec(argument)?.[1] ?? [])
-    .reduce((text, login) => text.replaceAll(login, "***"), message)
-    .replace(/("rediss?:\/\/)[^"@]*…/gi, "$1…");
-}
