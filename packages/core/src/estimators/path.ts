@@ -7,12 +7,18 @@ import type { Estimator } from "./estimator.js";
 import { KernelEstimator } from "./kernel-estimator.js";
 import type { Staged } from "./stages.js";
 
-/** Hands `use` each estimator's model in turn, or what its fit threw. An error that is the same for every C may be thrown. */
+/** An estimator's model, or what its fit threw. */
+export interface PathFit {
+  readonly estimator: Estimator;
+  readonly fitted: AnyModel | { readonly error: unknown };
+}
+
+/** Hands `use` the fits in order, those that were made together in one call. An error that is the same for every C may be thrown. */
 export function* fitPath(
   estimators: readonly Estimator[],
   staged: Staged,
   runtimeOf: (estimator: Estimator) => FitRuntime,
-  use: (fitted: AnyModel | { error: unknown }, estimator: Estimator) => Steps<void>,
+  use: (fits: readonly PathFit[]) => Steps<void>,
 ): Steps<void> {
   const [first] = estimators;
   const { rows, y, sampleWeight } = staged;
@@ -22,20 +28,24 @@ export function* fitPath(
     // A hard margin is another formulation, and so another path.
     const own = path.filter(({ type }) => type === path[0].type);
     const outcomes = yield* first.fitPathInSteps(own, rows, y, { sampleWeight }, runtimeOf(first));
-    for (const [k, outcome] of outcomes.entries())
-      yield* use(outcome instanceof Error ? { error: outcome } : outcome, estimators[k]);
+    yield* use(
+      outcomes.map((outcome, k) => ({
+        estimator: estimators[k],
+        fitted: outcome instanceof Error ? { error: outcome } : outcome,
+      })),
+    );
     if (own.length < path.length) yield* fitPath(estimators.slice(own.length), staged, runtimeOf, use);
     return;
   }
   let warmStart: AnyModel | undefined;
   for (const estimator of estimators) {
-    let fitted: AnyModel | { error: unknown };
+    let fitted: PathFit["fitted"];
     try {
       fitted = yield* estimator.fitInSteps(rows, y, { sampleWeight, warmStart }, runtimeOf(estimator));
       if (fitted.state.hasRows) warmStart = fitted;
     } catch (error) {
       fitted = { error };
     }
-    yield* use(fitted, estimator);
+    yield* use([{ estimator, fitted }]);
   }
 }

@@ -3,7 +3,7 @@
 
 import type { Rows } from "@svm/features";
 import type { CsrMatrix, Warning } from "@svm/linalg";
-import { gather, type Matrix, range } from "@svm/linalg";
+import { gather, type Matrix, type MatrixLike, range } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import { encodeLabels } from "@svm/metrics/internal";
 import type { AnyModel, Model } from "@svm/model";
@@ -11,7 +11,7 @@ import { runSteps, type Steps } from "@svm/qp/internal";
 import { calibrate, needsFolds } from "../calibration/calibrate.js";
 import { buildParts } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
-import { fitPath } from "../estimators/path.js";
+import { fitPath, type PathFit } from "../estimators/path.js";
 import { type Recipe, withOptions } from "../estimators/recipe.js";
 import { fitSteps, joinSteps, type Staged } from "../estimators/stages.js";
 import type { Folds } from "../folds/listed.js";
@@ -25,6 +25,7 @@ import type { FitRuntime } from "../runtime/runtime.js";
 import { fitRuntime, withHeldOutDecisions } from "../runtime/runtime.js";
 import { FitSeries } from "../training/series.js";
 import { type Output, type OutputValue, outputOf } from "./outputs.js";
+import { withSharedDecisions } from "./shared-decisions.js";
 import type { Weighting } from "./weighting.js";
 import { influenceOf, weighColumns } from "./weighting.js";
 
@@ -99,19 +100,18 @@ export function* fitTask(data: SearchData, task: SearchTask, host: TaskHost): St
     const parts = changes.map((change) => buildParts(withOptions(task.recipe, change)));
     const estimators = parts.map(({ estimator }) => estimator);
     const fold = reuse(() => stageFold(data, task, parts[0], runtimeOf(estimators[0])));
-    yield* fitPath(estimators, fold.staged, runtimeOf, function* (fitted, estimator) {
-      try {
-        if ("error" in fitted) throw fitted.error;
-        const model = yield* heldOutModel(fitted, estimator, fold, runtimeOf(estimator));
-        const values = outputOf(model as Model, fold.heldOut, task.output, () => classesOf(data));
-        const { converged, warnings } = model.report;
-        const measured = task.weighting?.measures && {
-          influence: influenceOf(fitted as Model, fold.heldOut as CsrMatrix, task.weighting),
-        };
-        record({ values, converged, warnings: warnings.filter(isAboutTheFit), ...measured });
-      } catch (error) {
-        record({ error: packError(error) });
-      }
+    yield* fitPath(estimators, fold.staged, runtimeOf, function* (fits) {
+      const models: PathFit["fitted"][] = [];
+      for (const fit of fits) models.push(yield* heldOutModel(fit, fold, runtimeOf(fit.estimator)));
+      const sound = models.filter((model): model is AnyModel => !("error" in model));
+      // A GPU has already decided.
+      const ready = session ? sound : withSharedDecisions(sound, fold.staged.rows as MatrixLike, fold.heldOut);
+      for (const [k, model] of models.entries())
+        record(
+          "error" in model
+            ? { error: packError(model.error) }
+            : outcomeOf(ready[sound.indexOf(model)], fits[k].fitted as Model, fold.heldOut, task, data),
+        );
     });
   } catch (error) {
     while (outcomes.length < changes.length) record({ error: packError(error) });
@@ -120,18 +120,37 @@ export function* fitTask(data: SearchData, task: SearchTask, host: TaskHost): St
 }
 
 /** The model that answers for the fold's held-out rows, in the target's own units. */
-function* heldOutModel(fitted: AnyModel, estimator: Estimator, fold: StagedFold, runtime: FitRuntime): Steps<AnyModel> {
+function* heldOutModel(
+  { fitted, estimator }: PathFit,
+  fold: StagedFold,
+  runtime: FitRuntime,
+): Steps<PathFit["fitted"]> {
+  if ("error" in fitted) return fitted;
   const { staged, splitting, heldOut, places } = fold;
   const request = { X: staged.rows, y: staged.y, options: { sampleWeight: staged.sampleWeight }, splitting };
-  const { model } = needsFolds(estimator, {})
-    ? yield* calibrate(estimator, fitted, request, new FitSeries(undefined, runtime))
-    : { model: fitted };
-  return yield* withHeldOutDecisions(
-    joinSteps({ ...staged, steps: [], warnings: [] }, model),
-    heldOut,
-    places,
-    runtime,
-  );
+  try {
+    const { model } = needsFolds(estimator, {})
+      ? yield* calibrate(estimator, fitted, request, new FitSeries(undefined, runtime))
+      : { model: fitted };
+    const joined = joinSteps({ ...staged, steps: [], warnings: [] }, model);
+    return yield* withHeldOutDecisions(joined, heldOut, places, runtime);
+  } catch (error) {
+    return { error };
+  }
+}
+
+/** `fitted` is `model` before it was calibrated, and put in the target's units. */
+function outcomeOf(model: AnyModel, fitted: Model, heldOut: Matrix, task: SearchTask, data: SearchData): FitOutcome {
+  try {
+    const values = outputOf(model as Model, heldOut, task.output, () => classesOf(data));
+    const { converged, warnings } = model.report;
+    const measured = task.weighting?.measures && {
+      influence: influenceOf(fitted, heldOut as CsrMatrix, task.weighting),
+    };
+    return { values, converged, warnings: warnings.filter(isAboutTheFit), ...measured };
+  } catch (error) {
+    return { error: packError(error) };
+  }
 }
 
 /** Only the final model warns about unscaled data, so that the warning comes once. */
