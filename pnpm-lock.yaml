@@ -367,6 +367,9 @@ importers:
       '@svm/linalg':
         specifier: workspace:*
         version: link:../linalg
+      '@svm/linear':
+        specifier: workspace:*
+        version: link:../linear
       '@svm/qp':
         specifier: workspace:*
         version: link:../qp

@@ -14,7 +14,7 @@ const MAY_USE = {
   table: ["linalg"],
   data: ["linalg", "table"],
   features: ["linalg", "table", "kernels"],
-  native: ["linalg", "kernels", "qp"],
+  native: ["linalg", "kernels", "qp", "linear"],
   gpu: ["linalg", "kernels", "qp"],
   metrics: ["linalg"],
   model: ["linalg", "table", "kernels", "features", "metrics", "native"],

@@ -1,9 +1,11 @@
 import { Random } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
+import { BACKEND_NAMES } from "../../../test-support/backends.js";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import {
   CsrMatrix,
   certify,
+  DenseMatrix,
   gridSearch,
   LinearSVC,
   LinearSVR,
@@ -129,7 +131,7 @@ test.each([
   [SGDClassifier, { epochs: 5 }],
   [SGDClassifier, { epochs: 5, loss: "squaredHinge", schedule: "inverseSqrt" }],
   [SGDClassifier, { epochs: 5, loss: "log", schedule: "constant", lambda: 1 }],
-])("WebAssembly gives the plain loops' result, dense and sparse: %#", (Estimator, options) => {
+])("each back end gives the plain loops' result, dense and sparse: %#", (Estimator, options) => {
   const indptr = [0, ...X.map((_, row) => 9 * (row + 1))];
   for (const rows of [
     X,
@@ -141,10 +143,88 @@ test.each([
       X.flat(),
     ),
   ]) {
-    const [fast, plain] = ["wasm", "plain"].map((backend) => new Estimator({ ...options, backend }).fit(rows, y));
-    expect([fast.report.backend, plain.report.backend]).toEqual(["wasm", "plain"]);
-    expectClose([fast.weights, fast.intercept], [plain.weights, plain.intercept], 1e-10);
+    const models = BACKEND_NAMES.map((backend) => new Estimator({ ...options, backend }).fit(rows, y));
+    expect(models.map(({ report }) => report.backend)).toEqual(BACKEND_NAMES);
+    const plain = models.pop();
+    for (const fast of models) expectClose([fast.weights, fast.intercept], [plain.weights, plain.intercept], 1e-10);
   }
+});
+
+describe("many short rows", () => {
+  const tall = Array.from({ length: 5 }, () =>
+    X.map((row) => row.map((value) => value + 0.1 * random.normal())),
+  ).flat();
+  const [labels, amounts] = [y, targets].map((list) => tall.map((_, row) => list[row % X.length]));
+  const sampleWeight = tall.map((_, row) => row % 4);
+  /** A column in millions, a copy of it, a constant and a date. */
+  const raw = tall.map((row) => [1e6 * row[0], 1e6 * row[0], 7, 1.7e9 + 1e4 * row[1], ...row.slice(2)]);
+
+  test.each([
+    [LinearSVC, {}, tall],
+    [LinearSVC, { C: 1e3, tol: 1e-6 }, tall],
+    [LinearSVC, { C: 1e-5 }, tall],
+    [LinearSVC, { loss: "squaredHinge", fitIntercept: false }, tall],
+    [LinearSVC, { penalizeIntercept: true }, tall],
+    [LinearSVC, { C: 1e-3 }, raw],
+    [LinearSVR, {}, tall],
+    [LinearSVR, { loss: "squaredEpsilonInsensitive" }, tall],
+  ])("go to Newton's method, whose answer is certified: %#", (Linear, options, rows) => {
+    const own = Linear === LinearSVC ? labels : amounts;
+    const model = new Linear(options).fit(rows, own, { sampleWeight });
+    expect(model.report).toMatchObject({ converged: true, solver: "newton" });
+    const { dualityGap, dualObjective, infeasibility } = certify(model, rows, own);
+    expect(dualityGap).toBeLessThanOrEqual(1.001 * (options.tol ?? 1e-3) * dualObjective);
+    expect(infeasibility).toBeLessThan(1e-9 * (options.C ?? 1) * rows.length);
+  });
+
+  test("reach the linear kernel's optimum on each back end, and a warm start stays there", () => {
+    const exact = new SVC({ kernel: "linear", tol: 1e-6 }).fit(tall, labels).report.dualObjective;
+    for (const backend of BACKEND_NAMES) {
+      const warmStart = new LinearSVC({ tol: 1e-7, backend }).fit(tall, labels);
+      expectClose(warmStart.report.primalObjective, exact, 1e-6);
+      expect(new LinearSVC({ backend }).fit(tall, labels, { warmStart }).report.iterations).toBeLessThanOrEqual(2);
+    }
+  });
+});
+
+describe.each(BACKEND_NAMES)("predictions on the %s back end", (backend) => {
+  const rows = X.map((row) => [...row, 0]);
+  const models = [y, targets.map((target) => Math.sign(Math.round(target)))].map((labels) =>
+    new LinearSVC({ backend }).fit(rows, labels),
+  );
+  const sparse = (indices, values) => new CsrMatrix(2, 12, [0, 1, 3], indices, values);
+
+  test("are w·x + b, for dense and sparse rows", () => {
+    const [, model] = models;
+    const expected = rows.map((row) => model.machines.map(({ weights, intercept }) => dot(row, weights) + intercept));
+    expectClose(model.classScores(new DenseMatrix(rows.length, 10, rows.flat())), expected, 1e-13);
+    expect(model.predict(rows)).toEqual(expected.map((scores) => model.classes[scores.indexOf(Math.max(...scores))]));
+    const wider = model.classScores(sparse([11, 2, 10], [5, 1, 5]));
+    expectClose(wider, model.classScores([Array(10).fill(0), [0, 0, 1, ...Array(7).fill(0)]]), 1e-13);
+  });
+
+  test("name a bad value, even where its weight is 0, and indices that were changed", () => {
+    for (const model of models) {
+      const dense = new DenseMatrix(2, 10, new Float64Array(20).fill(Infinity, 19));
+      expectRefusal(() => model.predict(dense), "INVALID_DATA", /row 1, column 9/);
+      const unseen = sparse([0, 1, 11], Float64Array.of(1, 1, NaN));
+      expectRefusal(() => model.predict(unseen), "INVALID_DATA", /row 1, column 11/);
+      for (const [column, message] of [
+        [1, /twice/],
+        [12, /outside/],
+        [-1, /outside/],
+      ]) {
+        const changed = sparse([0, 1, 2], [1, 1, 1]);
+        changed.indices[2] = column;
+        expectRefusal(() => model.predict(changed), "INVALID_DATA", message);
+      }
+      expectRefusal(
+        () => model.predict([Array(10).fill(1.7e308)].map((row) => row.map((value, j) => (j === 1 ? -value : value)))),
+        "NUMERIC_OVERFLOW",
+        /row 0/,
+      );
+    }
+  });
 });
 
 describe("many classes", () => {

@@ -34,13 +34,36 @@ export function toMatrix(input: MatrixLike, name: string = "X"): Matrix {
   );
 }
 
+/** Values for each call of a loop. The engine compiles a function better than a loop that is already running. */
+const RUN = 4095;
+
 /** The position of the first NaN or infinity, or −1. */
 export function firstNonFinite(values: Float64Array): number {
   // The engine's own searches are done with a short array before a loop would have been compiled.
   if (values.length < 2 ** 19 && !values.includes(NaN) && !values.includes(Infinity) && !values.includes(-Infinity))
     return -1;
-  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return at;
+  for (let start = 0; start < values.length; start += RUN) {
+    const run = values.subarray(start, start + RUN);
+    if (!isAllFinite(run)) return start + run.findIndex((value) => !Number.isFinite(value));
+  }
   return -1;
+}
+
+/** Zero times a number is zero, unless that is NaN or infinite. Four sums, so that none waits for the one before. */
+function isAllFinite(values: Float64Array): boolean {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let at = 0;
+  for (; at + 3 < values.length; at += 4) {
+    a += values[at] * 0;
+    b += values[at + 1] * 0;
+    c += values[at + 2] * 0;
+    d += values[at + 3] * 0;
+  }
+  for (; at < values.length; at++) a += values[at] * 0;
+  return a + b + c + d === 0;
 }
 
 function fromRows(rows: readonly unknown[], name: string): DenseMatrix {

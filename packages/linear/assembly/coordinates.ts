@@ -1,9 +1,9 @@
-// A pass of dual coordinate descent over the rows. Its twin, which explains it, is `step` in
-// src/coordinate-steps.ts, and the two do the same arithmetic in the same order.
+// A pass of dual coordinate descent over the rows. Its twin, which explains it, is
+// src/backends/plain-sweep.ts, and the two do the same arithmetic in the same order.
 
 import { address, addTo, at, dot, int, Rows } from "./rows";
 
-/** src/sweep.ts is the other side. */
+/** src/backends/wasm.ts is the other side. */
 @unmanaged
 class Sweep {
   total: f64;
@@ -19,8 +19,6 @@ class Sweep {
   meanNorm: f64;
   targets: usize;
   costs: usize;
-  lower: usize;
-  upper: usize;
   norms: usize;
   meanDots: usize;
   beta: usize;
@@ -38,21 +36,22 @@ export function sweepCoordinates(rows: Rows, s: Sweep, start: i32, end: i32): vo
     const f = dot(rows, row, sum) - s.alongMean + s.total * (s.meanNorm - meanDot) + s.anchor + s.rho * s.total;
 
     const old = at(s.beta, row);
-    const lower = at(s.lower, row);
-    const upper = at(s.upper, row);
     const target = at(s.targets, row);
     const cost = at(s.costs, row);
+    const bound = s.softness > 0 ? Infinity : cost;
+    const lower = s.isSigned > 0 && target > 0 ? 0 : -bound;
+    const upper = s.isSigned > 0 && target < 0 ? 0 : bound;
     const ridge = s.softness > 0 ? s.softness / cost : 0;
     const above = f - target + ridge * old + epsilon;
     const below = above - 2 * epsilon;
     const wantsUp = -(old < 0 ? below : above);
     const wantsDown = old > 0 ? above : below;
     const violation = old === upper ? wantsDown : old === lower || wantsUp > wantsDown ? wantsUp : wantsDown;
-    store<u8>(s.isSettled + <usize>row, violation < -s.settledAt);
+    store<i32>(address<i32>(s.isSettled, row), violation < -s.settledAt ? 1 : 0);
     if (violation <= 0) continue;
     if (violation > s.worst) s.worst = violation;
     const miss = max(s.isSigned > 0 ? 1 - target * f : abs(f - target) - epsilon, 0);
-    const gain = old * target - epsilon * abs(old) - (s.softness * old * old) / (2 * cost);
+    const gain = old * target - epsilon * abs(old) - (ridge * old * old) / 2;
     s.gap += cost * (s.softness > 0 ? miss * miss : miss) + old * f - gain;
 
     const curvature = at(s.norms, row) + s.rho + ridge + 1e-300;

@@ -1,6 +1,6 @@
-// The training rows, sparse or dense. `dot` and `addTo` in src/design.ts do the same arithmetic in the same order.
+// The training rows, sparse or dense. src/rows.ts does the same arithmetic in the same order.
 
-/** src/wasm-rows.ts is the other side. Dense rows have no `indptr`, and lie one after another in `values`. */
+/** src/backends/wasm-rows.ts is the other side. Dense rows have no `indptr`, and lie one after another in `values`. */
 @unmanaged
 export class Rows {
   indptr: usize;

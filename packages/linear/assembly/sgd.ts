@@ -2,7 +2,7 @@
 
 import { address, addTo, at, dot, int, Rows } from "./rows";
 
-/** src/sgd-loop.ts is the other side. */
+/** src/backends/wasm.ts is the other side. */
 @unmanaged
 class Learner {
   scale: f64;

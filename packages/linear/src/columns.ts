@@ -1,4 +1,4 @@
-import type { StoredRows } from "./wasm-rows.js";
+import type { StoredRows } from "./rows.js";
 
 /** A design by column, with a last column of ones for the intercept. Column j has `values[k]` in `rows[k]`, for k from `starts[j]`. */
 export interface Columns {

@@ -15,23 +15,13 @@ import {
 /** The full gap is checked each time the gap among the active rows has fallen to this share. */
 const CHECK_SHARE = 0.1;
 
-export function descendCoordinates(
-  problem: LinearProblem,
-  limits: LinearLimits,
-  start?: Float64Array,
-): LinearSolution & Pick<CoordinateSteps, "backend"> {
-  return problem.design.withLoops(limits.isPlain, () => descend(problem, limits, start));
-}
-
-function descend(
-  problem: LinearProblem,
-  limits: LinearLimits,
-  start: Float64Array | undefined,
-): ReturnType<typeof descendCoordinates> {
+export function descendCoordinates(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): LinearSolution {
   const { design } = problem;
   const solver = new CoordinateSteps(problem, limits, start);
   const decisions = new Float64Array(design.rows);
-  let [checkAtGap, checkAtEpoch, bestDual] = [0, 10, -Infinity];
+  let checkAtGap = 0;
+  let checkAtEpoch = 10;
+  let bestDual = -Infinity;
   for (let passes = 1; ; passes++) {
     const gap = solver.pass();
     if (passes === 1) checkAtGap = CHECK_SHARE * gap;
@@ -48,7 +38,7 @@ function descend(
     if (stopReason) {
       const settled = finalIntercept(problem, { weights, intercept, primalObjective }, decisions, 2 * solver.violation);
       solver.release();
-      return { weights, ...settled, dualCoef, dualObjective, epochs, stopReason, backend: solver.backend };
+      return { weights, ...settled, dualCoef, dualObjective, epochs, stopReason };
     }
     solver.restore(decisions, dualObjective <= bestDual);
     bestDual = Math.max(bestDual, dualObjective);

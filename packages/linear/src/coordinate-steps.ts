@@ -4,11 +4,10 @@
 // (b − b₀)²/2ρ, which turns the constraint into b = b₀ + ρΣβ. Moving b₀ to b after each pass drives Σβ to 0.
 
 import { dot, Random, sum } from "@svm/linalg";
+import type { Sweeper } from "./backends/backend.js";
 import { CentredVector } from "./design.js";
 import { targetScale } from "./intercept.js";
-import { shuffled } from "./order.js";
-import { balance, dualAt, type LinearLimits, type LinearProblem, rangesOf, rowsWithCost, vectorOf } from "./problem.js";
-import { createSweeper, type Sweeper } from "./sweep.js";
+import { balance, dualAt, type LinearLimits, type LinearProblem, rangeOf, rowsWithCost, vectorOf } from "./problem.js";
 
 /** ρ as a share of a typical row's squared norm. */
 const RHO_SHARE = 0.003;
@@ -22,8 +21,6 @@ const MANY_COLUMNS = 1000;
 export class CoordinateSteps {
   readonly beta: Float64Array;
   readonly vector: CentredVector;
-  readonly lower: Float64Array;
-  readonly upper: Float64Array;
   readonly #problem: LinearProblem;
   readonly #rows: Int32Array;
   readonly #random: Random;
@@ -31,9 +28,9 @@ export class CoordinateSteps {
   #anchor = 0;
   /** The rows that are not shrunk, in ascending order. */
   #active: Int32Array;
-  readonly #sweeper: Sweeper | undefined;
-  readonly #isSettled: Uint8Array;
-  #gap = 0;
+  readonly #room: Int32Array;
+  readonly #sweeper: Sweeper;
+  readonly #isSettled: Int32Array;
   #worst = 0;
   #shrinkShare = SHRINK_SHARE;
   /** A row whose gradient points out of its bound by more than this is shrunk. */
@@ -42,21 +39,21 @@ export class CoordinateSteps {
 
   constructor(problem: LinearProblem, { seed }: Pick<LinearLimits, "seed">, start: Float64Array | undefined) {
     const { design, targets, costs, loss, intercept } = problem;
-    ({ lower: this.lower, upper: this.upper } = rangesOf(problem));
-    this.beta =
-      start?.map((value, row) => Math.min(Math.max(value, this.lower[row]), this.upper[row])) ??
+    const beta =
+      start?.map((value, row) => Math.min(Math.max(value, rangeOf(problem, row, -1)), rangeOf(problem, row, 1))) ??
       new Float64Array(design.rows);
-    this.vector = start ? vectorOf(design, this.beta) : new CentredVector(design.width);
+    this.vector = start ? vectorOf(design, beta) : new CentredVector(design.width);
     this.#problem = problem;
     this.#rows = rowsWithCost(problem);
-    this.#active = this.#rows;
+    this.#room = this.#rows.slice();
+    this.#active = this.#room;
     const { loops, norms, meanDots } = design;
-    const { lower, upper, beta, vector } = this;
-    const arrays = { targets, costs, lower, upper, norms, meanDots, beta, sum: vector.sum };
-    this.#sweeper = loops && createSweeper(loops, arrays);
-    this.beta = this.#sweeper?.beta ?? beta;
-    vector.sum = this.#sweeper?.sum ?? vector.sum;
-    this.#isSettled = this.#sweeper?.isSettled ?? new Uint8Array(design.rows);
+    const isSettled = new Int32Array(design.rows);
+    this.#sweeper = loops.sweeper({ targets, costs, norms, meanDots, beta, sum: this.vector.sum, isSettled });
+    const { arrays } = this.#sweeper;
+    this.beta = arrays.beta;
+    this.vector.sum = arrays.sum;
+    this.#isSettled = arrays.isSettled;
     this.#random = new Random(seed);
     // Σβ is at most ΣC, so b needs the second term to cross the targets' spread in a few passes.
     const { centre, spread } = targetScale(problem);
@@ -75,10 +72,6 @@ export class CoordinateSteps {
     if (free.length === 0) this.#anchor = loss.isSigned ? dot(targets, costs) / sum(costs) : centre;
   }
 
-  get backend(): "wasm" | "plain" {
-    return this.#sweeper ? "wasm" : "plain";
-  }
-
   /** The worst in the last pass. */
   get violation(): number {
     return this.#worst;
@@ -90,51 +83,9 @@ export class CoordinateSteps {
 
   /** One pass over the active rows, in a new order. Returns the sum of their terms of the duality gap, each taken before its step. */
   pass(): number {
-    const order = shuffled(this.#active, this.#random);
-    this.visits += order.length;
-    this.#gap = this.#worst = 0;
-    if (this.#sweeper) this.#sweep(this.#sweeper, order);
-    else for (let k = 0; k < order.length; k++) this.#step(order[k]);
-    this.#active = unsettled(this.#active, this.#isSettled);
-    const drift = this.#problem.intercept === "free" ? this.#rho * this.vector.total : 0;
-    this.#anchor += drift;
-    // While b is still moving, the rows that it will soon affect must stay active.
-    this.#settledAt =
-      this.#shrinkShare > 1000 ? Infinity : this.#shrinkShare * this.#worst + DRIFT_PASSES * Math.abs(drift);
-    return this.#gap;
-  }
-
-  #step(row: number): void {
-    const { design, targets, costs, loss } = this.#problem;
-    const { vector } = this;
-    const { epsilon } = loss;
-    const old = this.beta[row];
-    const lower = this.lower[row];
-    const upper = this.upper[row];
-    const ridge = loss.softness / costs[row];
-    const f = vector.at(design, row) + this.#anchor + this.#rho * vector.total;
-    // The objective's slope where β is positive, and where it is negative. ε|β| puts a kink between them.
-    const above = f - targets[row] + ridge * old + epsilon;
-    const below = above - 2 * epsilon;
-    const wantsUp = -(old < 0 ? below : above);
-    const wantsDown = old > 0 ? above : below;
-    const violation = old === upper ? wantsDown : old === lower || wantsUp > wantsDown ? wantsUp : wantsDown;
-    this.#isSettled[row] = +(violation < -this.#settledAt);
-    if (violation <= 0) return;
-    if (violation > this.#worst) this.#worst = violation;
-    this.#gap += costs[row] * loss.value(f, targets[row]) + old * f - loss.gain(old, targets[row], costs[row]);
-
-    const curvature = design.norms[row] + this.#rho + ridge + 1e-300;
-    const best = Math.max(old - above / curvature, 0) + Math.min(old - below / curvature, 0);
-    this.beta[row] = Math.min(Math.max(best, lower), upper);
-    vector.add(design, row, this.beta[row] - old);
-  }
-
-  /** `step` for each row, in WebAssembly. */
-  #sweep(sweeper: Sweeper, order: Int32Array): void {
-    const { vector } = this;
     const { design, loss } = this.#problem;
-    const { total, alongMean, gap, worst } = sweeper.sweep(order, {
+    const { vector } = this;
+    const scalars = {
       total: vector.total,
       alongMean: vector.alongMean,
       gap: 0,
@@ -146,29 +97,34 @@ export class CoordinateSteps {
       softness: loss.softness,
       isSigned: +loss.isSigned,
       meanNorm: design.meanNorm,
-    });
-    [vector.total, vector.alongMean, this.#gap, this.#worst] = [total, alongMean, gap, worst];
+    };
+    this.#sweeper.sweep(design.shuffled(this.#active, this.#random), scalars);
+    this.visits += this.#active.length;
+    vector.total = scalars.total;
+    vector.alongMean = scalars.alongMean;
+    this.#worst = scalars.worst;
+    this.#active = unsettled(this.#active, this.#isSettled, this.#room);
+    const drift = this.#problem.intercept === "free" ? this.#rho * this.vector.total : 0;
+    this.#anchor += drift;
+    // While b is still moving, the rows that it will soon affect must stay active.
+    this.#settledAt =
+      this.#shrinkShare > 1000 ? Infinity : this.#shrinkShare * this.#worst + DRIFT_PASSES * Math.abs(drift);
+    return scalars.gap;
   }
 
   release(): void {
-    this.#sweeper?.release();
+    this.#sweeper.release();
   }
 
   /** Restores every row that is not far from its margin. `decisions` are for all the rows. */
   restore(decisions: Float64Array, madeNoProgress: boolean): void {
     // Shrinking too many rows can make the solver cycle.
     if (madeNoProgress) this.#shrinkShare *= 4;
-    const { targets, loss } = this.#problem;
-    const { beta, lower, upper } = this;
+    const problem = this.#problem;
+    const { design, loss } = problem;
     const clear = this.#shrinkShare > 1000 ? Infinity : loss.epsilon + Math.max(this.#worst, this.#settledAt);
-    for (let row = 0; row < beta.length; row++) {
-      const residual = decisions[row] - targets[row];
-      this.#isSettled[row] = +(
-        (beta[row] === lower[row] && residual > clear) ||
-        (beta[row] === upper[row] && residual < -clear)
-      );
-    }
-    this.#active = unsettled(this.#rows, this.#isSettled);
+    design.loops.settle(problem, this.beta, decisions, clear, this.#isSettled);
+    this.#active = unsettled(this.#rows, this.#isSettled, this.#room);
   }
 
   /** w, a feasible copy of β, and its dual objective. */
@@ -187,8 +143,8 @@ export class CoordinateSteps {
   }
 }
 
-function unsettled(rows: Int32Array, isSettled: Uint8Array): Int32Array {
-  const kept = new Int32Array(rows.length);
+/** Writes them to the start of `kept`, which `rows` may be. */
+function unsettled(rows: Int32Array, isSettled: Int32Array, kept: Int32Array): Int32Array {
   let count = 0;
   for (let k = 0; k < rows.length; k++) {
     kept[count] = rows[k];

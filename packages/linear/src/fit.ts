@@ -12,6 +12,7 @@ import {
   SvmError,
   sum,
 } from "@svm/linalg";
+import { wasmLinear } from "./backends/wasm.js";
 import { Design } from "./design.js";
 import { byColumn, checkData, limitsOf, RUN_RULES, type RunOptions } from "./input.js";
 import { type LossName, lossOf } from "./losses.js";
@@ -64,10 +65,10 @@ export function fitCoordinateDescent(
   const loss = lossOf(given.loss ?? "hinge", given.epsilon ?? 0.1);
   const { matrix, targets, weights } = checkData(X, y, given.sampleWeight, loss.isSigned);
   const intercept = interceptMode(given);
-  const design = new Design(matrix, intercept === "free", weights);
+  const design = new Design(matrix, intercept === "free", weights, wasmLinear);
   const limits = { ...limitsOf(given), tol, maxEpochs: given.maxIterations ?? defaultEpochs(matrix.rows) };
   const problem = { design, targets, costs: weights.map((weight) => C * weight), loss, intercept };
-  const { backend, solver, ...solution } = solveL2(problem, limits);
+  const { solver, ...solution } = design.use(() => solveL2(problem, limits));
   return byColumn(solution, design, matrix.cols);
 }
 
@@ -122,7 +123,7 @@ export function fitSGD(
   const given = { ...SGD_DEFAULTS, ...checkOptions("fitSGD", options, { ...SGD_RULES, ...RUN_RULES }) };
   const { matrix, targets, weights } = checkData(X, y, given.sampleWeight, true);
   const C = sgdCost(given, sum(weights));
-  const design = new Design(matrix, true, weights);
+  const design = new Design(matrix, true, weights, wasmLinear);
   const problem = {
     design,
     targets,
@@ -136,7 +137,7 @@ export function fitSGD(
     maxEpochs: given.epochs ?? defaultEpochs(matrix.rows),
     runsAll: "epochs" in given,
   };
-  const { backend, ...solution } = descendStochastically(problem, given, limits);
+  const solution = design.use(() => descendStochastically(problem, given, limits));
   return byColumn(solution, design, matrix.cols);
 }
 

@@ -28,17 +28,12 @@ export function targetScale({ targets, costs, loss }: LinearProblem): { centre: 
  * With no free row, a range of intercepts is optimal: the loss is flat between two of its kinks. This returns the shift to the
  * middle of that range, which SMO also chooses. The present intercept may be up to `slack` outside the range.
  */
-function middleShift(
-  { targets, costs, loss, intercept }: LinearProblem,
-  decisions: Float64Array,
-  slack: number,
-): number {
+function middleShift(problem: LinearProblem, decisions: Float64Array, slack: number): number {
+  const { design, targets, costs, loss, intercept } = problem;
   if (intercept !== "free" || !loss.isPiecewiseLinear) return 0;
   const total = sum(costs);
   for (const probe of [-slack, slack]) {
-    let slope = 0;
-    for (let row = 0; row < costs.length; row++) slope += costs[row] * loss.slope(decisions[row] + probe, targets[row]);
-    if (Math.abs(slope) > 1e-12 * total) continue;
+    if (Math.abs(design.loops.totalSlope(problem, decisions, probe)) > 1e-12 * total) continue;
     const kinks = [-loss.epsilon, loss.epsilon].flatMap((side) =>
       Array.from(targets, (t, row) => t + side - decisions[row]).filter((_, row) => costs[row] > 0),
     );

@@ -1,13 +1,10 @@
-// Primal coordinate descent for the L1 penalty: a Newton step in one weight, soft-thresholded, and halved until it pays.
+// Primal coordinate descent for the L1 penalty: steps in one weight at a time, and Newton steps in many together.
 
 import { dot, gather, sum } from "@svm/linalg";
 import type { Columns } from "./columns.js";
-import { l1Violation, softStep, solveLasso } from "./lasso.js";
+import { MAX_HALVINGS, solveLasso } from "./lasso.js";
 import type { LinearProblem } from "./problem.js";
 
-/** A step must gain this share of what its linear model promises. */
-const SUFFICIENT_SHARE = 0.01;
-const MAX_HALVINGS = 30;
 /** A step reads each value about as slowly as this many products in a Hessian. */
 const VALUES_PER_VISIT = 8;
 
@@ -48,15 +45,14 @@ export class L1Steps {
 
   /** Steps in these columns and then in the intercept. Returns their worst violation, each taken before its step. */
   pass(order: Int32Array): number {
-    let worst = 0;
-    for (let k = 0; k < order.length; k++) worst = Math.max(worst, this.#step(order[k], 1));
+    const worst = this.#step(order, 1);
     this.moveIntercept();
     return worst;
   }
 
   moveIntercept(): void {
     const { intercept } = this.#problem;
-    if (intercept !== "none") this.#step(this.weights.length, +(intercept === "penalized"));
+    if (intercept !== "none") this.#step(Int32Array.of(this.weights.length), +(intercept === "penalized"));
   }
 
   /** A proximal Newton step in these columns and the intercept together, solved until its violations are within `tolerance`. */
@@ -120,45 +116,11 @@ export class L1Steps {
     return { hessian, gradient };
   }
 
-  #step(column: number, penalty: number): number {
-    const { targets, costs } = this.#problem;
-    const { starts, rows, values } = this.#columns;
-    const misses = this.#misses;
-    const start = starts[column];
-    const end = starts[column + 1];
-    this.#visits += end - start;
-    let slope = 0;
-    let curvature = 1e-300;
-    let largest = 1e-300;
-    for (let at = start; at < end; at++) {
-      const row = rows[at];
-      const weighted = 2 * costs[row] * values[at];
-      largest += weighted * values[at];
-      if (misses[row] <= 0) continue;
-      slope -= weighted * targets[row] * misses[row];
-      curvature += weighted * values[at];
-    }
-    const old = this.#point[column];
-    const violation = l1Violation(old, -slope, penalty);
-    if (violation <= 0) return 0;
-    let change = softStep(old, slope, curvature, penalty) - old;
-    for (let halvings = 0; ; halvings++, change /= 2) {
-      if (halvings === MAX_HALVINGS) return violation;
-      const penalised = penalty * (Math.abs(old + change) - Math.abs(old));
-      const needed = SUFFICIENT_SHARE * (slope * change + penalised);
-      // The curvature with every row inside its margin bounds the loss, which often spares a pass.
-      if (penalised + slope * change + (largest * change * change) / 2 <= needed) break;
-      let rise = penalised;
-      for (let at = start; at < end; at++) {
-        const row = rows[at];
-        const before = Math.max(misses[row], 0);
-        const after = Math.max(misses[row] - change * targets[row] * values[at], 0);
-        rise += costs[row] * (after - before) * (after + before);
-      }
-      if (rise <= needed) break;
-    }
-    this.#point[column] = old + change;
-    for (let at = start; at < end; at++) misses[rows[at]] -= change * targets[rows[at]] * values[at];
-    return violation;
+  #step(order: Int32Array, penalty: number): number {
+    const { design, targets, costs } = this.#problem;
+    const columns = this.#columns;
+    for (let k = 0; k < order.length; k++) this.#visits += columns.starts[order[k] + 1] - columns.starts[order[k]];
+    const state = { columns, targets, costs, point: this.#point, misses: this.#misses };
+    return design.loops.stepColumns(state, order, penalty);
   }
 }

@@ -55,11 +55,8 @@ export function l1Bounds(
   return { primalObjective, dualCoef, dualObjective: l1Dual(problem, dualCoef), pulls };
 }
 
-export function l1Dual({ targets, costs, loss }: LinearProblem, beta: Float64Array): number {
-  let gain = 0;
-  for (let row = 0; row < beta.length; row++)
-    if (beta[row] !== 0) gain += loss.gain(beta[row], targets[row], costs[row]);
-  return gain;
+export function l1Dual(problem: LinearProblem, beta: Float64Array): number {
+  return problem.design.loops.totalGain(problem, beta);
 }
 
 /** Works in rounds, on the weights that are not 0 or would not stay 0. The problem's loss must be the squared hinge. */
@@ -76,8 +73,7 @@ export function solveL1(problem: LinearProblem, limits: LinearLimits): SolvedPro
     limits.onProgress?.({ epoch: epochs, primalObjective, dualObjective });
     const isDone = primalObjective - dualObjective <= limits.tol * dualObjective;
     const stopReason = isDone ? "converged" : limitReached(epochs, limits);
-    if (stopReason)
-      return { weights, intercept, ...bounds, epochs, stopReason, solver: "coordinate-descent", backend: "plain" };
+    if (stopReason) return { weights, intercept, ...bounds, epochs, stopReason, solver: "coordinate-descent" };
 
     const active = all.filter((j) => weights[j] !== 0 || Math.abs(pulls[j]) > 1);
     const worst = active.reduce((most, j) => Math.max(most, l1Violation(weights[j], pulls[j])), 0);

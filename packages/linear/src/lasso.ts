@@ -8,6 +8,8 @@ export function softStep(weight: number, slope: number, curvature: number, penal
   return Math.max(weight - (slope + penalty) / curvature, 0) + Math.min(weight - (slope - penalty) / curvature, 0);
 }
 
+/** Of a step that does not pay. */
+export const MAX_HALVINGS = 30;
 /** Multiplications for one problem: a fraction of a second. */
 const MAX_WORK = 2e8;
 

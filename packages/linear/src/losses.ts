@@ -3,6 +3,7 @@ export type LossName = "hinge" | "squaredHinge" | "log" | "epsilonInsensitive" |
 
 /** The loss of a decision f for a target t, and its counterpart in the dual. */
 export interface Loss {
+  readonly name: LossName;
   value(f: number, t: number): number;
   /** A subgradient in f. */
   slope(f: number, t: number): number;
@@ -25,10 +26,11 @@ class MarginLoss implements Loss {
   readonly isPiecewiseLinear: boolean;
 
   constructor(
+    readonly name: LossName,
     readonly isSigned: boolean,
-    isSquared: boolean,
     readonly epsilon: number,
   ) {
+    const isSquared = name.startsWith("squared");
     this.bound = isSquared ? Infinity : 1;
     this.isPiecewiseLinear = !isSquared;
     this.softness = isSquared ? 0.5 : 0;
@@ -57,6 +59,7 @@ class MarginLoss implements Loss {
 const entropyTerm = (p: number): number => (p > 0 ? -p * Math.log(p) : 0);
 
 const LOG_LOSS: Loss = {
+  name: "log",
   value: (f, t) => Math.max(-t * f, 0) + Math.log1p(Math.exp(-Math.abs(f))),
   slope: (f, t) => -t / (1 + Math.exp(t * f)),
   gain: (beta, t, C) => C * (entropyTerm((beta * t) / C) + entropyTerm(1 - (beta * t) / C)),
@@ -70,5 +73,5 @@ const LOG_LOSS: Loss = {
 export function lossOf(name: LossName, epsilon: number = 0): Loss {
   if (name === "log") return LOG_LOSS;
   const isSigned = name === "hinge" || name === "squaredHinge";
-  return new MarginLoss(isSigned, name.startsWith("squared"), isSigned ? 0 : epsilon);
+  return new MarginLoss(name, isSigned, isSigned ? 0 : epsilon);
 }

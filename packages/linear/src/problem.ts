@@ -6,18 +6,14 @@
 // so any w and any feasible β bracket the optimum. That is how both solvers know when to stop.
 
 import { dot, sum } from "@svm/linalg";
+import type { LossTerms } from "./backends/backend.js";
 import { CentredVector, type Design } from "./design.js";
-import type { Loss } from "./losses.js";
 
 /** How the intercept b is fitted. "none" keeps it at 0, and "penalized" adds ½b² to the primal, as LIBLINEAR does. */
 export type InterceptMode = "free" | "penalized" | "none";
 
-export interface LinearProblem {
+export interface LinearProblem extends LossTerms {
   readonly design: Design;
-  /** ±1 for two classes. */
-  readonly targets: Float64Array;
-  readonly costs: Float64Array;
-  readonly loss: Loss;
   readonly intercept: InterceptMode;
 }
 
@@ -36,8 +32,6 @@ export interface LinearLimits {
   /** On the clock of `performance.now`. */
   readonly deadline: number;
   readonly seed: number;
-  /** Keeps the loops in TypeScript. */
-  readonly isPlain?: boolean;
   readonly onProgress?: (progress: LinearProgress) => void;
 }
 
@@ -62,31 +56,27 @@ export function primalAt(
   intercept: number,
   decisions: Float64Array,
 ): number {
-  const { design, targets, costs, loss } = problem;
-  design.multiply(weights, decisions, intercept - dot(weights, design.mean));
-  let total = 0;
-  for (let row = 0; row < design.rows; row++) total += costs[row] * loss.value(decisions[row], targets[row]);
-  return (dot(weights, weights) + (problem.intercept === "penalized" ? intercept ** 2 : 0)) / 2 + total;
+  const { loops, all, mean } = problem.design;
+  loops.multiply(all, weights, intercept - dot(weights, mean), decisions);
+  return penaltyAt(problem, weights, intercept) + loops.totalLoss(problem, decisions);
+}
+
+/** ½‖w‖², with ½b² if that is penalised. */
+export function penaltyAt({ intercept: mode }: LinearProblem, weights: Float64Array, intercept: number): number {
+  return (dot(weights, weights) + (mode === "penalized" ? intercept ** 2 : 0)) / 2;
 }
 
 /** `vector` must be Σ βᵢ(xᵢ − mean), and β feasible. */
-export function dualAt(
-  { design, targets, costs, loss, intercept }: LinearProblem,
-  beta: Float64Array,
-  vector: CentredVector,
-): number {
-  const weights = vector.toArray(design.mean);
-  let gain = 0;
-  for (let row = 0; row < beta.length; row++)
-    if (beta[row] !== 0) gain += loss.gain(beta[row], targets[row], costs[row]);
-  return gain - (dot(weights, weights) + (intercept === "penalized" ? vector.total ** 2 : 0)) / 2;
+export function dualAt(problem: LinearProblem, beta: Float64Array, vector: CentredVector): number {
+  const { loops, mean } = problem.design;
+  return loops.totalGain(problem, beta) - penaltyAt(problem, vector.toArray(mean), vector.total);
 }
 
 export function vectorOf(design: Design, beta: Float64Array): CentredVector {
   const vector = new CentredVector(design.width);
-  design.addRows(beta, vector.sum);
+  design.loops.addRows(design.all, beta, vector.sum);
   vector.total = sum(beta);
-  vector.alongMean = dot(beta, design.meanDots);
+  vector.alongMean = dot(vector.sum, design.mean);
   return vector;
 }
 
@@ -107,34 +97,18 @@ function shrinkSide(
   bound: number,
 ): boolean {
   const excess = vector.total;
-  const givers: number[] = [];
-  let available = 0;
-  for (let row = 0; row < beta.length; row++) {
-    if (beta[row] * Math.sign(excess) <= 0 || Math.abs(beta[row]) >= bound * costs[row]) continue;
-    givers.push(row);
-    available += beta[row];
-  }
-  const share = Math.abs(available) > Math.abs(excess) ? excess / available : 1;
-  for (const row of givers) {
-    vector.add(design, row, -share * beta[row]);
-    beta[row] *= 1 - share;
-  }
-  return share < 1;
+  const { loops, all, scratch } = design;
+  const available = loops.takeExcess(costs, beta, excess, bound, scratch);
+  const hadEnough = Math.abs(available) > Math.abs(excess);
+  loops.addRows(all, scratch, vector.sum);
+  vector.total -= hadEnough ? excess : available;
+  vector.alongMean = dot(vector.sum, design.mean);
+  return hadEnough;
 }
 
 /** One end of the range of a row's β: the lower for `side` −1, the upper for +1. */
 export function rangeOf({ targets, costs, loss }: LinearProblem, row: number, side: number): number {
   return costs[row] === 0 || (loss.isSigned && targets[row] !== side) ? 0 : side * loss.bound * costs[row];
-}
-
-export function rangesOf(problem: LinearProblem): { lower: Float64Array; upper: Float64Array } {
-  const { rows } = problem.design;
-  const [lower, upper] = [new Float64Array(rows), new Float64Array(rows)];
-  for (let row = 0; row < rows; row++) {
-    lower[row] = rangeOf(problem, row, -1);
-    upper[row] = rangeOf(problem, row, 1);
-  }
-  return { lower, upper };
 }
 
 export function rowsWithCost({ design, costs }: LinearProblem): Int32Array {

@@ -12,8 +12,6 @@ import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
 import { CentredVector, type Design } from "./design.js";
 import { type Loss, lossOf } from "./losses.js";
 import { type Schedule, stepSize } from "./schedules.js";
-import { learnInWasm } from "./sgd-loop.js";
-import type { WasmRows } from "./wasm-rows.js";
 
 export interface SgdSettings {
   readonly lambda: number;
@@ -52,9 +50,9 @@ const INTERCEPT_SHARE = 0.05;
 const INTERCEPT_STEP = 0.3;
 /** Below this, `scale` is folded into the vector, before the correction loses digits. */
 const SMALL_SCALE = 1e-4;
-const MAX_WASM_CALLS = 10;
+const MAX_LOOP_CALLS = 10;
 /** Laying out a call costs as much as this many steps gain by it. */
-const MIN_WASM_ROWS = 400;
+const MIN_LOOP_ROWS = 400;
 
 // Numeric fields start as NaN, not undefined or 0, so that V8 keeps them as plain doubles from the first step.
 export class SgdLearner {
@@ -100,12 +98,11 @@ export class SgdLearner {
     dualSums: Float64Array = new Float64Array(rows.design.rows),
     epochWeight: number = 0,
   ): void {
-    const { loops } = rows.design;
     let done = 0;
-    if (loops && this.#settings.batchSize === 1 && order.length >= MIN_WASM_ROWS) {
-      // Each call copies the arrays. A scale that keeps getting small would make that the larger cost.
-      for (let calls = 0; done < order.length && calls < MAX_WASM_CALLS; calls++)
-        done += this.#learnInWasm(loops, rows, order.subarray(done), dualSums, epochWeight);
+    if (rows.design.loops.learn && this.#settings.batchSize === 1 && order.length >= MIN_LOOP_ROWS) {
+      // In WebAssembly each call copies the arrays. A scale that keeps getting small would make that the larger cost.
+      for (let calls = 0; done < order.length && calls < MAX_LOOP_CALLS; calls++)
+        done += this.#learnInBulk(rows, order.subarray(done), dualSums, epochWeight);
     }
     const size = Math.min(this.#settings.batchSize, order.length);
     if (this.#gradients.length < size) this.#gradients = new Float64Array(size);
@@ -175,11 +172,11 @@ export class SgdLearner {
     if (this.#scale < SMALL_SCALE) this.#fold();
   }
 
-  /** `step` for each row, until the scale is next folded. Returns how many rows that was. */
-  #learnInWasm(loops: WasmRows, rows: SgdRows, order: Int32Array, dualSums: Float64Array, epochWeight: number): number {
+  /** `step` for each row, by the back end, until the scale is next folded. Returns how many rows that was. */
+  #learnInBulk(rows: SgdRows, order: Int32Array, dualSums: Float64Array, epochWeight: number): number {
     const { lambda, loss, schedule } = this.#settings;
     const [v, correction] = [this.#v, this.#correction];
-    const { norms, meanDots, meanNorm } = rows.design;
+    const { loops, norms, meanDots, meanNorm } = rows.design;
     const s = {
       scale: this.#scale,
       scaleSum: this.#scaleSum,
@@ -201,8 +198,7 @@ export class SgdLearner {
       loss: ["hinge", "squaredHinge", "log"].indexOf(loss),
       schedule: ["inverse", "inverseSqrt", "constant"].indexOf(schedule),
     };
-    const done = learnInWasm(
-      loops,
+    const done = loops.learn?.(
       s,
       { targets: rows.targets, weights: rows.weights, v: v.sum, correction: correction.sum, dualSums, norms, meanDots },
       order,
@@ -216,7 +212,7 @@ export class SgdLearner {
     [this.#mass, this.#seen, v.total, v.alongMean] = [s.mass, s.seen, s.total, s.alongMean];
     [correction.total, correction.alongMean] = [s.correctionTotal, s.correctionAlongMean];
     if (this.#scale < SMALL_SCALE) this.#fold();
-    return done;
+    return done ?? 0;
   }
 
   /** The model so far, for centred rows: the average of the iterates, unless that is switched off. */

@@ -1,9 +1,8 @@
 // SGD on rows in memory. Each row's loss gradient, averaged over the epochs, gives a dual point. So SGD also has a
 // duality gap.
 
-import { Random } from "@svm/linalg";
+import { affine, Random, sum } from "@svm/linalg";
 import { finalIntercept } from "./intercept.js";
-import { shuffled } from "./order.js";
 import {
   balance,
   dualAt,
@@ -28,20 +27,12 @@ export function descendStochastically(
   problem: LinearProblem,
   settings: Omit<SgdSettings, "lambda">,
   limits: SgdLimits,
-): LinearSolution & { readonly backend: "wasm" | "plain" } {
-  const { design } = problem;
-  return design.withLoops(limits.isPlain, () => ({
-    ...descend(problem, settings, limits),
-    backend: design.loops ? "wasm" : "plain",
-  }));
-}
-
-function descend(problem: LinearProblem, settings: Omit<SgdSettings, "lambda">, limits: SgdLimits): LinearSolution {
+): LinearSolution {
   const { design, targets, costs } = problem;
   const order = rowsWithCost(problem);
   // In units where the mean weight is 1, so that the size of the weights doesn't change the steps.
-  const meanCost = costs.reduce((total, cost) => total + cost / order.length, 0);
-  const weights = costs.map((cost) => cost / meanCost);
+  const meanCost = sum(costs) / order.length;
+  const weights = affine(costs, 1 / meanCost);
   const learner = new SgdLearner(
     { ...settings, lambda: 1 / (meanCost * order.length) },
     design.mean,
@@ -53,7 +44,7 @@ function descend(problem: LinearProblem, settings: Omit<SgdSettings, "lambda">, 
   let totalWeight = 0;
   for (let epochs = 1, nextCheck = limits.runsAll ? Infinity : 4; ; epochs++) {
     const epochWeight = epochs ** 3;
-    learner.learn({ design, targets, weights }, shuffled(order, random), dualSums, epochWeight);
+    learner.learn({ design, targets, weights }, design.shuffled(order, random), dualSums, epochWeight);
     totalWeight += epochWeight;
     const limit = limitReached(epochs, limits);
     const isCheck = epochs >= nextCheck;
@@ -61,7 +52,7 @@ function descend(problem: LinearProblem, settings: Omit<SgdSettings, "lambda">, 
 
     const estimate = learner.estimate();
     const primalObjective = primalAt(problem, estimate.weights, estimate.intercept, decisions);
-    const dualCoef = dualSums.map((gradientSum) => (meanCost * gradientSum) / totalWeight);
+    const dualCoef = affine(dualSums, meanCost / totalWeight);
     const vector = vectorOf(design, dualCoef);
     balance(problem, dualCoef, vector);
     // β = 0 is feasible too, and early on it is the better bound.

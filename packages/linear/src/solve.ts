@@ -1,25 +1,40 @@
 import { descendCoordinates } from "./coordinate-descent.js";
-import { finishByNewton } from "./newton.js";
+import { solveByNewton } from "./newton.js";
+import { factoringCost } from "./newton-direction.js";
 import type { LinearLimits, LinearProblem, LinearSolution } from "./problem.js";
 
 /** Coordinate descent solves most problems within this many epochs. Newton's method is quicker on the rest. */
 const DESCENT_EPOCHS = { wide: 300, kinked: 60, squared: 20 };
+/**
+ * Where Newton's equations are cheap to factorise, descent gets this many epochs for each unit of that cost. On tables
+ * of 6 to 300 columns, that was about where the two methods took equal times.
+ */
+const EPOCHS_PER_COST = { kinked: 4, squared: 1 };
+/** Descent is not worth starting for fewer epochs, unless it has a warm start. */
+const FEWEST_EPOCHS = 10;
+/** With fewer rows either method takes a moment, and descent leaves fewer support vectors. */
+const MANY_ROWS = 2000;
 
 /** A solution, and what found it. */
 export interface SolvedProblem extends LinearSolution {
   readonly solver: string;
-  readonly backend: "wasm" | "plain";
 }
 
 /** Minimises ½‖w‖² + Σ Cᵢ loss, from the dual coefficients `start` if there are any. */
 export function solveL2(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): SolvedProblem {
-  return problem.design.withLoops(limits.isPlain, () => {
-    const { design, loss } = problem;
-    const budget = DESCENT_EPOCHS[design.width > design.rows ? "wide" : loss.isPiecewiseLinear ? "kinked" : "squared"];
-    const descent = descendCoordinates(problem, { ...limits, maxEpochs: Math.min(limits.maxEpochs, budget) }, start);
-    if (descent.stopReason !== "maxIterations" || limits.maxEpochs <= Math.max(budget, descent.epochs))
-      return { ...descent, solver: "coordinate-descent" };
-    const { backend } = descent;
-    return { ...finishByNewton(problem, limits, descent), solver: "coordinate-descent+newton", backend };
-  });
+  const budget = descentEpochs(problem);
+  if (budget < FEWEST_EPOCHS && !start) return { ...solveByNewton(problem, limits), solver: "newton" };
+  const descent = descendCoordinates(problem, { ...limits, maxEpochs: Math.min(limits.maxEpochs, budget) }, start);
+  if (descent.stopReason !== "maxIterations" || limits.maxEpochs <= Math.max(budget, descent.epochs))
+    return { ...descent, solver: "coordinate-descent" };
+  return { ...solveByNewton(problem, limits, descent), solver: "coordinate-descent+newton" };
+}
+
+function descentEpochs({ design, loss }: LinearProblem): number {
+  if (design.width > design.rows) return DESCENT_EPOCHS.wide;
+  const shape = loss.isPiecewiseLinear ? "kinked" : "squared";
+  if (design.rows < MANY_ROWS) return DESCENT_EPOCHS[shape];
+  // About a quarter of the rows lie where the smoothed loss is curved.
+  const cost = factoringCost(design, design.rows / 4);
+  return Math.min(Math.ceil(EPOCHS_PER_COST[shape] * cost), DESCENT_EPOCHS[shape]);
 }

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { expectClose, expectRefusal, withoutWasm } from "../../../test-support/checks.js";
 import { anyOf, between, forAll } from "../../../test-support/properties.js";
 import { csrParts, randomClasses, randomRows } from "../../../test-support/samples.js";
+import { shuffle } from "../src/backends/plain-order.js";
 import {
   CsrMatrix,
   fitCoordinateDescent,
@@ -11,7 +12,6 @@ import {
   hingeObjective,
   hingeSubgradient,
 } from "../src/index.js";
-import { shuffled } from "../src/order.js";
 
 const dot = (a, b) => a.reduce((sum, value, k) => sum + value * b[k], 0);
 
@@ -163,7 +163,8 @@ test("the perceptron parts separable classes, with a margin no wider than the SV
 
 test("a shuffle in runs visits every row once", () => {
   const rows = Int32Array.from({ length: 9001 }, (_, k) => 2 * k);
-  const order = shuffled(rows, new Random(1));
+  const order = new Int32Array(rows.length);
+  shuffle(rows, 5, order);
   expect(order).not.toEqual(rows);
   expect(order.sort()).toEqual(rows);
 });

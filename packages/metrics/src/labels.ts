@@ -1,5 +1,5 @@
 import { checkList, describe, SvmError, toVector } from "@svm/linalg";
-import { compareCodePoints } from "@svm/linalg/internal";
+import { compareCodePoints, pick } from "@svm/linalg/internal";
 
 /** A class. All the labels of one fit have one type, and come back as given. */
 export type Label = number | string | boolean;
@@ -54,9 +54,22 @@ export function checkTargetCount(count: number, rows: number): void {
 
 /** The sorted classes, and each row's place among them. */
 export function encodeLabels<L extends Label>(y: ArrayLike<L>, rows: number): { classes: L[]; codes: Int32Array } {
-  checkLabels(y, rows);
-  const classes = [...new Set(Array.from(y))].sort(compareLabels);
-  return { classes, codes: codesOf(y, classes) };
+  checkList("y", y);
+  checkTargetCount(y.length, rows);
+  const { found, codes } = numberByAppearance(y);
+  // Only the distinct labels need checking, until a message needs a row.
+  if (!found.every((label) => isLabel(label) && typeof label === typeof found[0])) checkLabels(y, rows);
+  const classes = found.toSorted(compareLabels);
+  if (classes.every((label, code) => label === found[code])) return { classes, codes };
+  return { classes, codes: pick(codesOf(found, classes), codes) };
+}
+
+function numberByAppearance<L extends Label>(y: ArrayLike<L>): { found: L[]; codes: Int32Array } {
+  const places = new Map<L, number>();
+  const codes = new Int32Array(y.length);
+  for (let row = 0; row < codes.length; row++)
+    codes[row] = places.get(y[row]) ?? places.set(y[row], places.size).size - 1;
+  return { found: [...places.keys()], codes };
 }
 
 /** −1 for a label that is not among the classes. */

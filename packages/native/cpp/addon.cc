@@ -4,6 +4,7 @@
 
 #include "instruction_sets.h"
 #include "kernel_calls.h"
+#include "linear_calls.h"
 #include "smo_calls.h"
 
 #include <string>
@@ -14,9 +15,10 @@ namespace {
 // The main thread and each worker have their own.
 struct Instance {
   const std::vector<const Loops*> sets = instructionSets();
-  Context context{sets.empty() ? nullptr : sets[0], {}, {}};
+  Context context{sets.empty() ? nullptr : sets[0], {}, {}, {}};
   KernelCalls kernels{context};
   SmoCalls smo{context};
+  LinearCalls linear{context};
 
   // For tests, which run every set.
   double useInstructionSet(Arguments& given) {
@@ -28,6 +30,7 @@ struct Instance {
 template <class Calls> double invoke(Instance& instance, double (Calls::*method)(Arguments&), Arguments& given) {
   if constexpr (std::is_same_v<Calls, KernelCalls>) return (instance.kernels.*method)(given);
   else if constexpr (std::is_same_v<Calls, SmoCalls>) return (instance.smo.*method)(given);
+  else if constexpr (std::is_same_v<Calls, LinearCalls>) return (instance.linear.*method)(given);
   else return (instance.*method)(given);
 }
 
@@ -76,6 +79,21 @@ NAPI_MODULE_INIT() {
       {"combineRows", call<&SmoCalls::combineRows>},
       {"addTotals", call<&SmoCalls::addTotals>},
       {"solveBatch", call<&SmoCalls::solveBatch>},
+      {"multiply", call<&LinearCalls::multiply>},
+      {"addRows", call<&LinearCalls::addRows>},
+      {"measure", call<&LinearCalls::measure>},
+      {"gram", call<&LinearCalls::gram>},
+      {"totalLoss", call<&LinearCalls::totalLoss>},
+      {"totalGain", call<&LinearCalls::totalGain>},
+      {"totalSlope", call<&LinearCalls::totalSlope>},
+      {"takeExcess", call<&LinearCalls::takeExcess>},
+      {"settle", call<&LinearCalls::settle>},
+      {"shuffle", call<&LinearCalls::shuffle>},
+      {"smooth", call<&LinearCalls::smooth>},
+      {"sweep", call<&LinearCalls::sweep>},
+      {"learn", call<&LinearCalls::learn>},
+      {"stepColumns", call<&LinearCalls::stepColumns>},
+      {"decide", call<&LinearCalls::decide>},
   };
   napi_value value = nullptr, names = nullptr;
   for (const auto& [name, callback] : functions) {

@@ -20,6 +20,8 @@ struct Context {
   const Loops* loops;
   Pool pool;
   std::vector<ThreadMemory> memory;
+  // The parts of a linear model's sum.
+  Buffer<double> parts;
 
   // Returns how many threads to use, once `prepare` has readied the memory of each. The loops themselves allocate
   // nothing.

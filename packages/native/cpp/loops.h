@@ -3,6 +3,8 @@
 // another.
 #pragma once
 
+#include "linear_loops.h"
+
 #include <cstddef>
 #include <cstdint>
 
@@ -114,6 +116,7 @@ struct Loops {
   void (*addTotals)(const State&);
   // Returns the steps taken.
   int32_t (*solve)(const State&, const Batch&, const Problem&, double tol);
+  LinearLoops linear;
 };
 
 extern const Loops avx512, avx2, neon, portable;

@@ -93,8 +93,10 @@ public:
                 double* out, double* norms) const {
     preferHugePages(out, rows.size * outputs() * sizeof(double));
     const size_t capacity = table.capacityFor(input, rows);
-    // A table of kernel values is read in no order, so it should stay in the cache.
-    const int vectors = !isFused && size_t(table.count) * context.loops->vectorBytes > (1 << 17) ? 2 : maxLineVectors;
+    // A table of kernel values is read in no order, so it should stay in the cache, unless long rows make that the
+    // lesser work: a narrower panel reads the vectors twice as often.
+    const bool isTableLarge = !isFused && size_t(table.count) * context.loops->vectorBytes > (1 << 17);
+    const int vectors = isTableLarge && table.meanLength * table.count < 8.0 * values.size() ? 2 : maxLineVectors;
     const Panels panels(context, table, rows.size, table.count, capacity, vectors);
     const double cost = panels.cost + (values.size() + 16.0 * outputs()) * vectors * 0.5;
     const int threads = context.prepareThreads(allowed, panels.count, cost, [&](ThreadMemory& own) {

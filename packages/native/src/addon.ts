@@ -1,4 +1,4 @@
-// The compiled addon. cpp/kernel_calls.h and cpp/smo_calls.h read these arguments, and check every one.
+// The compiled addon. The files cpp/*_calls.h read these arguments, and check every one.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -12,6 +12,8 @@ export type MatrixArguments = [
   indptr: Int32Array,
   indices: Int32Array,
 ];
+export const NO_INDICES: Int32Array = new Int32Array(0);
+
 type KernelArguments = [measure: number, curve: number, scale: number, offset: number, degree: number];
 type PackArguments = [isDouble: number, method: number, columns: Int32Array, origin: Float64Array];
 type BatchArrays = [
@@ -24,7 +26,60 @@ type BatchArrays = [
   values: FloatArray,
 ];
 
-export interface Addon {
+/** The loss by its number, and each row's target and cost. */
+export type TermArguments = [rows: number, loss: number, epsilon: number, targets: Float64Array, costs: Float64Array];
+type RowArguments = [threads: number, ...MatrixArguments];
+type OrderArguments = [...MatrixArguments, order: Int32Array];
+type RowNumbers = [targets: Float64Array, costs: Float64Array, norms: Float64Array, meanDots: Float64Array];
+
+interface LinearCalls {
+  multiply(...given: [...RowArguments, listed: Int32Array, v: Float64Array, shift: number, out: Float64Array]): void;
+  addRows(...given: [...RowArguments, listed: Int32Array, factors: Float64Array, v: Float64Array]): void;
+  measure(...given: [...RowArguments, mean: Float64Array, meanDots: Float64Array, norms: Float64Array]): void;
+  gram(...given: [...RowArguments, weights: Float64Array, out: Float64Array]): void;
+  totalLoss(...given: [threads: number, ...TermArguments, decisions: Float64Array]): number;
+  totalGain(...given: [threads: number, ...TermArguments, beta: Float64Array]): number;
+  totalSlope(...given: [threads: number, ...TermArguments, decisions: Float64Array, shift: number]): number;
+  takeExcess(
+    rows: number,
+    costs: Float64Array,
+    beta: Float64Array,
+    excess: number,
+    bound: number,
+    changes: Float64Array,
+  ): number;
+  settle(
+    ...given: [...TermArguments, beta: Float64Array, decisions: Float64Array, clear: number, isSettled: Int32Array]
+  ): void;
+  shuffle(rows: Int32Array, seed: number, order: Int32Array): void;
+  smooth(
+    ...given: [threads: number, ...TermArguments, ...smoothing: Float64Array[], sigma: number, step: number]
+  ): number;
+  sweep(
+    ...given: [
+      ...OrderArguments,
+      ...RowNumbers,
+      beta: Float64Array,
+      sum: Float64Array,
+      isSettled: Int32Array,
+      scalars: Float64Array,
+    ]
+  ): void;
+  learn(...given: [...OrderArguments, ...RowNumbers, ...changed: Float64Array[], scalars: Float64Array]): number;
+  stepColumns(...given: [...OrderArguments, ...state: Float64Array[], penalty: number]): number;
+  decide(
+    ...given: [
+      ...RowArguments,
+      width: number,
+      outputs: number,
+      weights: Float64Array,
+      intercepts: Float64Array,
+      out: Float64Array,
+    ]
+  ): number;
+}
+
+export interface Addon extends LinearCalls {
   /** Those that this processor can run. The first is the fastest, and is in use unless another is chosen. */
   readonly instructionSets: readonly string[];
   useInstructionSet(place: number): void;

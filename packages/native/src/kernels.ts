@@ -1,6 +1,6 @@
 import type { Coefficients, KernelBackend, Packed, PackRequest } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
-import { type Addon, allocating, type MatrixArguments, type OutOfMemory } from "./addon.js";
+import { type Addon, allocating, type MatrixArguments, NO_INDICES, type OutOfMemory } from "./addon.js";
 
 // In the order of the addon's enums.
 const MEASURES = ["dot", "squaredDistance", "manhattan"];
@@ -12,7 +12,6 @@ const METHODS = ["quickest", "floats", "exact"];
  * table that was used longest ago is freed too, and is packed again if its model is used.
  */
 const [RESIDENT_TABLES, RESIDENT_BYTES] = [256, 2 ** 29];
-const NO_INDICES = new Int32Array(0);
 
 function matrixArguments(X: Matrix): MatrixArguments {
   return "indptr" in X
@@ -91,6 +90,9 @@ export function nativeKernels(addon: Addon, outOfMemory: OutOfMemory): KernelBac
     // Those of AVX-512. The other sets use them too, so that all make the same plan.
     valueCost: ({ width, rowLength }, precision) =>
       (precision === "f32" ? 1 : 2.2) * (0.25 + 0.018 * Math.min(width, 1.3 * rowLength)),
+
+    decideLinear: (X, { width, weights, intercepts }, out, pool) =>
+      addon.decide(pool?.threads ?? 1, ...matrixArguments(X), width, intercepts.length, weights, intercepts, out) === 1,
 
     packRows(request) {
       const { table, packed } = pack(request);

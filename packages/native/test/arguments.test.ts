@@ -45,7 +45,25 @@ describe.skipIf(lacksNative)("the addon", () => {
       doubles(5),
       new Float32Array(doubles(19)),
     ];
+    const width = matrix()[1];
+    const byRow = (count) => Array.from({ length: count }, () => doubles(20));
+    const terms = () => [20, 1, 0, ...byRow(2)];
     return {
+      multiply: [2, ...matrix(), range(20), doubles(width), 0, doubles(20)],
+      addRows: [2, ...matrix(), range(20), doubles(20), doubles(width)],
+      measure: [2, ...matrix(), doubles(width), ...byRow(2)],
+      gram: [2, ...matrix(), doubles(20), doubles((width + 1) ** 2)],
+      totalLoss: [2, ...terms(), doubles(20)],
+      totalGain: [2, ...terms(), doubles(20)],
+      totalSlope: [2, ...terms(), doubles(20), 0],
+      takeExcess: [20, ...byRow(2), 1, 1, doubles(20)],
+      settle: [...terms(), ...byRow(2), 0, range(20)],
+      shuffle: [range(20), 1, range(20)],
+      smooth: [2, ...terms(), ...byRow(5), 1, 0],
+      sweep: [...matrix(), range(20), ...byRow(5), doubles(width), range(20), doubles(11)],
+      learn: [...matrix(), range(20), ...byRow(4), doubles(width), doubles(width), doubles(20), doubles(19)],
+      stepColumns: [...sparse(), range(20), doubles(40), doubles(40), doubles(20), doubles(40), 1],
+      decide: [2, ...matrix(), 3, 2, doubles(40), doubles(2), doubles(40)],
       pack: packArguments(matrix()),
       block: [table, 2, range(5), range(20), new Float32Array(100), range(5).map((k) => 20 * k)],
       product: [table, 2, range(20), range(7), doubles(7), doubles(20)],
@@ -124,7 +142,7 @@ describe.skipIf(lacksNative)("the addon", () => {
       }
       addon.release(calls.block[0]);
     }
-    expect(outcomes.size).toBe(12);
+    expect(outcomes.size).toBe(42);
   });
 
   test("survives a damaged SMO state", () => {

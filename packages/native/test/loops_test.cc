@@ -2,6 +2,7 @@
 // It prints each instruction set that passed.
 
 #include "instruction_sets.h"
+#include "linear_work.h"
 #include "products.h"
 #include "state.h"
 
@@ -127,6 +128,41 @@ void checkPool() {
   expect(helped > 0, "helpers take part");
 }
 
+// Enough rows to be cut into parts, against sums in the textbook's order.
+void checkLinear(Context& context) {
+  constexpr size_t rows = 20001, width = 11, size = width + 1, outputs = 5;
+  std::vector<double> values(rows * width), factors(rows), weights(size * outputs + linePadding), ones(rows, 1);
+  for (double& value : values) value = uniform() - 0.5;
+  for (double& factor : factors) factor = uniform() < 0.3 ? 0 : uniform();
+  for (size_t k = 0; k < width * outputs; k++) weights[k] = uniform();
+  const Matrix X{values.data(), nullptr, nullptr, values.size(), rows, width};
+  std::vector<double> products(rows), sum(width), gram(size * size), decisions(rows * outputs);
+  LinearWork work(context, 3);
+  work.multiply(X, spanOf(range(rows)), weights.data(), 0.5, products.data());
+  work.addRows(X, spanOf(range(rows)), factors.data(), sum.data());
+  work.gram(X, factors.data(), gram.data());
+  work.decide(X, {weights.data(), ones.data(), width, outputs}, decisions.data());
+  const LossTerms terms{LossName::hinge, 0, ones.data(), factors.data()};
+  double loss = work.total(rows, [&](Run run) { return context.loops->linear.totalLoss(terms, run, products.data()); });
+  for (size_t row = 0; row < rows; row++) {
+    const double* x = &values[row * width];
+    loss -= factors[row] * std::max(1 - products[row], 0.0);
+    for (size_t i = 0; i < width; i++) {
+      products[row] -= x[i] * weights[i];
+      sum[i] -= factors[row] * x[i];
+      for (size_t j = 0; j <= i; j++) gram[i * size + j] -= factors[row] * x[i] * x[j];
+      for (size_t o = 0; o < outputs; o++) decisions[row * outputs + o] -= x[i] * weights[i * outputs + o];
+    }
+  }
+  const auto areAll = [](const std::vector<double>& list, size_t count, double wanted) {
+    return std::all_of(list.data(), list.data() + count,
+                       [&](double value) { return std::fabs(value - wanted) < 1e-8; });
+  };
+  expect(areAll(products, rows, 0.5) && areAll(sum, width, 0), "a linear model's products");
+  expect(areAll(gram, width * size, 0), "the Gram matrix");
+  expect(areAll(decisions, rows * outputs, 1) && std::fabs(loss) < 1e-8, "decisions and their loss");
+}
+
 } // namespace
 
 int main() {
@@ -135,7 +171,7 @@ int main() {
   };
   checkPool();
   for (const Loops* loops : instructionSets()) {
-    Context context{loops, {}, {}};
+    Context context{loops, {}, {}, {}};
     for (const Kernel& each :
          {kernel(Measure::dot, Curve::power), kernel(Measure::dot, Curve::tanh),
           kernel(Measure::squaredDistance, Curve::exp), kernel(Measure::squaredDistance, Curve::expOfRoot),
@@ -148,6 +184,7 @@ int main() {
         }
       }
     }
+    checkLinear(context);
     checkSteps<float>(context);
     checkSteps<double>(context);
     std::printf("%s\n", loops->name);

@@ -1,8 +1,8 @@
 // From solved hyperplanes to a linear model's state.
 
 import type { Warning } from "@svm/linalg";
-import { ColumnIndex, dot, gather, SvmError } from "@svm/linalg";
-import { LOWER_C, SCALE_FEATURES } from "@svm/linalg/internal";
+import { dot, gather, nonZeros, range, SvmError } from "@svm/linalg";
+import { LOWER_C, pick, SCALE_FEATURES } from "@svm/linalg/internal";
 import type { LinearState, Machine, Report } from "@svm/model";
 import { Machines } from "@svm/model";
 import type { LinearObjective, Sigmoid } from "@svm/model/internal";
@@ -31,13 +31,14 @@ export interface LinearFit extends Pick<LinearState, "columns" | "trainingRows" 
 
 /** The positions at which any of the vectors is not zero. */
 function usedByAny(vectors: readonly Float64Array[], length: number): Int32Array {
-  const positions: number[] = [];
-  for (let at = 0; at < length && vectors.length > 0; at++) {
-    let k = 0;
-    while (k < vectors.length && vectors[k][at] === 0) k++;
-    if (k < vectors.length) positions.push(at);
-  }
-  return new Int32Array(positions);
+  if (vectors.length === 1) return nonZeros(vectors[0]).slice();
+  const isUsed = new Float64Array(length);
+  for (const vector of vectors) markNonZeros(vector, isUsed);
+  return nonZeros(isUsed).slice();
+}
+
+function markNonZeros(vector: Float64Array, marks: Float64Array): void {
+  for (let at = 0; at < vector.length; at++) marks[at] += +(vector[at] !== 0);
 }
 
 export function linearState(
@@ -53,19 +54,20 @@ export function linearState(
     solved.flatMap(({ dualCoef }) => (dualCoef ? [dualCoef] : [])),
     shape.trainingRows,
   );
-  const index = new ColumnIndex(supportIndices);
+  const places = new Int32Array(solved.length > 1 ? shape.trainingRows : 0);
+  for (let k = 0; solved.length > 1 && k < supportIndices.length; k++) places[supportIndices[k]] = k;
   // A class that the time limit left untrained has no coefficients.
   const machines = solved.map(({ weights, dualCoef = new Float64Array(0), intercept, sigmoid, report }): Machine => {
     // An underflow to 0 would claim an infinite margin.
     const normSquared = dot(weights, weights) || (weights.some((weight) => weight !== 0) ? Number.MIN_VALUE : 0);
     if (![normSquared, intercept, report.primalObjective ?? 0, report.dualObjective ?? 0].every(Number.isFinite))
       throw new SvmError("NUMERIC_OVERFLOW", "The fit overflowed float64.", [SCALE_FEATURES, LOWER_C]);
-    const rows = usedByAny([dualCoef], dualCoef.length);
-    const support = rows.map((row) => index.positionOf(row));
+    const rows = solved.length > 1 ? nonZeros(dualCoef) : supportIndices;
+    const support = solved.length > 1 ? pick(places, rows) : range(rows.length);
     return {
       support,
       coef: gather(dualCoef, rows),
-      weights: gather(weights, used),
+      weights: used.length === weights.length ? weights : gather(weights, used),
       intercept,
       C,
       epsilon,
@@ -83,7 +85,7 @@ export function linearState(
     steps: [],
     kernel: { type: "linear" },
     precision: "f64",
-    weightColumns: used.map((position) => solvedColumns[position]),
+    weightColumns: pick(solvedColumns, used),
     machines: Machines.from(machines),
     report: withWarnings(combineReports(reports, seconds), warnings),
     rowWeights: hasRows ? rowWeights : null,

@@ -1,11 +1,12 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and the reports.
 
 import { offsetWarnings, scaleWarnings } from "@svm/features/internal";
+import { largestMagnitude, sum } from "@svm/linalg";
 import { Design } from "@svm/linear/internal";
 import type { LinearState } from "@svm/model";
 import { IMPORTED_REPORT, restCount } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
-import type { FitRuntime } from "../runtime/runtime.js";
+import { type FitRuntime, linearBackendOf } from "../runtime/runtime.js";
 import type { FitInput, FitOptions, RunOptions } from "../training/options.js";
 import { now, trackProgress } from "../training/progress.js";
 import { untrainedWarnings } from "../training/warnings.js";
@@ -16,15 +17,21 @@ import { SharedMachines } from "./shared-machines.js";
 export function* fitLinearMachines(
   { X, started }: FitInput,
   task: Omit<LinearJob, "deadline">,
-  { backend, threads }: RunOptions,
+  { threads }: RunOptions,
   options: FitOptions,
-  { timeLimit }: FitRuntime,
+  { cpu, timeLimit }: FitRuntime,
 ): Steps<LinearState> {
   const job = { ...task, deadline: started + 1000 * timeLimit };
   const { weights, targets, solver } = job;
   const { loss, intercept, C, epsilon, method } = solver;
   const count = targets instanceof Float64Array ? 1 : restCount(targets.length);
-  const design = new Design(X, intercept === "free", weights);
+  const { kernels, pool } = cpu(false);
+  const workers = SharedMachines.workersFor(X, count, threads);
+  // Where workers take whole classes, the threads do not also share each pass.
+  const ownThreads = workers > 0 ? 1 : (pool?.threads ?? 1);
+  // The perceptron's one loop is in TypeScript, so a copy of the rows would gain it nothing.
+  const backend = linearBackendOf(method.name === "perceptron" ? "plain" : kernels.name, ownThreads);
+  const design = new Design(X, intercept === "free", weights, backend);
   // An abort is seen here, since the solvers never wait.
   yield;
   const listener = trackProgress(count, solver.tol, options.onProgress);
@@ -45,8 +52,8 @@ export function* fitLinearMachines(
     machines[index] = machine;
     if (machine !== untrained) listener.onMachine(machine.report);
   };
-  design.withLoops(backend === "plain" || method.name === "perceptron", () => {
-    const others = SharedMachines.start(job, X, design, count, threads);
+  design.use(() => {
+    const others = workers > 0 ? SharedMachines.start(job, X, design, count, workers) : undefined;
     try {
       for (let index = others?.claim() ?? count, told = 0; index < count; index = others?.claim() ?? count) {
         keep(index, fitHere(index));
@@ -59,12 +66,13 @@ export function* fitLinearMachines(
     }
   });
   listener.onEnd();
+  const isUnweighted = sum(weights) === X.rows && largestMagnitude(weights) === 1;
   return linearState(machines, {
     columns: X.cols,
     trainingRows: X.rows,
     C,
     epsilon,
-    rowWeights: weights.every((weight) => weight === 1) ? null : weights,
+    rowWeights: isUnweighted ? null : weights,
     zeroBased: options.zeroBased ?? null,
     solvedColumns: design.columns,
     objective: { loss, intercept, ...(method.name === "l1" && { penalty: "l1" }) },

@@ -5,10 +5,12 @@
 //     numbers    for each class: its weights, and then its dual coefficients
 //     texts      for each class: the rest of its machine, as JSON
 
+import type { BackendName } from "@svm/kernels/internal";
 import { CsrMatrix, DenseMatrix, type Matrix, storedValues, toMatrix } from "@svm/linalg";
 import { textDecoder, textEncoder } from "@svm/linalg/internal";
 import { Design } from "@svm/linear/internal";
 import { availableThreads, canShareWork, MAX_THREADS } from "@svm/model/internal";
+import { linearBackendOf } from "../runtime/runtime.js";
 import { WORKERS } from "../runtime/workers.js";
 import { now } from "../training/progress.js";
 import type { LinearMachine } from "./assemble.js";
@@ -18,7 +20,7 @@ export interface MachinesRequest {
   readonly kind: "linear-machines";
   readonly job: LinearJob;
   readonly X: Matrix;
-  readonly isPlain: boolean;
+  readonly backend: BackendName;
   readonly count: number;
   readonly control: Int32Array;
   readonly numbers: Float64Array;
@@ -53,24 +55,22 @@ export class SharedMachines {
     this.#design = design;
   }
 
-  /** Starts the workers, or gives `undefined` where they would not pay. */
-  static start(
-    job: LinearJob,
-    X: Matrix,
-    design: Design,
-    count: number,
-    threads = availableThreads(),
-  ): SharedMachines | undefined {
+  /** How many workers would pay. */
+  static workersFor(X: Matrix, count: number, threads = availableThreads()): number {
+    const { length } = storedValues(X);
+    const slots = count * (Math.min(X.cols, length) + X.rows);
+    if (count * length < LEAST_WORK || 8 * slots > MAX_SHARED_BYTES || !canShareWork()) return 0;
+    return Math.max(Math.min(threads, count, MAX_THREADS, 1 + Math.floor(MAX_SHARED_BYTES / (12 * length))) - 1, 0);
+  }
+
+  static start(job: LinearJob, X: Matrix, design: Design, count: number, workers: number): SharedMachines {
     const values = storedValues(X);
     const slots = count * (design.width + X.rows);
-    const workers = Math.min(threads, count, MAX_THREADS, 1 + Math.floor(MAX_SHARED_BYTES / (12 * values.length))) - 1;
-    const work = count * values.length;
-    if (workers < 1 || work < LEAST_WORK || 8 * slots > MAX_SHARED_BYTES || !canShareWork()) return undefined;
     const request: MachinesRequest = {
       kind: "linear-machines",
       job,
       count,
-      isPlain: !design.loops,
+      backend: design.loops.backend,
       X:
         X instanceof CsrMatrix
           ? new CsrMatrix(X.rows, X.cols, X.indptr, shared(X.indices), shared(values))
@@ -108,9 +108,9 @@ export class SharedMachines {
 }
 
 /** A worker's part. */
-export function serveMachines({ job, X, isPlain, count, control, numbers, texts }: MachinesRequest): void {
+export function serveMachines({ job, X, backend, count, control, numbers, texts }: MachinesRequest): void {
   if (Atomics.load(control, 0) >= count) return;
-  const design = new Design(toMatrix(X), job.solver.intercept === "free", job.weights);
+  const design = new Design(toMatrix(X), job.solver.intercept === "free", job.weights, linearBackendOf(backend, 1));
   const deliver = (index: number): boolean => {
     const { weights, dualCoef, ...rest } = fitMachine(job, design, index);
     const text = textEncoder().encode(JSON.stringify({ ...rest, hasDual: dualCoef !== undefined }));
@@ -123,7 +123,7 @@ export function serveMachines({ job, X, isPlain, count, control, numbers, texts 
     control[1 + count + index] = text.length;
     return true;
   };
-  design.withLoops(isPlain, () => {
+  design.use(() => {
     for (let index = Atomics.add(control, 0, 1); index < count; index = Atomics.add(control, 0, 1)) {
       let status = FAILED;
       try {

@@ -72,10 +72,10 @@ export function solveLinear(solver: LinearSolver, run: LinearRun): LinearOutcome
   }
   const loss = lossOf(solver.loss as LossName, solver.epsilon);
   const problem = { design, targets, costs: costsOf(weights, C), loss, intercept };
-  const limits = { tol, seed, maxEpochs, deadline, isPlain: !design.loops, onProgress: gapListener(run) };
+  const limits = { tol, seed, maxEpochs, deadline, onProgress: gapListener(run) };
   if (method.name === "sgd") {
     const solution = descendStochastically(problem, method.settings, { ...limits, runsAll: method.runsAll });
-    const report = gapReport("sgd", solution, method.limit);
+    const report = gapReport("sgd", design, solution, method.limit);
     return {
       weights: solution.weights,
       intercept: solution.intercept,
@@ -86,7 +86,7 @@ export function solveLinear(solver: LinearSolver, run: LinearRun): LinearOutcome
   const warmStart = method.name === "l2" ? method.warmStarts?.[index] : undefined;
   const start = warmStart && spread(warmStart, range(design.rows));
   const solution = method.name === "l1" ? solveL1(problem, limits) : solveL2(problem, limits, start);
-  const report = gapReport(solution.solver, solution, "maxIterations");
+  const report = gapReport(solution.solver, design, solution, "maxIterations");
   return {
     weights: solution.weights,
     intercept: solution.intercept,
@@ -99,7 +99,8 @@ export function solveLinear(solver: LinearSolver, run: LinearRun): LinearOutcome
 /** `limit` names the option that bounds the epochs. */
 function gapReport(
   solver: string,
-  { stopReason, epochs, primalObjective, dualObjective, backend = "plain" }: LinearSolution & Pick<Report, "backend">,
+  { loops }: Design,
+  { stopReason, epochs, primalObjective, dualObjective }: LinearSolution,
   limit: string,
 ): LinearOutcome["report"] {
   const dualityGap = Math.max(primalObjective - dualObjective, 0);
@@ -112,7 +113,7 @@ function gapReport(
     converged: stopReason === "converged",
     stopReason,
     solver,
-    backend,
+    backend: loops.backend,
     iterations: epochs,
     primalObjective,
     dualObjective,

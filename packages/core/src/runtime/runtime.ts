@@ -1,5 +1,6 @@
 import type { BackendName, KernelBackend, RuntimeSource } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
+import { type LinearBackend, plainLinear, wasmLinear } from "@svm/linear/internal";
 import type { FittedModel, RuntimeOptions } from "@svm/model/internal";
 import { nativeBackend, runtimeSource, withReadyDecisions } from "@svm/model/internal";
 import type { NativeBackend } from "@svm/native/internal";
@@ -47,5 +48,17 @@ export function smoBackendOf(name: BackendName): SmoBackend {
       return wasmSmo;
     case "plain":
       return plainSmo;
+  }
+}
+
+/** The linear solvers' loops for such a back end. */
+export function linearBackendOf(name: BackendName, threads: number): LinearBackend {
+  switch (name) {
+    case "native":
+      return (nativeBackend() as NativeBackend).linear(threads);
+    case "wasm":
+      return wasmLinear;
+    case "plain":
+      return plainLinear;
   }
 }

@@ -5,6 +5,7 @@ import { Design, descendCoordinates, lossOf } from "@svm/linear/internal";
 import type { MachineSample } from "@svm/model/internal";
 import { costsOf } from "../formulations/dual.js";
 import type { Formulation } from "../formulations/formulation.js";
+import { linearBackendOf } from "../runtime/runtime.js";
 import type { TrainingJob } from "./job.js";
 
 const MANY_ROWS = 1000;
@@ -24,7 +25,9 @@ export function linearHeadStart(
   if (formulation.type !== "c-svc" && formulation.type !== "svr") return undefined;
   const { cols, indptr, indices, values, norms } = source.rows;
   const all = new CsrMatrix(norms.length, cols, indptr, indices, values);
-  const design = new Design(members.length < all.rows ? all.selectRows(members) : all, true, weights);
+  const { kernels, pool } = job.runtime;
+  const backend = linearBackendOf(kernels.name, pool?.threads ?? 1);
+  const design = new Design(members.length < all.rows ? all.selectRows(members) : all, true, weights, backend);
   const loss = formulation.type === "svr" ? lossOf("epsilonInsensitive", formulation.epsilon) : lossOf("hinge");
   const problem = { design, targets, costs: costsOf(weights, formulation.C), loss, intercept: "free" as const };
   const limits = {
@@ -32,7 +35,6 @@ export function linearHeadStart(
     maxEpochs: MAX_EPOCHS,
     deadline: job.deadline - performance.timeOrigin,
     seed,
-    isPlain: job.runtime.kernels.name === "plain",
   };
-  return descendCoordinates(problem, limits, start).dualCoef;
+  return design.use(() => descendCoordinates(problem, limits, start).dualCoef);
 }

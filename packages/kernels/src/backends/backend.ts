@@ -65,10 +65,20 @@ export interface RowShape {
   readonly rowLength: number;
 }
 
+/** Functions fₒ(x) = intercepts[o] + Σⱼ weights[j × outputs + o] · xⱼ, where a column from `width` on counts for nothing. */
+export interface Hyperplanes {
+  readonly width: number;
+  /** After the last column's weights come zeros: those of one more column, and 32 for the loops to read past the end. */
+  readonly weights: Float64Array;
+  readonly intercepts: Float64Array;
+}
+
 /** The part of a back end that prediction needs. An app that only predicts bundles no more. */
 export interface VectorBackend {
   readonly name: BackendName;
   packVectors(request: PackRequest, coefficients: Coefficients): PackedVectors;
+  /** out[r × outputs + o] = fₒ(row r). Tells whether the indices of a sparse `X`, which need not have been checked, are in order. */
+  decideLinear?(X: Matrix, planes: Hyperplanes, out: Float64Array, pool: ThreadPool | undefined): boolean;
 }
 
 export interface KernelBackend extends VectorBackend {

@@ -9,18 +9,20 @@ import {
   rowShapeOf,
   tabulatedExpansion,
 } from "@svm/kernels/internal";
-import { CsrMatrix, type Matrix } from "@svm/linalg";
+import { CsrMatrix, DenseMatrix, type Matrix } from "@svm/linalg";
 import { pairPlace } from "../multiclass/pairs.js";
 import { functionValues, precomputedValues } from "../state/custom-kernel.js";
 import { generate, Machines } from "../state/machine.js";
 import type { DecisionState, KernelState } from "../state/state.js";
-import { linearExpansion, weightsOf } from "./linear.js";
+import { linearExpansion } from "./hyperplanes.js";
+import { weightsOf } from "./linear.js";
 
 /** Gives every machine's decision for each row: entry r × machines + m. */
 export type Decider = (X: Matrix) => Float64Array;
 
 export function createDecider(state: DecisionState, runtime: RuntimeSource): Decider {
   const expansion = expansionOf(state);
+  if (state.kernel.type === "linear") return (X) => expansion.evaluate(X, runtime(false));
   if (state.form !== "kernel") return (X) => expansion.evaluate(X);
   const { rows } = state.supportVectors;
   // A sum over a machine's vectors costs about as much as a value in each row.
@@ -30,7 +32,8 @@ export function createDecider(state: DecisionState, runtime: RuntimeSource): Dec
 
 function expansionOf(state: DecisionState): Expansion {
   const { kernel } = state;
-  if (kernel.type === "linear") return linearExpansion(weightsOf(state), state.machines.fields.intercept);
+  if (kernel.type === "linear")
+    return linearExpansion(weightsOf(state), state.machines.fields.intercept, state.columns);
   const coefficients = coefficientsOf(state);
   if (kernel.type === "precomputed") {
     const maxColumns = state.origin.type === "libsvm" ? Infinity : state.columns;
@@ -52,6 +55,12 @@ export function prepareInput(state: DecisionState, X: Rows, runtime: RuntimeSour
   return state.steps.length === 0
     ? toFittedWidth(X, state.columns, state.origin.type === "libsvm")
     : (state.steps.reduce<Rows>((rows, step) => step.transform(rows, runtime), X) as Matrix);
+}
+
+/** Whether these rows can go to the decider as they are. That of a linear model checks them in its one pass. */
+export function isCheckedByDecider({ form, steps, columns }: DecisionState, X: Rows): X is Matrix {
+  if (form !== "linear" || steps.length > 0) return false;
+  return X instanceof CsrMatrix || (X instanceof DenseMatrix && X.cols === columns);
 }
 
 /** For rows of one class, the decision of its pair with each other class. All rows by all pairs could take gigabytes. */

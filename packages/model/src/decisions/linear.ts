@@ -1,7 +1,7 @@
 // With the linear kernel the support vectors collapse into w = Σ βᵢxᵢ, and a decision costs one dot product.
 
-import { ColumnTransform, checkFinite, type Expansion } from "@svm/kernels/internal";
-import { allocate, ColumnIndex, forEachRow, type Matrix, SvmError } from "@svm/linalg";
+import { ColumnTransform } from "@svm/kernels/internal";
+import { ColumnIndex, type Matrix, SvmError } from "@svm/linalg";
 import type { DualCoefficients, Primal } from "../state/machine.js";
 import type { DecisionState } from "../state/state.js";
 
@@ -42,22 +42,4 @@ export function weightsOf(state: DecisionState): LinearWeights {
     "NOT_AVAILABLE",
     `weights needs the linear kernel, and this model's is ${state.kernel.type}. Use dualCoef.`,
   );
-}
-
-export function linearExpansion({ columns: index, weights }: LinearWeights, intercepts: Float64Array): Expansion {
-  return {
-    evaluate(X) {
-      const outputs = weights.length;
-      const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
-      forEachRow(X, (row, columns, values) => {
-        for (let k = 0; k < values.length; k++) {
-          const position = index.positionOf(columns[k]);
-          if (position < 0) continue;
-          for (let o = 0; o < outputs; o++) out[row * outputs + o] += weights[o][position] * values[k];
-        }
-        for (let o = 0; o < outputs; o++) out[row * outputs + o] += intercepts[o];
-      });
-      return checkFinite(out, outputs);
-    },
-  };
 }

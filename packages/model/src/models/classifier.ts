@@ -68,6 +68,8 @@ export class Classifier<L extends Label = Label, Input extends Rows = Rows> exte
     const { threshold, classes } = this;
     if (classes.length === 2 && this.#byDecision && !this.#order && !threshold)
       return labelsBySign(this.decisionFunction(X), classes);
+    if (classes.length > 2 && this.#byDecision && this.state.form === "linear")
+      return this.mapBatches(X, (decisions) => labelsByLargest(decisions, classes));
     return this.mapRows(X, (decisions) => classes[this.bestOf(decisions)]);
   }
 
@@ -221,5 +223,16 @@ export class Classifier<L extends Label = Label, Input extends Rows = Rows> exte
 function labelsBySign<L>(decisions: Float64Array, classes: readonly L[]): L[] {
   const labels = new Array<L>(decisions.length);
   for (let row = 0; row < labels.length; row++) labels[row] = classes[+(decisions[row] > 0)];
+  return labels;
+}
+
+function labelsByLargest<L>(decisions: Float64Array, classes: readonly L[]): L[] {
+  const count = classes.length;
+  const labels = new Array<L>(decisions.length / count);
+  for (let row = 0, first = 0; row < labels.length; row++, first += count) {
+    let best = first;
+    for (let at = first + 1; at < first + count; at++) if (decisions[at] > decisions[best]) best = at;
+    labels[row] = classes[best - first];
+  }
   return labels;
 }

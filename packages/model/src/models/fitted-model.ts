@@ -1,12 +1,12 @@
 import type { RowFlag, Rows, TableColumn } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
-import { allocate, checkOptions, range, SvmError } from "@svm/linalg";
+import { allocate, checkOptions, range, SvmError, toMatrix } from "@svm/linalg";
 import { copyData } from "@svm/linalg/internal";
 import type { ContributionOptions, Contributions } from "../contributions/contributions.js";
 import { contributionsOf } from "../contributions/contributions.js";
 import type { Decider } from "../decisions/decisions.js";
-import { createDecider, prepareInput } from "../decisions/decisions.js";
+import { createDecider, isCheckedByDecider, prepareInput } from "../decisions/decisions.js";
 import { decideOnGpu } from "../decisions/gpu-decisions.js";
 import type { LinearWeights } from "../decisions/linear.js";
 import { weightsOf } from "../decisions/linear.js";
@@ -192,7 +192,8 @@ export abstract class FittedModel<
   }
 
   protected prepare(X: Rows): Matrix {
-    return this.#ready && X === this.#ready.X ? this.#ready.rows : prepareInput(this.state, X, this.runtime);
+    if (this.#ready && X === this.#ready.X) return this.#ready.rows;
+    return isCheckedByDecider(this.state, X) ? X : prepareInput(this.state, X, this.runtime);
   }
 
   /** Takes prepared rows. Entry r × machines + m is machine m's decision for row `first` + r. */
@@ -207,17 +208,26 @@ export abstract class FittedModel<
 
   /** A result for each row, from the decisions of all the machines. */
   protected mapRows<Result>(X: Rows, fromDecisions: (decisions: Float64Array) => Result): Result[] {
-    const rows = this.prepare(X);
     const { length } = this.state.machines;
-    const batchSize = Math.ceil(BATCH_DECISIONS / Math.max(length, 1));
-    const results: Result[] = [];
+    return this.mapBatches(X, (decisions, count) => {
+      const results: Result[] = [];
+      for (let k = 0; k < count; k++) results.push(fromDecisions(decisions.subarray(k * length, (k + 1) * length)));
+      return results;
+    });
+  }
+
+  /** The same, from the decisions of `count` rows at a time. */
+  protected mapBatches<Result>(X: Rows, fromDecisions: (decisions: Float64Array, count: number) => Result[]): Result[] {
+    const prepared = this.prepare(X);
+    const batchSize = Math.ceil(BATCH_DECISIONS / Math.max(this.state.machines.length, 1));
+    // A batch's error would count rows from its own start.
+    const rows = prepared === X && prepared.rows > batchSize && !this.#ready ? toMatrix(prepared) : prepared;
+    const batches: Result[][] = [];
     for (let first = 0; first < rows.rows; first += batchSize) {
       const end = Math.min(first + batchSize, rows.rows);
-      const decisions = this.decide(rows, first, end);
-      for (let k = 0; k < end - first; k++)
-        results.push(fromDecisions(decisions.subarray(k * length, (k + 1) * length)));
+      batches.push(fromDecisions(this.decide(rows, first, end), end - first));
     }
-    return results;
+    return ([] as Result[]).concat(...batches);
   }
 }
 

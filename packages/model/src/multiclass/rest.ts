@@ -12,7 +12,8 @@ export function positiveClass(index: number, classes: number): number {
 /** +1 for the rows of the machine's class, and −1 for all others. */
 export function restTargets(classRows: readonly Int32Array[], index: number, rows: number): Float64Array {
   const targets = new Float64Array(rows).fill(-1);
-  for (const row of classRows[positiveClass(index, classRows.length)]) targets[row] = 1;
+  const own = classRows[positiveClass(index, classRows.length)];
+  for (let k = 0; k < own.length; k++) targets[own[k]] = 1;
   return targets;
 }
 

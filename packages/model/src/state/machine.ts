@@ -211,7 +211,8 @@ class GrowingList<Values extends Int32Array | Float64Array> {
       this.#values = longer;
     }
     // Most lists are a few values long, for which a loop is quicker than `set`.
-    for (let k = 0; k < more.length; k++) this.#values[this.#length + k] = more[k];
+    if (more.length > 32) this.#values.set(more, this.#length);
+    else for (let k = 0; k < more.length; k++) this.#values[this.#length + k] = more[k];
     this.#length += more.length;
     return this.#length;
   }

@@ -1,6 +1,9 @@
 // One instruction set's loops. The compiler's flags choose the set.
 
 #include "batch.h"
+#include "decide.h"
+#include "descent.h"
+#include "gram.h"
 #include "tiles.h"
 
 #define SVM_TEXT(name) #name
@@ -38,6 +41,8 @@ const Loops SVM_SET = {
     [](const State& s, const Batch& batch, const Problem& problem, double tol) {
       return (s.header->isDouble ? solve<double> : solve<float>)(s, batch, problem, tol);
     },
+    {multiply, addRows, measureRows, gram, totalLoss, totalGain, totalSlope, takeExcess, settle, shuffle, smooth, sweep,
+     learn, stepColumn, decide},
 };
 
 } // namespace svm

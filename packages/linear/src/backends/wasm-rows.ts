@@ -1,7 +1,8 @@
 // A design's rows in WebAssembly memory, with room for one solver's arrays above them.
 
 import { type ArraysOf, bytesOf, type Layout, type LoopFunctions, WasmHeap } from "@svm/linalg/internal";
-import { PROGRAM } from "./generated/wasm.js";
+import { PROGRAM } from "../generated/wasm.js";
+import type { StoredRows } from "../rows.js";
 
 /** The engine optimises a loop only between calls. */
 export const ROWS_PER_CALL = 512;
@@ -10,15 +11,6 @@ export const ROWS_PER_CALL = 512;
 const MAX_COPIED_VALUES = 2 ** 26;
 /** What a solver may allocate: arrays of one number for each row, for each column, and some small ones. */
 const [ROW_ARRAYS, COLUMN_ARRAYS, SPARE_BYTES] = [9, 2, 2 ** 13];
-
-export interface StoredRows {
-  readonly rows: number;
-  readonly width: number;
-  readonly values: Float64Array;
-  /** Absent for dense rows. */
-  readonly indptr?: Int32Array;
-  readonly indices?: Int32Array;
-}
 
 /** Arrays and numbers that a compiled loop reaches through one block of memory: the numbers, then each array's address. */
 export interface LoopState<Arrays> {
@@ -85,9 +77,10 @@ export class WasmRows {
     };
   }
 
-  multiply(listed: Int32Array, v: Float64Array, out: Float64Array): void {
+  multiply(listed: Int32Array, v: Float64Array, shift: number, out: Float64Array): void {
     this.#run("multiplyRows", listed, v);
-    out.set(this.#arrays.byRow.subarray(0, listed.length));
+    const { byRow } = this.#arrays;
+    for (let k = 0; k < listed.length; k++) out[k] = byRow[k] + shift;
   }
 
   addRows(listed: Int32Array, factors: Float64Array, v: Float64Array): void {
