@@ -1,25 +1,8 @@
 // Behind every npm script: installs with the pinned pnpm, builds, then does the task. It needs only Node and npm.
-import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { pnpm, root, run } from "./programs.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const env = { ...process.env, TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" };
-
-/** Runs a program and ends this one if it fails. A quiet program's output is shown only then. */
-function run(program, args, { quiet = false, cwd = root, shell = false } = {}) {
-  const result = spawnSync(program, args, { cwd, env, shell, stdio: quiet ? ["ignore", "pipe", "pipe"] : "inherit" });
-  if (result.status === 0) return;
-  if (result.error) console.error(`Could not run ${program}: ${result.error.message}`);
-  else if (quiet) process.stderr.write(Buffer.concat([result.stdout, result.stderr]));
-  process.exit(result.status ?? 1);
-}
-
-// npx also puts this pnpm on the PATH, where turbo looks for it. On Windows npx is a batch file, which needs a shell.
-const pnpm = (args, options) =>
-  run("npx", ["--yes", packageManager, ...args], { ...options, shell: process.platform === "win32" });
+const env = Object.assign(process.env, { TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" });
 
 /**
  * Installs, and builds everything or only the given package and what it needs. The site's generators are large, so they
@@ -73,12 +56,7 @@ const tasks = {
   },
   pack([folder = join(root, "dist")]) {
     setUp({ only: "@svm/cli" });
-    mkdirSync(folder, { recursive: true });
-    for (const name of readdirSync(folder)) if (/^svm-.*\.tgz$/.test(name)) rmSync(join(folder, name));
-    pnpm(["--filter=./packages/*", "--filter=@svm/cli", "pack", "--pack-destination", resolve(folder)], {
-      quiet: true,
-    });
-    for (const name of readdirSync(folder)) console.log(join(folder, name));
+    run(process.execPath, [join(root, "scripts/pack.mjs"), folder]);
   },
   /** npm calls this for an install from git, which gets the command as one file with no dependencies. */
   prepare() {

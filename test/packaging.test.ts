@@ -1,6 +1,15 @@
 // What users get: the tarballs, each installed in an empty folder outside the checkout.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -9,7 +18,6 @@ import { publint } from "publint";
 import ts from "typescript";
 import { build, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import manifest from "../package.json" with { type: "json" };
 import { BACKEND_NAMES } from "../test-support/backends.js";
 import { lacksBrowser, launchBrowser, serveFolder } from "../test-support/browser.js";
 import { lacksRedis, startProcess, startRedis, stopAll } from "../test-support/redis.js";
@@ -23,7 +31,7 @@ const env = Object.fromEntries(
   ),
 );
 
-Object.assign(env, { GITHUB_SERVER_URL: "https://github.com", GITHUB_REPOSITORY: "owner/name" });
+Object.assign(env, { GITHUB_SERVER_URL: "https://github.com", GITHUB_REPOSITORY: "owner/name", GITHUB_SHA: "abc" });
 
 function run(cwd, program, ...args) {
   const { status, stdout, stderr } = spawnSync(program, args, {
@@ -91,19 +99,7 @@ function install(name, ...others) {
   return app;
 }
 
-beforeAll(() => {
-  run(
-    ROOT,
-    "npx",
-    "--yes",
-    manifest.packageManager,
-    "--filter=./packages/*",
-    "--filter=@svm/cli",
-    "pack",
-    "--pack-destination",
-    scratch,
-  );
-});
+beforeAll(() => void run(ROOT, process.execPath, "scripts/pack.mjs", scratch));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 test.each(MEMBERS.filter((member) => !member.manifest.private))(
@@ -113,6 +109,20 @@ test.each(MEMBERS.filter((member) => !member.manifest.private))(
     expect(packed.repository.url).toBe("git+https://github.com/owner/name.git");
     for (const [peer, range] of Object.entries(packed.peerDependencies ?? {}))
       if (peer.startsWith("@svm/")) expect(range).toBe(packed.version);
+  },
+);
+
+test.each(MEMBERS.filter((member) => !member.manifest.private))(
+  "each link in the packed README of $name leads to a packed file, or to one in the repository",
+  ({ name }) => {
+    const files = run(scratch, "tar", "-tf", tarballOf(name)).split("\n");
+    const prose = run(scratch, "tar", "-xOf", tarballOf(name), "package/README.md").replace(/```.*?```/gs, "");
+    const links = [...prose.matchAll(/(?:\]\(|^\[.*\]: |(?:href|src)=")([^\s)"#]+)/gm)].map(([, link]) => link);
+    const broken = links.filter((link) => {
+      const [, path] = link.match(/^https:\/\/github.com\/owner\/name\/(?:blob|raw)\/abc\/(.*)/) ?? [];
+      return path ? !existsSync(ROOT + path) : !link.startsWith("https:") && !files.includes(join("package", link));
+    });
+    expect(broken).toEqual([]);
   },
 );
 
