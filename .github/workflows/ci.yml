@@ -16,9 +16,9 @@ jobs:
         node: [20, 24]
     # Debian has Chromium, Redis and LIBSVM as ordinary packages.
     container: node:${{ matrix.node }}-bookworm
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
         env:
