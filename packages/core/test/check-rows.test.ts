@@ -88,6 +88,17 @@ test("rows of numbers are checked against their training range, or an imported m
   }
 });
 
+test("a model that kept no range is judged by its scale", () => {
+  const X = rows.map(({ amount }) => [amount]);
+  const scaled = new Pipeline([new StandardScaler(), new LinearSVC()]).fit(X, y);
+  const old = loadModel({ ...scaled.toJSON(), profile: undefined });
+  expect(short(old.checkRows([[200], [5e9]]))).toEqual([[1, "OUTSIDE_TRAINING_RANGE", 0]]);
+  const table = loadModel(JSON.stringify(model, (key, value) => (key === "range" ? undefined : value)));
+  expect(short(table.checkRows([...rows, { ...rows[0], amount: 5e9 }]))).toEqual([
+    [120, "OUTSIDE_TRAINING_RANGE", "amount"],
+  ]);
+});
+
 test("what a model keeps for this names no rare feature, no row's own value, and no row of weight 0", () => {
   const X = new CsrMatrix(4, 2 ** 30, [0, 2, 3, 4, 5], [0, 987654, 0, 0, 0], [1.23456, 7, 2, 9.87654, 500]);
   const { profile } = new LinearSVC().fit(X, [0, 1, 1, 0], { sampleWeight: [1, 1, 1, 0] }).toJSON();

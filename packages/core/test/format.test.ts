@@ -31,6 +31,19 @@ test.each(
   },
 );
 
+test.each([1, 2, 3, 4].flatMap((version) => JSON.parse(readFileSync(fixturePath(`models-v${version}.json`), "utf8"))))(
+  "a version $model.version model explains its rows: $name",
+  ({ model, probes }) => {
+    const loaded = loadModel(model);
+    const parts = loaded.contributions(probes).map((row) => Object.values(row).reduce((a, b) => a + b, 0));
+    expect(parts.every(Number.isFinite)).toBe(true);
+    if (loaded.state.machines.length > 1) return;
+    const decisions = loaded.kind === "regressor" ? loaded.predict(probes) : loaded.decisionFunction(probes);
+    const constants = parts.map((part, row) => decisions[row] - part);
+    expect(constants).toEqual(constants.map(() => expect.closeTo(constants[0], 6)));
+  },
+);
+
 test("a model cut off anywhere is refused", () => {
   for (let length = 1; length < text.length; length += 7)
     expectRefusal(() => loadModel(text.slice(0, length)), "INVALID_MODEL", /cut off/);

@@ -12,6 +12,9 @@ export interface RowFlag {
   readonly message: string;
 }
 
+/** An imported model does not know how many rows it was trained on. */
+const FEWEST_SPREADS = 100;
+
 /** How far past the range a value may lie, as a share of that range. Any new sample has a few just outside, and more so after a small one. */
 export function slackAfter(trainingRows: number): number {
   return Math.min(Math.max(3 / Math.sqrt(trainingRows), 0.1), 1);
@@ -36,6 +39,13 @@ export function rangeFlag(row: number, column: string | number, [value, least, m
     column,
     `lies well past its training range (${least} to ${most}), at ${value}`,
   );
+}
+
+/** For a model that kept a column's scale but not its range. No standardised training value is past the root of the rows. */
+export function scaleFlags(row: number, column: string | number, scaled: number, trainingRows: number): RowFlag[] {
+  if (Math.abs(scaled) <= Math.max(Math.sqrt(trainingRows), FEWEST_SPREADS)) return [];
+  const finding = `lies well past its training range, at ${Math.round(Math.abs(scaled))} times its spread from its centre`;
+  return [flag(row, "OUTSIDE_TRAINING_RANGE", column, finding)];
 }
 
 /** `isKnown` has an entry for each row. */

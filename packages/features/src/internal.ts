@@ -1,6 +1,6 @@
 // For @svm/core, which is released in step with this package. Not a public interface.
 
-export { isOutside, rangeFlag, slackAfter, textFlags } from "./flags.js";
+export { isOutside, rangeFlag, scaleFlags, slackAfter, textFlags } from "./flags.js";
 export { toFittedWidth, toTrainingMatrix } from "./input.js";
 export { readSteps } from "./load.js";
 export { offsetWarnings, scaleWarnings, spreadWarnings } from "./scale-warnings.js";

@@ -2,7 +2,7 @@
 export type * from "./backends/backend.js";
 export type * from "./backends/device.js";
 export { plainKernels } from "./backends/plain.js";
-export { wasmKernels } from "./backends/wasm/backend.js";
+export { wasmKernels, wasmVectors } from "./backends/wasm/backend.js";
 export { ColumnTransform, type TransformedRows } from "./column-transform.js";
 export { builtInParts } from "./combined.js";
 export {

@@ -23,7 +23,7 @@ export { nativeBackend } from "./runtime/backends.js";
 export { type DeviceHandle, GPU } from "./runtime/gpu.js";
 export { availableThreads, canShareWork, nodeParentPort } from "./runtime/host.js";
 export { type LoopMessage, MAX_THREADS, WorkerPool } from "./runtime/pool.js";
-export { RUNTIME_RULES, type RuntimeOptions, runtimeSource } from "./runtime/runtime.js";
+export { RUNTIME_RULES, type RuntimeOptions, runtimeSource, runtimeWith } from "./runtime/runtime.js";
 export { pause, SIGNAL } from "./runtime/signal.js";
 export type { Thread } from "./runtime/threads.js";
 export { callKernel, denseRows, type ModelKernel } from "./state/custom-kernel.js";

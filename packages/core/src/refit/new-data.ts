@@ -3,10 +3,18 @@
 import type { Rows, Step, TableColumn, TableEncoderOptions } from "@svm/features";
 import { loadStep, TableEncoding, TextEncoding } from "@svm/features";
 import { toFittedWidth } from "@svm/features/internal";
-import { checkList, describe, isRecord, remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import { checkList, describe, isList, isRecord, remedy, SvmError, type Warning, warning } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import type { AnyModel, Settings } from "@svm/model";
-import { cellsByName, lacksLabel, listColumns, MissingWords, nameMatcher, toTableRows } from "@svm/table/internal";
+import {
+  cellsByName,
+  lacksLabel,
+  listColumns,
+  MissingWords,
+  nameMatcher,
+  toLabelSets,
+  toTableRows,
+} from "@svm/table/internal";
 import { type Input, inputOf } from "../workflow/input.js";
 import type { LabelledRows, Table } from "../workflow/options.js";
 import type { Subset } from "../workflow/subset.js";
@@ -159,6 +167,9 @@ function readTable(
 
 /** A label that is spelt a little differently from a class is that class. */
 function asModelHasThem(model: AnyModel, y: Subset["y"], words: MissingWords): Subset["y"] {
+  // A few rows may not show that their cells are joined labels.
+  if (model.kind === "multi-label" && !y.some(isList))
+    return (toLabelSets(y, model.classes)?.sets as Subset["y"] | undefined) ?? y;
   if (model.kind !== "classifier") return y;
   const matches = new Map(
     Array.from(new Set(y), (label) => [

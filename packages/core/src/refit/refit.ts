@@ -14,6 +14,7 @@ import { type EarlierThreshold, fitStage } from "../workflow/final-fit.js";
 import type { LabelledRows, Table, TrainOptions, TuningOptions } from "../workflow/options.js";
 import { checkTrainOptions } from "../workflow/options.js";
 import { labelledRows, type Problem, positiveIn } from "../workflow/plan.js";
+import { listsIn } from "../workflow/settings.js";
 import { withSplitting } from "../workflow/splits.js";
 import { withLocation } from "../workflow/subset.js";
 import { neverSure } from "../workflow/sure.js";
@@ -83,7 +84,8 @@ export async function refit(model: AnyModel, data: Table | LabelledRows, given: 
 
   const { positive, earlier } = thresholdFor(model, planned, options, balancesThreshold);
   const isSplit = needsFolds(estimator, { needsOutOfFold: wantsOutOfFold(options) || earlier === "balanced" });
-  checkLists(saved, data, given, isSplit);
+  const lists = listsIn(data, options);
+  checkLists(saved, lists, given, isSplit);
   const problem = withSplitting(planned, { ...options, options: own }, isSplit);
   const rows = { ...problem.all, X: read.X };
   const seeksFloor = options.floor === undefined && model.kind === "regressor";
@@ -98,9 +100,10 @@ export async function refit(model: AnyModel, data: Table | LabelledRows, given: 
   const settings = settingsOf(
     { name: estimator.name, options: estimator.options, steps: [...read.steps, estimator] },
     {
-      lists: saved.lists,
+      lists: [...new Set([...(saved.lists ?? []), ...lists])],
       training: saved.training && {
         ...saved.training,
+        orderBy: typeof options.orderBy === "object" ? undefined : options.orderBy,
         positive,
         balancesThreshold: isKept ? balancesThreshold : undefined,
         inTargetUnits: relative.length > 0 ? Object.fromEntries(relative) : undefined,
@@ -151,11 +154,9 @@ function thresholdFor(
 }
 
 /** Only the weights matter to a fit that needs no folds. */
-function checkLists({ lists = [] }: Settings, data: Table | LabelledRows, given: RefitOptions, isSplit: boolean): void {
-  const found = { ...data, sampleWeight: "X" in data ? data.sampleWeight : data.weights, ...given };
-  const lacking = lists.find(
-    (name) => (isSplit || name === "sampleWeight") && (found as Record<string, unknown>)[name] === undefined,
-  );
+function checkLists(saved: Settings, lists: Settings["lists"], given: RefitOptions, isSplit: boolean): void {
+  const found = new Set([...(lists ?? []), ...Object.keys(given)]);
+  const lacking = saved.lists?.find((name) => (isSplit || name === "sampleWeight") && !found.has(name));
   if (!lacking) return;
   const place = lacking === "orderBy" || lacking === "folds" ? "in the options" : "with the data";
   throw new SvmError(

@@ -1,8 +1,9 @@
 import type { BackendName, KernelBackend, RuntimeSource } from "@svm/kernels/internal";
+import { wasmKernels } from "@svm/kernels/internal";
 import type { Matrix } from "@svm/linalg";
 import { type LinearBackend, plainLinear, wasmLinear } from "@svm/linear/internal";
 import type { FittedModel, RuntimeOptions } from "@svm/model/internal";
-import { nativeBackend, runtimeSource, withReadyDecisions } from "@svm/model/internal";
+import { nativeBackend, runtimeWith, withReadyDecisions } from "@svm/model/internal";
 import type { NativeBackend } from "@svm/native/internal";
 import type { Steps } from "@svm/qp/internal";
 import { awaited, plainSmo, type SmoBackend, wasmSmo, workspaces } from "@svm/qp/internal";
@@ -22,7 +23,7 @@ export interface FitRuntime {
 /** It has the GPU only if that can serve an estimator with these options. */
 export function fitRuntime(options: RuntimeOptions & { readonly timeLimit?: number }, gpu?: GpuSession): FitRuntime {
   return {
-    cpu: runtimeSource(options, WORKERS),
+    cpu: runtimeWith(wasmKernels, WORKERS, options),
     gpu: gpu && !gpuNotUsed(options) ? gpu : undefined,
     timeLimit: options.timeLimit ?? Infinity,
   };
@@ -39,7 +40,7 @@ export function* withHeldOutDecisions<Fitted extends FittedModel>(
   return table ? withReadyDecisions(model, { X: rows, rows, table }) : model;
 }
 
-/** SMO's loops for a back end that `runtimeSource` has chosen. */
+/** SMO's loops for a back end that `fitRuntime` has chosen. */
 export function smoBackendOf(name: BackendName): SmoBackend {
   switch (name) {
     case "native":

@@ -16,15 +16,9 @@ export function trainedSettings(
   positive: Label | undefined,
 ): Settings {
   const { orderBy, floor, minRecall, minPrecision, minAccuracy, seed, group, search } = options;
-  const given = {
-    sampleWeight: "X" in data ? data.sampleWeight : data.weights,
-    groups: "X" in data && group !== false ? data.groups : undefined,
-    orderBy,
-    folds: search?.folds,
-  };
   const relative = Object.entries(problem.relative).filter(([name]) => tuned?.options[name] === undefined);
   return settingsOf(problem.estimator(tuned?.options, tuned?.learned), {
-    lists: (Object.keys(given) as (keyof typeof given)[]).filter((name) => isList(given[name])),
+    lists: listsIn(data, options),
     training: {
       target: problem.target,
       group: problem.encoder?.options.group ?? group,
@@ -41,4 +35,18 @@ export function trainedSettings(
       seed,
     },
   });
+}
+
+/** What is given for each row, besides the row and its target. */
+export function listsIn(
+  data: Table | LabelledRows,
+  { group, orderBy, search }: TrainOptions,
+): NonNullable<Settings["lists"]> {
+  const given = {
+    sampleWeight: "X" in data ? data.sampleWeight : data.weights,
+    groups: "X" in data && group !== false ? data.groups : undefined,
+    orderBy,
+    folds: search?.folds,
+  };
+  return (Object.keys(given) as (keyof typeof given)[]).filter((name) => isList(given[name]));
 }

@@ -1,7 +1,7 @@
 import { describe } from "@svm/linalg";
 import type { CellFormat } from "@svm/table";
 import { cellsByName, readMeasure, readNumber } from "@svm/table/internal";
-import { flag, isOutside, type RowFlag, rangeFlag, slackAfter, textFlags } from "../flags.js";
+import { flag, isOutside, type RowFlag, rangeFlag, scaleFlags, slackAfter, textFlags } from "../flags.js";
 import type { Rows } from "../input.js";
 import type { QuantityColumn } from "../table-columns.js";
 import type { TableEncoding } from "./encoding.js";
@@ -21,7 +21,7 @@ export function checkTableRows(encoding: TableEncoding, X: Rows, trainingRows: n
   const used = encoding.table.filter((column) => column.type !== "ignore");
   const others = used.flatMap((column): RowFlag[] => {
     const { name } = column;
-    const cells = read(name);
+    const cells = read(column);
     if (column.type === "vector") return [];
     if (column.type === "text") {
       const known = encoding.texts.get(name)?.knows(cells.map((text) => (text ?? "") as string)) ?? [];
@@ -32,7 +32,7 @@ export function checkTableRows(encoding: TableEncoding, X: Rows, trainingRows: n
       );
     }
     if (column.type !== "category") return rangeFlags(column, cells as (number | null)[], trainingRows);
-    const find = encoding.finderOf(name);
+    const find = encoding.finderOf(column);
     return cells.flatMap((text, row) =>
       text === null || find(text as string) !== undefined
         ? []
@@ -43,8 +43,17 @@ export function checkTableRows(encoding: TableEncoding, X: Rows, trainingRows: n
 }
 
 function rangeFlags(column: QuantityColumn, values: readonly (number | null)[], trainingRows: number): RowFlag[] {
-  const { name, type, range, trend } = column;
-  if (!range || trend === false) return [];
+  const { name, type, range, trend, centre, spread } = column;
+  if (trend === false) return [];
+  if (!range) {
+    const isScaled = centre !== 0 || spread !== 1;
+    const isMarker = (value: number): boolean => Math.fround(value) === column.marker;
+    return values.flatMap((value, row) =>
+      isScaled && value !== null && !isMarker(value)
+        ? scaleFlags(row, name, (value - centre) / spread, trainingRows)
+        : [],
+    );
+  }
   const slack = type === "date" ? DATE_SLACK : slackAfter(trainingRows);
   const shown = (value: number): unknown =>
     type === "date" ? new Date(value * DAY_MS).toJSON()?.slice(0, 10) : type === "time" ? `${value} s` : value;

@@ -59,7 +59,7 @@ export class TableEncoding extends Step {
   readonly inputWidth = NaN;
   readonly outputWidth: number;
   readonly #used: readonly EncodedColumn[];
-  readonly #places: ReadonlyMap<string, number>;
+  readonly #places: ReadonlyMap<TableColumn, number>;
   /** The same columns in the schema, which reads their cells. */
   readonly #read: readonly UsedColumn[];
   readonly #readerOf: ReturnType<typeof schemaReader>;
@@ -84,7 +84,7 @@ export class TableEncoding extends Step {
     this.table = Object.freeze(columns);
     this.warnings = Object.freeze(warnings);
     this.#used = columns.filter((column) => column.type !== "ignore");
-    this.#places = new Map(this.#used.map(({ name }, k) => [name, k]));
+    this.#places = new Map(this.#used.map((column, k) => [column, k]));
     this.spelling = spelling;
     this.texts = texts;
     this.byPosition = byPosition;
@@ -127,14 +127,14 @@ export class TableEncoding extends Step {
   }
 
   /** Returns a function that gives the values of a column in use, with `null` for a missing one. */
-  readerOf(X: Rows): (name: string) => readonly unknown[] {
+  readerOf(X: Rows): (column: TableColumn) => readonly unknown[] {
     const read = this.#readerOf(this.namedRows(X));
-    return (name) => read(this.#read[this.#places.get(name) as number]);
+    return (column) => read(this.#read[this.#places.get(column) as number]);
   }
 
   /** Returns a function that gives a text's place among a column's categories. */
-  finderOf(name: string): (text: string) => number | undefined {
-    return this.#finders[this.#places.get(name) as number];
+  finderOf(column: CategoryColumn): (text: string) => number | undefined {
+    return this.#finders[this.#places.get(column) as number];
   }
 
   #encode(rows: number, read: ColumnReader): CsrMatrix {

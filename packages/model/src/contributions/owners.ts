@@ -28,12 +28,14 @@ export function ownersIn(state: DecisionState, X: Rows, by: Grouping): (row: num
   );
   if (by === "column") return () => (feature) => [names[feature]];
   const read = first.readerOf(X);
-  const texts = [...first.texts].map(([name, encoding]) => ({
-    name,
-    encoding,
-    start: names.indexOf(name),
-    cells: read(name) as (string | null)[],
-  }));
+  const texts = first.table
+    .filter(({ type }) => type === "text")
+    .map((column) => ({
+      name: column.name,
+      encoding: first.texts.get(column.name) as TextEncoding,
+      start: names.indexOf(column.name),
+      cells: read(column) as (string | null)[],
+    }));
   return (row) => {
     const words = new Map<number, string[]>();
     for (const { name, encoding, start, cells } of texts)

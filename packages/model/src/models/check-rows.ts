@@ -4,13 +4,14 @@ import {
   checkTableRows,
   isOutside,
   rangeFlag,
+  scaleFlags,
   slackAfter,
   textFlags,
   toDocuments,
   toFittedWidth,
 } from "@svm/features/internal";
-import { ColumnIndex, checkOptions, forEachRow, OBJECT } from "@svm/linalg";
-import { profileOf } from "../state/profile.js";
+import { ColumnIndex, checkOptions, forEachRow, type Matrix, OBJECT } from "@svm/linalg";
+import { type Profile, profileOf } from "../state/profile.js";
 import type { DecisionState } from "../state/state.js";
 
 /** For `checkRows`. */
@@ -21,6 +22,8 @@ export interface CheckOptions {
 
 /** The support vectors are only some of the training rows, so a value may lie this many times their range past it. */
 const VECTORS_SLACK = 10;
+/** A pass over the support vectors would cost a service several predictions for each request. */
+const VECTOR_PROFILES = new WeakMap<Matrix, Profile>();
 
 export function flagsOf(state: DecisionState, X: Rows, options: CheckOptions): RowFlag[] {
   const { dialect } = checkOptions("checkRows", options, { dialect: OBJECT });
@@ -30,28 +33,43 @@ export function flagsOf(state: DecisionState, X: Rows, options: CheckOptions): R
   return checkTableRows(first, X, state.trainingRows, dialect?.formats ?? {}).sort((a, b) => a.row - b.row);
 }
 
-/** A model that kept no profile is judged by its support vectors, after any scaling. */
+/** A model that kept no profile is judged by its scaler, or else by its support vectors. */
 function checkNumbers(state: DecisionState, X: Rows): RowFlag[] {
-  let { profile } = state;
-  let rows = toFittedWidth(X, state.steps[0]?.inputWidth ?? state.columns, state.origin.type === "libsvm");
-  if (!profile) {
-    // A linear kernel's one vector may be its weights, and a reduced set is no sample of the rows.
-    const hasSample = state.form === "kernel" && state.kernel.type !== "linear" && state.report.agreement === undefined;
-    if (!hasSample || !state.steps.every((step) => step instanceof Scaling)) return [];
-    profile = profileOf(state.supportVectors);
-    for (const step of state.steps) rows = step.transform(rows);
-  }
-  const { columns, least, most } = profile;
-  const slack = state.profile ? slackAfter(state.trainingRows) : VECTORS_SLACK;
+  const { profile, steps, trainingRows } = state;
+  const [first] = steps;
+  const rows = toFittedWidth(X, first?.inputWidth ?? state.columns, state.origin.type === "libsvm");
+  if (profile) return eachValue(rows, rangeCheck(profile, slackAfter(trainingRows)));
+  if (first instanceof Scaling)
+    return eachValue(first.transform(rows), (row, column, scaled) => scaleFlags(row, column, scaled, trainingRows)[0]);
+  // A linear kernel's one vector may be its weights, and a reduced set is no sample of the rows.
+  if (first || state.form !== "kernel" || state.kernel.type === "linear" || state.report.agreement !== undefined)
+    return [];
+  const { supportVectors } = state;
+  const ofVectors = VECTOR_PROFILES.get(supportVectors) ?? profileOf(supportVectors);
+  VECTOR_PROFILES.set(supportVectors, ofVectors);
+  return eachValue(rows, rangeCheck(ofVectors, VECTORS_SLACK));
+}
+
+type Check = (row: number, column: number, value: number) => RowFlag | undefined;
+
+function rangeCheck({ columns, least, most }: Profile, slack: number): Check {
   const index = new ColumnIndex(columns);
+  return (row, column, value) => {
+    const position = index.positionOf(column);
+    const k = position < 0 ? columns.length : position;
+    // A column that is constant in the support vectors need not have been so in the other rows.
+    const isKnown = slack !== VECTORS_SLACK || least[k] < most[k];
+    if (!isKnown || !isOutside(value, least[k], most[k], slack)) return undefined;
+    return rangeFlag(row, column, [value, least[k], most[k]]);
+  };
+}
+
+function eachValue(rows: Matrix, check: Check): RowFlag[] {
   const flags: RowFlag[] = [];
-  forEachRow(rows, (row, features, values) => {
-    for (let at = 0; at < values.length; at++) {
-      const position = index.positionOf(features[at]);
-      const k = position < 0 ? columns.length : position;
-      const isKnown = state.profile || least[k] < most[k];
-      if (isKnown && isOutside(values[at], least[k], most[k], slack))
-        flags.push(rangeFlag(row, features[at], [values[at], least[k], most[k]]));
+  forEachRow(rows, (row, columns, values) => {
+    for (let k = 0; k < values.length; k++) {
+      const found = check(row, columns[k], values[k]);
+      if (found) flags.push(found);
     }
   });
   return flags;

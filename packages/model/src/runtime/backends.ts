@@ -1,7 +1,7 @@
 // The back ends that are there, and the choice between them.
 
-import type { BackendName, KernelBackend } from "@svm/kernels/internal";
-import { plainKernels, wasmKernels } from "@svm/kernels/internal";
+import type { BackendName, KernelBackend, VectorBackend } from "@svm/kernels/internal";
+import { plainKernels } from "@svm/kernels/internal";
 import { hasSimd, oneOf, type Rule, remedy, SvmError } from "@svm/linalg";
 import { outOfMemory } from "@svm/linalg/internal";
 import type * as Native from "@svm/native/internal";
@@ -33,11 +33,14 @@ function loadNative(): Native.NativeBackend | string {
 }
 
 /** One that is asked for by name and is absent is an error. */
-export function chooseKernels(option: BackendOption = "auto"): KernelBackend {
+export function chooseKernels<Wasm extends VectorBackend>(
+  wasm: Wasm,
+  option: BackendOption = "auto",
+): KernelBackend | Wasm {
   if (option === "plain") return plainKernels;
   const found = option === "wasm" ? "this engine does not run WebAssembly SIMD" : nativeBackend();
   if (typeof found !== "string") return found.kernels;
-  if (option !== "native" && hasSimd()) return wasmKernels;
+  if (option !== "native" && hasSimd()) return wasm;
   if (option === "auto") return plainKernels;
   throw new SvmError("NOT_AVAILABLE", `The ${option} back end is not available: ${found}.`, [
     remedy("Take the fastest that is there", "backend", "auto"),

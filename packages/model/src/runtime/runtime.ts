@@ -1,4 +1,5 @@
-import type { KernelBackend, RuntimeSource } from "@svm/kernels/internal";
+import type { KernelBackend, RuntimeSource, VectorBackend } from "@svm/kernels/internal";
+import { wasmVectors } from "@svm/kernels/internal";
 import type { Rules } from "@svm/linalg";
 import { COUNT } from "@svm/linalg";
 import { WORKER_SOURCE } from "../generated/worker.js";
@@ -19,12 +20,18 @@ export const RUNTIME_RULES: Rules<RuntimeOptions> = { threads: COUNT, backend: B
 
 const LOOP_WORKERS = /* @__PURE__ */ new WorkerPool(WORKER_SOURCE);
 
+/** For a model that was not fitted here. Its WebAssembly only predicts, so that a bundle holds no more. */
+export function runtimeSource(options: RuntimeOptions): RuntimeSource {
+  return runtimeWith(wasmVectors, LOOP_WORKERS, options);
+}
+
 /** Machine code has threads of its own, which start at once. WebAssembly uses workers, and the plain loops only the caller's thread. */
-export function runtimeSource(
+export function runtimeWith<Wasm extends VectorBackend>(
+  wasm: Wasm,
+  workers: WorkerPool,
   { backend, threads }: RuntimeOptions,
-  workers: WorkerPool = LOOP_WORKERS,
-): RuntimeSource<KernelBackend> {
-  const kernels = chooseKernels(backend);
+): RuntimeSource<KernelBackend | Wasm> {
+  const kernels = chooseKernels(wasm, backend);
   const count = Math.min(threads ?? availableThreads(), MAX_THREADS);
   if (kernels.name === "native") return () => ({ kernels, pool: { threads: count } });
   return (isWorthWorkers) => ({
