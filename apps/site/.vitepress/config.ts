@@ -1,13 +1,13 @@
 // `vitepress build` does it all: this file writes the pages before the build, and finishes the folder after it.
 
-import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { defineConfig } from "vitepress";
 import { makeMovable, PLACEHOLDER } from "../src/any-path.js";
 import { brokenLinks } from "../src/links.js";
 import { MARKDOWN } from "../src/markdown.js";
 import { DEMO_LINK, homePage, referenceIndex, sidebarOf } from "../src/navigation.js";
-import { pagesFrom } from "../src/pages.js";
+import { type Files, pagesFrom } from "../src/pages.js";
 import { publicEntries, referencePages } from "../src/reference.js";
 import { publishedPackages, ROOT, readText } from "../src/repository.js";
 
@@ -19,10 +19,11 @@ const entries = publicEntries(packages);
 const manual = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
 
 rmSync(GENERATED, { recursive: true, force: true });
-const files = new Map([
+const files: Files = new Map([
   ...pagesFrom([...manual.map((name) => `docs/${name}`), ...packages.map(({ folder }) => `${folder}/README.md`)]),
   ...(await referencePages(packages, join(GENERATED, "typedoc"))),
   ["api.md", referenceIndex(packages, entries)],
+  ["public/demo.png", readFileSync(join(ROOT, "docs/demo.png"))],
   ["public/logo.svg", readText("apps/demo/src/logo.svg")],
 ]);
 files.set("index.md", homePage(String(files.get("index.md"))));
@@ -53,7 +54,8 @@ export default defineConfig({
     ],
     sidebar: sidebarOf(readText("docs/index.md"), packages, entries),
     outline: [2, 3],
-    search: { provider: "local" },
+    // The default allows a typing error in three letters, and so finds "svm" for "SVC".
+    search: { provider: "local", options: { miniSearch: { searchOptions: { fuzzy: 0.12 } } } },
   },
   buildEnd({ outDir }) {
     // A host would serve it at any depth, where its relative links would fail.

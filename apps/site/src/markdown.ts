@@ -1,9 +1,11 @@
 // A page must mean on the site what it means on GitHub.
 
 import type { MarkdownOptions } from "vitepress";
+import { labelCells } from "./tables.js";
 
 export const MARKDOWN: MarkdownOptions = {
-  math: true,
+  // By default an unknown command is drawn in red. With only these packages it is an error.
+  math: { tex: { packages: ["base", "ams", "boldsymbol"] } },
   // It would take `{ rows }` at the end of a line or a cell for attributes.
   attrs: { disable: true },
   anchor: {
@@ -13,9 +15,9 @@ export const MARKDOWN: MarkdownOptions = {
         .replace(/[^\p{L}\p{N}_ -]/gu, "")
         .replaceAll(" ", "-"),
   },
-  // Languages load as pages name them, but not by an alias such as `cjs`.
-  shikiSetup: (shiki) => shiki.loadLanguage("javascript"),
+  languageAlias: { cjs: "javascript" },
   config({ core, renderer }) {
+    core.ruler.push("cell-labels", ({ tokens }) => labelCells(tokens));
     // The theme has styles for fenced code only.
     core.ruler.push("indented-code", ({ tokens }) => {
       for (const token of tokens)

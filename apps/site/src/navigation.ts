@@ -39,6 +39,7 @@ export function homePage(index: string): string {
     name: "@svm",
     text: "Support vector machines in TypeScript",
     tagline: tagline.replaceAll("\n", " "),
+    image: { src: "/demo.png", alt: "The demo's playground, with an RBF boundary between two moons" },
     actions: [
       { theme: "brand", text: "Get started", link: "/getting-started.html" },
       { theme: "alt", text: "Try the demo", ...DEMO_LINK },

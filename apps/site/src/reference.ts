@@ -18,6 +18,7 @@ const LAYOUT: PluginOptions = {
   hidePageHeader: true,
   hideBreadcrumbs: true,
   expandObjects: true,
+  expandParameters: true,
   useHTMLAnchors: true,
   anchorPrefix: "api-",
   sanitizeComments: true,
@@ -26,8 +27,21 @@ const LAYOUT: PluginOptions = {
   classPropertiesFormat: "table",
   typeAliasPropertiesFormat: "table",
   typeDeclarationFormat: "table",
-  tableColumnSettings: { hideInherited: true, hideModifiers: true, hideOverrides: true, hideSources: true },
+  tableColumnSettings: {
+    hideDefaults: true,
+    hideInherited: true,
+    hideModifiers: true,
+    hideOverrides: true,
+    hideSources: true,
+  },
 };
+
+/** Sections that only repeat the signature above them. One with a description does not match. */
+const REPETITIONS = [
+  /^#+ (Returns|Overrides|Inherited from|Implementation of)\n\n.+\n(\n(?=#|<a |\*\*\*)|(?![\s\S]))/gm,
+  /^#+ Parameters\n\n\| Parameter \| Type \|\n(\|.*\n)+/gm,
+  /^#+ Get Signature\n/gm,
+];
 
 function entriesOf({ name, folder, exports = {} }: Package): Entry[] {
   return Object.keys(exports).map((path) => ({
@@ -78,7 +92,7 @@ export async function referencePages(packages: readonly Package[], scratch: stri
     disableSources: true,
     excludeProtected: true,
     excludeExternals: true,
-    groupOrder: ["Classes", "Functions", "Variables", "Interfaces", "Type Aliases", "*"],
+    groupOrder: ["Classes", "Functions", "Variables", "Interfaces", "Type Aliases", "Constructors", "Properties", "*"],
     // `npm run check` does that, with each package's own settings.
     skipErrorChecking: true,
     validation: { notExported: false },
@@ -99,7 +113,9 @@ export async function referencePages(packages: readonly Package[], scratch: stri
   const project = await app.convert();
   if (project) await app.generateOutputs(project);
   if (!project || app.logger.hasErrors()) throw new Error("TypeDoc could not make the reference.");
-  return new Map(
-    entries.map(({ name, page }) => [page, readFileSync(join(out, page), "utf8").replace(/^# .*/, `# ${name}`)]),
-  );
+  return new Map(entries.map(({ name, page }) => [page, finished(name, readFileSync(join(out, page), "utf8"))]));
+}
+
+function finished(title: string, markdown: string): string {
+  return REPETITIONS.reduce((text, section) => text.replace(section, ""), markdown.replace(/^# .*/, `# ${title}`));
 }

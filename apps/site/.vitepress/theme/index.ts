@@ -1,3 +1,5 @@
+import theme from "vitepress/theme-without-fonts";
+// After the theme's styles, which it overrules.
 import "./site.css";
 
-export { default } from "vitepress/theme-without-fonts";
+export default theme;

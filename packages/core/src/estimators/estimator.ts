@@ -55,7 +55,7 @@ export abstract class Estimator implements Learner {
   /** Of a pipeline. */
   declare readonly steps?: readonly [...Transformer[], Estimator];
 
-  /** Each estimator narrows `y` and the model. One that needs no `y` may be given its options in that place. */
+  /** Trains on `X` and `y`, and returns the model. An estimator that needs no `y` takes the options in its place. */
   readonly fit: Fits["any"] = (X, y, given) => {
     const options = checkOptions("fit", optionsAmong(y, given), FIT_RULES);
     return runSteps(fitAndCalibrate(this, { X, y, options }, fitRuntime(this.options))).model as Model;

@@ -19,6 +19,7 @@ import { checkFitInput, warmStartsFrom } from "./start.js";
 export abstract class KernelEstimator extends Estimator {
   abstract override readonly kind: "classifier" | "regressor" | "one-class";
   abstract override readonly options: KernelSettings & Learner["options"];
+  /** @internal */
   abstract get formulation(): Formulation;
 
   override *fitInSteps(X: Rows, y: ArrayLike<unknown>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel> {
@@ -27,7 +28,7 @@ export abstract class KernelEstimator extends Estimator {
     return outcome;
   }
 
-  /** For formulations that differ only in C: the model of each, or the error that it alone met. */
+  /** For formulations that differ only in C: the model of each, or the error that it alone met. @internal */
   *fitPathInSteps(
     path: readonly Formulation[],
     X: Rows,

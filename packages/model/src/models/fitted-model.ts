@@ -86,12 +86,12 @@ export abstract class FittedModel<
     this.libsvm = state.origin.type === "libsvm" ? frozenCopy(state.origin.header) : null;
   }
 
-  /** Entry r × machines + m is machine m's decision for row r. */
+  /** Entry r × machines + m is machine m's decision for row r. @internal */
   static decisionsOf(model: FittedModel, X: Rows): Float64Array {
     return model.decide(model.prepare(X));
   }
 
-  /** A copy of the model that has its decisions for `X` ready, unless they are too many to hold. */
+  /** A copy of the model that has its decisions for `X` ready, unless they are too many to hold. @internal */
   static keepingDecisions<Fitted extends FittedModel>(model: Fitted, X: Rows): Fitted {
     const rows = model.prepare(X);
     if (rows.rows * model.state.machines.length > 4 * BATCH_DECISIONS) return model;
