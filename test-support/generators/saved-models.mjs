@@ -99,6 +99,7 @@ const CASES = {
   "class weights that decide": [new SVC({ classWeight: [[true, 9]], probability: true }).fit(X, two), "predict"],
   "a positive class": [(await svm.trainModel({ X, y: two }, { positive: false })).model, "decisionFunction"],
   "a floor": [(await svm.trainModel({ X, y: numbers }, { floor: 0 })).model, "predict"],
+  "sure rows, settings and a profile": [(await svm.trainModel({ X, y: two }, { minAccuracy: 0.6 })).model, "predict"],
   intervals: [new SVR({ intervals: true }).fit(X, numbers), "predict"],
   "several labels": [
     new svm.MultiLabel(new SVC()).fit(
