@@ -12,7 +12,7 @@ import { ESTIMATORS } from "../estimators/build.js";
 import type { Estimator } from "../estimators/estimator.js";
 import { MultiLabel } from "../estimators/multi-label.js";
 import { Pipeline } from "../estimators/pipeline.js";
-import { defaultEstimator, hasLinearOption, isRegression } from "./default-estimator.js";
+import { defaultEstimator, defaultLoss, hasLinearOption, isRegression } from "./default-estimator.js";
 import { defaultKernel, isKernelOpen } from "./default-kernel.js";
 import type { Input } from "./input.js";
 import { hasTextOrVectors, inputOf } from "./input.js";
@@ -82,6 +82,7 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
   // A table of mostly text starts out linear, but a search may find that its other columns need a kernel.
   const learnsKernel = isOpen && (hasKernel || (options.estimator === undefined && !hasLinearOption(options)));
   const chosen = isOpen && hasKernel ? defaultKernel(schema, wideColumns(), name === "SVR") : undefined;
+  const loss = name === "LinearSVC" ? defaultLoss(options, hasSets, all.y) : undefined;
   const encodedBy = (encoding: EncodingChoices): TableEncoder[] => [
     new TableEncoder({ ...encoder?.options, ...encoding }),
   ];
@@ -121,9 +122,9 @@ export function problemOf(data: Table | LabelledRows, options: TrainOptions): Pr
     if (learned)
       return new Pipeline<Estimator>([
         ...encodedBy(learned.encoding),
-        new ESTIMATORS[learned.estimator]({ ...fixed, ...more }),
+        new ESTIMATORS[learned.estimator]({ ...(learned.estimator === name && loss), ...fixed, ...more }),
       ]);
-    const last = new ESTIMATORS[name]({ ...chosen, ...fixed, ...more });
+    const last = new ESTIMATORS[name]({ ...chosen, ...loss, ...fixed, ...more });
     return new Pipeline<Estimator>([...steps, hasSets ? new MultiLabel(last) : last]);
   };
   const warnings = estimator().kind === "classifier" ? checkClassCount(input) : [];

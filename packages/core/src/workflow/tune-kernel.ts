@@ -48,13 +48,18 @@ export async function searchKernel(search: KernelSearch, { options: fixed = {}, 
     : learnerOf(rows.X);
   const viewOf = (encoding: EncodingChoices): View => new View(learner, encoding, rows.X);
   const ranks = viewOf({ scale: "rank" });
-  const { name, kind } = problem.estimator();
+  const { name, kind, options } = problem.estimator();
   const kernelName = kind === "regressor" ? "SVR" : "SVC";
-  const planOf = (estimator: EstimatorName): Plan => planFor(new ESTIMATORS[estimator](fixed), ranks.X);
-  const whole = planOf(kernelName);
+  const planOf = (estimator: EstimatorName, given: object): Plan => planFor(new ESTIMATORS[estimator](given), ranks.X);
+  const whole = planOf(kernelName, fixed);
   const plan = withStandardTarget(search.keepsFolds ? whole : withFewerFolds(whole));
   const isText = name !== kernelName;
-  const trials = new Trials({ plan, linear: isText ? planOf(name as EstimatorName).recipe : undefined, fixed, isOver });
+  const trials = new Trials({
+    plan,
+    linear: isText ? planOf(name as EstimatorName, options).recipe : undefined,
+    fixed,
+    isOver,
+  });
   const linear = await learnKernel({
     trials,
     ranks,
