@@ -58,6 +58,9 @@ importers:
 
   apps/bench:
     dependencies:
+      '@svm/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@svm/core':
         specifier: workspace:*
         version: link:../../packages/core

@@ -23,7 +23,7 @@ const MAY_USE = {
   onnx: ["linalg", "table", "features", "metrics", "model"],
   cli: ["linalg", "table", "core", "gpu", "data", "cluster", "onnx"],
   demo: [...NUMERICAL, "gpu", "data", "onnx"],
-  bench: [...NUMERICAL, "gpu", "data", "native"],
+  bench: [...NUMERICAL, "gpu", "data", "native", "cli"],
   site: [],
 };
 const RUN_IN_BROWSERS = [...NUMERICAL, "gpu", "data", "onnx", "demo"];

@@ -36,8 +36,7 @@ def fit_and_predict():
     (X, y), (X_test, y_test) = read("train"), read("test")
 
     def fit():
-        loss = {"loss": "hinge"} if trial["estimator"] == "LinearSVC" else {}
-        return getattr(library, trial["estimator"])(**trial["options"], **loss).fit(X, y)
+        return getattr(library, trial["estimator"])(**trial["options"]).fit(X, y)
 
     print("ready", flush=True)
     if trial["task"] == "search":
@@ -51,6 +50,13 @@ def fit_and_predict():
     predicted, predict_seconds = timed(lambda: model.predict(X_test))
     quality = np.mean((predicted - y_test) ** 2 if trial["estimator"] == "SVR" else predicted == y_test)
     return {"fit": fit_seconds, "predict": predict_seconds, "quality": float(quality)}
+
+
+def multiply():
+    vectors, rows = read("train")[0][: trial["options"]["vectors"]], read("test")[0]
+    # The first product pays for fresh memory, and for starting the threads.
+    out = rows @ vectors.T
+    return {"predict": timed(lambda: np.matmul(rows, vectors.T, out=out))[1]}
 
 
 def read_text():
@@ -68,12 +74,12 @@ def fit_text():
         train, test = ([list(column) for column in zip(*rows)] for rows in json.load(file).values())
     words = TfidfVectorizer(sublinear_tf=True)
     chars = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(2, 5))
-    pipeline = make_pipeline(words if trial["form"] == "words" else make_union(words, chars), LinearSVC())
+    pipeline = make_pipeline({"words": words, "chars": chars, "both": make_union(words, chars)}[trial["form"]], LinearSVC())
     model, seconds = timed(lambda: pipeline.fit(*train))
     return {"fit": seconds, "quality": model.score(*test)}
 
 
-reply = {"read": read_text, "text": fit_text}.get(trial["task"], fit_and_predict)()
+reply = {"read": read_text, "text": fit_text, "product": multiply}.get(trial["task"], fit_and_predict)()
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 # On Linux, that figure starts from the parent's.
 if sys.platform == "linux":

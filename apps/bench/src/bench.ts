@@ -8,11 +8,14 @@ import { browserSuite } from "./suites/browser.js";
 import { fitSuite } from "./suites/fit.js";
 import { gpuSuite } from "./suites/gpu.js";
 import { linalgSuite } from "./suites/linalg.js";
-import { linearSuite, textSuite } from "./suites/linear.js";
+import { linearSuite } from "./suites/linear.js";
+import { productsSuite } from "./suites/products.js";
 import { sizeSuite, threadsSuite } from "./suites/scaling.js";
 import { searchSuite } from "./suites/search.js";
 import { smallSuite } from "./suites/small.js";
+import { startSuite } from "./suites/start.js";
 import { tablesIn, tablesSuite } from "./suites/tables.js";
+import { textSuite } from "./suites/text.js";
 import { BACKENDS, type Backend, type Program, Runner } from "./trial.js";
 import { manyClasses, searchWorkload, workloadsIn } from "./workloads.js";
 
@@ -35,7 +38,9 @@ const PEERS = ["oneDAL", "scikit-learn", "libsvm-js"];
 const SUITES: Readonly<Record<string, (session: Session, flags: Flags) => Promise<void>>> = {
   fit: (session, { chart }) => fitSuite(session, chart),
   small: smallSuite,
-  linear: linearSuite,
+  start: startSuite,
+  linear: (session, { scale }) => linearSuite(session, scale),
+  products: (session, { scale }) => productsSuite(session, scale, largeWorkloads(undefined, scale)[0]),
   linalg: (session, { scale }) => linalgSuite(session, Math.ceil(500 * scale)),
   text: (session) => textSuite(session, command.args[0]),
   threads: threadsSuite,

@@ -1,4 +1,4 @@
-import { CsrMatrix, Random, range } from "@svm/linalg";
+import { affine, CsrMatrix, dot, Random, range } from "@svm/linalg";
 import type { Labelled } from "./arrays.js";
 
 export interface Shape {
@@ -53,5 +53,38 @@ export function generateClusters(rows: number, classes: number, seed: number): L
   const values = new Float64Array(rows * cols).map(
     (_, at) => (centres[at % centres.length] + 0.6 * random.normal()) / 4,
   );
+  return { X: denseAsCsr(rows, cols, values), y: range(rows).map((row) => row % classes) };
+}
+
+/** Normal columns, and two classes on either side of a noisy hyperplane. */
+export function generateTall(rows: number, cols: number, seed: number): Labelled {
+  const fixed = new Random(1);
+  const random = new Random(seed);
+  const direction = new Float64Array(cols).map(() => fixed.normal() / Math.sqrt(cols));
+  const values = new Float64Array(rows * cols).map(() => random.normal());
+  const y = range(rows).map((row) => +(dot(direction, values.subarray(row * cols)) + 0.5 * random.normal() > 0));
+  return { X: denseAsCsr(rows, cols, values), y };
+}
+
+/** Like the embeddings of texts: rows of length 1, in a cone, that mix a few topics. Each class has a typical mix. */
+export function generateEmbeddings(rows: number, cols: number, classes: number, seed: number): Labelled {
+  const fixed = new Random(1);
+  const random = new Random(seed);
+  const normals = (length: number): Float64Array => new Float64Array(length).map(() => fixed.normal());
+  const topics = 64;
+  const centres = normals(classes * topics);
+  const loadings = normals(cols * topics);
+  const axis = normals(cols);
+  const values = new Float64Array(rows * cols);
+  const mix = new Float64Array(topics);
+  for (let row = 0; row < rows; row++) {
+    for (let k = 0; k < topics; k++) mix[k] = (0.4 * centres[(row % classes) * topics + k] + random.normal()) / 8;
+    const own = values.subarray(row * cols, (row + 1) * cols);
+    for (let j = 0; j < cols; j++) {
+      own[j] = axis[j] + 0.5 * random.normal();
+      for (let k = 0; k < topics; k++) own[j] += mix[k] * loadings[j * topics + k];
+    }
+    own.set(affine(own, 1 / Math.sqrt(dot(own, own))));
+  }
   return { X: denseAsCsr(rows, cols, values), y: range(rows).map((row) => row % classes) };
 }

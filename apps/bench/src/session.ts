@@ -96,16 +96,21 @@ export async function race(
   );
 }
 
-/** The median of one figure for each trial, taken in turns. */
+/** Each trial's replies. The trials take turns. */
+export async function repliesOf({ runner, runs }: Session, trials: readonly Trial[]): Promise<Reply[][]> {
+  const replies = trials.map((): Reply[] => []);
+  for (let run = 0; run < runs; run++)
+    for (const [k, trial] of trials.entries()) replies[k].push((await runner.run(trial)) as Reply);
+  return replies;
+}
+
+/** The median of one figure for each trial. */
 export async function mediansOf(
-  { runner, runs }: Session,
+  session: Session,
   trials: readonly Trial[],
   figure: (reply: Reply) => number,
 ): Promise<number[]> {
-  const figures = trials.map((): number[] => []);
-  for (let run = 0; run < runs; run++)
-    for (const [k, trial] of trials.entries()) figures[k].push(figure((await runner.run(trial)) as Reply));
-  return figures.map(median);
+  return (await repliesOf(session, trials)).map((replies) => median(replies.map(figure)));
 }
 
 export function trialOf(problem: Prepared, program: Program, task: Trial["task"], more: Partial<Trial> = {}): Trial {

@@ -26,8 +26,12 @@ export interface Problem {
 
 export interface Trial extends Problem {
   readonly program: Program;
-  /** The first fit and prediction; the median of `repeats` fits after as many; rows predicted singly; a grid search; reading text; or a fit on strings. */
-  readonly task: "first" | "warm" | "one-row" | "search" | "read" | "text";
+  /**
+   * "first" is the first fit and prediction, "again" a second prediction, and "warm" the median of `repeats` fits after as
+   * many. "one-row" predicts rows singly, "read" reads LIBSVM text, "text" fits on strings, and "product" multiplies the
+   * test rows by as many training rows as `options.vectors`.
+   */
+  readonly task: "first" | "again" | "warm" | "one-row" | "search" | "read" | "text" | "product";
   /** Of the input, such as "dense float32", or for strings the analyzer. */
   readonly form: string;
   readonly repeats?: number;
@@ -46,6 +50,7 @@ export interface Reply {
   readonly objective: number;
   readonly converged: boolean;
   readonly workers: number;
+  readonly vectors: number;
 }
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));

@@ -5,7 +5,7 @@ import { CsrMatrix, certify, type DenseMatrix, MinMaxScaler } from "@svm/core";
 import { parseLibsvm } from "@svm/data";
 import references from "../../../test-support/fixtures/workloads.json" with { type: "json" };
 import { type Labelled, writePart } from "./arrays.js";
-import { denseAsCsr, generate, generateClusters, type Shape } from "./generate.js";
+import { denseAsCsr, generate, generateClusters, generateEmbeddings, generateTall, type Shape } from "./generate.js";
 import { estimatorOf } from "./runners/measure.js";
 import { qualityOf } from "./statistics.js";
 import type { Problem } from "./trial.js";
@@ -81,6 +81,20 @@ export function manyClasses(classes: number): Workload {
     generateClusters(500, classes, 3),
   ];
   return { name: `${classes} classes`, group: "many classes", estimator: "SVC", options: { C: 2, gamma: 0.5 }, load };
+}
+
+export function tallRows(rows: number): Workload {
+  const load = (): [Labelled, Labelled] => [generateTall(rows, 32, 2), generateTall(rows, 32, 3)];
+  return { name: "tall", group: "large", estimator: "LinearSVC", options: {}, load };
+}
+
+/** 768 columns and 20 classes, with a test row for every five training rows. */
+export function embeddings(rows: number): Workload {
+  const load = (): [Labelled, Labelled] => [
+    generateEmbeddings(rows, 768, 20, 2),
+    generateEmbeddings(Math.ceil(rows / 5), 768, 20, 3),
+  ];
+  return { name: "wide", group: "large", estimator: "SVC", options: { gamma: 1 }, load };
 }
 
 /** svmguide1 scaled to [−1, 1], or generated rows of its shape. */

@@ -31,6 +31,12 @@ test("the linalg suite's answers agree with ml-matrix's", () => {
   expect(stdout).toMatch(/multiply, 25 × 25 .*\d×.*symmetricEigen/s);
 });
 
+test("the linear, products and start suites need no data", () => {
+  const { status, stdout, stderr } = bench("--scale", "0.02", "--peers", "none", "--suites", "linear,products,start");
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/\| tall .*\| wide .*768 columns.*\| gen200 .*svm --version .*\d×/s);
+});
+
 test("a wrong objective or accuracy fails the run", () => {
   const folder = mkdtempSync(join(tmpdir(), "svm-bench-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { gridSearch, Pipeline, TextVectorizer } from "@svm/core";
+import { gridSearch, type Model, Pipeline, TextVectorizer } from "@svm/core";
 import { parseLibsvm } from "@svm/data";
 import { readDensePart, readPart } from "../arrays.js";
 import { median, timed } from "../statistics.js";
@@ -9,7 +9,7 @@ import { estimatorOf, fitAndPredict } from "./measure.js";
 function fitText(trial: Trial): Partial<Reply> {
   const { train, test }: Record<string, string[][]> = JSON.parse(readFileSync(`${trial.folder}/texts.json`, "utf8"));
   const [texts, labels] = [0, 1].map((column) => train.map((row) => row[column]));
-  const vectorizer = new TextVectorizer({ analyzer: trial.form as "words" | "both" });
+  const vectorizer = new TextVectorizer({ analyzer: trial.form as "words" | "chars" | "both" });
   const [model, fit] = timed(() => new Pipeline([vectorizer, estimatorOf(trial)]).fit(texts, labels));
   const right = model.predict(test.map(([text]) => text)).filter((label, row) => label === test[row][1]);
   return { fit, quality: right.length / test.length };
@@ -36,6 +36,11 @@ async function measure(given: Trial): Promise<Partial<Reply>> {
     return { fit: median(times.slice(repeats)) };
   }
   const model = estimatorOf(trial).fit(train.X, train.y);
+  if (task === "again") {
+    // The first prediction packs the support vectors.
+    model.predict(test.X);
+    return { predict: timed(() => model.predict(test.X))[1], vectors: (model as Model).supportIndices.length };
+  }
   const rows = test.X.toRows().slice(0, repeats);
   return { predict: timed(() => rows.map((row) => model.predict([row])))[1] / rows.length };
 }

@@ -1,74 +1,61 @@
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
-import { type CsvOptions, parseCsv } from "@svm/data";
 import references from "../../../../test-support/fixtures/workloads.json" with { type: "json" };
-import type { Session } from "../session.js";
+import { repliesOf, type Session, trialOf } from "../session.js";
 import { geometricMean, median } from "../statistics.js";
 import { figure, printTable, times } from "../table.js";
-import type { Program, Reply, Trial } from "../trial.js";
-import { prepare } from "../workloads.js";
+import type { Reply, Trial } from "../trial.js";
+import { embeddings, prepare, tallRows, type Workload } from "../workloads.js";
 
-/** Ours and then scikit-learn's, if it is installed. They take turns. `check` sees each of our replies. */
-async function compare(
-  { runner, runs, peers, backends }: Session,
-  trial: Omit<Trial, "program">,
-  check: (reply: Reply) => void,
-): Promise<{ cells: string[]; ratio: number }> {
-  const programs: Program[] = [backends[0], ...peers.filter((peer) => peer === "scikit-learn")];
-  const replies = programs.map((): Reply[] => []);
-  for (let run = 0; run < runs; run++)
-    for (const [k, program] of programs.entries()) replies[k].push((await runner.run({ ...trial, program })) as Reply);
-  replies[0].forEach(check);
-  const [own, other = NaN] = replies.map((list) => median(list.map(({ fit }) => fit)));
-  const scores = [0, 1].map((k) => replies[k]?.[0].quality.toFixed(4) ?? "-");
-  return { cells: [figure(own), figure(other), times(other / own), ...scores], ratio: other / own };
-}
+/** A test score may be this far below the peer's. */
+const SCORE_MARGIN = 0.005;
 
-const HEADER = ["", "ours", "scikit-learn", "ratio", "our accuracy", "its accuracy"];
-
-/** The first fit of `LinearSVC` against LIBLINEAR's, both with the hinge loss. */
-export async function linearSuite(session: Session): Promise<void> {
-  const [rows, ratios]: [string[][], number[]] = [[], []];
-  for (const { name, options, primalObjective } of references.linear) {
-    const workload = session.workloads.find((other) => other.name === name);
-    if (!workload) continue;
-    const problem = prepare({ ...workload, estimator: "LinearSVC", options }, session.scratch);
-    const { cells, ratio } = await compare(session, { ...problem, task: "first", form: "csr float64" }, (reply) => {
-      if (!reply.converged || !(Math.abs(reply.objective / primalObjective - 1) <= 1e-3))
-        session.fail(`${name}: the objective is ${reply.objective}, not ${primalObjective}`);
-    });
-    rows.push([name, ...cells]);
-    ratios.push(ratio);
-  }
-  if (rows.length === 0) return session.fail("the linear suite needs the folder of public data sets");
-  printTable("Seconds to fit a linear model", HEADER, [
-    ...rows,
-    ["geometric mean", "", "", times(geometricMean(ratios))],
-  ]);
-}
-
-/** From strings to a fitted `LinearSVC`, with the same features on both sides. */
-export async function textSuite(session: Session, data: string | undefined): Promise<void> {
-  if (data === undefined) return session.fail("the text suite needs the folder of public data sets");
-  const read = (file: string, options?: CsvOptions): string[][] =>
-    parseCsv(gunzipSync(readFileSync(join(data, file))), options).rows.map((row) => Object.values(row).map(String));
-  const sms = read("sms.tsv.gz", { quotes: false, header: false }).map(([label, text]) => [text, label]);
-  const sets = {
-    sms: { train: sms.filter((_, k) => k % 5 < 4), test: sms.filter((_, k) => k % 5 === 4), least: 0.97 },
-    banking: { train: read("banking.train.csv.gz"), test: read("banking.test.csv.gz"), least: 0.88 },
-  };
+/** The first fit and prediction of the default `LinearSVC`, against the quicker of scikit-learn's two losses. */
+export async function linearSuite(session: Session, scale: number): Promise<void> {
+  const published = session.workloads.filter(({ name }) => references.linear.some((other) => other.name === name));
   const rows: string[][] = [];
-  for (const [name, { least, ...parts }] of Object.entries(sets)) {
-    const folder = mkdtempSync(join(session.scratch, "text-"));
-    writeFileSync(join(folder, "texts.json"), JSON.stringify(parts));
-    for (const form of ["both", "words"]) {
-      const trial = { folder, form, cols: 0, estimator: "LinearSVC", options: {}, task: "text" } as const;
-      const { cells } = await compare(session, trial, ({ quality }) => {
-        if (!(quality >= least)) session.fail(`${name}: the accuracy is ${quality}, below ${least}`);
-      });
-      rows.push([`${name}, ${form}`, ...cells]);
-    }
+  const fitRatios: number[] = [];
+  const predictRatios: number[] = [];
+  for (const workload of [...published, tallRows(Math.ceil(200_000 * scale)), embeddings(Math.ceil(20_000 * scale))]) {
+    const [own, peer] = await compare(session, workload);
+    const milliseconds = (part: "fit" | "predict", ratios: number[]): string[] => {
+      const [ours, theirs = NaN] = [own, peer].map((list) => list && 1000 * median(list.map((reply) => reply[part])));
+      ratios.push(theirs / ours);
+      return [figure(ours), figure(theirs), times(theirs / ours)];
+    };
+    const scores = [own, peer].map((list) => list?.[0].quality.toFixed(4) ?? "-");
+    rows.push([workload.name, ...milliseconds("fit", fitRatios), ...milliseconds("predict", predictRatios), ...scores]);
   }
-  printTable("Seconds from strings to a fitted model", HEADER, rows);
+  const [fitMean, predictMean] = [fitRatios, predictRatios].map((ratios) => times(geometricMean(ratios)));
+  printTable(
+    "Milliseconds for a linear model",
+    ["", "fit", "scikit-learn", "ratio", "predict", "scikit-learn", "ratio", "accuracy", "scikit-learn"],
+    [...rows, ["geometric mean", "", "", fitMean, "", "", predictMean]],
+  );
+}
+
+/** Our replies, and then the peer's if it is installed. */
+async function compare(session: Session, workload: Workload): Promise<Reply[][]> {
+  const { name } = workload;
+  const problem = prepare({ ...workload, estimator: "LinearSVC", options: {} }, session.scratch);
+  const own = trialOf(problem, session.backends[0], "first");
+  const peer = session.peers.includes("scikit-learn") ? await quickerLoss(session, own) : undefined;
+  const replies = await repliesOf(session, peer ? [own, peer] : [own]);
+  const optimum = references.linear.find((other) => other.name === name)?.primalObjective;
+  for (const { converged, objective, quality } of replies[0]) {
+    if (!converged) session.fail(`${name} did not converge`);
+    if (optimum && !(Math.abs(objective / optimum - 1) <= 1e-3))
+      session.fail(`${name}: the objective is ${objective}, not ${optimum}`);
+    if (peer && !(quality >= replies[1][0].quality - SCORE_MARGIN))
+      session.fail(`${name}: the accuracy is ${quality}, and scikit-learn's ${replies[1][0].quality}`);
+  }
+  return replies;
+}
+
+async function quickerLoss({ runner, limit }: Session, own: Trial): Promise<Trial | undefined> {
+  let best: { trial: Trial; seconds: number } | undefined;
+  for (const loss of ["hinge", "squared_hinge"]) {
+    const trial: Trial = { ...own, program: "scikit-learn", options: { loss } };
+    const reply = await runner.run(trial, best ? best.seconds + 1 : limit);
+    if (reply && reply.fit < (best?.seconds ?? Infinity)) best = { trial, seconds: reply.fit };
+  }
+  return best?.trial;
 }
