@@ -16,6 +16,28 @@ export async function launchBrowser(args: string[] = []): Promise<Browser> {
   return chromium.launch({ executablePath, args });
 }
 
+const FIREFOX = "/usr/bin/firefox-esr";
+
+export const lacksFirefox: boolean = !process.env.SVM_TEST_ALL && !existsSync(FIREFOX);
+
+/** Drives the system's Firefox over WebDriver BiDi. With the site as its proxy, Firefox's own requests stay on this machine. */
+export async function launchFirefox(site: Site): Promise<Browser> {
+  const { firefox } = await import("playwright-core");
+  const { hostname, port } = new URL(site.url);
+  const firefoxUserPrefs = {
+    "network.proxy.type": 1,
+    "network.proxy.http": hostname,
+    "network.proxy.http_port": Number(port),
+    "network.proxy.ssl": hostname,
+    "network.proxy.ssl_port": Number(port),
+    "network.proxy.failover_direct": false,
+    "network.proxy.allow_bypass": false,
+    "network.dns.disabled": true,
+    "network.connectivity-service.enabled": false,
+  };
+  return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs });
+}
+
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",

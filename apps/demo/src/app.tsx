@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useWorkerResult } from "./fitting/use-worker-result.js";
+import { Guard } from "./guard.js";
 import logo from "./logo.svg";
 import { DataPanel } from "./panels/data-panel.js";
 import { ExportPanel } from "./panels/export-panel.js";
@@ -40,9 +41,21 @@ function Waiting({ hasFailed }: { hasFailed?: boolean }): VNode {
   );
 }
 
+function DamagedLink({ invalid }: { invalid: readonly string[] }): VNode {
+  const unread = invalid.filter((name) => name !== "check");
+  return (
+    <p class="notice" role="alert">
+      The link is damaged, cut short or edited, so this may not be the scene that was shared.
+      {unread.length > 0 && ` Not read: ${unread.join(", ")}.`}
+    </p>
+  );
+}
+
 export function App(): VNode {
   const router = useRoute();
-  const { view, editor, invalid, go } = router;
+  const { view, lesson, editor, invalid, go } = router;
+  const { scene } = editor;
+  const place = view === "tour" ? `lesson ${lesson}` : view;
   const fit = useWorkerResult("fit", editor);
   const tour = useModule(view === "tour", () => import("./tour/tour.js"));
   const yourData = useModule(view === "your-data", () => import("./your-data/your-data.js"));
@@ -63,32 +76,46 @@ export function App(): VNode {
         </nav>
       </header>
       <main>
-        {invalid.length > 0 && (
-          <p class="notice" role="alert">
-            The link is damaged or cut short, so this may not be the scene that was shared. Not read:{" "}
-            {invalid.join(", ")}.
-          </p>
-        )}
+        {invalid.length > 0 && <DamagedLink invalid={invalid} />}
         {view !== "your-data" && (
           <div class={`plot-layout ${view}`}>
             <div class="column before">
-              {view === "playground" && <DataPanel editor={editor} />}
-              {view === "playground" && <ExportPanel scene={editor.scene} fit={fit} />}
-              {view === "tour" &&
-                (tour.module ? <tour.module.Tour router={router} fit={fit} /> : <Waiting hasFailed={tour.hasFailed} />)}
+              {view === "playground" ? (
+                <Guard key={view} name="The presets" input={scene}>
+                  <DataPanel editor={editor} />
+                  <ExportPanel scene={scene} fit={fit} />
+                </Guard>
+              ) : (
+                <Guard key={view} name="The lesson" input={scene}>
+                  {tour.module ? (
+                    <tour.module.Tour router={router} fit={fit} />
+                  ) : (
+                    <Waiting hasFailed={tour.hasFailed} />
+                  )}
+                </Guard>
+              )}
             </div>
-            <Plot editor={editor} fit={fit} />
+            <Guard name="The plot" input={scene}>
+              <Plot editor={editor} fit={fit} place={place} />
+            </Guard>
             <div class="column after">
               <ModelPanel editor={editor} />
-              <ResultPanel fit={fit} />
-              <SolverPanel editor={editor} fit={fit} />
-              <HeatMap editor={editor} />
+              <Guard name="The result" input={fit.result}>
+                <ResultPanel fit={fit} />
+                {/* The key ends Play when the lesson changes. */}
+                <SolverPanel key={place} editor={editor} fit={fit} />
+              </Guard>
+              <Guard name="The heat map" input={scene}>
+                <HeatMap editor={editor} />
+              </Guard>
             </div>
           </div>
         )}
         {/* Hidden and not removed, so that a file and its training outlast a look at the playground. */}
         <div hidden={view !== "your-data"}>
-          {yourData.module ? <yourData.module.YourData /> : <Waiting hasFailed={yourData.hasFailed} />}
+          <Guard name="Your data">
+            {yourData.module ? <yourData.module.YourData /> : <Waiting hasFailed={yourData.hasFailed} />}
+          </Guard>
         </div>
       </main>
     </>

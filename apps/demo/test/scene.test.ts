@@ -2,14 +2,25 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { type Classifier, loadModel } from "@svm/core";
 import { expect, test } from "vitest";
+import { fitRows } from "../src/fitting/estimator.js";
 import { fitScene } from "../src/fitting/fit-scene.js";
 import type { Fitted, RowFacts } from "../src/fitting/messages.js";
-import { withControls } from "../src/fitting/remedies.js";
+import { warningsOf, withControls } from "../src/fitting/remedies.js";
 import { runOf } from "../src/fitting/stepping.js";
 import { readLink, writeLink } from "../src/scene/link.js";
-import { chooseEstimator, FIRST_SCENE, presetPoints, rowsOf, type Scene } from "../src/scene/scene.js";
+import {
+  chooseEstimator,
+  choosePreset,
+  FIRST_SCENE,
+  PRESETS,
+  type Preset,
+  presetPoints,
+  rowsOf,
+  type Scene,
+} from "../src/scene/scene.js";
 import { ESTIMATORS, type EstimatorName, hasMultipliers, KERNELS } from "../src/scene/settings.js";
 import { snippetOf } from "../src/scene/snippet.js";
+import { LESSONS } from "../src/tour/lessons.js";
 
 const SMALL: Scene = { ...FIRST_SCENE, size: 30 };
 const EACH_ESTIMATOR = (Object.keys(ESTIMATORS) as EstimatorName[]).map(
@@ -54,34 +65,31 @@ const THREE_CLASSES = EACH_ESTIMATOR.slice(0, 5).map(
 const SQUARED_HINGE = [SMALL, THREE_CLASSES[0]].map(
   (scene): Scene => ({ ...scene, estimator: "LinearSVC", loss: "squaredHinge" }),
 );
+/** These fits leave an α within rounding of 0, and of C. */
+const ROUNDED: Scene[] = [
+  { ...FIRST_SCENE, estimator: "LinearSVC", preset: "separable" },
+  { ...FIRST_SCENE, estimator: "LinearSVC", preset: "outlier", C: 1000 },
+];
 
 test.each<Scene>([...EACH_ESTIMATOR, ...THREE_CLASSES, { ...FIRST_SCENE, preset: "overlap", estimator: "NuSVC" }])(
   "the last step of $estimator on $preset is the fit",
   (scene) => {
     const last = fit({ ...scene, step: 1e7 });
     expect(last.rows).toEqual(fit(scene).rows);
-    // The chart of a ν model is of another problem than its report, and has a test of its own.
-    if (scene.estimator.startsWith("Nu")) return;
-    expect(last.timeline?.samples.at(-1)?.primal).toBe(last.report.primalObjective);
+    expect(last.timeline?.samples.at(-1)).toMatchObject({ primal: last.objectives.primal, gap: last.objectives.gap });
   },
 );
 
-test.each<Scene>([...EACH_ESTIMATOR, ...THREE_CLASSES, ...SQUARED_HINGE].filter(hasMultipliers))(
+test.each<Scene>([...EACH_ESTIMATOR, ...THREE_CLASSES, ...SQUARED_HINGE, ...ROUNDED].filter(hasMultipliers))(
   "each point of $estimator on $preset ($loss) meets the condition that its card states",
   (scene) => {
     const facts = fit(scene).rows.flatMap((row): RowFacts[] => row.machines ?? [row]);
     expect(new Set(facts.map(({ state }) => state)).size).toBeGreaterThan(1);
     for (const { alpha = NaN, slack, state } of facts) {
-      expect(alpha === 0).toBe(state === "inactive");
-      if (scene.loss === "hinge" && state !== "bounded") expect(slack).toBeCloseTo(0, 1);
+      expect(alpha < 1e-12).toBe(state === "inactive");
+      if (scene.loss === "squaredHinge") expect(alpha).toBeCloseTo(2 * scene.C * slack, 4);
+      else if (state !== "bounded") expect(slack).toBe(0);
     }
-    if (scene.loss === "hinge") return;
-    // Each row adds at least C(ξ − α/2C)² to the duality gap.
-    const excess = facts.reduce(
-      (sum, { alpha = NaN, slack }) => sum + scene.C * (slack - alpha / (2 * scene.C)) ** 2,
-      0,
-    );
-    expect(excess).toBeLessThanOrEqual((fit(scene).report.dualityGap ?? NaN) + 1e-9);
   },
 );
 
@@ -143,7 +151,7 @@ test("a link keeps the whole scene, and a damaged one falls back", () => {
     lesson: 2,
     scene: { ...SMALL, hard: true, step: 4, drawn: presetPoints(SMALL) },
   } as const;
-  expect(readLink(writeLink(place))).toEqual({ ...place, invalid: [] });
+  expect(readLink(writeLink(place))).toEqual({ ...place, hasScene: true, invalid: [] });
   expect(readLink("#size=1e9&kernel=toString&C=-1&points=abc&view=x&gam")).toMatchObject({
     scene: FIRST_SCENE,
     invalid: ["size", "kernel", "C", "points", "view", "gam"],
@@ -159,4 +167,69 @@ test.each<Partial<Scene>>([
   const counts = [2, 3, 4, 5].map((step) => fit({ ...SMALL, solver: "smo", ...changes, step }).moved?.length ?? 0);
   expect(Math.min(...counts)).toBeGreaterThanOrEqual(2);
   expect(Math.max(...counts)).toBeLessThanOrEqual(changes.preset ? 6 : 2);
+});
+
+test("a link that is cut anywhere says so", () => {
+  const drawn = presetPoints(SMALL).slice(0, 3);
+  for (const scene of [
+    { ...SMALL, gamma: 100 },
+    { ...SMALL, drawn },
+  ]) {
+    const link = writeLink({ view: "tour", lesson: 2, scene });
+    for (let end = 2; end < link.length; end++) expect(readLink(link.slice(0, end)).invalid).not.toEqual([]);
+  }
+});
+
+test("a link from before the checksum opens the scene that it was made from", () => {
+  expect(readLink("#preset=overlap&size=20&estimator=NuSVC&gamma=3.2&points=15o1jk01xg1jk1")).toMatchObject({
+    invalid: [],
+    scene: {
+      preset: "overlap",
+      size: 20,
+      nu: 0.2,
+      C: 3,
+      gamma: 3.2,
+      drawn: [
+        { x: -0.5, y: 0, label: 0 },
+        { x: 0.5, y: 0, label: 1 },
+      ],
+    },
+  });
+});
+
+const withPreset = (scene: Scene, preset: Preset): Scene => ({ ...scene, ...choosePreset(scene, preset) });
+const withEstimator = (scene: Scene, name: EstimatorName): Scene => ({ ...scene, ...chooseEstimator(scene, name) });
+
+test.each([null, presetPoints(SMALL)])("a trip through regression leaves the scene as it was: %#", (drawn) => {
+  const scene: Scene = { ...SMALL, preset: "xor", drawn };
+  expect((["SVR", "LinearSVR", "SVC"] as const).reduce(withEstimator, scene)).toEqual(scene);
+});
+
+test.each((Object.keys(PRESETS) as Preset[]).filter((preset) => preset !== "blank" && preset !== "curve"))(
+  "SMO closes the gap of ν-SVC on %s at the default ν",
+  (preset) => {
+    const scene = withPreset(withEstimator({ ...FIRST_SCENE, solver: "smo" }, "NuSVC"), preset);
+    const { objectives, warnings } = fit(scene);
+    expect(warnings).toEqual([]);
+    expect(objectives.gap).toBeLessThan(1e-4 * Math.abs(objectives.primal));
+    expect(withPreset({ ...scene, nu: 0.7 }, "overlap").nu).toBe(0.7);
+  },
+);
+
+test("a ν that leaves no margin, and SMO at its limit, each get a remedy", () => {
+  const scene: Scene = { ...FIRST_SCENE, preset: "overlap", estimator: "NuSVC", solver: "smo" };
+  const model = fitRows(scene, rowsOf(presetPoints(scene), scene), { maxIterations: 100_000 });
+  expect(warningsOf(model, scene)).toEqual([
+    expect.stringMatching(/iteration limit.*“Solver”: Automatic/),
+    expect.stringMatching(/almost no margin.*“ν”/),
+  ]);
+});
+
+test("the lesson on gradient descent ends on the QP's line", () => {
+  const scene: Scene = { ...FIRST_SCENE, ...LESSONS[6].scene, step: 0 };
+  const [descent, exact] = [scene, { ...scene, estimator: "SVC", kernel: "linear" } as const].map((some) => {
+    const [across, up] = (loadModel(fit(some).json) as Classifier).weights;
+    return (Math.atan2(up, across) * 180) / Math.PI;
+  });
+  expect(Math.abs(descent - exact)).toBeLessThan(0.25);
 });

@@ -8,19 +8,26 @@ import { launchBrowser, type Site, serveFolder } from "../../../test-support/bro
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 
+/** The message of an error that a test causes itself. */
+export const ON_PURPOSE = "It failed on purpose.";
+
 export type Open = (fragment?: string, options?: BrowserContextOptions) => Promise<Page>;
 
 /** Serves the built site from a sub-path. Each test then fails on a console error or a request to anywhere else. */
-export function useSite(headers: Record<string, string> = {}): Open {
+export function useSite(
+  headers: Record<string, string> = {},
+  launch: (site: Site) => Promise<Browser> = () => launchBrowser(),
+): Open {
   let browser: Browser;
   let site: Site;
   const faults: string[] = [];
   beforeAll(async () => {
-    [browser, site] = await Promise.all([launchBrowser(), serveFolder(DIST, { prefix: "/some/where/", headers })]);
+    site = await serveFolder(DIST, { prefix: "/some/where/", headers });
+    browser = await launch(site);
   }, 60_000);
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
-    expect(faults.splice(0)).toEqual([]);
+    expect(faults.splice(0).filter((fault) => !fault.includes(ON_PURPOSE))).toEqual([]);
   }, 60_000);
   afterAll(() => Promise.all([browser.close(), site.close()]), 60_000);
   return async (fragment = "", options = {}) => {

@@ -12,7 +12,7 @@ import {
   SVR,
 } from "@svm/core";
 import type { ToyData } from "@svm/data";
-import { type EstimatorName, optionsOf, type Settings } from "../scene/settings.js";
+import { type EstimatorName, optionsOf, type Settings, toleranceOf } from "../scene/settings.js";
 
 const CONSTRUCTORS: Record<EstimatorName, new (options: object) => Estimator> = {
   SVC,
@@ -31,5 +31,5 @@ export function estimatorOf(settings: Settings, extras: object = {}): Estimator 
 }
 
 export function fitRows(settings: Settings, { X, y }: ToyData, extras: object = {}): Model {
-  return estimatorOf(settings, extras).fit(X, y);
+  return estimatorOf(settings, { ...toleranceOf(settings), ...extras }).fit(X, y);
 }

@@ -2,10 +2,12 @@ import { type Model, SvmError } from "@svm/core";
 import type { ToyData } from "@svm/data";
 import { presetPoints, rowsOf, type Scene, testSource } from "../scene/scene.js";
 import { isRescaled, optionsOf, taskOf } from "../scene/settings.js";
+import { checkPoints } from "./checks.js";
 import { fitRows } from "./estimator.js";
 import type { Failure, Fitted, Line, RowFacts, SceneInput } from "./messages.js";
+import { objectivesOf } from "./objectives.js";
 import { pictureOf, straightBoundary } from "./picture.js";
-import { withControls } from "./remedies.js";
+import { warningsOf, withControls } from "./remedies.js";
 import { factsOf } from "./row-facts.js";
 import { exactModel, fitToEnd, limitAt, runOf } from "./stepping.js";
 
@@ -60,16 +62,9 @@ function changesAt(step: number, scene: Scene, data: ToyData, rows: RowFacts[]):
     .filter(({ row }) => to[row].some((alpha, k) => Math.abs(alpha - (from[row][k] ?? 0)) > 1e-9));
 }
 
-/** Why the points cannot be fitted at all, if that is so. */
-export function checkPoints({ scene, points }: SceneInput): Failure | undefined {
-  if (taskOf(scene) === "classes" && new Set(points.map(({ label }) => label)).size < 2)
-    return { kind: "failed", message: "Add points of at least two classes." };
-  return points.length < 2 ? { kind: "failed", message: "Add at least two points." } : undefined;
-}
-
 export function fitScene({ scene, points }: SceneInput): Fitted | Failure {
   const data = rowsOf(points, scene);
-  const failure = checkPoints({ scene, points });
+  const failure = checkPoints(taskOf(scene), points);
   if (failure) return failure;
   try {
     const run = scene.step > 0 ? runOf(scene, data) : undefined;
@@ -85,9 +80,10 @@ export function fitScene({ scene, points }: SceneInput): Fitted | Failure {
       otherBoundaries: otherBoundariesOf(scene, data),
       rows,
       report: model.report,
+      objectives: objectivesOf(model, scene, data),
       limit,
       // A fit that is being stepped has stopped early on purpose.
-      warnings: limit ? [] : model.report.warnings.map((warning) => withControls(warning, scene)),
+      warnings: limit ? [] : warningsOf(model, scene),
       trainScore: scoreOf(model, data),
       testScore: test.X.length > 0 ? scoreOf(model, test) : undefined,
       width: widthOf(model, scene),

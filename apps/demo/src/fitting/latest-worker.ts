@@ -1,10 +1,19 @@
-import type { Failure, Job } from "./messages.js";
+import type { Failure } from "./messages.js";
 
 /** A stale job gets this long, since finishing a quick one costs less than starting another worker. */
 const STALE_JOB_TIMEOUT_MS = 400;
 
-/** A long-lived worker that runs only the latest job. Jobs that are replaced while they wait are dropped. */
-export class LatestWorker<Result> {
+const WORKER_FAILED: Failure = {
+  kind: "failed",
+  message: "The worker that trains models failed. Move a point to start it again, or reload the page.",
+};
+
+/**
+ * A long-lived worker that runs only the latest job. Jobs that are replaced while they wait are dropped.
+ * The worker posts "ready" once, and then a result for each job.
+ */
+export class LatestWorker<Job, Result> {
+  readonly #create: () => Worker;
   readonly #onResult: (result: Result | Failure, job: Job) => void;
   #worker: Worker | undefined;
   #isReady = false;
@@ -12,7 +21,8 @@ export class LatestWorker<Result> {
   #waiting: Job | undefined;
   #timer: number | undefined;
 
-  constructor(onResult: (result: Result | Failure, job: Job) => void) {
+  constructor(create: () => Worker, onResult: (result: Result | Failure, job: Job) => void) {
+    this.#create = create;
     this.#onResult = onResult;
   }
 
@@ -38,8 +48,13 @@ export class LatestWorker<Result> {
 
   #start(): void {
     this.stop();
-    const worker = new Worker(new URL("./fit.worker.ts", import.meta.url), { type: "module" });
-    this.#worker = worker;
+    try {
+      this.#worker = this.#create();
+    } catch {
+      this.#fail();
+      return;
+    }
+    const worker = this.#worker;
     worker.onmessage = ({ data }: MessageEvent<Result | Failure | "ready">): void => {
       if (worker !== this.#worker) return;
       const job = this.#running;
@@ -48,12 +63,14 @@ export class LatestWorker<Result> {
       this.#sendWaiting();
       if (job && data !== "ready") this.#onResult(data, job);
     };
-    worker.onerror = (): void => {
-      const job = this.#waiting ?? this.#running;
-      this.stop();
-      if (job)
-        this.#onResult({ kind: "failed", message: "The worker that trains models failed. Reload the page." }, job);
-    };
+    worker.onerror = (): void => this.#fail();
+    worker.onmessageerror = (): void => this.#fail();
+  }
+
+  #fail(): void {
+    const job = this.#waiting ?? this.#running;
+    this.stop();
+    if (job) this.#onResult(WORKER_FAILED, job);
   }
 
   #sendWaiting(): void {

@@ -15,7 +15,8 @@ export type Line = readonly Position[];
 export interface RowFacts {
   readonly alpha?: number;
   readonly state?: KktState;
-  readonly slack: number;
+  /** The perceptron has no margin, and so no slack. */
+  readonly slack?: number;
   /** f(x), where the model has one decision function. */
   readonly decision?: number;
   readonly probability?: number;
@@ -37,10 +38,14 @@ export interface Picture {
   readonly widthLine?: Line;
 }
 
-export interface ObjectiveSample {
-  readonly step: number;
+export interface Objectives {
   readonly primal: number | null;
   readonly dual: number | null;
+  readonly gap: number | null;
+}
+
+export interface ObjectiveSample extends Objectives {
+  readonly step: number;
 }
 
 export interface Timeline {
@@ -58,6 +63,7 @@ export interface Fitted {
   readonly otherBoundaries: Line[];
   readonly rows: RowFacts[];
   readonly report: Report;
+  readonly objectives: Objectives;
   readonly warnings: string[];
   readonly trainScore: number;
   readonly testScore?: number;
@@ -90,10 +96,15 @@ export interface JobResults {
   readonly fit: Fitted;
   /** Cross-validated scores, with γ changing fastest. */
   readonly search: { readonly kind: "scores"; readonly scores: (number | null)[] };
-  /** The kernel's value for each pair of points, row by row. */
-  readonly gram: { readonly kind: "matrix"; readonly values: number[] };
-  /** The plane that separates the points once they are lifted to (x, y, x² + y²). */
-  readonly lift: { readonly kind: "plane"; readonly weights: number[]; readonly intercept: number };
+  /** The kernel's value for each pair of points, row by row, and a typical value that does not depend on them. */
+  readonly gram: { readonly kind: "matrix"; readonly values: number[]; readonly unit: number };
+  /** The plane that best separates the points once they are lifted to (x, y, x² + y²), and how many it gets wrong. */
+  readonly lift: {
+    readonly kind: "plane";
+    readonly weights: number[];
+    readonly intercept: number;
+    readonly errors: number;
+  };
 }
 
 export interface Job extends SceneInput {

@@ -75,8 +75,8 @@ function classPicture(model: Classifier, settings: Settings, points: readonly Po
   const regions = { shade: { labels, strengths }, boundary: leads.slice(1).flatMap((field) => levelLines(field, 0)) };
   if (settings.estimator === "Perceptron") return { ...regions, margins: [], slacks: [] };
   const slacks = points.flatMap(({ x, y, label }, row): Line[] => {
-    const end =
-      rows[row].slack > LEAST_SLACK && followGradient(fields.marginFields[model.classes.indexOf(label)], [x, y], 1);
+    const { slack = 0 } = rows[row];
+    const end = slack > LEAST_SLACK && followGradient(fields.marginFields[model.classes.indexOf(label)], [x, y], 1);
     return end ? [[[x, y], end]] : [];
   });
   const widthLine = kernel === "linear" && model.classes.length === 2 ? widthLineOf(model) : undefined;
@@ -101,7 +101,7 @@ function tubePicture(model: Regressor, points: readonly Point[], rows: RowFacts[
   const curve = (shift: number): Line => places.map(([x], k) => [x, heights[k] + shift]);
   const [upper, lower] = [curve(model.epsilon), curve(-model.epsilon)];
   const slacks = points.flatMap(({ x, y }, row): Line[] => {
-    const { slack, decision = y } = rows[row];
+    const { slack = 0, decision = y } = rows[row];
     const edge: Position = [x, y + Math.sign(decision - y) * slack];
     return slack > LEAST_SLACK ? [[[x, y], edge]] : [];
   });

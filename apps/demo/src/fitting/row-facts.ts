@@ -1,15 +1,44 @@
-import type { Classifier, Model } from "@svm/core";
+import type { Classifier, KktState, Model } from "@svm/core";
 import type { ToyData } from "@svm/data";
 import { CLASS_NAMES } from "../scene/scene.js";
 import { hasMultipliers, optionsOf, type Settings } from "../scene/settings.js";
 import type { RowFacts } from "./messages.js";
 
+/** The loosest tolerance of a kernel model here. A decision or a slack below it cannot be told from 0. */
+const NOISE = 1e-4;
+/** An α this near a bound, as a share of the largest α, is on it but for rounding. */
+const ROUNDING = 1e-9;
+
+const denoised = (value: number): number => (Math.abs(value) < NOISE ? 0 : value);
+
+function statesOf(alphas: readonly number[], bound: number): { alpha: number; state: KktState }[] {
+  const rounding = ROUNDING * Math.max(...alphas);
+  return alphas.map((alpha) => {
+    if (alpha <= rounding) return { alpha: 0, state: "inactive" };
+    return { alpha, state: alpha < bound - rounding ? "free" : "bounded" };
+  });
+}
+
 function machineFacts(machine: Classifier, settings: Settings, X: number[][], y: (number | boolean)[]): RowFacts[] {
-  if (hasMultipliers(settings)) return machine.explain(X, y);
-  return Array.from(machine.decisionFunction(X), (decision, row) => ({
-    decision,
-    slack: Math.max(0, 1 - (y[row] === machine.classes[1] ? decision : -decision)),
-  }));
+  if (hasMultipliers(settings)) {
+    const isSquared = optionsOf(settings).loss === "squaredHinge";
+    const [{ C }] = machine.state.machines;
+    const rows = machine.explain(X, y);
+    const states = statesOf(
+      rows.map(({ alpha }) => alpha),
+      isSquared ? Infinity : C,
+    );
+    return rows.map(({ state, slack, decision }, row) => ({
+      ...(state === "excluded" ? { state } : states[row]),
+      // With the squared hinge, even a tiny slack has its α = 2Cξ.
+      slack: isSquared && states[row].alpha > 0 ? slack : denoised(slack),
+      decision: denoised(decision),
+    }));
+  }
+  return Array.from(machine.decisionFunction(X), (decision, row) => {
+    const slack = Math.max(0, 1 - (y[row] === machine.classes[1] ? decision : -decision));
+    return { decision: denoised(decision), slack: settings.estimator === "Perceptron" ? undefined : denoised(slack) };
+  });
 }
 
 /** The classes of a kernel model's machines, in the model's order. */
@@ -35,7 +64,7 @@ function classFacts(model: Classifier, settings: Settings, { X, y }: ToyData): R
       machines.some(({ state }) => state === some),
     );
     // The picture has one margin for each class: that of its own machine, or the nearest of its two pairs.
-    const slack = isAgainstRest ? machines[y[row]].slack : Math.max(...machines.map(({ slack }) => slack));
+    const slack = isAgainstRest ? machines[y[row]].slack : Math.max(...machines.map(({ slack = 0 }) => slack));
     return { state, slack, machines };
   });
 }
@@ -54,11 +83,10 @@ export function factsOf(model: Model, settings: Settings, data: ToyData): RowFac
   const { supportIndices, dualCoef } = model;
   for (const [k, row] of supportIndices.entries()) alphas[row] = Math.abs(dualCoef[k]);
   // A one-class model's multipliers are bounded by 1.
-  const bound = (options.C ?? 1) * (1 - 1e-9);
+  const states = statesOf(Array.from(alphas), options.C ?? 1);
   return Array.from(model.kind === "regressor" ? model.predict(X) : model.decisionFunction(X), (decision, row) => ({
-    alpha: alphas[row],
-    state: alphas[row] === 0 ? "inactive" : alphas[row] < bound ? "free" : "bounded",
-    slack: Math.max(0, model.kind === "regressor" ? Math.abs(y[row] - decision) - model.epsilon : -decision),
-    decision,
+    ...states[row],
+    slack: denoised(Math.max(0, model.kind === "regressor" ? Math.abs(y[row] - decision) - model.epsilon : -decision)),
+    decision: denoised(decision),
   }));
 }

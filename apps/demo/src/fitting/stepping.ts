@@ -2,11 +2,11 @@
 
 import type { Model } from "@svm/core";
 import type { ToyData } from "@svm/data";
-import { sum } from "@svm/linalg";
 import type { Scene } from "../scene/scene.js";
 import { hasMultipliers, optionsOf, type StepLimit } from "../scene/settings.js";
 import { fitRows } from "./estimator.js";
 import type { ObjectiveSample, Timeline } from "./messages.js";
+import { objectivesOf } from "./objectives.js";
 
 const TIME_LIMIT = 10;
 const SAMPLES = 36;
@@ -35,30 +35,6 @@ export function exactModel(scene: Scene, data: ToyData): Model | undefined {
   );
 }
 
-/**
- * A ν model reports the objectives of the equivalent problem in C or ε, which is another problem at every step. This
- * converts them to those of the ν problem that the solver is working on.
- */
-function objectiveOf(
-  model: Model,
-  side: "primalObjective" | "dualObjective",
-  { estimator, nu, C }: Scene,
-  { y }: ToyData,
-): number | null {
-  const reported = model.report[side];
-  if (reported === null) return null;
-  if (estimator === "NuSVR" && model.kind === "regressor") {
-    const mass = side === "primalObjective" ? C * nu * y.length : sum(model.dualCoef.map(Math.abs));
-    return reported + mass * model.epsilon;
-  }
-  if (estimator !== "NuSVC" || model.kind !== "classifier") return reported;
-  return model.machines.reduce((total, machine) => {
-    const [{ C: equivalent }] = machine.state.machines;
-    const rows = y.filter((label) => machine.classes.includes(label)).length;
-    return total + ((machine.report[side] ?? NaN) - nu * rows * equivalent) / equivalent ** 2;
-  }, 0);
-}
-
 function trace(scene: Scene, data: ToyData): Run {
   const model = fitToEnd(scene, data);
   // Several machines each take their own steps, so the run is as long as the longest.
@@ -67,10 +43,8 @@ function trace(scene: Scene, data: ToyData): Run {
   const steps = new Set(Array.from({ length: SAMPLES + 1 }, (_, k) => Math.round(total ** (k / SAMPLES))));
   const samples = [...steps].map((step): ObjectiveSample => {
     const stopped = step === total ? model : fitRows({ ...scene, probability: false }, data, limitAt(scene, step));
-    const [primal, dual] = (["primalObjective", "dualObjective"] as const).map((side) =>
-      objectiveOf(stopped, side, scene, data),
-    );
-    return { step, primal, dual: hasMultipliers(scene) ? dual : null };
+    const objectives = objectivesOf(stopped, scene, data);
+    return { ...objectives, step, dual: hasMultipliers(scene) ? objectives.dual : null };
   });
   const optimum = exactModel(scene, data)?.report.primalObjective ?? undefined;
   return { model, timeline: { unit: optionsOf(scene).kernel ? "iterations" : "epochs", total, samples, optimum } };

@@ -20,6 +20,7 @@ function Thumbnail({ preset }: { preset: Preset }): VNode {
 const TILES = (Object.keys(PRESETS) as Preset[]).map((preset) => ({ preset, picture: <Thumbnail preset={preset} /> }));
 
 export function DataPanel({ editor: { scene, change } }: { editor: Editor }): VNode {
+  const hasSample = scene.preset !== "blank";
   return (
     <section class="card" aria-labelledby="data-title">
       <h2 id="data-title">Data</h2>
@@ -36,16 +37,9 @@ export function DataPanel({ editor: { scene, change } }: { editor: Editor }): VN
           </button>
         ))}
       </div>
-      {scene.preset !== "blank" && scene.drawn && (
-        <>
-          <p class="note">Size and Noise would replace the points that you have edited.</p>
-          <button type="button" onClick={() => change({ drawn: null })}>
-            Discard my edits
-          </button>
-        </>
-      )}
-      {scene.preset !== "blank" && !scene.drawn && (
-        <>
+      {hasSample && scene.drawn && <p class="note">Size and Noise would replace the points that you have edited.</p>}
+      {hasSample && !scene.drawn && (
+        <div class="pair">
           <Slider
             label="Size"
             value={scene.size}
@@ -60,12 +54,16 @@ export function DataPanel({ editor: { scene, change } }: { editor: Editor }): VN
             step={0.01}
             onChange={(noise, gesture) => change({ noise }, gesture)}
           />
-          <button type="button" onClick={() => change({ seed: scene.seed + 2 })}>
-            New sample
-          </button>
-        </>
+        </div>
       )}
-      <p class="note">Press the plot to add a point, drag one to move it, and hover to see its part in the model.</p>
+      {hasSample && (
+        <button type="button" onClick={() => change(scene.drawn ? { drawn: null } : { seed: scene.seed + 2 })}>
+          {scene.drawn ? "Discard my edits" : "New sample"}
+        </button>
+      )}
+      <p class="note">
+        Press the plot to add a point, and drag one to move it. Hover over one or tap it to see its part in the model.
+      </p>
     </section>
   );
 }

@@ -24,7 +24,7 @@ export function ExportPanel({ scene, fit: { result, isCurrent } }: { scene: Scen
   };
   const link = (): string => new URL(writeLink({ view: "playground", lesson: 0, scene }), location.href).href;
   return (
-    <section class="card" aria-labelledby="export-title">
+    <section class="card export" aria-labelledby="export-title">
       <h2 id="export-title">Export</h2>
       <button type="button" class="primary" disabled={!json} onClick={() => copy("code", snippetOf(scene, limit))}>
         Copy as TypeScript

@@ -31,7 +31,7 @@ function FailureNotice({ failed: { message, proof }, input }: { failed: Failure;
 }
 
 function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInput }): VNode {
-  const { rows, report, trainScore, testScore, width, warnings } = fitted;
+  const { rows, report, objectives, trainScore, testScore, width, warnings } = fitted;
   const task = taskOf(scene);
   const [measure, show] =
     task === "regression" ? ["R²", figure] : [task === "classes" ? "accuracy" : "inliers", percent];
@@ -45,7 +45,7 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
         </div>
         <div>
           <dt>Test {measure}</dt>
-          <dd>{show(testScore)}</dd>
+          <dd data-figure="test">{show(testScore)}</dd>
         </div>
       </dl>
       <dl class="facts">
@@ -65,12 +65,11 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
             <dd data-figure="width">{figure(width)}</dd>
           </div>
         )}
-        {report.dualityGap !== null && (
+        {objectives.gap !== null && (
           <div>
             <dt>Duality gap</dt>
             <dd>
-              <span data-figure="gap">{figure(report.dualityGap)}</span> of{" "}
-              {figure(Math.abs(report.primalObjective ?? NaN))}
+              <span data-figure="gap">{figure(objectives.gap)}</span> of {figure(Math.abs(objectives.primal ?? NaN))}
             </dd>
           </div>
         )}
@@ -85,6 +84,12 @@ function Figures({ fitted, input: { scene } }: { fitted: Fitted; input: SceneInp
         <p class="note">
           This kernel can separate any points that do not coincide, so a hard margin exists even where the classes
           overlap. The boundary then bends around single points, and the test accuracy may fall.
+        </p>
+      )}
+      {optionsOf(scene).probability && (
+        <p class="note">
+          Probabilities move the boundary. The model now predicts the likeliest class, so the boundary lies where two
+          classes are equally likely, which need not be midway between the margins.
         </p>
       )}
       {warnings.map((message) => (

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { Button } from "../controls/button.js";
 import { Slider } from "../controls/slider.js";
 import type { Fitted, Timeline } from "../fitting/messages.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
@@ -69,18 +70,18 @@ export function SolverPanel({
     <section class="card" aria-labelledby="solver-title">
       <h2 id="solver-title">Watch the solver</h2>
       <div class="buttons fill">
-        <button type="button" class="primary" disabled={!fitted} onClick={play}>
+        <Button isPrimary isEnabled={fitted !== undefined} onClick={play}>
           {isPlaying ? "Pause" : "Play"}
-        </button>
-        <button type="button" disabled={step <= 1} onClick={() => goTo(step - 1)}>
+        </Button>
+        <Button isEnabled={step > 1} onClick={() => goTo(step - 1)}>
           Back
-        </button>
-        <button type="button" disabled={!fitted || step >= total} onClick={() => goTo(step + 1)}>
+        </Button>
+        <Button isEnabled={fitted !== undefined && step < total} onClick={() => goTo(step + 1)}>
           Step
-        </button>
-        <button type="button" disabled={step === 0} onClick={() => goTo(0)}>
+        </Button>
+        <Button isEnabled={step > 0} onClick={() => goTo(0)}>
           Finish
-        </button>
+        </Button>
       </div>
       {fitted && timeline && (
         <>

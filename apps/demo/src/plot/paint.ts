@@ -21,8 +21,13 @@ export interface Drawing {
   /** Whether the result has a row for each of these points. It does not just after one is added or erased. */
   readonly rowsMatch: boolean;
   readonly focus: number | undefined;
+  /** Whether the point in focus is picked up. */
+  readonly isHeld: boolean;
   readonly cursor: Position | undefined;
 }
+
+/** In pixels: wide enough to show around a fingertip. */
+const HELD_RING = 26;
 
 const pixelOf = ({ size }: Surface, [x, y]: Position): [number, number] => [
   (size * (PLOT_EXTENT + x)) / (2 * PLOT_EXTENT),
@@ -112,7 +117,7 @@ function drawProof(surface: Surface, { rows, meeting }: NonNullable<Failure["pro
 
 export function paintPlot(surface: Surface, drawing: Drawing): void {
   const { context, size, palette } = surface;
-  const { points, result, rowsMatch, hasClasses, focus, cursor } = drawing;
+  const { points, result, rowsMatch, hasClasses, focus, isHeld, cursor } = drawing;
   const radius = Math.max(points.length > 250 ? 2.8 : 3.6, size / (points.length > 250 ? 175 : 135));
   const fitted = rowsMatch && result?.kind === "fitted" ? result : undefined;
   const proof = rowsMatch && result?.kind === "failed" ? result.proof : undefined;
@@ -139,9 +144,13 @@ export function paintPlot(surface: Surface, drawing: Drawing): void {
       colour: `${palette.alert}66`,
       width: 5,
     });
-  if (focus !== undefined && pixels[focus])
+  if (focus !== undefined && isHeld) {
+    const label = hasClasses ? points[focus].label : 0;
+    drawMark(surface, ...pixels[focus], label, 1.8 * radius);
+    drawRing(surface, ...pixels[focus], HELD_RING, { colour: palette.classes[label], width: 3 });
+  } else if (focus !== undefined)
     drawRing(surface, ...pixels[focus], 2.8 * radius, { colour: `${palette.ink}44`, width: 5 });
-  if (cursor) {
+  if (cursor && !isHeld) {
     const [x, y] = pixelOf(surface, cursor);
     context.fillStyle = palette.ink;
     context.fillRect(x - 12, y - 1, 24, 2);

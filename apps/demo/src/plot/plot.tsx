@@ -1,29 +1,30 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { Button } from "../controls/button.js";
 import { Toggle } from "../controls/toggle.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
 import { CLASS_NAMES, presetPoints, testSource } from "../scene/scene.js";
-import { hasMultipliers, optionsOf, taskOf } from "../scene/settings.js";
+import { optionsOf, taskOf } from "../scene/settings.js";
 import type { Editor } from "../scene/use-scene.js";
 import { ClassIcon } from "./class-icon.js";
+import { Legend } from "./legend.js";
 import { PointCard } from "./point-card.js";
 import { usePlotCanvas } from "./use-canvas.js";
-import { type Tool, useGestures } from "./use-gestures.js";
+import { useKeyboard } from "./use-keyboard.js";
+import { usePointer } from "./use-pointer.js";
+import { type Tool, useSelection } from "./use-selection.js";
 
-export function Plot({
-  editor,
-  fit: { result, input, isCurrent },
-}: {
-  editor: Editor;
-  fit: LatestResult<"fit">;
-}): VNode {
+interface PlotProps {
+  readonly editor: Editor;
+  readonly fit: LatestResult<"fit">;
+  /** The view or lesson on show. */
+  readonly place: string;
+}
+
+export function Plot({ editor, fit: { result, input, isCurrent }, place }: PlotProps): VNode {
   const { scene, points } = editor;
   const { preset, size, noise, seed } = scene;
-  const task = taskOf(scene);
-  const hasClasses = task === "classes";
-  const hasMargins = task !== "one-class" && scene.estimator !== "Perceptron";
-  const hasRings = hasMultipliers(scene);
-  const hasBound = hasRings && optionsOf(scene).C !== Infinity && optionsOf(scene).loss !== "squaredHinge";
+  const hasClasses = taskOf(scene) === "classes";
   const [chosenTool, setTool] = useState<Tool>(0);
   const tool = hasClasses || chosenTool === "erase" ? chosenTool : 0;
   const [showsTest, setShowsTest] = useState(false);
@@ -31,9 +32,27 @@ export function Plot({
     () => (showsTest ? presetPoints(testSource({ preset, size, noise, seed })) : []),
     [showsTest, preset, size, noise, seed],
   );
-  const { focus, cursor, handlers } = useGestures(editor, tool, setTool);
+  const selection = useSelection(editor, place);
+  const { row: focus, grip } = selection;
+  const pointer = usePointer(points, selection, tool);
+  const { cursor, hideCursor, onKeyDown } = useKeyboard(points, selection, tool, setTool);
+  const onBlur = (): void => {
+    selection.finish();
+    hideCursor();
+    // A tapped point keeps its card, to show what a slider does to it.
+    if (grip !== "tapped") selection.select(undefined);
+  };
   const rowsMatch = input?.points.length === points.length;
-  const canvas = usePlotCanvas({ points, testPoints, hasClasses, result, rowsMatch, focus, cursor });
+  const canvas = usePlotCanvas({
+    points,
+    testPoints,
+    hasClasses,
+    result,
+    rowsMatch,
+    focus,
+    isHeld: grip === "held",
+    cursor,
+  });
   return (
     <section
       class="card plot"
@@ -59,12 +78,12 @@ export function Plot({
           </button>
         </fieldset>
         <div class="buttons">
-          <button type="button" disabled={!editor.canUndo} onClick={editor.undo}>
+          <Button isEnabled={editor.canUndo} onClick={editor.undo}>
             Undo
-          </button>
-          <button type="button" disabled={!editor.canRedo} onClick={editor.redo}>
+          </Button>
+          <Button isEnabled={editor.canRedo} onClick={editor.redo}>
             Redo
-          </button>
+          </Button>
         </div>
       </div>
       <div class="stage">
@@ -75,54 +94,31 @@ export function Plot({
           role="application"
           aria-label={`Plot of ${points.length} points`}
           aria-describedby="plot-keys"
-          class={focus === undefined ? "" : "over-point"}
-          {...handlers}
+          data-grip={grip}
+          {...pointer}
+          onPointerDownCapture={hideCursor}
+          onKeyDown={onKeyDown}
+          onBlur={onBlur}
         />
         <div aria-live="polite">
-          {focus !== undefined && points[focus] && (
+          {focus !== undefined && (
             <PointCard
               point={points[focus]}
+              grip={grip}
+              onClose={() => selection.select(undefined)}
               isSquaredHinge={input !== undefined && optionsOf(input.scene).loss === "squaredHinge"}
               facts={rowsMatch && result?.kind === "fitted" ? result.rows[focus] : undefined}
             />
           )}
         </div>
         <p id="plot-keys">
-          Arrows move. Enter adds, picks up or drops a point. Delete erases. N goes to the next point. 1, 2 and 3 choose
-          the class.
+          Arrows move. Enter adds, picks up or drops a point, and Escape puts it back. Delete erases. N goes to the next
+          point. 1, 2 and 3 choose the class.
         </p>
       </div>
-      <div class="legend">
-        <span>
-          <i class="key-boundary" />
-          {task === "regression" ? "Prediction" : "Boundary"}
-        </span>
-        {hasMargins && (
-          <span>
-            <i class="key-margin" />
-            {hasClasses ? "Margins ±1" : "Tube ±ε"}
-          </span>
-        )}
-        {hasMargins && (
-          <span>
-            <i class="key-slack" />
-            Slack ξ
-          </span>
-        )}
-        {hasRings && (
-          <span>
-            <i class="key-free" />
-            {hasBound ? "Free SV" : "Support vector"}
-          </span>
-        )}
-        {hasBound && (
-          <span>
-            <i class="key-bounded" />
-            Bounded SV
-          </span>
-        )}
+      <Legend settings={scene}>
         <Toggle label="Test points" checked={showsTest} onChange={setShowsTest} />
-      </div>
+      </Legend>
     </section>
   );
 }

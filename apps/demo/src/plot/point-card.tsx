@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { PLOT_EXTENT, type RowFacts } from "../fitting/messages.js";
 import { figure, percent } from "../format.js";
 import type { Point } from "../scene/scene.js";
+import type { Grip } from "./use-selection.js";
 
 const STATES: Record<KktState, [name: string, condition: string]> = {
   inactive: ["Not a support vector", "α = 0, so at the optimum it has no slack"],
@@ -16,6 +17,8 @@ interface PointCardProps {
   readonly point: Point;
   readonly facts: RowFacts | undefined;
   readonly isSquaredHinge: boolean;
+  readonly grip: Grip | undefined;
+  onClose(): void;
 }
 
 function Figures({ alpha, slack, decision }: RowFacts): VNode {
@@ -33,20 +36,23 @@ function Figures({ alpha, slack, decision }: RowFacts): VNode {
   );
 }
 
-export function PointCard({ point: { x, y }, facts, isSquaredHinge }: PointCardProps): VNode {
+export function PointCard({ point: { x, y }, facts, isSquaredHinge, grip, onClose }: PointCardProps): VNode {
   const describe = (state: KktState | undefined): string[] =>
     state === undefined ? ["Point", ""] : state === "free" && isSquaredHinge ? SQUARED_HINGE : STATES[state];
   const [name, condition] = describe(facts?.machines ? undefined : facts?.state);
-  const across = 50 + (50 * x) / PLOT_EXTENT;
-  // Shifting the card by its own share of the width keeps it inside the plot.
   const style = {
-    left: `${across}%`,
-    top: `${50 - (50 * y) / PLOT_EXTENT}%`,
-    translate: `-${across}% ${y > 0 ? "22px" : "calc(-100% - 22px)"}`,
+    "--across": `${50 + (50 * x) / PLOT_EXTENT}%`,
+    "--down": `${50 - (50 * y) / PLOT_EXTENT}%`,
+    "--shift": y > 0 ? "32px" : "calc(-100% - 32px)",
   };
   return (
     <div class="point-card" style={style}>
-      <strong>{name}</strong>{" "}
+      {grip === "tapped" && (
+        <button type="button" aria-label="Close the card" onClick={onClose}>
+          ×
+        </button>
+      )}
+      <strong>{grip === "held" ? `${name}, picked up` : name}</strong>{" "}
       <small>
         ({figure(x)}, {figure(y)})
       </small>

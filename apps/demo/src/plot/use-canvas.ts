@@ -55,9 +55,11 @@ export function useCanvas(paint: (surface: Surface) => void): CanvasRef {
 export function usePlotCanvas(drawing: Drawing): CanvasRef {
   const ref = useRef<HTMLCanvasElement>(null);
   const appearance = useAppearance(ref);
+  const [failure, setFailure] = useState<Error | undefined>(undefined);
   const painter = useRef<Worker | undefined>(undefined);
   useEffect(() => {
     const worker = new Worker(new URL("./paint.worker.ts", import.meta.url), { type: "module" });
+    worker.onerror = ({ message }): void => setFailure(new Error(message || "Its worker could not be loaded."));
     const canvas = (ref.current as HTMLCanvasElement).transferControlToOffscreen();
     worker.postMessage(canvas, [canvas]);
     painter.current = worker;
@@ -66,5 +68,6 @@ export function usePlotCanvas(drawing: Drawing): CanvasRef {
   useEffect(() => {
     if (appearance) painter.current?.postMessage({ appearance, drawing } satisfies Frame);
   });
+  if (failure) throw failure;
   return ref;
 }

@@ -32,16 +32,20 @@ export interface Source {
 export interface Scene extends Source, Settings {
   /** The points once they differ from the preset's. */
   readonly drawn: readonly Point[] | null;
+  /** The preset that gave way to an estimator of another task, and comes back with its own. "blank" for none. */
+  readonly shelved: Preset;
   /** The solver step on show, or 0 for the finished fit. */
   readonly step: number;
 }
 
+/** A link leaves these values out, so a change to one would change what released links show. */
 export const FIRST_SCENE: Scene = {
   preset: "moons",
   size: 120,
   noise: 0.12,
   seed: 1,
   drawn: null,
+  shelved: "blank",
   step: 0,
   estimator: "SVC",
   kernel: "rbf",
@@ -90,18 +94,39 @@ export function rowsOf(points: readonly Point[], settings: Settings): ToyData {
   return { X: points.map(({ x, y }) => [x, y]), y: points.map(({ label }) => label) };
 }
 
-export function suits(preset: Preset, estimator: EstimatorName): boolean {
+function suits(preset: Preset, estimator: EstimatorName): boolean {
   return preset === "blank" || (preset === "curve") === (taskOf({ estimator }) === "regression");
 }
 
-export function choosePreset({ estimator }: Scene, preset: Preset): Partial<Scene> {
-  if (suits(preset, estimator)) return { preset, drawn: null };
-  return { preset, drawn: null, estimator: preset === "curve" ? "SVR" : "SVC" };
+/** ν-SVC has hardly any margin unless ν is well above the share of points that lie among the other class. */
+const NU_OF_MIXED_PRESETS: Partial<Record<Preset, number>> = { overlap: 0.5, moons: 0.3, spirals: 0.3 };
+
+function defaultNu({ preset, estimator }: Scene): number {
+  return (estimator === "NuSVC" ? NU_OF_MIXED_PRESETS[preset] : undefined) ?? FIRST_SCENE.nu;
 }
 
-export function chooseEstimator({ preset, drawn }: Scene, estimator: EstimatorName): Partial<Scene> {
-  if (suits(preset, estimator)) return { estimator };
+/** ν follows the preset and the estimator, unless someone has set it. */
+function withSuitedNu(scene: Scene, changes: Partial<Scene>): Partial<Scene> {
+  return scene.nu === defaultNu(scene) ? { ...changes, nu: defaultNu({ ...scene, ...changes }) } : changes;
+}
+
+export function choosePreset(scene: Scene, preset: Preset): Partial<Scene> {
+  const fallback = preset === "curve" ? "SVR" : "SVC";
+  const estimator = suits(preset, scene.estimator) ? scene.estimator : fallback;
+  const earlier = scene.preset === "curve" ? scene.shelved : scene.preset;
+  return withSuitedNu(scene, { preset, estimator, drawn: null, shelved: preset === "curve" ? earlier : "blank" });
+}
+
+function presetFor({ preset, shelved, drawn }: Scene, estimator: EstimatorName): Pick<Scene, "preset" | "shelved"> {
+  const canReturn = shelved !== "blank" && suits(shelved, estimator);
+  if (preset === "blank" && canReturn) return { preset: shelved, shelved: "blank" };
+  if (suits(preset, estimator)) return { preset, shelved };
   // Points that someone has drawn stay, but the preset's test points no longer apply.
-  if (drawn) return { estimator, preset: "blank" };
-  return { estimator, preset: preset === "curve" ? "moons" : "curve" };
+  if (drawn) return { preset: "blank", shelved: preset };
+  if (preset !== "curve") return { preset: "curve", shelved: preset };
+  return { preset: canReturn ? shelved : FIRST_SCENE.preset, shelved: "blank" };
+}
+
+export function chooseEstimator(scene: Scene, estimator: EstimatorName): Partial<Scene> {
+  return withSuitedNu(scene, { estimator, ...presetFor(scene, estimator) });
 }

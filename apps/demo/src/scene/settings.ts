@@ -89,6 +89,20 @@ export function optionsOf(settings: Settings): Options {
   return settings.hard && settings.estimator === "SVC" ? { ...options, C: Infinity } : options;
 }
 
+/**
+ * Far tighter than the library's defaults, which suit predictions but leave α and ξ wrong in the digits that a card
+ * shows. A kernel model's tolerance bounds the error in f(x). A linear one's bounds the relative duality gap, which
+ * goes as the square of that error. SGD gains digits slowly, and only has to bring its line onto the QP's.
+ */
+export function toleranceOf(settings: Settings): { readonly tol?: number } {
+  if (settings.estimator === "Perceptron") return {};
+  if (settings.estimator === "SGDClassifier") return { tol: 1e-4 };
+  const { kernel, C } = optionsOf(settings);
+  if (!kernel) return { tol: 1e-12 };
+  // A hard margin between overlapping classes has α so large that rounding alone comes to 1e-5.
+  return { tol: C === Infinity ? 1e-4 : 1e-5 };
+}
+
 /** SGD and the perceptron work on w alone. */
 export const hasMultipliers = ({ estimator }: Settings): boolean =>
   estimator !== "SGDClassifier" && estimator !== "Perceptron";

@@ -1,5 +1,5 @@
 import { rowsOf, type Scene } from "./scene.js";
-import { optionsOf, type StepLimit, taskOf } from "./settings.js";
+import { optionsOf, type StepLimit, taskOf, toleranceOf } from "./settings.js";
 
 function literal(fields: object): string {
   const parts = Object.entries(fields)
@@ -37,7 +37,7 @@ export function snippetOf(scene: Scene, limit?: StepLimit): string {
   return [
     `import { ${scene.estimator} } from "@svm/core";`,
     ...dataLines(scene),
-    `const model = new ${scene.estimator}(${literal({ ...optionsOf(scene), ...limit })}).fit(${task === "one-class" ? "X" : "X, y"});`,
+    `const model = new ${scene.estimator}(${literal({ ...optionsOf(scene), ...toleranceOf(scene), ...limit })}).fit(${task === "one-class" ? "X" : "X, y"});`,
     "",
     `console.log(${score});`,
     `console.log("prediction", model.predict([${task === "regression" ? "[0.5]" : "[0.5, 0.5]"}]));`,

@@ -1,8 +1,9 @@
 // Keeps the view, its scene and the browser's address in step.
 
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Route, readLink, type View, writeLink } from "./link.js";
+import { type OpenedLink, readLink, type View, writeLink } from "./link.js";
 import { FIRST_SCENE, type Scene } from "./scene.js";
+import { recall, remember } from "./tab-memory.js";
 import { type Editor, useScene } from "./use-scene.js";
 
 /** Browsers limit how often the address may be rewritten. */
@@ -22,15 +23,25 @@ export interface Router {
 }
 
 /** A link into the tour may bring a scene, which its lesson must not replace. */
-const loadedBy = ({ view, lesson }: Route): number | undefined =>
-  view === "tour" && /preset|points/.test(location.hash) ? lesson : undefined;
+const loadedBy = ({ view, lesson, hasScene }: OpenedLink): number | undefined =>
+  view === "tour" && hasScene ? lesson : undefined;
+
+/** The address gives the part on show, and the tab's memory gives the other. */
+function openingLinks(): Record<"shown" | "playground" | "tour", OpenedLink> {
+  const shown = readLink(location.hash);
+  if (shown.view === "tour") return { shown, tour: shown, playground: readLink(recall("playground")) };
+  return { shown, playground: shown, tour: readLink(recall("tour")) };
+}
 
 export function useRoute(): Router {
-  const [first] = useState(() => readLink(location.hash));
-  const [{ view, lesson, invalid }, setRoute] = useState<Pick<Router, "view" | "lesson" | "invalid">>(first);
-  const [loadedLesson, setLoadedLesson] = useState(loadedBy(first));
-  const playground = useScene(first.view === "tour" ? FIRST_SCENE : first.scene);
-  const tour = useScene(first.view === "tour" ? first.scene : FIRST_SCENE);
+  const [first] = useState(openingLinks);
+  const [{ view, lesson, invalid }, setRoute] = useState<Pick<Router, "view" | "lesson" | "invalid">>({
+    ...first.shown,
+    lesson: first.tour.lesson,
+  });
+  const [loadedLesson, setLoadedLesson] = useState(loadedBy(first.tour));
+  const playground = useScene(first.playground.scene);
+  const tour = useScene(first.tour.scene);
   const linkTo = (toView: View, toLesson: number): string => {
     const tourScene = loadedLesson === toLesson ? tour.scene : FIRST_SCENE;
     return writeLink({ view: toView, lesson: toLesson, scene: toView === "tour" ? tourScene : playground.scene });
@@ -42,6 +53,7 @@ export function useRoute(): Router {
     const timer = setTimeout(() => location.hash === hash && history.replaceState(null, "", link), LINK_DELAY_MS);
     return () => clearTimeout(timer);
   }, [link, invalid]);
+  useLayoutEffect(() => remember(view === "tour" ? "tour" : "playground", link), [view, link]);
 
   const follow = useRef(() => {});
   follow.current = (): void => {

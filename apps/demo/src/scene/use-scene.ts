@@ -8,6 +8,8 @@ export interface Editor {
   readonly canRedo: boolean;
   /** Consecutive changes that name the same `gesture` are undone as one. */
   change(changes: Partial<Scene>, gesture?: unknown): void;
+  /** Takes back the changes of a gesture under way, and leaves nothing to redo. */
+  cancel(gesture: unknown): void;
   /** Replaces the scene, and empties the undo history. */
   reset(scene: Scene): void;
   /** Shows a solver step, which does not count as an edit. */
@@ -25,8 +27,10 @@ interface History {
 const UNDO_DEPTH = 100;
 
 export function useScene(first: Scene): Editor {
-  const [{ past, scene, future }, setHistory] = useState<History>({ past: [], scene: first, future: [] });
+  const [history, setHistory] = useState<History>({ past: [], scene: first, future: [] });
+  const { past, scene, future } = history;
   const lastGesture = useRef<unknown>(undefined);
+  const beforeGesture = useRef(history);
   const { preset, size, noise, seed, drawn } = scene;
   const points = useMemo(
     () => drawn ?? presetPoints({ preset, size, noise, seed }),
@@ -39,6 +43,7 @@ export function useScene(first: Scene): Editor {
     canRedo: future.length > 0,
     change(changes, gesture): void {
       const continues = gesture !== undefined && gesture === lastGesture.current;
+      if (!continues) beforeGesture.current = history;
       lastGesture.current = gesture;
       setHistory((now) => ({
         past: continues ? now.past : [...now.past.slice(-UNDO_DEPTH), now.scene],
@@ -46,7 +51,15 @@ export function useScene(first: Scene): Editor {
         future: [],
       }));
     },
-    reset: (to) => setHistory({ past: [], scene: to, future: [] }),
+    cancel(gesture): void {
+      if (gesture === undefined || gesture !== lastGesture.current) return;
+      lastGesture.current = undefined;
+      setHistory(beforeGesture.current);
+    },
+    reset(to): void {
+      lastGesture.current = undefined;
+      setHistory({ past: [], scene: to, future: [] });
+    },
     showStep: (step) => setHistory((now) => ({ ...now, scene: { ...now.scene, step } })),
     undo(): void {
       lastGesture.current = undefined;

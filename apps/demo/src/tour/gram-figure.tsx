@@ -16,11 +16,12 @@ export function GramFigure({ editor: { scene, points } }: { editor: Editor }): V
   const canvas = useCanvas((surface) => {
     const { context, size, palette } = surface;
     if (result?.kind !== "matrix" || !input) return;
-    const [{ values }, shown] = [result, input.points];
-    const largest = Math.max(...values.map(Math.abs)) || 1;
+    const { values, unit } = result;
+    const shown = input.points;
+    // A scale that followed the values would recolour every cell when one point moves.
     const image = cellImage(shown.length, [palette.ink, palette.classes[1]], (cell) => [
       Number(values[cell] < 0),
-      Math.abs(values[cell]) / largest,
+      Math.tanh(Math.abs(values[cell]) / unit),
     ]);
     context.imageSmoothingEnabled = false;
     context.drawImage(image, EDGE, EDGE, size - EDGE, size - EDGE);
@@ -35,11 +36,15 @@ export function GramFigure({ editor: { scene, points } }: { editor: Editor }): V
       <div role="img" aria-label="The Gram matrix, sorted by class">
         <canvas ref={canvas} />
       </div>
-      <figcaption class="note">
-        Each cell is {type === "linear" ? "the dot product" : `the ${KERNELS[type]} kernel's value`} of two points. Grey
-        is positive, and orange is negative.{" "}
-        {points.length > MOST_ROWS && `Only the first ${MOST_ROWS} points are shown.`}
-      </figcaption>
+      {result?.kind === "failed" ? (
+        <figcaption class="notice">{result.message}</figcaption>
+      ) : (
+        <figcaption class="note">
+          Each cell is {type === "linear" ? "the dot product" : `the ${KERNELS[type]} kernel's value`} of two points.
+          Grey is positive, and orange is negative.{" "}
+          {points.length > MOST_ROWS && `Only the first ${MOST_ROWS} points are shown.`}
+        </figcaption>
+      )}
     </figure>
   );
 }

@@ -1,5 +1,5 @@
 import type { Fitted } from "../fitting/messages.js";
-import { type Point, RANGES, type Scene } from "../scene/scene.js";
+import { choosePreset, type Point, PRESETS, RANGES, type Scene } from "../scene/scene.js";
 
 export interface Action {
   readonly label: string;
@@ -15,7 +15,7 @@ export interface Lesson {
   /** How its playground differs from the first scene. */
   readonly scene: Partial<Scene>;
   readonly actions: readonly Action[];
-  readonly figure?: "gram" | "lift" | "loss";
+  readonly figure?: "gram" | "lift" | "loss" | "learning";
 }
 
 const tex = String.raw;
@@ -113,5 +113,19 @@ export const LESSONS: readonly Lesson[] = [
       sets("Last epoch", { step: RANGES.step[1] }),
     ],
     figure: "loss",
+  },
+  {
+    title: "Learning the kernel",
+    before:
+      "The plot shows an RBF boundary on two columns. A real table has more, and many say nothing about the class. Give each point some columns of random numbers. They count in the distance as much as the real ones do, unless each column has a weight v:",
+    formulas: [tex`K(x, z) = \exp\big(-\gamma \sum_j v_j^2\,(x_j - z_j)^2\big)`],
+    after:
+      "With equal weights, chance decides which points are near, and the boundary dissolves. The library learns the weights: it fits, sees how far the decisions move when a column takes another row's value, makes that the column's weight, and fits again. With those weights, the same RBF machine finds the boundary again. Tune does this for a table in “Your data”.",
+    scene: { preset: "circles", size: 160, noise: 0.08 },
+    actions: (["circles", "xor", "moons"] as const).map((preset) => ({
+      label: PRESETS[preset],
+      changes: (scene) => choosePreset(scene, preset),
+    })),
+    figure: "learning",
   },
 ];

@@ -73,12 +73,17 @@ export function LiftFigure({ editor }: { editor: Editor }): VNode {
   const canvas = useCanvas((surface) => paintLift(surface, editor.points, plane, lift, (turn * Math.PI) / 180));
   return (
     <figure class="lift">
-      <div role="img" aria-label={`The points lifted onto a bowl${plane ? ", and the plane that separates them" : ""}`}>
+      <div
+        role="img"
+        aria-label={`The points lifted onto a bowl${plane?.errors === 0 ? ", and the plane that separates them" : ""}`}
+      >
         <canvas ref={canvas} />
       </div>
       <div>
         <Slider label="Lift" value={Number(lift.toFixed(2))} range={[0, 1]} step={0.01} onChange={setLift} />
         <Slider label="Turn" value={turn} range={[0, 360]} step={1} onChange={setTurn} />
+        {result?.kind === "failed" && <p class="notice">{result.message}</p>}
+        {plane && plane.errors > 0 && <p class="note">This plane gets {plane.errors} of the points wrong.</p>}
       </div>
     </figure>
   );

@@ -1,10 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import temml from "temml";
+import { Button } from "../controls/button.js";
 import type { LatestResult } from "../fitting/use-worker-result.js";
+import { Guard } from "../guard.js";
 import { FIRST_SCENE } from "../scene/scene.js";
+import { taskOf } from "../scene/settings.js";
 import type { Router } from "../scene/use-route.js";
 import { GramFigure } from "./gram-figure.js";
+import { LearningFigure } from "./learning/learning-figure.js";
 import { LESSONS } from "./lessons.js";
 import { LiftFigure } from "./lift-figure.js";
 import { LossFigure } from "./loss-figure.js";
@@ -21,6 +25,8 @@ export function Tour({ router, fit }: { router: Router; fit: LatestResult<"fit">
   const at = Math.min(wanted, LESSONS.length - 1);
   const isLast = at === LESSONS.length - 1;
   const lesson = LESSONS[at];
+  // Until the lesson is loaded, the scene is that of the one before.
+  const figure = isLessonLoaded ? lesson.figure : undefined;
   const { scene, points, change } = editor;
   useLayoutEffect(() => {
     if (!isLessonLoaded) loadLesson({ ...FIRST_SCENE, ...lesson.scene });
@@ -56,9 +62,14 @@ export function Tour({ router, fit }: { router: Router; fit: LatestResult<"fit">
           <Formula key={source} source={source} />
         ))}
       </div>
-      {lesson.figure === "gram" && <GramFigure editor={editor} />}
-      {lesson.figure === "lift" && <LiftFigure editor={editor} />}
-      {lesson.figure === "loss" && <LossFigure points={points} rows={fitted?.rows ?? []} />}
+      <Guard name="The figure" input={scene}>
+        {figure === "gram" && <GramFigure editor={editor} />}
+        {figure === "lift" && <LiftFigure editor={editor} />}
+        {figure === "loss" && (
+          <LossFigure points={points} rows={fitted && taskOf(scene) === "classes" ? fitted.rows : []} />
+        )}
+        {figure === "learning" && <LearningFigure editor={editor} />}
+      </Guard>
       <p>{lesson.after}</p>
       <div class="buttons fill">
         {lesson.actions.map(({ label, changes }) => (
@@ -68,9 +79,9 @@ export function Tour({ router, fit }: { router: Router; fit: LatestResult<"fit">
         ))}
       </div>
       <div class="toolbar">
-        <button type="button" disabled={at === 0} onClick={() => go("tour", at - 1)}>
+        <Button isEnabled={at > 0} onClick={() => go("tour", at - 1)}>
           Previous
-        </button>
+        </Button>
         <button type="button" class="primary" onClick={() => (isLast ? go("playground") : go("tour", at + 1))}>
           {isLast ? "To the playground" : "Next"}
         </button>

@@ -1,0 +1,55 @@
+import { loadModel } from "@svm/core";
+import { describe, expect, test } from "vitest";
+import { lacksFirefox, launchFirefox } from "../../../test-support/browser.js";
+import { countOf, isPainted, PATIENCE, pixelOf } from "./plot.js";
+import { downloadedModel, figureOf, press, useSite } from "./site.js";
+
+describe.skipIf(lacksFirefox)("in Firefox", () => {
+  const open = useSite({}, launchFirefox);
+
+  test("the playground draws, drags, undoes, steps, searches and exports", async () => {
+    const page = await open("preset=blank&kernel=linear&hard=true");
+    await page.mouse.click(...(await pixelOf(page, -0.5, 0)));
+    await press(page, "Triangles");
+    await page.mouse.click(...(await pixelOf(page, 0.5, 0)));
+    await page.mouse.down();
+    await page.mouse.move(...(await pixelOf(page, 1, 0)), { steps: 4 });
+    await page.mouse.up();
+    expect(Number(await figureOf(page, "width"))).toBeCloseTo(1.5, 1);
+    await expect.poll(() => isPainted(page, 1, 0, 1), PATIENCE).toBe(true);
+    expect(
+      loadModel(await downloadedModel(page)).predict([
+        [0.1, 0],
+        [0.4, 0],
+      ]),
+    ).toEqual([0, 1]);
+    await press(page, "Undo");
+    expect(Number(await figureOf(page, "width"))).toBeCloseTo(1, 1);
+    await press(page, "Moons");
+    await page.getByLabel("Hard margin").uncheck();
+    await page.getByLabel("Kernel").selectOption("rbf");
+    await figureOf(page, "train");
+    await press(page, "Step");
+    await page.getByText("SMO moved the ringed pair").waitFor();
+    await page.click("summary");
+    await page.waitForSelector('.heat[aria-busy="false"]');
+    expect(await page.getByRole("button", { name: /^C 3, γ 3: 9\d$/ }).count()).toBe(1);
+  });
+
+  test("the tour runs to its end, and a reload keeps the playground's points", async () => {
+    const page = await open("size=20");
+    await page.mouse.click(...(await pixelOf(page, 1.15, 1.15)));
+    await press(page, "Tour");
+    for (let lesson = 1; lesson <= 7; lesson++) {
+      await page.waitForSelector(`[aria-label^="${lesson}. "][aria-pressed="true"]`);
+      expect(await figureOf(page, "train")).toMatch(/%/);
+      if (lesson === 6) await page.getByRole("img", { name: /the plane that separates them/ }).waitFor();
+      await press(page, "Next");
+    }
+    await page.waitForSelector('.learning[aria-busy="false"]');
+    expect(Number.parseFloat(await figureOf(page, "Learned weights"))).toBeGreaterThan(95);
+    await page.reload();
+    await press(page, "To the playground");
+    expect(await countOf(page)).toBe(21);
+  });
+});
