@@ -145,4 +145,4 @@ export type { LabelledRows, Table, TrainingProgress, TrainOptions, Tuning, Tunin
 export { planTraining, type TrainingPlan } from "./workflow/plan.js";
 export { findPositive, matchClass, needsTextLabels } from "./workflow/target.js";
 export { type TrainedModel, trainModel } from "./workflow/train-model.js";
-export { findUnknownTexts } from "./workflow/unknown-texts.js";
+export { type WeightShare, weightShares } from "./workflow/weight-shares.js";

@@ -111,3 +111,9 @@ test("a target of one class is refused by its name, and with the right remedy if
     });
   expect(await refusal("EU")).toMatchObject({ remedies: [{ option: "OneClassSVM" }] });
 });
+
+test.each([0, 1, 7])("a search says so if a class has one row, here row %i", async (place) => {
+  const X = Array.from({ length: 20 }, (_, k) => [k]);
+  const y = X.map((_, k) => (k === place ? "rare" : "usual"));
+  await expect(trainModel({ X, y }, { search: {}, holdOut: 0 })).rejects.toThrow(/^The class "rare" has only 1 row/);
+});

@@ -8,6 +8,7 @@ export {
   cellsOf,
   type FileOptions,
   type FileTable,
+  firstBlankLine,
   openTable,
   type RawTable,
   readWorkbook,

@@ -11,7 +11,7 @@ export { badCell, cellsByName, columnFinder, listColumns, toTableRows } from "./
 export type { Cells, NamedRows, TextColumns } from "./columns/table.js";
 export { findGroup } from "./schema/groups.js";
 export { declaredTypes, trainingSchema } from "./schema/infer.js";
-export { fromLabelColumns, toLabelSets } from "./schema/label-sets.js";
+export { fromLabelColumns, isLabelColumn, toLabelSets } from "./schema/label-sets.js";
 export { holdsDates, measureColumn } from "./schema/object-column.js";
 export { byColumn, givenSpelling, SCHEMA_RULES, STRINGS } from "./schema/options.js";
 export { type ColumnReader, cellReader, readCells, schemaReader } from "./schema/read.js";

@@ -11,7 +11,7 @@ import {
   SvmError,
   spellingOf,
 } from "@svm/core";
-import { asNumbers, cellsOf, type FileTable, readBySchema } from "@svm/data/internal";
+import { asNumbers, cellsOf, type FileTable, firstBlankLine, readBySchema } from "@svm/data/internal";
 import type { Spelling } from "@svm/table";
 import {
   findTargets,
@@ -184,14 +184,6 @@ function tableFor(model: ModelInput, source: Source, flags: DataFlags): Dataset 
     lines,
     dialect: file.dialect,
     sampleWeight: file.weights,
-    blankLine: firstGap(file),
+    blankLine: firstBlankLine(file),
   };
-}
-
-/** The first line between two rows that holds none. */
-function firstGap({ rows, lines, dialect }: FileTable): number | undefined {
-  if (!dialect || !lines) return undefined;
-  const endOf = (k: number): number => lines[k] + Object.values(rows[k]).join().split("\n").length;
-  const before = lines.findIndex((line, k) => lines[k + 1] > line + 1 && lines[k + 1] > endOf(k));
-  return before < 0 ? undefined : endOf(before);
 }

@@ -1,25 +1,12 @@
 // What a learned kernel makes of a table's columns.
 
-import type { AnyModel } from "@svm/core";
-import { sum } from "@svm/linalg";
+import { type AnyModel, weightShares } from "@svm/core";
 import type { Fact } from "../terminal/print.js";
 
 const LISTED = 10;
 
-/** The columns and contrasts with their shares of the weight, the heaviest first. None if no weights were given or learned. */
-export function sharesOfWeight({ table, state }: AnyModel): [name: string, share: string][] {
-  const columns = (table ?? []).flatMap((column) =>
-    column.type === "ignore" || column.weight === undefined ? [] : [{ name: column.name, weight: column.weight }],
-  );
-  if (columns.length === 0) return [];
-  const { contrasts = [] } = state.steps[0] as {
-    contrasts?: readonly { columns: readonly string[]; weight: number }[];
-  };
-  const all = [...columns, ...contrasts.map(({ columns: pair, weight }) => ({ name: pair.join(" against "), weight }))];
-  const total = sum(all.map(({ weight }) => weight)) || 1;
-  return all
-    .sort((a, b) => b.weight - a.weight)
-    .map(({ name, weight }) => [name, `${((100 * weight) / total).toFixed(1)}%`]);
+export function sharesOfWeight(model: AnyModel): [name: string, share: string][] {
+  return weightShares(model).map(({ name, share }) => [name, `${(100 * share).toFixed(1)}%`]);
 }
 
 export function weightFacts(model: AnyModel): Fact[] {

@@ -1,7 +1,7 @@
 // The order of rows in time.
 
 import type { Rows, TableEncoderOptions } from "@svm/features";
-import { checkList, describe, isList, type Rule, SvmError } from "@svm/linalg";
+import { checkList, describe, isList, type Rule, remedy, SvmError } from "@svm/linalg";
 import { cellsByName, findTimeOrder, holdsDates, measureColumn, toTableRows } from "@svm/table/internal";
 import type { Splitting } from "./splitter.js";
 import { DEFAULT_FOLDS } from "./splitter.js";
@@ -40,7 +40,8 @@ export function toTimes(
   const error = refuse(bad);
   const finding =
     typeof orderBy === "string" ? error.finding : error.finding.replace(/^X(, row \d+).*?:/, "orderBy$1:");
-  throw new SvmError(error.code, `${finding} To order the rows in time, each needs a date or a number.`, error);
+  const remedies = [remedy("To order the rows in time, each needs a date or a number"), ...error.remedies];
+  throw new SvmError(error.code, finding, { ...error, remedies });
 }
 
 function columnOf(X: Rows, name: string): unknown[] {

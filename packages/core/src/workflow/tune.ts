@@ -2,13 +2,14 @@
 
 import type { Rows, Transformer } from "@svm/features";
 import { toTrainingMatrix } from "@svm/features/internal";
-import { remedy, SvmError, storedValues, sum } from "@svm/linalg";
+import { describe, remedy, SvmError, storedValues, sum } from "@svm/linalg";
 import type { ChosenThreshold, Label } from "@svm/metrics";
 import type { ModelKind } from "@svm/model/internal";
 import type { Estimator } from "../estimators/estimator.js";
 import { fitSteps } from "../estimators/stages.js";
 import { testRowsOf } from "../folds/listed.js";
 import type { Splitting } from "../folds/splitter.js";
+import { DEFAULT_FOLDS } from "../folds/splitter.js";
 import { fitRuntime } from "../runtime/runtime.js";
 import { runFolds } from "../selection/cross-validate.js";
 import type { GridPoint } from "../selection/grid.js";
@@ -78,6 +79,7 @@ export async function tune(
     count > maxRows ? split(problem, training, maxRows / count, { groups: training.groups, seed })[1] : training;
   const folds = options.search?.folds ?? (problem.learnsKernel && rows.y.length >= MANY_ROWS ? 3 : undefined);
   const splitting = splittingOf(rows, problem.all, folds, seed);
+  if (kind === "classifier" && positive !== undefined && !Array.isArray(folds)) checkRarerClass(rows);
   const sample = { rows: rows.y.length, isSample: rows !== training };
   const where: SearchOptions = {
     gpu,
@@ -151,6 +153,14 @@ function columnCount({ schema, all }: Problem): number {
 
 function ranksClasses({ kind, scorer }: Plan): boolean {
   return kind === "classifier" && scorer.output === "decisions";
+}
+
+/** The fold that holds out a class's only row would have one class to learn from. */
+function checkRarerClass({ y, times }: Subset): void {
+  if (times || rarerCount(y) !== 1 || y.length <= DEFAULT_FOLDS) return;
+  const rarer = y.find((label) => label !== (y[0] === y[1] ? y[0] : y[2]));
+  const finding = `The class ${describe(rarer)} has only 1 row to learn from, too few to cross-validate.`;
+  throw new SvmError("TOO_FEW_CLASSES", finding, [remedy("Get more rows of it, or train without a search")]);
 }
 
 /** Of two classes. */

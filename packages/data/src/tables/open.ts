@@ -53,6 +53,14 @@ export function cellsOf({ rows, columns, dialect }: FileTable, name: string): Ce
   return rows.map((row) => row[spellings.find((spelling) => Object.hasOwn(row, spelling)) ?? name] ?? null);
 }
 
+/** The first line between two rows that holds none. */
+export function firstBlankLine({ rows, lines, dialect }: FileTable): number | undefined {
+  if (!dialect || !lines) return undefined;
+  const endOf = (k: number): number => lines[k] + Object.values(rows[k]).join().split("\n").length;
+  const before = lines.findIndex((line, k) => lines[k + 1] > line + 1 && lines[k + 1] > endOf(k));
+  return before < 0 ? undefined : endOf(before);
+}
+
 /** A column with more distinct values than this does not hold labels. */
 const MOST_LABELS = 40;
 

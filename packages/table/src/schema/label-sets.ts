@@ -141,3 +141,10 @@ export function fromLabelColumns(names: readonly string[], columns: readonly (re
     areTicks || flags.every((column) => column[row] !== null) ? names.filter((_, k) => flags[k][row]) : null,
   );
 }
+
+/** Whether `fromLabelColumns` would take these cells, and find the label in some row. */
+export function isLabelColumn(cells: readonly unknown[]): boolean {
+  const words = [...new Set(cells)].filter((cell) => !isBlank(cell));
+  const isOn = (cell: unknown): boolean => ON.test(nameKey(textOf(cell)));
+  return words.every((cell) => isOn(cell) || OFF.test(nameKey(textOf(cell)))) && words.some(isOn);
+}
