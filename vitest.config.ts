@@ -13,7 +13,7 @@ const shared = {
 /** For `npm run test:slow`: the tarballs, Chromium, the software GPU, Redis, huge inputs, and the public data sets. */
 const SLOW = [
   "test/{packaging,publish}.test.ts",
-  "apps/demo/test/{firefox,phone,playground,tour,your-data}.test.ts",
+  "apps/demo/test/{firefox,phone,playground,tour,your-data,your-data-*}.test.ts",
   "apps/site/test/site.test.ts",
   "apps/bench/test/*.test.ts",
   "packages/cluster/test/{recovery,redis-faults,search}.test.ts",

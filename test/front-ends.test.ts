@@ -4,17 +4,28 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../apps/cli/test/run.js";
 import { DEFAULT_FILE_SETTINGS, DEFAULT_MODEL_SETTINGS } from "../apps/demo/src/your-data/settings.js";
-import { predictFile } from "../apps/demo/src/your-data/worker/predict-file.js";
+import { readNewRows } from "../apps/demo/src/your-data/worker/new-rows.js";
+import { predictRows } from "../apps/demo/src/your-data/worker/predict-rows.js";
 import { bytesOf, readDataset } from "../apps/demo/src/your-data/worker/read-file.js";
 import { train } from "../apps/demo/src/your-data/worker/train.js";
+import { parseCsv } from "../packages/data/dist/index.js";
 import { fixturePath } from "../test-support/data.js";
 
 const { svm, json, read, write } = scratchFolder();
 const lines = (lineOf) => Array.from({ length: 60 }, (_, k) => `${lineOf(Math.sin(k), Math.cos(7 * k))}\n`).join("");
 const withoutTimes = (model) => JSON.parse(model, (key, value) => (key === "seconds" ? undefined : value));
+const predictFile = async (model, text, id) => predictRows(model, await readNewRows(model, Buffer.from(text), {}), id);
+const trainOn = async (text, file = {}, settings = {}) =>
+  train(
+    await readDataset(Buffer.from(text), { ...DEFAULT_FILE_SETTINGS, ...file }),
+    { ...DEFAULT_MODEL_SETTINGS, ...settings },
+    false,
+  );
 
 const FILES = {
   "a workbook": readFileSync(fixturePath("defaults/25-workbook.xlsx")),
+  "Parquet with an index of dates": readFileSync(fixturePath("defaults/30-date-index.parquet")),
+  "messages with no header": lines((a, b) => `${a > 0 ? "spam\tyou win a prize" : "ham\tsee you at home"} ${b}`),
   "MEKA's labels": readFileSync(fixturePath("defaults/10-meka-labels.arff")),
   "a regression whose target comes first": `target,a,b\n${lines((a, b) => `${5e5 + 1e5 * a},${a},${900 * b}`)}`,
   "a table with no header": lines((a, b) => `${a},${b},${a > b ? "up" : "down"}`),
@@ -53,22 +64,33 @@ test.each([
     stdout: "prediction\nlate high\nearly low\n",
     stderr: "",
   });
-  const { model } = await train(
-    await readDataset(Buffer.from(text), DEFAULT_FILE_SETTINGS),
-    DEFAULT_MODEL_SETTINGS,
-    false,
-  );
-  const { preview, warnings } = await predictFile(model, Buffer.from(later), "", {});
-  expect([preview.cells.map((cells) => cells[1]), warnings]).toEqual([["late high", "early low"], []]);
+  const { lists, warnings } = await predictFile((await trainOn(text)).model, later);
+  expect([lists.all.rows.map(({ cells }) => cells[1]), warnings]).toEqual([["late high", "early low"], []]);
 });
 
 test("the demo predicts sets of labels, and flags a text with no known term", async () => {
   const text = `text,label\n${lines((a, b) => (a > 0 ? `the card was lost ${b},lost|card` : `the card is new ${b},card`))}`;
-  const dataset = await readDataset(Buffer.from(text), DEFAULT_FILE_SETTINGS);
-  const { model, result } = await train(dataset, DEFAULT_MODEL_SETTINGS, false);
-  const { preview, warnings } = await predictFile(model, Buffer.from("text\ncard was lost\nмир\n"), "", {});
+  const { model, result } = await trainOn(text);
+  const { lists, warnings } = await predictFile(model, "text\ncard was lost\nмир\n");
   expect([model.classes, result.scores.microF1]).toEqual([["card", "lost"], 1]);
-  expect([preview.cells[0][1], warnings]).toEqual(['["card","lost"]', [expect.stringMatching(/no term.*line 3/)]]);
+  expect([lists.all.rows[0].cells[1], warnings]).toEqual([
+    '["card","lost"]',
+    [expect.stringMatching(/^line 3: .*no term/)],
+  ]);
+});
+
+test("both give the same scores and doubt the same lines, and neither copies a name unasked", async () => {
+  const text = `name,size,kind,label\n${lines((a, b) => `Ann ${b},${a},${b > 0 ? "p" : "q"},${a > 0.8 ? "bad" : "good"}`)}`;
+  const later = "name,size,kind\nBo,0.9,p\nCy,5e9,p\n\nDi,0,new\n";
+  write("data", text);
+  await json("train", "data", "-o", "model.json");
+  const { stdout, stderr } = await svm(["predict", "model.json", "-", "--scores"], later);
+  const { csv, warnings } = await predictFile((await trainOn(text)).model, later);
+  const written = parseCsv(await csv.text());
+  expect(written.columns).toEqual(["row", "prediction", "score", "flags"]);
+  expect(written.rows).toMatchObject(parseCsv(stdout).rows);
+  const linesIn = (messages) => messages.match(/line \d+/g).sort();
+  expect([linesIn(warnings.join()), linesIn(stderr)]).toEqual(new Array(2).fill(["line 3", "line 4", "line 5"]));
 });
 
 test("the demo joins the members of a gzip file, and refuses one that is cut off", async () => {

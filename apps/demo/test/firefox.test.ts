@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { loadModel } from "@svm/core";
 import { describe, expect, test } from "vitest";
 import { lacksFirefox, launchFirefox } from "../../../test-support/browser.js";
+import { fixturePath } from "../../../test-support/data.js";
 import { countOf, isPainted, PATIENCE, pixelOf } from "./plot.js";
-import { downloadedModel, figureOf, press, useSite } from "./site.js";
+import { downloaded, downloadedModel, figureOf, press, useSite } from "./site.js";
+import { table, upload, uploadNewRows } from "./uploads.js";
 
 describe.skipIf(lacksFirefox)("in Firefox", () => {
   const open = useSite({}, launchFirefox);
@@ -51,5 +54,26 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
     await page.reload();
     await press(page, "To the playground");
     expect(await countOf(page)).toBe(21);
+  });
+
+  test("Your data reads each format, trains, tunes, predicts and explains", async () => {
+    const page = await open("view=your-data");
+    for (const [name, bytes] of [
+      ["a.parquet", readFileSync(fixturePath("defaults/30-date-index.parquet"))],
+      ["a.xlsx", readFileSync(fixturePath("defaults/25-workbook.xlsx"))],
+      ["a.csv", table("a,b,label", 120, (_, a, b) => [a, b, a > 0 ? "up" : "down"])],
+    ] as const) {
+      await upload(page, name, bytes);
+      await page.getByText(`${name}: `).waitFor();
+      await press(page, "Train");
+      expect(await page.innerText('[data-figure="held-out"]')).toMatch(/\d/);
+    }
+    await press(page, "Tune");
+    await page.getByRole("region", { name: "What Tune found" }).waitFor();
+    await uploadNewRows(page, "later.csv", "a,b\n0.9,0\n-0.9,5e9\n");
+    await page.getByText('line 3: "b" lies well past its training range').waitFor();
+    await press(page, "1");
+    expect(await page.locator(".why dt").first().innerText()).toBe("a = 0.9");
+    expect(await downloaded(page, "Download predictions")).toMatch(/^row,prediction,score,flags\n1,up,/);
   });
 });

@@ -8,14 +8,9 @@ import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
 import { fixturePath } from "../../../test-support/data.js";
 import { axeFindings, downloaded, downloadedBytes, downloadedModel, press, useSite } from "./site.js";
+import { upload } from "./uploads.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-
-const upload = (page: Page, name: string, text: string | Buffer): Promise<void> =>
-  page
-    .locator('[type="file"]')
-    .first()
-    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 function noisyRows(size: number): string {
   const { X, y } = toyData("overlap", { size, noise: 0.3 });

@@ -9,8 +9,15 @@ export interface Connection {
   close(): void;
 }
 
+/** A worker that fails is ended, so `onFailure` is the last that is heard of it. */
 export function connect(onFailure: (message: string) => void): Connection {
   const worker = new Worker(new URL("./worker/file.worker.ts", import.meta.url), { type: "module" });
-  worker.onerror = (): void => onFailure("The worker that holds the file failed. Reload the page.");
+  const fail = (cause: string): void => {
+    worker.terminate();
+    onFailure(`The part of this page that works on the file ${cause}`);
+  };
+  worker.onerror = ({ message }): void =>
+    fail(message ? `has failed (${message}).` : "could not be loaded. Check the connection.");
+  worker.onmessageerror = (): void => fail("gave an answer that could not be read.");
   return { session: wrap<Session>(worker), close: () => worker.terminate() };
 }

@@ -26,7 +26,7 @@ const UNUSED: Readonly<Record<string, string[]>> = { csv: ["sheet"], xlsx: ["sep
 
 export function FileForm({ table, settings, change }: FileFormProps): VNode {
   const set = (name: keyof FileSettings, value: string): void =>
-    change({ [name]: value, ...(LAYOUT.includes(name) && { target: "", time: "", types: new Map() }) });
+    change({ [name]: value, ...(LAYOUT.includes(name) && { targets: [], time: "", group: "", types: new Map() }) });
   // A column whose type made the file unreadable must stay on show, so that it can be set back.
   const columns = table?.columns ?? [...settings.types.keys()];
   const applies = (name: string): boolean => !table || !(UNUSED[table.format] ?? TYPED).includes(name);

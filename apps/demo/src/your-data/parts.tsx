@@ -1,6 +1,6 @@
 // Small pieces that several cards of "Your data" share.
 
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { figure } from "../format.js";
 import type { Excerpt } from "./messages.js";
 
@@ -53,52 +53,33 @@ export function Notices({ warnings = [], failure }: { warnings?: readonly string
   );
 }
 
+interface BarsProps {
+  readonly entries: readonly { readonly name: string; readonly value: number }[];
+  /** Unless given, small values get three decimals. */
+  readonly format?: (value: number) => string;
+}
+
+function withDecimals(value: number): string {
+  return value
+    .toFixed(3)
+    .replace(/^-(?=[0.]+$)/, "")
+    .replace("-", "−");
+}
+
 /** A bar for each value, in another colour if it is negative. */
-export function Bars({ entries }: { entries: readonly { name: string; value: number }[] }): VNode {
+export function Bars({ entries, format }: BarsProps): VNode {
   const largest = Math.max(...entries.map(({ value }) => Math.abs(value))) || 1;
+  const textOf = format ?? (largest < 100 ? withDecimals : figure);
   return (
     <dl class="bars">
       {entries.map(({ name, value }) => (
         <div key={name}>
           <dt>{name}</dt>
           <dd class={value < 0 ? "negative" : undefined} style={{ "--length": Math.abs(value) / largest }}>
-            {largest < 100
-              ? value
-                  .toFixed(3)
-                  .replace(/^-(?=[0.]+$)/, "")
-                  .replace("-", "−")
-              : figure(value)}
+            {textOf(value)}
           </dd>
         </div>
       ))}
     </dl>
   );
-}
-
-export function FilePicker({ onFile, children }: { onFile(file: File): void; children: ComponentChildren }): VNode {
-  const onPick = (input: HTMLInputElement): void => {
-    if (input.files?.[0]) onFile(input.files[0]);
-    // Otherwise the same file could not be chosen again after it is corrected.
-    input.value = "";
-  };
-  return (
-    <label class="card drop">
-      {children}
-      <input type="file" onChange={(event) => onPick(event.currentTarget)} />
-    </label>
-  );
-}
-
-/** The handlers that make an element take a dropped file. */
-export function dropHandlers(
-  onFile: (file: File) => void,
-): Record<"onDragOver" | "onDrop", (event: DragEvent) => void> {
-  return {
-    onDragOver: (event) => event.preventDefault(),
-    onDrop(event): void {
-      event.preventDefault();
-      event.stopPropagation();
-      if (event.dataTransfer?.files[0]) onFile(event.dataTransfer.files[0]);
-    },
-  };
 }

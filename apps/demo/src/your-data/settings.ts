@@ -5,7 +5,10 @@ import { ESTIMATORS, KERNELS } from "../scene/settings.js";
 export const LABELS = {
   target: "Target",
   time: "Hold out the latest rows, by",
+  group: "Keep rows together, by",
   metric: "Tune for",
+  budget: "Time for Tune",
+  minAccuracy: "Call a row sure if right",
   types: "Columns",
   missing: "Missing values",
   notMissing: "Not missing",
@@ -28,6 +31,8 @@ export const LABELS = {
 
 /** Among the columns that could order the rows, the choice of none. */
 export const SHUFFLED = "None: shuffle them";
+/** Likewise among those that could group them. */
+export const UNGROUPED = "None: split them freely";
 
 const AUTOMATIC = { "": "Automatic" };
 
@@ -41,15 +46,28 @@ export const CHOICES = {
   estimator: { ...AUTOMATIC, ...ESTIMATORS },
   metric: { ...AUTOMATIC, balancedAccuracy: "Balanced accuracy", averagePrecision: "Average precision" },
   kernel: { ...AUTOMATIC, ...KERNELS },
+  // With a unit, since an object would list a bare number before "No limit".
+  budget: { "": "No limit", "5 s": "5 seconds", "20 s": "20 seconds", "60 s": "1 minute", "300 s": "5 minutes" },
+  minAccuracy: {
+    "": "Do not mark sure rows",
+    "0.8": "80% of the time",
+    "0.9": "90% of the time",
+    "0.95": "95% of the time",
+    "0.97": "97% of the time",
+    "0.99": "99% of the time",
+  },
 } as const;
 
 export type Chosen<Name extends keyof typeof CHOICES> = keyof (typeof CHOICES)[Name];
 
 /** How to read the file. An empty string leaves the choice to the library. */
 export interface FileSettings {
-  readonly target: string;
+  /** One column, or a column for each label. */
+  readonly targets: readonly string[];
   /** The column that orders the rows in time. */
   readonly time: string;
+  /** The column whose equal values keep rows on one side of a split. */
+  readonly group: string;
   readonly types: ReadonlyMap<string, Chosen<"types">>;
   /** Words, separated by commas. */
   readonly missing: string;
@@ -68,6 +86,8 @@ export interface ModelSettings {
   readonly estimator: Chosen<"estimator">;
   readonly kernel: Chosen<"kernel">;
   readonly metric: Chosen<"metric">;
+  readonly budget: Chosen<"budget">;
+  readonly minAccuracy: Chosen<"minAccuracy">;
   /** Until it is set, the library chooses it for the data. */
   readonly C?: number;
   readonly nu: number;
@@ -77,8 +97,9 @@ export interface ModelSettings {
 }
 
 export const DEFAULT_FILE_SETTINGS: FileSettings = {
-  target: "",
+  targets: [],
   time: "",
+  group: "",
   types: new Map(),
   missing: "",
   notMissing: "",
@@ -96,9 +117,17 @@ export const DEFAULT_MODEL_SETTINGS: ModelSettings = {
   estimator: "",
   kernel: "",
   metric: "",
+  budget: "",
+  minAccuracy: "",
   nu: 0.1,
   balanced: false,
 };
+
+/** How a sentence names a search's or an importance's score. */
+export function metricName(metric: string): string {
+  const names = { r2: "R²", rocAuc: "ROC AUC", macroF1: "macro F1", microF1: "micro F1", rmse: "RMSE", mae: "MAE" };
+  return names[metric as keyof typeof names] ?? metric.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
 
 /** Which of the model's controls the estimator takes. */
 export function controlsOf(estimator: Chosen<"estimator">): Record<"kernel" | "C" | "nu" | "balanced", boolean> {

@@ -1,12 +1,14 @@
 import type { TrainingProgress } from "@svm/core";
 import type { VNode } from "preact";
+import { Button } from "../controls/button.js";
 import { Choice } from "../controls/choice.js";
 import { Slider } from "../controls/slider.js";
 import { Toggle } from "../controls/toggle.js";
 import { RANGES } from "../scene/scene.js";
+import { ColumnChoices } from "./column-choices.js";
 import type { FileSummary } from "./messages.js";
 import { reveal } from "./parts.js";
-import { CHOICES, controlsOf, type FileSettings, LABELS, type ModelSettings, SHUFFLED } from "./settings.js";
+import { CHOICES, controlsOf, type FileSettings, LABELS, type ModelSettings } from "./settings.js";
 
 const STAGES = {
   search: "Cross-validating",
@@ -21,8 +23,8 @@ interface TrainingFormProps {
   readonly progress: TrainingProgress | undefined;
   readonly settings: ModelSettings;
   onSettings(settings: ModelSettings): void;
-  readonly time: string;
-  onColumns(changes: Partial<Pick<FileSettings, "target" | "time">>): void;
+  readonly fileSettings: FileSettings;
+  onColumns(changes: Partial<FileSettings>): void;
   onTrain(tunes: boolean): void;
   onCancel(): void;
 }
@@ -42,7 +44,7 @@ export function TrainingForm({
   progress,
   settings,
   onSettings,
-  time,
+  fileSettings,
   onColumns,
   onTrain,
   onCancel,
@@ -50,34 +52,11 @@ export function TrainingForm({
   const change = (changes: Partial<ModelSettings>): void => onSettings({ ...settings, ...changes });
   const shown = controlsOf(settings.estimator);
   const needsTarget = settings.estimator !== "OneClassSVM";
-  const cannotStart = progress !== undefined || (needsTarget && table?.target === "");
+  const canStart = progress === undefined && !(needsTarget && table?.targets.length === 0);
   return (
     <section class="card" aria-labelledby="training-title">
       <h2 id="training-title">Train</h2>
-      {table && (
-        <Choice
-          label={LABELS.target}
-          choices={Object.fromEntries([
-            ...(table.target === "" ? [["", needsTarget ? "Choose the column to predict" : "None"]] : []),
-            // A file may declare several columns as its labels.
-            ...[...table.columns, table.target].filter(Boolean).map((name) => [name, name]),
-          ])}
-          value={table.target}
-          onChange={(target) => onColumns({ target })}
-        />
-      )}
-      {table && (
-        <Choice
-          label={LABELS.time}
-          choices={Object.fromEntries([
-            ["", "Automatic"],
-            [SHUFFLED, SHUFFLED],
-            ...table.columns.map((name) => [name, name]),
-          ])}
-          value={time}
-          onChange={(name) => onColumns({ time: name })}
-        />
-      )}
+      {table && <ColumnChoices table={table} settings={fileSettings} needsTarget={needsTarget} change={onColumns} />}
       <div class="pair">
         <Choice
           label={LABELS.estimator}
@@ -95,11 +74,17 @@ export function TrainingForm({
         )}
       </div>
       {shown.C && (
+        <Toggle
+          label="Choose C automatically"
+          checked={settings.C === undefined}
+          onChange={(isAutomatic) => change({ C: isAutomatic ? undefined : 1 })}
+        />
+      )}
+      {shown.C && settings.C !== undefined && (
         <Slider
           label={LABELS.C}
           hint="Tune chooses C and γ itself"
-          value={settings.C ?? 1}
-          caption={settings.C === undefined ? "auto" : undefined}
+          value={settings.C}
           range={RANGES.C}
           onChange={(C) => change({ C })}
         />
@@ -124,22 +109,38 @@ export function TrainingForm({
       )}
       {shown.balanced && (
         <Choice
-          label={LABELS.metric}
-          choices={CHOICES.metric}
-          value={settings.metric}
-          onChange={(metric) => change({ metric })}
+          label={LABELS.minAccuracy}
+          choices={CHOICES.minAccuracy}
+          value={settings.minAccuracy}
+          onChange={(minAccuracy) => change({ minAccuracy })}
         />
       )}
+      <div class="pair">
+        <Choice
+          label={LABELS.budget}
+          choices={CHOICES.budget}
+          value={settings.budget}
+          onChange={(budget) => change({ budget })}
+        />
+        {shown.balanced && (
+          <Choice
+            label={LABELS.metric}
+            choices={CHOICES.metric}
+            value={settings.metric}
+            onChange={(metric) => change({ metric })}
+          />
+        )}
+      </div>
       <div class="buttons fill">
-        <button type="button" class="primary" disabled={cannotStart} onClick={() => onTrain(false)}>
+        <Button isPrimary isEnabled={canStart} onClick={() => onTrain(false)}>
           Train
-        </button>
-        <button type="button" disabled={cannotStart} onClick={() => onTrain(true)}>
+        </Button>
+        <Button isEnabled={canStart} onClick={() => onTrain(true)}>
           {LABELS.tune}
-        </button>
-        <button type="button" disabled={!progress} onClick={onCancel}>
+        </Button>
+        <Button isEnabled={progress !== undefined} onClick={onCancel}>
           Cancel
-        </button>
+        </Button>
       </div>
       {progress && <Progress {...progress} />}
     </section>

@@ -20,6 +20,8 @@ interface State {
   readonly result?: TrainingResult;
   readonly status?: string;
   readonly failure?: string;
+  /** Whether the worker has failed, and with it all that was read and trained. */
+  readonly isBroken?: boolean;
 }
 
 export interface FileSession extends State {
@@ -28,6 +30,8 @@ export interface FileSession extends State {
   /** Opens it and trains at once. */
   trySample(sample: Sample, settings: ModelSettings): void;
   change(changes: Partial<FileSettings>): void;
+  /** Reads the same file again, in a new worker. */
+  retry(): void;
   train(settings: ModelSettings, tunes: boolean): void;
 }
 
@@ -72,7 +76,7 @@ export function useSession(): FileSession {
   };
   const reconnect = (): Connection => {
     opened?.close();
-    return connect((failure) => setState({ failure }));
+    return connect((failure) => setState({ failure, isBroken: true }));
   };
 
   return {
@@ -82,7 +86,7 @@ export function useSession(): FileSession {
     trySample(sample, modelSettings): void {
       const settings = {
         ...DEFAULT_FILE_SETTINGS,
-        target: sample.columns[sample.columns.length - 1],
+        targets: sample.columns.slice(-1),
         types: sample.types ?? new Map(),
       };
       const next = { ...reconnect(), file: sampleFile(sample), settings, sample };
@@ -92,9 +96,11 @@ export function useSession(): FileSession {
       if (!opened) return;
       const { summary } = state;
       const settings = { ...opened.settings, ...changes };
-      const table = summary?.table && { ...summary.table, target: settings.target || summary.table.target };
+      // The choice is on show before the file has been read by it.
+      const table = summary?.table && { ...summary.table, targets: changes.targets ?? summary.table.targets };
       read({ ...opened, settings }, summary && { ...summary, table });
     },
+    retry: () => opened && read({ ...opened, ...reconnect() }),
     train: (settings, tunes) => opened && train(opened, settings, tunes),
   };
 }

@@ -5,6 +5,7 @@ import { messageOf } from "../../format.js";
 import { connect, type RemoteSession } from "../connect.js";
 import type { Importances } from "../messages.js";
 import { Bars, Notices } from "../parts.js";
+import { metricName } from "../settings.js";
 
 interface State {
   readonly fraction?: number;
@@ -15,7 +16,6 @@ interface State {
 /** With more columns it takes long, and so waits to be asked. */
 const QUICK_COLUMNS = 50;
 const SHOWN_COLUMNS = 15;
-const METRICS: Readonly<Record<string, string>> = { averagePrecision: "average precision", r2: "R²" };
 
 export function ImportanceCard({ session, columnCount }: { session: RemoteSession; columnCount: number }): VNode {
   const [isWanted, setWanted] = useState(columnCount <= QUICK_COLUMNS);
@@ -46,8 +46,7 @@ export function ImportanceCard({ session, columnCount }: { session: RemoteSessio
               .map(({ column, drop }) => ({ name: `${column}`, value: drop }))}
           />
           <p class="note">
-            The {METRICS[found.metric] ?? found.metric} that is lost when one column is shuffled among the held-out
-            rows.
+            The {metricName(found.metric)} that is lost when one column is shuffled among the held-out rows.
             {found.columns.length > SHOWN_COLUMNS &&
               ` These are the first ${SHOWN_COLUMNS} of ${found.columns.length}.`}
           </p>

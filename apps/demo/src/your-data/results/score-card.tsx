@@ -47,18 +47,26 @@ function figuresOf(scores: NonNullable<TrainingResult["scores"]>): [name: string
   return [accuracy, ["Average precision", figure(scores.averagePrecision), figure(scores.baselines.averagePrecision)]];
 }
 
+const NONE_SURE = "No row is marked as sure at another threshold than the one that the model was trained with.";
+
+function sureText({ minAccuracy, share, accuracy }: NonNullable<ClassScores["sure"]>): string {
+  if (accuracy === null) return "The model is sure of none of these rows.";
+  return `The model is sure of ${percent(share)} of these rows, and right in ${percent(accuracy)} of those. It aims at ${percent(minAccuracy)}.`;
+}
+
 function settingText([name, value]: [string, unknown]): string {
   if (name === "classWeight") return "classes weighted equally";
   // A search for a trend in time may choose this sum.
   if (name === "kernel" && typeof value === "object") return "Laplacian plus linear kernel";
   if (name === "kernel") return `${KERNELS[value as keyof typeof KERNELS]} kernel`;
-  return `${LABELS[name as keyof typeof LABELS]} = ${figure(Number(value))}`;
+  return `${LABELS[name as keyof typeof LABELS] ?? name} = ${figure(Number(value))}`;
 }
 
 export function ScoreCard({ result, isOutdated, place, onPlace, children }: ScoreCardProps): VNode {
-  const { estimator, options, curve, residuals, outliers, isOnGpu, seconds, warnings } = result;
+  const { estimator, options, curve, residuals, outliers, isOnGpu, seconds, split, notes, warnings } = result;
   const scores =
     curve && result.scores && "confusion" in result.scores ? scoresAt(result.scores, curve, place) : result.scores;
+  const sure = scores && "sure" in scores ? scores.sure : undefined;
   const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // On a phone, the result is more than a screen below the button that made it.
@@ -83,9 +91,14 @@ export function ScoreCard({ result, isOutdated, place, onPlace, children }: Scor
         {[ESTIMATORS[estimator], ...Object.entries(options).map(settingText)].join(", ")}. Trained in {figure(seconds)}{" "}
         s{isOnGpu ? " on the GPU" : ""}.{" "}
         {scores
-          ? "A baseline is the score of the best constant answer. The model to download is fitted on all the rows, the held-out ones included."
+          ? `A baseline is the score of the best constant answer.${result.isSample ? "" : " The model to download is fitted on all the rows, the held-out ones included."}`
           : "For a score, choose a target that is 1 for a normal row and −1 for an outlier."}
       </p>
+      {sure && <p data-figure="sure">{curve && place !== curve.trained ? NONE_SURE : sureText(sure)}</p>}
+      {split.length > 0 && <p data-figure="split">{split.join(" ")}</p>}
+      {notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
       <Notices warnings={warnings} />
       <div class="side-by-side">
         {curve && <ThresholdControl curve={curve} place={place} onPlace={onPlace} />}

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Choice } from "../../controls/choice.js";
-import { figure } from "../../format.js";
 import type { RemoteSession } from "../connect.js";
 import type { TrainingResult } from "../messages.js";
-import { Bars, Notices } from "../parts.js";
+import { Notices } from "../parts.js";
 import { useAnswer } from "../use-answer.js";
+import { Contributions } from "./contributions.js";
 
 interface TextCardProps {
   readonly session: RemoteSession;
@@ -15,7 +15,7 @@ interface TextCardProps {
 
 export function TextCard({ session, result, threshold }: TextCardProps): VNode {
   const id = useId();
-  const { textColumns, columnCount, residuals } = result;
+  const { textColumns, columnCount } = result;
   const [chosen, setColumn] = useState("");
   const column = textColumns.includes(chosen) ? chosen : textColumns[0];
   const [text, setText] = useState("");
@@ -23,7 +23,6 @@ export function TextCard({ session, result, threshold }: TextCardProps): VNode {
     () => (text.trim() === "" ? undefined : session.explainText(column, text, threshold)),
     [result, column, text, threshold],
   );
-  const label = value && (residuals ? figure(Number(value.prediction)) : String(value.prediction));
   return (
     <section class="card" aria-labelledby="text-title">
       <h2 id="text-title">Try a text</h2>
@@ -44,20 +43,11 @@ export function TextCard({ session, result, threshold }: TextCardProps): VNode {
       <dl class="scores" aria-live="polite" aria-busy={isPending}>
         <div>
           <dt>Prediction</dt>
-          <dd data-figure="text">{label ?? "–"}</dd>
+          <dd data-figure="text">{value?.prediction ?? "–"}</dd>
         </div>
       </dl>
-      {value && value.words.length > 0 && (
-        <Bars entries={value.words.map(({ word, effect }) => ({ name: word, value: effect }))} />
-      )}
-      {value && (
-        <p class="note">
-          {value.words.length === 0
-            ? "None of these words changes the score, so this is what the model answers when it knows nothing."
-            : `How much the ${residuals ? "prediction" : `score for “${label}”`} falls without each word. A negative word speaks against it.`}
-        </p>
-      )}
-      <Notices failure={failure} />
+      {value && value.flags.length === 0 && <Contributions of="each word" explanation={value} />}
+      <Notices warnings={value?.flags} failure={failure} />
     </section>
   );
 }

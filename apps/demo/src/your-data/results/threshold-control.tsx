@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
+import { Button } from "../../controls/button.js";
 import { percent } from "../../format.js";
 import type { Curve, OperatingPoint } from "../messages.js";
 
@@ -61,9 +62,9 @@ export function ThresholdControl({
       <div class="slider">
         <label for={id}>Threshold</label>
         <small>to the right, it finds more</small>
-        <button type="button" disabled={place === trained} onClick={() => onPlace(trained)}>
+        <Button isEnabled={place !== trained} onClick={() => onPlace(trained)}>
           Reset
-        </button>
+        </Button>
         <input
           id={id}
           type="range"

@@ -1,15 +1,32 @@
 // The library's remedies name its options. Here they name the controls of "Your data".
 
 import { type Diagnostic, formatMessage, type Remedy } from "@svm/core";
-import { CHOICES, controlsOf, LABELS, type ModelSettings, SHUFFLED } from "../settings.js";
+import { describe } from "@svm/linalg";
+import { CHOICES, controlsOf, LABELS, type ModelSettings, SHUFFLED, UNGROUPED } from "../settings.js";
 
 function choice(name: keyof typeof CHOICES, value: Remedy["value"]): string {
   const text = new Map<string, string>(Object.entries(CHOICES[name])).get(`${value}`);
   return `“${LABELS[name]}”${text === undefined ? "" : `: ${text}`}`;
 }
 
+/** The library names an option as a program does, and a cell by its place in `X`. */
+function inPageTerms(diagnostic: Diagnostic): Diagnostic {
+  const { option, problem, row, line, column } = diagnostic;
+  if (problem === undefined) return diagnostic;
+  if (option !== undefined && option in LABELS)
+    return { ...diagnostic, finding: `“${LABELS[option as keyof typeof LABELS]}” ${problem}.` };
+  if (row === undefined || column === undefined) return diagnostic;
+  return { ...diagnostic, finding: `${placeOf(row, line)}, column ${describe(column)}: ${problem}.` };
+}
+
+/** A file that is not text has no lines. The page numbers its rows from 1. */
+export function placeOf(row: number, line: number | undefined): string {
+  return line === undefined ? `row ${row + 1}` : `line ${line}`;
+}
+
 /** A remedy that the page has no control for is left out. Without `settings`, the message is about work that has no controls. */
-export function withControls(diagnostic: Diagnostic, settings: Pick<ModelSettings, "estimator"> | undefined): string {
+export function withControls(given: Diagnostic, settings: Pick<ModelSettings, "estimator"> | undefined): string {
+  const diagnostic = inPageTerms(given);
   if (!settings) return formatMessage(diagnostic, () => undefined);
   const shown = controlsOf(settings.estimator);
   return formatMessage(diagnostic, (option, value) => {
@@ -31,6 +48,11 @@ export function withControls(diagnostic: Diagnostic, settings: Pick<ModelSetting
         return `“${LABELS[option]}”${value === undefined ? "" : `: ${value}`}`;
       case "orderBy":
         return `“${LABELS.time}”: ${value === false ? SHUFFLED : value}`;
+      case "group":
+        return `“${LABELS.group}”${value === false ? `: ${UNGROUPED}` : ""}`;
+      case "budget":
+      case "minAccuracy":
+        return `“${LABELS[option]}”`;
       case "metric":
         return shown.balanced && `${value}` in CHOICES.metric ? choice(option, value) : undefined;
       case "ignore":

@@ -1,15 +1,16 @@
 // One file and its latest model. Fits run on further workers, so that this one can still be told to cancel.
 
 import {
+  type AnyModel,
   importanceMetric,
   loadModel,
-  type Model,
   permutationImportance,
   SvmError,
   type TrainingProgress,
   toBytes,
 } from "@svm/core";
 import type {
+  Explanation,
   FilePredictions,
   FileSummary,
   HeldOut,
@@ -18,9 +19,10 @@ import type {
   TrainingResult,
 } from "../messages.js";
 import { DEFAULT_MODEL_SETTINGS, type FileSettings, type ModelSettings } from "../settings.js";
-import { explainText } from "./explain-text.js";
+import { explainNewRow, explainText } from "./explain.js";
+import { type NewRows, readNewRows } from "./new-rows.js";
 import type { OnnxFile } from "./onnx-file.js";
-import { predictFile } from "./predict-file.js";
+import { predictRows } from "./predict-rows.js";
 import { bytesOf, type Dataset, readDataset, summarise, textOptionsOf } from "./read-file.js";
 import { withControls } from "./remedies.js";
 import { heldOutOf, modelAt, type Trained, train } from "./train.js";
@@ -46,6 +48,7 @@ export class Session {
   #dataset!: Promise<Dataset>;
   #settings!: FileSettings;
   #trained!: Trained;
+  #predicted!: { readonly model: AnyModel; readonly rows: NewRows };
   #controller = new AbortController();
 
   read(file: File, settings: FileSettings): Promise<FileSummary> {
@@ -105,14 +108,21 @@ export class Session {
   }
 
   explainText(column: string, text: string, threshold: number | undefined): Promise<TextPrediction> {
-    return namingControls(undefined, () => explainText(modelAt(this.#trained, threshold) as Model, column, text));
+    return namingControls(undefined, () => explainText(modelAt(this.#trained, threshold), column, text));
   }
 
   predictFile(file: File, id: string | undefined, threshold: number | undefined): Promise<FilePredictions> {
     const model = modelAt(this.#trained, threshold);
-    return namingControls(undefined, async () =>
-      predictFile(model, await bytesOf(file), id, textOptionsOf(this.#settings)),
-    );
+    return namingControls(undefined, async () => {
+      const rows = await readNewRows(model, await bytesOf(file), textOptionsOf(this.#settings));
+      this.#predicted = { model, rows };
+      return predictRows(model, rows, id);
+    });
+  }
+
+  /** Of the file that was predicted last. */
+  explainRow(row: number): Promise<Explanation> {
+    return namingControls(undefined, () => explainNewRow(this.#predicted.model, this.#predicted.rows, row));
   }
 
   heldOut(): HeldOut {

@@ -8,11 +8,13 @@ import {
   type TrainOptions,
   toBytes,
   trainModel,
+  weightShares,
 } from "@svm/core";
 import { describe, remedy } from "@svm/linalg";
 import { trainingRowsNote } from "../../training-rows.js";
 import type { HeldOut, TrainingResult } from "../messages.js";
 import { controlsOf, type ModelSettings } from "../settings.js";
+import { choicesOf } from "./choices.js";
 import { curveOf } from "./curve.js";
 import { onGpuIfQuicker } from "./gpu.js";
 import { type Dataset, excerptOf } from "./read-file.js";
@@ -24,6 +26,7 @@ export interface Trained extends TrainedModel<AnyModel> {
 }
 
 const SHOWN_OUTLIERS = 10;
+const NO_WORKER = "The browser started no worker for the fit, so it ran on one thread and could not be cancelled.";
 
 /** Does what `svm train` or `svm tune` does, and scores on the rows that `svm tune` would hold out. */
 export async function train(
@@ -34,7 +37,7 @@ export async function train(
 ): Promise<Trained> {
   const started = performance.now();
   const { data } = dataset;
-  const { kernel, C, nu, scale, balanced, metric } = settings;
+  const { kernel, C, nu, scale, balanced, metric, budget, minAccuracy } = settings;
   const shown = controlsOf(settings.estimator);
   // A table's own default is a scaling too.
   const scaled = "X" in data ? "standard" : undefined;
@@ -45,7 +48,9 @@ export async function train(
   };
   if (settings.estimator.endsWith("SVR")) checkTargetIsNumbers(dataset);
   // "Automatic" may turn out to be a regression, which has no classes to weight or to score by.
-  const hasClasses = shown.balanced && (balanced || metric !== "") && planTraining(data, common).classes !== undefined;
+  const needsClasses = shown.balanced && (balanced || metric !== "" || minAccuracy !== "");
+  const plan = needsClasses ? planTraining(data, common) : undefined;
+  const hasClasses = plan?.classes !== undefined;
   const lacksLabels = settings.estimator === "OneClassSVM" && !marksOutliers(dataset);
   const options = {
     ...(shown.kernel && kernel !== "" && { kernel }),
@@ -60,12 +65,15 @@ export async function train(
       ...listeners,
       options,
       gpu,
+      minAccuracy: minAccuracy && plan?.estimator.kind === "classifier" ? Number(minAccuracy) : undefined,
       holdOut: lacksLabels ? 0 : undefined,
-      search: tunes ? { metric: (hasClasses && metric) || undefined } : undefined,
+      search: tunes
+        ? { metric: (hasClasses && metric) || undefined, budget: budget ? Number.parseInt(budget, 10) : undefined }
+        : undefined,
     }),
   );
   // Nobody asked for the GPU, so a fit that has no use for it needs no word.
-  const warnings = [...gpuWarnings, ...trained.notes, ...trained.warnings, ...trained.model.report.warnings].filter(
+  const warnings = [...gpuWarnings, ...trained.warnings, ...trained.model.report.warnings].filter(
     ({ code }) => code !== "GPU_NOT_USED",
   );
   const { model, estimator, search, heldOut } = trained;
@@ -74,6 +82,14 @@ export async function train(
     estimator,
     options: { ...options, ...search?.best.options },
     scores: heldOut?.scores,
+    ...choicesOf(trained, dataset, settings),
+    isSample: trained.notes.some(({ code }) => code === "SAMPLED"),
+    search: search && {
+      tried: search.results.length + (search.dropped?.length ?? 0),
+      rows: search.rows,
+      metric: search.metric,
+      weights: search.encoding && weightShares(model),
+    },
     residuals: heldOut && model.kind === "regressor" ? residualsOf(heldOut as Evaluation) : undefined,
     curve: heldOut && model.kind === "classifier" ? curveOf(heldOut as Evaluation) : undefined,
     outliers: outliersOf(model, data),
@@ -82,7 +98,11 @@ export async function train(
     downloadNote: trainingRowsNote(model.report),
     isOnGpu: model.report.backend === "gpu",
     seconds: (performance.now() - started) / 1000,
-    warnings: [...new Set(warnings.map((warning) => withControls(warning, settings)))],
+    warnings: [
+      ...new Set(
+        warnings.map((warning) => (warning.code === "NO_WORKER" ? NO_WORKER : withControls(warning, settings))),
+      ),
+    ],
   };
   return { ...trained, data, result };
 }
