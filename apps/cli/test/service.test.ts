@@ -45,9 +45,9 @@ test("predict says which rows are sure, why, and what it cannot judge", async ()
   expect(rows.map(({ sure }) => String(sure))).toEqual(["true", "false", "false"]);
   expect(rows[0]["words(note)"]).toMatch(/^\{"cancel":\d/);
   expect(stderr.trim().split("\n")).toEqual([
-    expect.stringMatching(/"amount" lies well past.*\(line 3\).*\[OUTSIDE_TRAINING_RANGE]/),
-    expect.stringMatching(/"plan" is "gold".*\(line 4\).*\[UNSEEN_CATEGORY]/),
-    expect.stringMatching(/"note" has no term.*\(line 4\).*\[NO_KNOWN_TERMS]/),
+    expect.stringMatching(/"amount" lies well past.*on line 3.*\[OUTSIDE_TRAINING_RANGE]/),
+    expect.stringMatching(/"plan" has a value.*"gold" on line 4.*\[UNSEEN_CATEGORY]/),
+    expect.stringMatching(/"note" has no term.*on line 4.*\[NO_KNOWN_TERMS]/),
   ]);
   expect(trained.sure).toMatchObject({ minAccuracy: 0.9, accuracy: 1 });
   expect((await svm(["evaluate", "m.json", "all.csv"])).stdout).toMatch(

@@ -180,6 +180,18 @@ test.each([
   expectAlike(next, estimator.fit(rowsOf(after), targetsOf(after)), rowsOf(before));
 });
 
+test.each([
+  ["a column each", "a,b", ({ plan, left }) => ({ a: Number(plan === "basic"), b: Number(left === "yes") })],
+  ["arrays", "tags", ({ plan, left }) => ({ tags: left === "yes" ? [plan, "left"] : [plan] })],
+])("a table with several labels is refitted, on a worker too: %s", async (_, target, labelsIn) => {
+  const tableOf = (rows) => ({ rows: rows.map((row) => ({ amount: row.amount, size: row.size, ...labelsIn(row) })) });
+  const options = { target, options: TIGHT, holdOut: 0 };
+  const { model } = await trainModel(tableOf(before), options);
+  const next = await refit(reloaded(model), tableOf(after), { signal: new AbortController().signal });
+  expectAlike(next, (await trainModel(tableOf(after), options)).model, tableOf(before).rows);
+  expect(next.settings).toEqual(model.settings);
+});
+
 test("defaults in the target's units follow the new target, and a threshold set by hand stays", async () => {
   const data = (rows, unit) => ({ X: numbersOf(rows), y: rows.map(({ risk }) => unit * risk) });
   const { model } = await trainModel(data(before, 20), { options: TIGHT, holdOut: 0 });

@@ -50,6 +50,6 @@ export function scaleFlags(row: number, column: string | number, scaled: number,
 
 /** `isKnown` has an entry for each row. */
 export function textFlags(isKnown: readonly boolean[], column?: string): RowFlag[] {
-  const finding = "has no term that training saw, so the prediction owes nothing to it";
+  const finding = "has no term that training saw";
   return isKnown.flatMap((known, row) => (known ? [] : flag(row, "NO_KNOWN_TERMS", column, finding)));
 }

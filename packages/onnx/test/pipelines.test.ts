@@ -26,6 +26,15 @@ test.each(Object.entries(files))("%s answers as scikit-learn does, however it is
   }
 });
 
+test.each(Object.keys(files))("%s has contributions that add up to its decision less one constant", (name) => {
+  const model = open(name);
+  const rows = probesFor(name).slice(0, 3);
+  const machine = model.classes?.length > 2 ? model.machines[0] : model;
+  const decisions = model.kind === "regressor" ? model.predict(rows) : machine.decisionFunction(rows);
+  const constants = machine.contributions(rows).map((parts, row) => decisions[row] - sum(Object.values(parts)));
+  expectClose(constants, [constants[0], constants[0], constants[0]], 1e-6, 1);
+});
+
 test.each([
   ["ensemble", /ensemble of 2.*ensemble=False/],
   ["linear-ensemble", /ensemble of 2.*ensemble=False/],

@@ -101,3 +101,8 @@ test("warns that intervals are left out", () => {
     ),
   ).toEqual(["LEFT_OUT"]);
 });
+
+test("warns that the cut-off for sure rows is left out", async () => {
+  const { model } = await svm.trainModel({ X, y: two }, { minAccuracy: 0.6, holdOut: 0 });
+  expect(warningsOf(model)).toEqual(["LEFT_OUT"]);
+});

@@ -1,8 +1,8 @@
 // The warnings about rows that are unlike those in the training file.
 
 import type { AnyModel, RowFlag } from "@svm/core";
-import { counted } from "@svm/linalg";
 import { type Dataset, withLineNumbers } from "../input/dataset.js";
+import { placeOf } from "../input/tables.js";
 import { printWarnings } from "../terminal/print.js";
 import { columnName } from "./importance.js";
 
@@ -14,7 +14,7 @@ const ADVICE: Readonly<Record<RowFlag["code"], string>> = {
   OUTSIDE_TRAINING_RANGE: "Check its units. If it only counts rows or time, train without it (--ignore).",
   UNSEEN_CATEGORY: "Such a value counts as none of the known ones.",
   UNSEEN_UNIT: "Check that the unit is the same.",
-  NO_KNOWN_TERMS: "Check them by hand, or train on such texts.",
+  NO_KNOWN_TERMS: "The prediction owes nothing to such a text. Check it by hand, or train on some.",
 };
 
 /** One warning for each column and code, with the first of its flags in full. */
@@ -32,11 +32,11 @@ export function warnOfFlags(model: AnyModel, data: Dataset): void {
     counts.set(code, (counts.get(code) ?? 0) + 1);
     if ((counts.get(code) ?? 0) > MOST_WARNINGS) continue;
     const places = flags.slice(0, LISTED_ROWS).map(({ row }) => lines?.[row] ?? row);
-    const listed = `${lines ? "line" : "row"}${flags.length > 1 ? "s" : ""} ${places.join(", ")}`;
-    const more = flags.length > LISTED_ROWS ? ", …" : "";
+    const listed = `${lines ? "lines" : "rows"} ${places.join(", ")}${flags.length > LISTED_ROWS ? ", …" : ""}`;
     const finding =
       typeof column === "number" ? message.replace(/\d+/, () => JSON.stringify(columnName(data, column))) : message;
-    const extent = `This flags ${counted(flags.length, "row")} (${listed}${more}).`;
-    printWarnings([{ code, message: `${finding} ${extent} ${ADVICE[code]}` }]);
+    const first = `${finding.slice(0, -1)} on ${placeOf(lines, flags[0].row)}.`;
+    const extent = flags.length > 1 ? ` This flags ${flags.length} rows (${listed}).` : "";
+    printWarnings([{ code, message: `${first}${extent} ${ADVICE[code]}` }]);
   }
 }

@@ -36,7 +36,7 @@ export function checkTableRows(encoding: TableEncoding, X: Rows, trainingRows: n
     return cells.flatMap((text, row) =>
       text === null || find(text as string) !== undefined
         ? []
-        : flag(row, "UNSEEN_CATEGORY", name, `is ${describe(text)}, which training never saw, or too seldom to keep`),
+        : flag(row, "UNSEEN_CATEGORY", name, `has a value that training never saw, or saw too seldom to keep: ${describe(text)}`),
     );
   });
   return [...flags, ...others];
@@ -81,7 +81,7 @@ function withoutUnseenUnits(encoding: TableEncoding, X: Rows, formats: Formats):
       const written = (readNumber(text) ?? readMeasure(text))?.unit;
       const unit = written || (typeof cell === "number" && format?.unit);
       if (!unit || (trained ? unit === trained : !MEASURE.test(unit))) continue;
-      flags.push(flag(row, "UNSEEN_UNIT", name, `is in ${unit}, but training had ${trained || "no unit"}`));
+      flags.push(flag(row, "UNSEEN_UNIT", name, `had ${trained || "no unit"} in training, but is in ${unit}`));
       if (written) rows[row] = { ...rows[row], [name]: null };
     }
   }

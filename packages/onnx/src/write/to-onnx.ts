@@ -41,9 +41,8 @@ export function toOnnx(model: AnyModel, options: ToOnnxOptions = {}): Uint8Array
   const graph = builder.finish();
   const text = JSON.stringify(outline);
 
-  const hasIntervals = state.kind === "regressor" && state.intervals !== undefined;
   if (coarse) onWarning?.(inputWarning(coarse, inputType));
-  for (const warning of leftOutWarnings(hasIntervals, outline)) onWarning?.(warning);
+  for (const warning of leftOutWarnings(state, outline)) onWarning?.(warning);
   return encodeModel({
     irVersion: 7,
     producerName: "@svm/onnx",

@@ -1,15 +1,19 @@
 import { describe, largestMagnitude, remedy, storedValues, type Warning, warning } from "@svm/linalg";
-import type { AnyModel, Machine } from "@svm/model";
+import type { AnyModel, Machine, ModelState } from "@svm/model";
 import type { Kernel, Outline } from "../file/saved.js";
 
 /** Float32 rounds to 6e-8 of a value, so at this many times the scale that matters a score moves by about 1e-4. */
 const FAR = 2000;
 
-export function leftOutWarnings(hasIntervals: boolean, { kind, libsvm }: Outline): Warning[] {
-  const hasMarks = kind === "one-class" && libsvm?.probabilityParameters;
-  if (!hasIntervals && !hasMarks) return [];
-  const part = hasIntervals ? "prediction intervals" : "probabilities";
-  return [warning("LEFT_OUT", `The ONNX file has the model's predictions, but not its ${part}.`)];
+export function leftOutWarnings(state: ModelState, { kind, libsvm }: Outline): Warning[] {
+  const parts = {
+    "prediction intervals": state.kind === "regressor" && state.intervals,
+    "cut-off for sure rows": state.kind === "classifier" && state.sure,
+    probabilities: kind === "one-class" && libsvm?.probabilityParameters,
+  };
+  return Object.entries(parts).flatMap(([part, isThere]) =>
+    isThere ? warning("LEFT_OUT", `The ONNX file has the model's predictions, but not its ${part}.`) : [],
+  );
 }
 
 export function inputWarning(subject: string, inputType: "float32" | "float64"): Warning {
