@@ -61,7 +61,6 @@ async function predict(modelPath: string, dataPath: string, flags: PredictFlags)
     throw new SvmError("INVALID_OPTION", `--top must be a whole number ≥ 1, got ${flags.top}.`);
   await withGpu(flags, async (gpu) => {
     const [model, data] = await readModelAndData(modelPath, dataPath, flags);
-    warnOfFlags(model, data);
     await decideOn(gpu, model, data, (decided) => printPredictions(decided, data, flags));
   });
 }
@@ -73,6 +72,7 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
     printWarnings([{ code: "SKIPPED_LINES", message }]);
   }
   if (model.kind === "multi-label") {
+    warnOfFlags(model, data);
     const added = withLineNumbers(data, () => labelSetColumns(model, data, flags));
     printColumns(kept, added, [...data.y.keys()]);
     return;
@@ -81,8 +81,12 @@ function printPredictions(model: AnyModel, data: Dataset, flags: PredictFlags): 
   const intervals =
     coverage === undefined ? undefined : withLineNumbers(data, () => intervalsOf(model, data, coverage));
   const outputs: ScoredPredictions = intervals
-    ? { predictions: intervals.map(({ prediction }) => prediction), flags: [] }
+    ? {
+        predictions: intervals.map(({ prediction }) => prediction),
+        flags: model.checkRows(data.X, { dialect: data.dialect }),
+      }
     : withLineNumbers(data, () => predictWithScores(model, data.X, { dialect: data.dialect }));
+  warnOfFlags(model, data, outputs.flags);
   const { isSure } = outputs;
   const added: Columns[] = [
     flags.top === undefined

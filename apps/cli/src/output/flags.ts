@@ -17,11 +17,11 @@ const ADVICE: Readonly<Record<RowFlag["code"], string>> = {
   NO_KNOWN_TERMS: "The prediction owes nothing to such a text. Check it by hand, or train on some.",
 };
 
-/** One warning for each column and code, with the first of its flags in full. */
-export function warnOfFlags(model: AnyModel, data: Dataset): void {
+/** One warning for each column and code, with the first of its flags in full. `known` spares checking the rows again. */
+export function warnOfFlags(model: AnyModel, data: Dataset, known?: readonly RowFlag[]): void {
   const { X, lines, dialect } = data;
   const groups = new Map<string, RowFlag[]>();
-  for (const flag of withLineNumbers(data, () => model.checkRows(X, { dialect }))) {
+  for (const flag of known ?? withLineNumbers(data, () => model.checkRows(X, { dialect }))) {
     const key = `${flag.code} ${flag.column}`;
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)?.push(flag);

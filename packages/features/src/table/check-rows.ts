@@ -36,7 +36,12 @@ export function checkTableRows(encoding: TableEncoding, X: Rows, trainingRows: n
     return cells.flatMap((text, row) =>
       text === null || find(text as string) !== undefined
         ? []
-        : flag(row, "UNSEEN_CATEGORY", name, `has a value that training never saw, or saw too seldom to keep: ${describe(text)}`),
+        : flag(
+            row,
+            "UNSEEN_CATEGORY",
+            name,
+            `has a value that training never saw, or saw too seldom to keep: ${describe(text)}`,
+          ),
     );
   });
   return [...flags, ...others];
