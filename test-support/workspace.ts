@@ -11,6 +11,17 @@ export const MEMBERS = ["packages", "apps"]
 
 export const LIBRARIES = MEMBERS.filter(({ manifest }) => manifest.exports);
 
+/** Pages, as paths from the root. */
+export const MANUAL = [
+  "README.md",
+  ...readdirSync(`${ROOT}docs`)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+export const READMES = MEMBERS.map(({ folder }) => `${folder.slice(ROOT.length)}/README.md`).filter((page) =>
+  existsSync(ROOT + page),
+);
+
 /** A page's runnable examples, each with the lines that its `console.log(…); // output` comments promise. */
 export function examplesIn(page) {
   return [...readFileSync(page, "utf8").matchAll(/```js\n(.*?)```/gs)].map(([, code]) => ({

@@ -1,21 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { examplesIn, MEMBERS, ROOT } from "../test-support/workspace.js";
-
-const manual = [
-  "README.md",
-  ...readdirSync(`${ROOT}docs`)
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const readmes = MEMBERS.map(({ folder }) => `${folder.slice(ROOT.length)}/README.md`).filter((page) =>
-  existsSync(ROOT + page),
-);
+import { examplesIn, MANUAL, READMES, ROOT } from "../test-support/workspace.js";
 
 // The packages' own READMEs run where they are installed, in packaging.test.ts.
-test.each(manual.flatMap((page) => examplesIn(ROOT + page).map((example) => ({ page, ...example }))))(
+test.each(MANUAL.flatMap((page) => examplesIn(ROOT + page).map((example) => ({ page, ...example }))))(
   "an example in $page prints what its comments say",
   ({ code, output }) => {
     const options = { cwd: `${ROOT}packages/core`, env: { ...process.env, FORCE_COLOR: "0" }, encoding: "utf8" };
@@ -29,10 +19,10 @@ test.each(manual.flatMap((page) => examplesIn(ROOT + page).map((example) => ({ p
 test("the index, from which the site's sidebar is made, lists every page", () => {
   const listed = [...readFileSync(`${ROOT}docs/index.md`, "utf8").matchAll(/^\| \[.*?\]\((.*?)\)/gm)];
   const known = ["README.md", "docs/index.md", ...listed.map(([, page]) => `docs/${page}`)];
-  expect(manual.filter((page) => !known.includes(page))).toEqual([]);
+  expect(MANUAL.filter((page) => !known.includes(page))).toEqual([]);
 });
 
-test.each([...manual, ...readmes])("every link in %s leads somewhere", (page) => {
+test.each([...MANUAL, ...READMES])("every link in %s leads somewhere", (page) => {
   const anchorsOf = (file) =>
     [...readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title

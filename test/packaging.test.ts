@@ -1,6 +1,7 @@
 // What users get: the tarballs, each installed in an empty folder outside the checkout.
 import { spawnSync } from "node:child_process";
 import {
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -11,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { publint } from "publint";
@@ -21,7 +22,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { BACKEND_NAMES } from "../test-support/backends.js";
 import { lacksBrowser, launchBrowser, serveFolder } from "../test-support/browser.js";
 import { lacksRedis, startProcess, startRedis, stopAll } from "../test-support/redis.js";
-import { examplesIn, LIBRARIES, MEMBERS, ROOT } from "../test-support/workspace.js";
+import { examplesIn, LIBRARIES, MANUAL, MEMBERS, READMES, ROOT } from "../test-support/workspace.js";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "svm-packaging-")));
 // The package manager that started the tests passes on its own settings, and a path to the checkout's modules.
@@ -46,17 +47,34 @@ function run(cwd, program, ...args) {
 /** TypeScript's own libraries, which take longer to parse than a package takes to check. */
 const parsedLibraries = new Map();
 
-function typeErrors(file, compilerOptions) {
-  const { options, errors } = ts.convertCompilerOptionsFromJson(compilerOptions, dirname(file));
+/** Our declarations are checked too, since `skipLibCheck` is off. */
+const STRICT = {
+  strict: true,
+  exactOptionalPropertyTypes: true,
+  noEmit: true,
+  skipDefaultLibCheck: true,
+  target: "es2022",
+  module: "nodenext",
+  types: [],
+};
+
+function typeErrors(app, files, moreOptions = {}) {
+  const { options, errors } = ts.convertCompilerOptionsFromJson({ ...STRICT, ...moreOptions }, app);
   const host = ts.createCompilerHost(options);
   const parse = host.getSourceFile;
-  host.getCurrentDirectory = () => dirname(file);
+  host.getCurrentDirectory = () => app;
   host.getSourceFile = (name, ...rest) => {
     if (!name.startsWith(host.getDefaultLibLocation())) return parse(name, ...rest);
     if (!parsedLibraries.has(name)) parsedLibraries.set(name, parse(name, ...rest));
     return parsedLibraries.get(name);
   };
-  const found = ts.getPreEmitDiagnostics(ts.createProgram([file], options, host));
+  const found = ts.getPreEmitDiagnostics(
+    ts.createProgram(
+      files.map((file) => join(app, file)),
+      options,
+      host,
+    ),
+  );
   return [...errors, ...found].map((error) => ts.formatDiagnostic(error, host));
 }
 
@@ -84,7 +102,7 @@ function withDependencies(name) {
 
 /** A new app with the package and what that declares. */
 function install(name, ...others) {
-  const app = join(scratch, `app-${name}`);
+  const app = join(scratch, ["app", name, ...others].join("-"));
   mkdirSync(app);
   writeFileSync(join(app, "package.json"), '{ "type": "module" }');
   run(
@@ -159,18 +177,8 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
     const entries = Object.keys(exports).map(
       (path, k) => `export * as entry${k} from "${packageName}${path.slice(1)}";\n`,
     );
-    const globals = "declare const process: { env: Record<string, string | undefined> };\n";
-    writeFileSync(join(app, "check.ts"), globals + entries.join("") + examples()[0].code);
-    const compilerOptions = {
-      strict: true,
-      noEmit: true,
-      skipDefaultLibCheck: true,
-      target: "es2022",
-      types: [],
-      module,
-      moduleResolution,
-    };
-    expect(typeErrors(join(app, "check.ts"), compilerOptions)).toEqual([]);
+    writeFileSync(join(app, "check.ts"), entries.join(""));
+    expect(typeErrors(app, ["check.ts"], { module, moduleResolution })).toEqual([]);
   });
 
   if (name === "gpu")
@@ -237,6 +245,33 @@ describe.each(LIBRARIES)("$name", ({ name, manifest: { name: packageName, export
       .on("console", (message) => message.type() === "error" && errors.push(message.text()));
     await page.goto(url, { timeout: 100_000 });
     expect([await page.evaluate("window.outcome"), errors]).toEqual([[[1], [1], [1]], []]);
+  });
+});
+
+describe("a strict TypeScript project with every library", () => {
+  let app;
+  beforeAll(() => {
+    app = install(...LIBRARIES.map(({ name }) => name));
+  });
+
+  test("gets the types that its data implies, and is told of misspellings", () => {
+    copyFileSync(`${ROOT}test/types/inference.ts`, join(app, "inference.ts"));
+    expect(typeErrors(app, ["inference.ts"])).toEqual([]);
+  });
+
+  test("compiles every example in the manual and the READMEs", () => {
+    const files = [...MANUAL, ...READMES].flatMap((page) => {
+      const text = readFileSync(ROOT + page, "utf8");
+      return [...text.matchAll(/```[jt]s\n(.*?)```/gs)].map(({ 1: code, index }) => {
+        // The blank lines make an error's line number that of the page.
+        const line = text.slice(0, index).split("\n").length;
+        const file = `${page.replaceAll("/", "-")}-${line}.ts`;
+        writeFileSync(join(app, file), "\n".repeat(line) + code);
+        return file;
+      });
+    });
+    expect(files.length).toBeGreaterThan(0);
+    expect(typeErrors(app, files, { types: ["node"], typeRoots: [`${ROOT}node_modules/@types`] })).toEqual([]);
   });
 });
 

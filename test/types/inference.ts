@@ -2,6 +2,7 @@
 import {
   type AnyModel,
   type Classifier,
+  crossValidate,
   type Evaluation,
   evaluateModel,
   type Label,
@@ -13,6 +14,7 @@ import {
   planTraining,
   predictWithScores,
   reduceModel,
+  SVC,
   type Table,
   type TrainedModel,
   type TrainOptions,
@@ -150,6 +152,12 @@ export async function theGeneralTypes(data: Table | LabelledRows, options?: Trai
   const models: Model[] = [inferred.model, widened.model, reduceModel(inferred.model, plants, { vectors: 9 })];
   toBytes(models[0]);
   permutationImportance(inferred.model, plants, ["fern"]);
+}
+
+export async function outOfFold(y: boolean[]): Promise<void> {
+  typeOf((await crossValidate(new SVC(), X, y)).predictions).is<(boolean | null)[]>(true);
+  typeOf((await crossValidate(new SVC(), X, y, { metric: "rocAuc" })).predictions).is<(number | null)[]>(true);
+  typeOf((await crossValidate(new SVC(), X, y, { metric: "logLoss" })).predictions).is<(number[] | null)[]>(true);
 }
 
 export async function aWrapper<Row extends Record<string, unknown>>(rows: Row[], target: string): Promise<Model> {

@@ -27,7 +27,7 @@ export interface WorkerOptions extends ConnectionOptions {
   /** If this worker dies, how long its tasks wait before another may run them. A fit may take longer. Default: 30. */
   readonly lockSeconds?: number;
   /** Stops the worker, which returns its running tasks to the queue. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** Is called with each line for a log. The first says that the worker is ready. */
   readonly onNotice?: (message: string) => void;
 }

@@ -1,4 +1,14 @@
-import { checkOptions, describe, numberRule, type Rules, remedy, SvmError, type Warning, warning } from "@svm/linalg";
+import {
+  checkList,
+  checkOptions,
+  describe,
+  numberRule,
+  type Rules,
+  remedy,
+  SvmError,
+  type Warning,
+  warning,
+} from "@svm/linalg";
 import type { Label } from "./labels.js";
 import { classesIn, LABEL, type PositiveOption } from "./positive-class.js";
 import { type Cutoff, cutoffsOf, precisionAt } from "./ranking.js";
@@ -29,14 +39,16 @@ const RELIABLE_ROWS = 20;
 
 /**
  * With `minRecall` alone, the threshold with the best precision among those that reach it. With `minPrecision`, the one
- * with the best recall. The scores should come from rows that the model was not fitted on.
+ * with the best recall. The scores should come from rows that the model was not fitted on. A row whose score is
+ * `null`, as `crossValidate` gives where no fold held it out, is left out.
  */
 export function chooseThreshold(
-  actual: ArrayLike<Label>,
-  scores: ArrayLike<number>,
+  allLabels: ArrayLike<Label>,
+  allScores: ArrayLike<number | null>,
   options: ThresholdOptions = {},
 ): ChosenThreshold {
   const { minRecall, minPrecision, ...given } = checkOptions("chooseThreshold", options, THRESHOLD_RULES);
+  const { actual, scores } = scoredRows(allLabels, allScores);
   const classes = classesIn(actual);
   if (classes.length < 2)
     throw new SvmError(
@@ -79,6 +91,18 @@ export function chooseThreshold(
     precision: precisionAt(chosen),
     recall: recallAt(chosen),
     warnings: thresholdWarnings(chosen, cutoffs, positive),
+  };
+}
+
+function scoredRows(
+  actual: ArrayLike<Label>,
+  scores: ArrayLike<number | null>,
+): { actual: ArrayLike<Label>; scores: ArrayLike<number> } {
+  checkList("The labels", actual);
+  checkList("The scores", scores, actual.length);
+  return {
+    actual: Array.from(actual).filter((_, row) => scores[row] !== null),
+    scores: Array.from(scores).filter((score) => score !== null),
   };
 }
 

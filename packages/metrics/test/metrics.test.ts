@@ -109,3 +109,10 @@ describe("chooseThreshold", () => {
     });
   });
 });
+
+test("a threshold leaves out the rows that have no score", () => {
+  expect(chooseThreshold([1, 0, 0, 1, 1], [null, 0, 1, 3, 4], { minRecall: 1 })).toMatchObject({
+    threshold: 2,
+    recall: 1,
+  });
+});

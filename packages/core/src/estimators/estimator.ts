@@ -53,7 +53,7 @@ export abstract class Estimator implements Learner {
   abstract readonly kind: ModelKind;
   abstract readonly options: Learner["options"];
   /** Of a pipeline. */
-  declare readonly steps?: readonly [...Transformer[], Estimator];
+  declare readonly steps?: readonly [...Transformer[], Estimator] | undefined;
 
   /** Trains on `X` and `y`, and returns the model. An estimator that needs no `y` takes the options in its place. */
   readonly fit: Fits["any"] = (X, y, given) => {

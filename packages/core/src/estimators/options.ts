@@ -56,9 +56,9 @@ export function kernelSettings<Own extends object>(
 /** The last argument of `fitAsync`. */
 export interface AsyncFitOptions extends FitOptions {
   /** Ends the fit, which then rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** From `openGpu` of `@svm/gpu`. It computes the kernel values, and the calling thread does the rest. */
-  readonly gpu?: Gpu;
+  readonly gpu?: Gpu | undefined;
 }
 
 export const FIT_RULES: Rules<FitOptions> = {

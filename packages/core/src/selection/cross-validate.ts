@@ -7,7 +7,7 @@ import { planSearch, type SearchOptions } from "./plan.js";
 import { type FoldScores, onePoint, runPaths } from "./run.js";
 
 /** What `crossValidate` found. */
-export interface CrossValidation<L extends Label = Label> extends FoldScores {
+export interface CrossValidation<Prediction = Label> extends FoldScores {
   readonly metric: string;
   /** The score of the best constant answer for each fold. `null` for a metric of your own. */
   readonly baseline: number | null;
@@ -15,7 +15,7 @@ export interface CrossValidation<L extends Label = Label> extends FoldScores {
    * For each row, what the fit that had not seen it gave, or `null` if no fold held it out. For "rocAuc" and
    * "averagePrecision" that is a decision, and for "brierScore" and "logLoss" an array of probabilities.
    */
-  readonly predictions: (L | null)[];
+  readonly predictions: (Prediction | null)[];
   /** For each row, the last fold that held it out, or −1. */
   readonly folds: number[];
 }
@@ -26,7 +26,19 @@ export function crossValidate<L extends Label>(
   X: Rows,
   y: ArrayLike<LabelSet<L> | null | undefined>,
   options?: SearchOptions<L>,
-): Promise<Omit<CrossValidation, "predictions"> & { readonly predictions: (L[] | null)[] }>;
+): Promise<CrossValidation<L[]>>;
+export function crossValidate(
+  estimator: Estimator,
+  X: Rows,
+  y: ArrayLike<Label | null | undefined>,
+  options: SearchOptions & { readonly metric: "rocAuc" | "averagePrecision" },
+): Promise<CrossValidation<number>>;
+export function crossValidate(
+  estimator: Estimator,
+  X: Rows,
+  y: ArrayLike<Label | null | undefined>,
+  options: SearchOptions & { readonly metric: "brierScore" | "logLoss" },
+): Promise<CrossValidation<number[]>>;
 export function crossValidate<L extends Label>(
   estimator: Estimator,
   X: Rows,
@@ -38,7 +50,7 @@ export async function crossValidate<L extends Label>(
   X: Rows,
   y: ArrayLike<unknown>,
   options: SearchOptions<L> = {},
-): Promise<Omit<CrossValidation, "predictions">> {
+): Promise<CrossValidation<unknown>> {
   return runFolds(planSearch("crossValidate", estimator, X, y, options));
 }
 

@@ -67,8 +67,8 @@ export interface SearchOptions<L extends Label = Label> {
   /** Unless given, as many workers as the estimator's `threads`. */
   readonly executor?: Executor;
   /** From `openGpu` of `@svm/gpu`. The fits then run on it, one after another. */
-  readonly gpu?: Gpu;
-  readonly signal?: AbortSignal;
+  readonly gpu?: Gpu | undefined;
+  readonly signal?: AbortSignal | undefined;
   /** An exception from it ends the search. */
   readonly onProgress?: (progress: SearchProgress) => void;
 }

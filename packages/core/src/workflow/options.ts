@@ -109,9 +109,9 @@ export interface TrainOptions extends Omit<TableEncoderOptions, "group" | "targe
   /** For the held-out rows, the sample and the folds. 0 unless given. */
   readonly seed?: number;
   /** With a signal the fits run on a worker, and it ends them at once. Without, they run on the calling thread. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** From `openGpu` of `@svm/gpu`, for the fits, the search and the held-out predictions. */
-  readonly gpu?: Gpu;
+  readonly gpu?: Gpu | undefined;
   readonly onProgress?: (progress: TrainingProgress) => void;
   /** Gets each of the result's `warnings` as it arises. */
   readonly onWarning?: (warning: Warning) => void;

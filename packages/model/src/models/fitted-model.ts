@@ -40,9 +40,9 @@ export interface ReadyDecisions {
 /** For `predictAsync` and `withDecisions`. */
 export interface AsyncPredictOptions {
   /** From `openGpu` of `@svm/gpu`. Without it, the calling thread does the work. */
-  readonly gpu?: DeviceHandle;
+  readonly gpu?: DeviceHandle | undefined;
   /** Ends the work on the GPU. The call then rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
 }
 
 /**

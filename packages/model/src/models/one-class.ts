@@ -1,6 +1,7 @@
 import type { Rows } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
 import { SvmError } from "@svm/linalg";
+import type { Label } from "@svm/metrics";
 import { checkScorable, toTargets } from "@svm/metrics/internal";
 import type { OneClassState } from "../state/state.js";
 import type { ReadyDecisions } from "./fitted-model.js";
@@ -39,7 +40,7 @@ export class OneClassModel<Input extends Rows = Rows> extends FittedModel<OneCla
   }
 
   /** The share of rows predicted right, where `y` is 1 for an inlier and −1 for an outlier. */
-  score(X: Input, y: ArrayLike<number>): number {
+  score(X: Input, y: ArrayLike<Label>): number {
     const predicted = this.predict(X);
     const targets = toTargets(y, checkScorable(predicted.length));
     const bad = targets.findIndex((target) => Math.abs(target) !== 1);

@@ -1,7 +1,7 @@
 import type { Rows } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
 import { remedy, SvmError } from "@svm/linalg";
-import { r2Score } from "@svm/metrics";
+import { type Label, r2Score } from "@svm/metrics";
 import { checkScorable, toTargets } from "@svm/metrics/internal";
 import type { IntervalOptions, PredictionInterval } from "../state/intervals.js";
 import { groupOf, quantilesOf } from "../state/intervals.js";
@@ -51,7 +51,7 @@ export class Regressor<Input extends Rows = Rows> extends FittedModel<RegressorS
   }
 
   /** R²: the share of the variance of `y` that is explained. For a constant `y` it is 1 if matched exactly, else 0. */
-  score(X: Input, y: ArrayLike<number>): number {
+  score(X: Input, y: ArrayLike<Label>): number {
     const predicted = this.predict(X);
     return r2Score(toTargets(y, checkScorable(predicted.length)), predicted);
   }
