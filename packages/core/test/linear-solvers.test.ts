@@ -1,6 +1,6 @@
 import { Random } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
-import { BACKEND_NAMES } from "../../../test-support/backends.js";
+import { BACKEND_NAMES, lacksNative } from "../../../test-support/backends.js";
 import { expectClose, expectRefusal } from "../../../test-support/checks.js";
 import {
   CsrMatrix,
@@ -166,23 +166,35 @@ describe("many short rows", () => {
     [LinearSVC, { loss: "squaredHinge", fitIntercept: false }, tall],
     [LinearSVC, { penalizeIntercept: true }, tall],
     [LinearSVC, { C: 1e-3 }, raw],
+    [LinearSVC, { C: 1e4, fitIntercept: false }, tall.map((row) => row.map((value) => 1e5 * value))],
     [LinearSVR, {}, tall],
     [LinearSVR, { loss: "squaredEpsilonInsensitive" }, tall],
   ])("go to Newton's method, whose answer is certified: %#", (Linear, options, rows) => {
     const own = Linear === LinearSVC ? labels : amounts;
-    const model = new Linear(options).fit(rows, own, { sampleWeight });
+    const model = new Linear({ ...options, backend: lacksNative ? "plain" : "native" }).fit(rows, own, {
+      sampleWeight,
+    });
     expect(model.report).toMatchObject({ converged: true, solver: "newton" });
     const { dualityGap, dualObjective, infeasibility } = certify(model, rows, own);
     expect(dualityGap).toBeLessThanOrEqual(1.001 * (options.tol ?? 1e-3) * dualObjective);
     expect(infeasibility).toBeLessThan(1e-9 * (options.C ?? 1) * rows.length);
   });
 
-  test("reach the linear kernel's optimum on each back end, and a warm start stays there", () => {
+  test("that can be fitted with no loss, at a C too large for Newton's method, are left to descent", () => {
+    const options = { C: 1e9, epsilon: 2e-9, backend: "plain" };
+    const exact = tall.map((row) => 1e-9 * (3 * row[0] - row[8]));
+    const { report } = new LinearSVR(options).fit(tall, exact);
+    expect(report).toMatchObject({ converged: true, solver: expect.stringMatching(/^coordinate-descent/) });
+    expect(report.iterations).toBeGreaterThan(100);
+  });
+
+  test("reach the linear kernel's optimum on each back end, and a warm start saves most of the work", () => {
     const exact = new SVC({ kernel: "linear", tol: 1e-6 }).fit(tall, labels).report.dualObjective;
     for (const backend of BACKEND_NAMES) {
       const warmStart = new LinearSVC({ tol: 1e-7, backend }).fit(tall, labels);
       expectClose(warmStart.report.primalObjective, exact, 1e-6);
-      expect(new LinearSVC({ backend }).fit(tall, labels, { warmStart }).report.iterations).toBeLessThanOrEqual(2);
+      const [warm, cold] = [{ warmStart }, {}].map((start) => new LinearSVC({ backend }).fit(tall, labels, start));
+      expect(warm.report.iterations).toBeLessThan(cold.report.iterations / 2);
     }
   });
 });

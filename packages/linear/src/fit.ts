@@ -47,7 +47,7 @@ export interface CoordinateDescentOptions extends InterceptOptions, RunOptions<L
   readonly maxIterations?: number;
 }
 
-/** Minimises ½‖w‖² + C Σ loss by dual coordinate descent. For a hinge loss, `y` is ±1. */
+/** Minimises ½‖w‖² + C Σ loss by dual coordinate descent, or by Newton's method where that is quicker. For a hinge loss, `y` is ±1. */
 export function fitCoordinateDescent(
   X: MatrixLike,
   y: ArrayLike<number>,

@@ -17,10 +17,10 @@ const MAX_FACTORED_WIDTH = 2000;
 const LEAST_PIVOT_SHARE = 1e-14;
 
 /** About how many products with H take as long as writing it out and factorising it, with this many curved rows. */
-export function factoringCost({ width, rowLength, stored }: Design, curved: number): number {
+export function factoringCost({ width, rowLength, loops }: Design, curved: number): number {
   if (width > MAX_FACTORED_WIDTH) return Infinity;
   const product = curved * (rowLength + 8) + 10 * width;
-  return ((curved * rowLength ** 2) / (stored.indptr ? 3 : 16) + width ** 3 / 4) / product;
+  return (curved * rowLength ** 2 * loops.gramCost + width ** 3 / 4) / product;
 }
 
 export class NewtonDirections {
@@ -40,12 +40,13 @@ export class NewtonDirections {
     this.visits += curved;
     // With no curved row nothing else gives b a curvature. The line search corrects the length of its step.
     const ridge = this.#problem.intercept === "free" && curved > 0 ? 0 : 1;
-    return factoringCost(this.#problem.design, curved) <= this.#products
-      ? this.#factorise(curvature, ridge, downhill)
-      : this.#iterate(curvature, ridge, downhill, deadline);
+    const isCheap = factoringCost(this.#problem.design, curved) <= this.#products;
+    const exact = isCheap ? this.#factorise(curvature, ridge, downhill) : undefined;
+    return exact ?? this.#iterate(curvature, ridge, downhill, deadline);
   }
 
-  #factorise(curvature: Float64Array, ridge: number, downhill: Float64Array): Float64Array {
+  /** Gives up where rounding has swamped a pivot, as it can with huge columns that depend on one another. */
+  #factorise(curvature: Float64Array, ridge: number, downhill: Float64Array): Float64Array | undefined {
     const { design, intercept: mode } = this.#problem;
     const { width, mean } = design;
     const size = width + 1;
@@ -54,19 +55,17 @@ export class NewtonDirections {
     // Σ sᵢ(xᵢ − mean), which is the last row of H.
     const pushes = mean.map((centre, j) => gram[width * size + j] - total * centre);
     const factor = new Cholesky();
-    const append = (row: Float64Array, diagonal: number, least: number): void => {
-      factor.append(row, diagonal);
-      factor.lastPivot = Math.max(factor.lastPivot, LEAST_PIVOT_SHARE * diagonal, least);
-    };
     for (let i = 0; i < width; i++) {
       const row = gram.subarray(i * size, i * size + i + 1);
+      const squares = row[i];
       const uncentred = gram[width * size + i];
       for (let j = 0; j <= i; j++) row[j] -= mean[i] * pushes[j] + uncentred * mean[j];
-      append(row.subarray(0, i), 1 + row[i], 1);
+      factor.append(row.subarray(0, i), 1 + row[i]);
+      if (!(factor.lastPivot > LEAST_PIVOT_SHARE * (1 + squares))) return undefined;
     }
     if (mode === "none") pushes.fill(0);
-    append(pushes, ridge + total, ridge);
-    return factor.solve(downhill);
+    factor.append(pushes, ridge + total);
+    return factor.lastPivot > LEAST_PIVOT_SHARE * total ? factor.solve(downhill) : undefined;
   }
 
   #iterate(curvature: Float64Array, ridge: number, downhill: Float64Array, deadline: number): Float64Array {

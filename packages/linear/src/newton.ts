@@ -27,6 +27,8 @@ import {
 const FIRST_SIGMA = 3;
 const LAST_SIGMA = 1e8;
 const SIGMA_GROWTH = 3;
+/** From a constant, this curves the loss of nearly every row. So the first step is a least-squares fit, in any units. */
+const COLD_SIGMA = 0.9;
 /** β₀ moves once the gradient's part of the duality gap is below this share of the rest, or after so many steps. */
 const INNER_SHARE = 0.3;
 const MAX_INNER_STEPS = 40;
@@ -52,7 +54,8 @@ export function solveByNewton(problem: LinearProblem, limits: LinearLimits, star
   const weights = point.subarray(0, width);
   const ridge = +(mode === "penalized");
   const directions = new NewtonDirections(problem);
-  let sigma = (loss.isPiecewiseLinear ? FIRST_SIGMA : LAST_SIGMA) / spread;
+  const firstSigma = (loss.isPiecewiseLinear ? FIRST_SIGMA : LAST_SIGMA) / spread;
+  let sigma = start || !loss.isPiecewiseLinear ? firstSigma : COLD_SIGMA / spread;
   let primalObjective = primalAt(problem, weights, point[width], decisions);
   let primal = { point: point.slice(), objective: primalObjective };
   const feasible = new Float64Array(rows);
@@ -111,6 +114,7 @@ export function solveByNewton(problem: LinearProblem, limits: LinearLimits, star
     const step = rootOf(slopeAt, dot(gradient, direction));
     for (let j = 0; j <= width; j++) point[j] += step * direction[j];
     primalObjective = primalAt(problem, weights, point[width], decisions);
+    sigma = Math.max(sigma, firstSigma);
   }
 }
 
@@ -124,8 +128,12 @@ function rootOf(slopeAt: (step: number) => number, atZero: number): number {
   let step = 1;
   let side = 0;
   for (let tries = 0; tries < MAX_LINE_STEPS; tries++) {
-    const slope = slopeAt(step);
-    if (Math.abs(slope) <= -0.01 * atZero) return step;
+    let slope = slopeAt(step);
+    if (Math.abs(slope) <= -0.01 * atZero) {
+      // A small slope may be far past the root, where the loss has flattened. By convexity, this shows a net descent.
+      if (slope <= 0 || slopeAt(step / 2) < -slope) return step;
+      slope = -atLow;
+    }
     if (slope < 0) [low, atLow, atHigh] = [step, slope, side < 0 ? atHigh / 2 : atHigh];
     else [high, atHigh, atLow] = [step, slope, side > 0 ? atLow / 2 : atLow];
     side = Math.sign(slope);

@@ -12,6 +12,11 @@ const DESCENT_EPOCHS = { wide: 300, kinked: 60, squared: 20 };
 const EPOCHS_PER_COST = { kinked: 4, squared: 1 };
 /** Descent is not worth starting for fewer epochs, unless it has a warm start. */
 const FEWEST_EPOCHS = 10;
+/**
+ * Newton's method takes 5 to 40 epochs, or else C is so large that rounding blurs its β. The rows can then often be fitted
+ * with no loss at all, which descent does quickly, so it starts afresh.
+ */
+const NEWTON_EPOCHS = 100;
 /** With fewer rows either method takes a moment, and descent leaves fewer support vectors. */
 const MANY_ROWS = 2000;
 
@@ -23,7 +28,24 @@ export interface SolvedProblem extends LinearSolution {
 /** Minimises ½‖w‖² + Σ Cᵢ loss, from the dual coefficients `start` if there are any. */
 export function solveL2(problem: LinearProblem, limits: LinearLimits, start?: Float64Array): SolvedProblem {
   const budget = descentEpochs(problem);
-  if (budget < FEWEST_EPOCHS && !start) return { ...solveByNewton(problem, limits), solver: "newton" };
+  if (start || budget >= FEWEST_EPOCHS) return descendAndFinish(problem, limits, budget, start);
+  const first = solveByNewton(problem, { ...limits, maxEpochs: Math.min(limits.maxEpochs, NEWTON_EPOCHS) });
+  if (first.stopReason !== "maxIterations" || limits.maxEpochs <= first.epochs) return { ...first, solver: "newton" };
+  const onProgress: LinearLimits["onProgress"] = (progress) =>
+    limits.onProgress?.({ ...progress, epoch: first.epochs + progress.epoch });
+  const rest = { ...limits, maxEpochs: limits.maxEpochs - first.epochs, onProgress };
+  const second = descendAndFinish(problem, rest, DESCENT_EPOCHS.kinked);
+  const isBetter = second.stopReason === "converged" || second.primalObjective < first.primalObjective;
+  const best = isBetter ? second : { ...first, solver: "newton", stopReason: second.stopReason };
+  return { ...best, epochs: first.epochs + second.epochs };
+}
+
+function descendAndFinish(
+  problem: LinearProblem,
+  limits: LinearLimits,
+  budget: number,
+  start?: Float64Array,
+): SolvedProblem {
   const descent = descendCoordinates(problem, { ...limits, maxEpochs: Math.min(limits.maxEpochs, budget) }, start);
   if (descent.stopReason !== "maxIterations" || limits.maxEpochs <= Math.max(budget, descent.epochs))
     return { ...descent, solver: "coordinate-descent" };

@@ -30,6 +30,7 @@ export function nativeLinear(addon: Addon, outOfMemory: OutOfMemory, stored: Sto
   const X: MatrixArguments = [rows, width, values, indptr, indices];
   return {
     backend: "native",
+    gramCost: stored.indptr ? 1 / 3 : 1 / 40,
     multiply: (listed, v, shift, out) => addon.multiply(threads, ...X, listed, v, shift, out),
     addRows: (listed, factors, v) => allocating(outOfMemory, () => addon.addRows(threads, ...X, listed, factors, v)),
     measure: (mean, meanDots, norms) => addon.measure(threads, ...X, mean, meanDots, norms),

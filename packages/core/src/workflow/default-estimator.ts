@@ -36,7 +36,7 @@ export function defaultEstimator(
 
 /**
  * For a `LinearSVC` that was not asked for. Against all the others a class has few rows, which the plain hinge gives up on
- * sooner than its square does: on Banking77's words the square is right on 89.5% of the rows, and the hinge on 88.4%.
+ * sooner than its square does. docs/linear.md has the figures.
  */
 export function defaultLoss(
   given: TrainOptions,

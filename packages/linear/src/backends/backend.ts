@@ -101,6 +101,8 @@ export interface L1State {
 
 export interface RowLoops {
   readonly backend: "native" | "wasm" | "plain";
+  /** The time of `gram` for each squared value of a row, where `multiply` and `addRows` together take 1 for each value. */
+  readonly gramCost: number;
   /** out[k] = x·v + shift, for the row `listed[k]`. */
   multiply(listed: Int32Array, v: Float64Array, shift: number, out: Float64Array): void;
   /** v += Σ factors[k] · x, for the rows `listed[k]`. */

@@ -11,6 +11,7 @@ import { settle, smooth, takeExcess, totalGain, totalLoss, totalSlope } from "./
 export function plainLinear(stored: StoredRows): RowLoops {
   return {
     backend: "plain",
+    gramCost: 1 / 4,
     multiply(listed, v, shift, out): void {
       for (let k = 0; k < listed.length; k++) out[k] = dotRow(stored, listed[k], v) + shift;
     },

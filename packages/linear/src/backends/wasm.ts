@@ -29,6 +29,7 @@ export function wasmLinear(stored: StoredRows): RowLoops {
   return {
     ...plain,
     backend: "wasm",
+    gramCost: 1 / 2,
     multiply: (listed, v, shift, out) => rows.multiply(listed, v, shift, out),
     addRows: (listed, factors, v) => rows.addRows(listed, factors, v),
     sweeper: (arrays) => sweeper(rows, arrays),
