@@ -31,7 +31,10 @@ export interface ChosenThreshold {
   readonly warnings: readonly Warning[];
 }
 
-const SHARE = numberRule("a share above 0 and at most 1, such as 0.9", (share) => share > 0 && share <= 1);
+const SHARE = /* @__PURE__ */ numberRule(
+  "a share above 0 and at most 1, such as 0.9",
+  (share) => share > 0 && share <= 1,
+);
 export const THRESHOLD_RULES: Rules<ThresholdOptions> = { positive: LABEL, minRecall: SHARE, minPrecision: SHARE };
 
 /** With fewer true positives than this, precision and recall are mostly chance. */

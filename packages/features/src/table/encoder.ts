@@ -16,7 +16,8 @@ import type { TableEncoding } from "./encoding.js";
 import { TableLearner, vectorizerOf } from "./learner.js";
 import type { TableEncoderOptions } from "./options.js";
 
-const RULES: Rules<TableEncoderOptions> = {
+// A function, so that a bundle that only predicts can drop it.
+const rules = (): Rules<TableEncoderOptions> => ({
   ...SCHEMA_RULES,
   fill: byColumn({ expected: "a value", accepts: isPlain }),
   scale: oneOf("standard", "minmax", "none", "unit", "rank"),
@@ -28,7 +29,7 @@ const RULES: Rules<TableEncoderOptions> = {
   },
   text: OBJECT,
   scaleTarget: BOOLEAN,
-};
+});
 
 function isContrast(value: unknown): boolean {
   if (!isRecord(value) || !STRINGS.accepts(value.columns)) return false;
@@ -52,7 +53,7 @@ export class TableEncoder extends Transformer {
 
   constructor(options: TableEncoderOptions = {}) {
     super();
-    this.options = withDefaults(this.name, options, RULES, DEFAULTS);
+    this.options = withDefaults(this.name, options, rules(), DEFAULTS);
     // To check its options now.
     vectorizerOf(this.options);
     Object.freeze(this);
@@ -63,8 +64,8 @@ export class TableEncoder extends Transformer {
     X: Rows,
     options: TransformerFitOptions & { readonly y?: ArrayLike<unknown>; readonly keepConstant?: boolean } = {},
   ): TableEncoding {
-    const rules = { sampleWeight: LIST, y: LIST, keepConstant: BOOLEAN };
-    const { sampleWeight, y, keepConstant } = checkOptions("A TableEncoder's fit", options, rules);
+    const fitRules = { sampleWeight: LIST, y: LIST, keepConstant: BOOLEAN };
+    const { sampleWeight, y, keepConstant } = checkOptions("A TableEncoder's fit", options, fitRules);
     return new TableLearner(X, this.options, { sampleWeight, y, keepConstant }).encoding();
   }
 }

@@ -35,7 +35,7 @@ import { findMarker, markerWarnings, tableWarnings } from "./warnings.js";
 /** Two categories then lie 1 apart in the Laplacian kernel's distance, about as far as two random numbers do. */
 const CATEGORY_SPREAD = 2;
 
-const LIST_MISSING = remedy("If it means no value, list it as missing", "missing");
+const LIST_MISSING = /* @__PURE__ */ remedy("If it means no value, list it as missing", "missing");
 
 export function vectorizerOf({ text = {}, minCount }: TableEncoderOptions): TextVectorizer {
   // Hashed terms have no names to drop.

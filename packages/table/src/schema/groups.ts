@@ -12,8 +12,10 @@ import { inferTask } from "./target.js";
 const SUBJECT =
   "(customer|cust|client|user|member|account|patient|pat|subject|subj|participant|person|individual|respondent|household|student|employee|speaker|player|driver|animal|device|machine|sensor|vehicle|serial|session)";
 const ID = "(id|uuid|guid|key|no|nr|num|number|code|name|ref)";
-const NAMED_SUBJECT = new RegExp(`(^|[^\\p{L}])${SUBJECT}[^\\p{L}]*${ID}\\.?$|^id[^\\p{L}]*${SUBJECT}$`, "u");
-const NAMED_ID = new RegExp(`^${SUBJECT}$|(^|[^\\p{L}])(id|uuid|guid|mrn|e.?mail)$|^id[^\\p{L}]`, "u");
+const NAMED_SUBJECT = /* @__PURE__ */ (() =>
+  new RegExp(`(^|[^\\p{L}])${SUBJECT}[^\\p{L}]*${ID}\\.?$|^id[^\\p{L}]*${SUBJECT}$`, "u"))();
+const NAMED_ID = /* @__PURE__ */ (() =>
+  new RegExp(`^${SUBJECT}$|(^|[^\\p{L}])(id|uuid|guid|mrn|e.?mail)$|^id[^\\p{L}]`, "u"))();
 /** As in P017, C-1042, a UUID or an e-mail address. */
 const CODE = /^(?=.*\d{2})[\w#/-]+$|^\S+@\S+$/;
 

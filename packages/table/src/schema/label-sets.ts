@@ -68,8 +68,8 @@ function knownJoiner(texts: readonly string[], known: ReadonlySet<string>): stri
 }
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
-const BETWEEN_COMMAS = new RegExp(`${QUOTED}|[^\\s,][^,]*`, "g");
-const BETWEEN_SPACES = new RegExp(`${QUOTED}|\\S+`, "g");
+const BETWEEN_COMMAS = /* @__PURE__ */ (() => new RegExp(`${QUOTED}|[^\\s,][^,]*`, "g"))();
+const BETWEEN_SPACES = /* @__PURE__ */ (() => new RegExp(`${QUOTED}|\\S+`, "g"))();
 
 /** A list as JSON, Python, NumPy, R or PostgreSQL prints one. */
 function parseList(text: string): Label[] | undefined {

@@ -59,7 +59,7 @@ interface Converted extends Reading {
 }
 
 const AS_TEXT: Plan = { format: {} };
-const FILE_TYPES = TYPE_NAMES.filter((type) => !staysText(type));
+const FILE_TYPES = /* @__PURE__ */ TYPE_NAMES.filter((type) => !staysText(type));
 const spellingOf = (type: TypeName): FileSpelling<CellFormat> => columnType(type).inFile as FileSpelling<CellFormat>;
 
 /** Reads a file's rows, at once or in batches. A column's type is chosen in the first batch in which it has a value. */

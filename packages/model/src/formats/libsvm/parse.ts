@@ -26,14 +26,14 @@ const HEADER_NAMES = [
   "SV",
 ];
 const LABEL: Rule = { expected: "a 32-bit whole number", accepts: isLibsvmLabel };
-const TWO = numberRule("2 in a model that is not a classifier", (value) => value === 2);
+const TWO = /* @__PURE__ */ numberRule("2 in a model that is not a classifier", (value) => value === 2);
 const wholeFrom = (least: number): Rule =>
   numberRule(
     `a whole number from ${least} to ${MAX_SIZE - 1}`,
     (n) => Number.isInteger(n) && n >= least && n < MAX_SIZE,
   );
-const FROM_ZERO = wholeFrom(0);
-const FROM_ONE = wholeFrom(1);
+const FROM_ZERO = /* @__PURE__ */ wholeFrom(0);
+const FROM_ONE = /* @__PURE__ */ wholeFrom(1);
 
 export function parseFile(text: string, mayHaveIndexZero: boolean): LibsvmFile & { readonly mayBeCut: boolean } {
   const lines = linesOf(text);
