@@ -93,6 +93,7 @@ NAPI_MODULE_INIT() {
       {"sweep", call<&LinearCalls::sweep>},
       {"learn", call<&LinearCalls::learn>},
       {"stepColumns", call<&LinearCalls::stepColumns>},
+      {"addColumnTotals", call<&LinearCalls::addColumnTotals>},
       {"decide", call<&LinearCalls::decide>},
   };
   napi_value value = nullptr, names = nullptr;

@@ -139,6 +139,14 @@ public:
     return worst;
   }
 
+  double addColumnTotals(Arguments& given) {
+    const Matrix X = matrixOf(given);
+    const double* weights = given.arrayOf<const double>(X.rows);
+    const auto byColumn = [&] { return given.arrayOf<double>(X.width); };
+    loops().addColumnTotals(X, weights, {byColumn(), byColumn(), byColumn(), byColumn()});
+    return 0;
+  }
+
   double decide(Arguments& given) {
     LinearWork work(context, given.threads());
     const Matrix X = matrixOf(given, 0);

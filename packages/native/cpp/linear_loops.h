@@ -67,6 +67,10 @@ struct Hyperplanes {
   int32_t width, outputs;
 };
 
+struct ColumnTotals {
+  double *sums, *present, *least, *most;
+};
+
 constexpr size_t linePadding = 32;
 // `gram` copies this many dense rows at a time, into lines of whole multiples of `gramStep` numbers.
 constexpr size_t gramRows = 32, gramStep = 16;
@@ -89,6 +93,7 @@ struct LinearLoops {
   // Returns how many rows it took.
   size_t (*learn)(const Matrix&, const int32_t* order, size_t count, const SgdArrays&, SgdScalars&);
   double (*stepColumn)(const L1State&, int32_t column, double penalty);
+  void (*addColumnTotals)(const Matrix&, const double* weights, const ColumnTotals&);
   // Returns whether the rows' indices rise, and lie within the matrix.
   bool (*decide)(const Matrix&, Run, const Hyperplanes&, double* out);
 };

@@ -67,6 +67,7 @@ interface LinearCalls {
   ): void;
   learn(...given: [...OrderArguments, ...RowNumbers, ...changed: Float64Array[], scalars: Float64Array]): number;
   stepColumns(...given: [...OrderArguments, ...state: Float64Array[], penalty: number]): number;
+  addColumnTotals(...given: [...MatrixArguments, weights: Float64Array, ...totals: Float64Array[]]): void;
   decide(
     ...given: [
       ...RowArguments,

@@ -94,6 +94,9 @@ export function nativeKernels(addon: Addon, outOfMemory: OutOfMemory): KernelBac
     decideLinear: (X, { width, weights, intercepts }, out, pool) =>
       addon.decide(pool?.threads ?? 1, ...matrixArguments(X), width, intercepts.length, weights, intercepts, out) === 1,
 
+    addColumnTotals: (X, weights, { sums, present, least, most }) =>
+      addon.addColumnTotals(...matrixArguments(X), weights, sums, present, least, most),
+
     packRows(request) {
       const { table, packed } = pack(request);
       const threads = request.pool?.threads ?? 1;

@@ -63,6 +63,7 @@ describe.skipIf(lacksNative)("the addon", () => {
       sweep: [...matrix(), range(20), ...byRow(5), doubles(width), range(20), doubles(11)],
       learn: [...matrix(), range(20), ...byRow(4), doubles(width), doubles(width), doubles(20), doubles(19)],
       stepColumns: [...sparse(), range(20), doubles(40), doubles(40), doubles(20), doubles(40), 1],
+      addColumnTotals: [...matrix(), doubles(20), ...[0, 1, 2, 3].map(() => doubles(width))],
       decide: [2, ...matrix(), 3, 2, doubles(40), doubles(2), doubles(40)],
       pack: packArguments(matrix()),
       block: [table, 2, range(5), range(20), new Float32Array(100), range(5).map((k) => 20 * k)],
@@ -142,7 +143,7 @@ describe.skipIf(lacksNative)("the addon", () => {
       }
       addon.release(calls.block[0]);
     }
-    expect(outcomes.size).toBe(42);
+    expect(outcomes.size).toBe(44);
   });
 
   test("survives a damaged SMO state", () => {

@@ -1,11 +1,12 @@
 // Each instruction set's linear loops must give what the plain ones do, with the same bits on any number of threads.
-import { Random, range } from "@svm/linalg";
+import { CsrMatrix, DenseMatrix, Random, range } from "@svm/linalg";
 import { lossOf, plainLinear } from "@svm/linear/internal";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { addonPath, lacksNative } from "../../../test-support/backends.js";
 import { expectClose } from "../../../test-support/checks.js";
 import { csrParts, randomRows } from "../../../test-support/samples.js";
 import { transposed } from "../../linear/src/columns.js";
+import { profileOf } from "../../model/dist/internal.js";
 import { loadAddon } from "../src/addon.js";
 import { loadBackend } from "../src/backend.js";
 
@@ -116,6 +117,20 @@ describe.skipIf(lacksNative).each((addon?.instructionSets ?? ["none"]).map((set,
         const worst = [0.5, 0.1].map((penalty) => loops.stepColumns(state, range(point.length), penalty));
         return [worst, point, misses];
       }));
+
+    test("a model's profile of its columns", () => {
+      for (const { stored, costs } of SHAPES) {
+        const { rows, width, values, indptr, indices } = stored;
+        const X = indptr
+          ? new CsrMatrix(rows, width, indptr, indices, values)
+          : new DenseMatrix(
+              rows,
+              width,
+              values.map((value, at) => (at % 5 === 1 ? 0 : 9 + value)),
+            );
+        expect(profileOf(X, costs, native.kernels)).toEqual(profileOf(X, costs));
+      }
+    });
 
     test.each([1, 2, 9, 27])("the decisions of %i hyperplanes, which lack the last column", (outputs) => {
       for (const { table, stored } of SHAPES.map((shape) => ({ ...shape, table: shape.table.slice(0, 101) }))) {

@@ -3,7 +3,7 @@
 import type { Rows } from "@svm/features";
 import { TableEncoder, TextVectorizer } from "@svm/features";
 import { toTrainingMatrix } from "@svm/features/internal";
-import { nonZeros, toSampleWeights } from "@svm/linalg";
+import { CsrMatrix, DenseMatrix, type Matrix, nonZeros, toSampleWeights } from "@svm/linalg";
 import type { AnyModel } from "@svm/model";
 import { profileOf, withState } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
@@ -52,15 +52,20 @@ export function* fitAndCalibrate(learner: Learner, request: FitRequest, runtime:
   const [first] = learner.steps ?? [];
   const takesNumbers = !(first instanceof TableEncoder || first instanceof TextVectorizer);
   // All the fits get one matrix, which a GPU then holds once.
-  const numbers = takesNumbers ? toTrainingMatrix(request.X) : undefined;
+  const numbers = takesNumbers ? asMatrix(request.X) : undefined;
   const { model, outOfFold } = yield* fitWithFolds(learner, { ...request, X: numbers ?? request.X }, runtime);
   const { sampleWeight } = request.options;
   const profile =
     numbers && model.state.form !== "precomputed"
-      ? profileOf(numbers, sampleWeight && toSampleWeights(sampleWeight, numbers.rows))
+      ? profileOf(numbers, toSampleWeights(sampleWeight, numbers.rows), runtime.cpu(false).kernels)
       : undefined;
   const settings = settingsOf(learner, { lists: sampleWeight && ["sampleWeight"] });
   return { model: withState(model, { profile, settings }), outOfFold };
+}
+
+/** A matrix is left for the estimator to check, which would otherwise read it a second time. */
+function asMatrix(X: Rows): Matrix {
+  return X instanceof DenseMatrix || X instanceof CsrMatrix ? X : toTrainingMatrix(X);
 }
 
 function* fitWithFolds(learner: Learner, request: FitRequest, runtime: FitRuntime): Steps<FitResult> {

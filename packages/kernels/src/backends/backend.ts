@@ -81,7 +81,18 @@ export interface VectorBackend {
   decideLinear?(X: Matrix, planes: Hyperplanes, out: Float64Array, pool: ThreadPool | undefined): boolean;
 }
 
+/** For each column, over its values other than 0 in the rows that have weight. */
+export interface ColumnTotals {
+  /** Σ weight × value, and Σ weight. */
+  readonly sums: Float64Array;
+  readonly present: Float64Array;
+  readonly least: Float64Array;
+  readonly most: Float64Array;
+}
+
 export interface KernelBackend extends VectorBackend {
+  /** Takes the rows of `X` into `totals`, in their order. */
+  addColumnTotals?(X: Matrix, weights: Float64Array, totals: ColumnTotals): void;
   /** About how many nanoseconds one kernel value takes on one thread. Plans are made from it. */
   valueCost(shape: RowShape, precision: Precision): number;
   /** `spareBytes` is room that the caller would like in `heap`. */

@@ -1,6 +1,7 @@
 // What the training rows were like, for a model that takes numbers. A table's model has the same in its columns.
 
-import { ColumnIndex, CsrMatrix, gather, type Matrix, range, storedValues } from "@svm/linalg";
+import type { ColumnTotals, KernelBackend } from "@svm/kernels/internal";
+import { ColumnIndex, CsrMatrix, gather, type Matrix, storedValues, sum } from "@svm/linalg";
 
 /** Only the columns that most rows have are listed, so a wide sparse model stays small and names no rare feature. */
 export interface Profile {
@@ -13,48 +14,64 @@ export interface Profile {
   readonly most: Float64Array;
 }
 
+/** If a matrix has more columns than this and than stored values, only those in use get totals. */
+const MAX_PLAIN_WIDTH = 2 ** 16;
+
 /** A row of weight 0 is left out. */
-export function profileOf(X: Matrix, weights?: Float64Array): Profile {
+export function profileOf(
+  X: Matrix,
+  weights: Float64Array = new Float64Array(X.rows).fill(1),
+  backend?: KernelBackend,
+): Profile {
+  const index = X.cols > MAX_PLAIN_WIDTH + storedValues(X).length ? ColumnIndex.of(X) : undefined;
+  const count = index?.columns.length ?? X.cols;
+  const totals = {
+    sums: new Float64Array(count),
+    present: new Float64Array(count),
+    least: new Float64Array(count + 1).fill(Infinity, 0, count),
+    most: new Float64Array(count + 1).fill(-Infinity, 0, count),
+  };
+  if (!index && backend?.addColumnTotals) backend.addColumnTotals(X, weights, totals);
+  else addColumnTotals(X, weights, totals, index);
+  const { sums, present, least, most } = totals;
+  const total = sum(weights);
+  const listed: number[] = [];
+  for (let k = 0; k < count; k++) {
+    const owner = 2 * present[k] > total && Number.isFinite(sums[k]) ? k : count;
+    if (owner === k) listed.push(k);
+    if (present[k] === total && owner === k) continue;
+    least[owner] = Math.min(least[owner], least[k], 0);
+    most[owner] = Math.max(most[owner], most[k], 0);
+  }
+  const ends = [...listed, count];
+  return {
+    columns: Int32Array.from(listed, (k) => index?.columns[k] ?? k),
+    means: gather(sums, listed).map((own) => own / total),
+    least: Float64Array.from(ends, (k) => rounded(least[k], most[k] - least[k], Math.floor)),
+    most: Float64Array.from(ends, (k) => rounded(most[k], most[k] - least[k], Math.ceil)),
+  };
+}
+
+function addColumnTotals(X: Matrix, weights: Float64Array, totals: ColumnTotals, index: ColumnIndex | undefined): void {
+  const { sums, present, least, most } = totals;
   const sparse = X instanceof CsrMatrix ? X : undefined;
-  const index = sparse ? ColumnIndex.of(X) : new ColumnIndex(range(X.cols));
-  const count = index.columns.length;
   const values = storedValues(X);
-  const sums = new Float64Array(count);
-  const present = new Float64Array(count);
-  const least = new Float64Array(count + 1).fill(Infinity, 0, count);
-  const most = new Float64Array(count + 1).fill(-Infinity, 0, count);
-  let total = 0;
   for (let row = 0; row < X.rows; row++) {
-    const weight = weights ? weights[row] : 1;
+    const weight = weights[row];
     if (weight === 0) continue;
-    total += weight;
-    const start = sparse ? sparse.indptr[row] : row * count;
-    const end = sparse ? sparse.indptr[row + 1] : start + count;
+    const start = sparse ? sparse.indptr[row] : row * X.cols;
+    const end = sparse ? sparse.indptr[row + 1] : start + X.cols;
     for (let at = start; at < end; at++) {
       const value = values[at];
       if (value === 0) continue;
-      const k = sparse ? index.positionOf(sparse.indices[at]) : at - start;
+      const column = sparse ? sparse.indices[at] : at - start;
+      const k = index ? index.positionOf(column) : column;
       sums[k] += weight * value;
       present[k] += weight;
       if (value < least[k]) least[k] = value;
       if (value > most[k]) most[k] = value;
     }
   }
-  const isListed = (k: number): boolean => 2 * present[k] > total && Number.isFinite(sums[k]);
-  for (let k = 0; k < count; k++) {
-    const owner = isListed(k) ? k : count;
-    if (present[k] === total && owner === k) continue;
-    least[owner] = Math.min(least[owner], least[k], 0);
-    most[owner] = Math.max(most[owner], most[k], 0);
-  }
-  const listed = range(count).filter(isListed);
-  const ends = [...listed, count];
-  return {
-    columns: listed.map((k) => index.columns[k]),
-    means: gather(sums, listed).map((sum) => sum / total),
-    least: Float64Array.from(ends, (k) => rounded(least[k], most[k] - least[k], Math.floor)),
-    most: Float64Array.from(ends, (k) => rounded(most[k], most[k] - least[k], Math.ceil)),
-  };
 }
 
 /** To the second digit of the span. */

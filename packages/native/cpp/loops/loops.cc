@@ -42,7 +42,7 @@ const Loops SVM_SET = {
       return (s.header->isDouble ? solve<double> : solve<float>)(s, batch, problem, tol);
     },
     {multiply, addRows, measureRows, gram, totalLoss, totalGain, totalSlope, takeExcess, settle, shuffle, smooth, sweep,
-     learn, stepColumn, decide},
+     learn, stepColumn, addColumnTotals, decide},
 };
 
 } // namespace svm

@@ -109,5 +109,33 @@ void measureRows(const Matrix& given, Run run, const double* mean, double meanNo
   }
 }
 
+void addColumnTotals(const Matrix& given, const double* weights, const ColumnTotals& totals) {
+  const Matrix X = given;
+  const ColumnTotals t = totals;
+  for (int32_t row = 0; row < X.rows; row++) {
+    const double weight = weights[row];
+    if (weight == 0) continue;
+    const auto [first, end] = extentOf(X, row);
+    size_t at = first;
+    for (; !X.indptr && at + doubles <= end; at += doubles) {
+      const size_t j = at - first;
+      const Doubles value = load(X.values + at);
+      store(t.sums + j, load(t.sums + j) + weight * value);
+      store(t.present + j, load(t.present + j) + (value != 0 ? splat(weight) : Doubles{}));
+      store(t.least + j, min(value != 0 ? value : splat(infinity), load(t.least + j)));
+      store(t.most + j, max(value != 0 ? value : splat(-infinity), load(t.most + j)));
+    }
+    for (; at < end; at++) {
+      const size_t j = X.indptr ? columnAt(X, at) : at - first;
+      const double value = X.values[at];
+      if (value == 0) continue;
+      t.sums[j] += weight * value;
+      t.present[j] += weight;
+      t.least[j] = min(value, t.least[j]);
+      t.most[j] = max(value, t.most[j]);
+    }
+  }
+}
+
 } // namespace
 } // namespace svm
