@@ -17,6 +17,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     const addresses = [...fetched, ...page.workers().map((worker) => worker.url())];
     const files = [...new Set(["index.html", ...addresses.map((url) => url.split("/where/")[1])])];
     expect(files.join()).toMatch(/fit\.worker/);
+    expect(files.join()).not.toMatch(/your-data|file\.worker/);
     expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, file))).length, 0)).toBeLessThan(220_000);
   });
 

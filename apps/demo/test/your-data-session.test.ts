@@ -2,7 +2,7 @@
 import { loadModel } from "@svm/core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
-import { downloadedModel, press, useSite } from "./site.js";
+import { downloadedModel, ON_PURPOSE, press, useSite } from "./site.js";
 import { drop, table, upload } from "./uploads.js";
 
 const TRAINING = table("a,b,label", 60, (_, a, b) => [a, b, a > b ? "up" : "down"]);
@@ -64,30 +64,33 @@ describe.skipIf(lacksBrowser).each([
   });
 });
 
-describe.skipIf(lacksBrowser)("a worker that fails", () => {
+describe.skipIf(lacksBrowser)("what fails", () => {
   const open = useSite();
+  const broken = { contentType: "text/javascript", body: `throw new Error("${ON_PURPOSE}")` };
 
-  test("is reported, and the file can be read again", async () => {
+  test("a worker is reported, and the file can be read again", async () => {
     const page = await open("view=your-data");
-    await page.evaluate(() => {
-      const Original = Worker;
-      window.Worker = class extends Original {
-        constructor(url: URL, options: WorkerOptions) {
-          super(url, options);
-          Object.assign(window, { latest: this });
-        }
-      };
-    });
-    // An empty program and an event of our own, since the browser would log a failed request as a fault of the page.
-    await page
-      .context()
-      .route(/file\.worker/, (route) => route.fulfill({ contentType: "text/javascript" }), { times: 1 });
+    await page.context().route(/file\.worker/, (route) => route.fulfill(broken));
     await upload(page, "a.csv", TRAINING);
-    await page.getByText("Reading…").waitFor();
-    await page.evaluate('latest.dispatchEvent(new Event("error"))');
-    expect(await page.getByRole("alert").innerText()).toMatch(/could not be loaded/);
+    expect(await page.getByRole("alert").innerText()).toContain(ON_PURPOSE);
+    await page.context().unrouteAll();
     await press(page, "Read the file again");
     await press(page, "Train");
     expect(loadModel(await downloadedModel(page)).classes).toEqual(["down", "up"]);
+  });
+
+  test("a chart is reported, and the other cards go on working", async () => {
+    const page = await open("view=your-data");
+    // Only the bars ask for three decimals.
+    await page.evaluate(`const { toFixed } = Number.prototype;
+      Number.prototype.toFixed = function (digits) {
+        if (digits === 3) throw new Error("${ON_PURPOSE}");
+        return toFixed.call(this, digits);
+      }; 0`);
+    await press(page, "House prices");
+    await page.getByText(`What the model relies on could not be shown. ${ON_PURPOSE}`).waitFor();
+    await press(page, "Use new rows of the sample");
+    await page.getByText("50 predictions").waitFor();
+    expect(loadModel(await downloadedModel(page)).kind).toBe("regressor");
   });
 });
