@@ -14,6 +14,7 @@ import {
   planTraining,
   predictWithScores,
   reduceModel,
+  refit,
   SVC,
   type Table,
   type TrainedModel,
@@ -80,6 +81,15 @@ export async function theRow(): Promise<void> {
     { size: 2, y: "b" },
   ] as const;
   (await trainModel({ rows: constant })).model.predict([{ size: 3 }]);
+  const ragged = [
+    { a: 1, b: null, y: "u" },
+    { a: 2, b: 3, c: 1, y: "v" },
+  ];
+  (await trainModel({ rows: ragged })).model.predict([
+    { a: 1, b: 2 },
+    { a: 1, b: null, c: 5 },
+  ]);
+  (await refit(model, { rows: plants })).predict(plants);
   planTraining({ rows: plants }, { target: "species" });
 }
 
@@ -162,6 +172,7 @@ export async function outOfFold(y: boolean[]): Promise<void> {
 
 export async function aWrapper<Row extends Record<string, unknown>>(rows: Row[], target: string): Promise<Model> {
   const { model } = await trainModel({ rows }, { target });
+  (await trainModel({ rows }, { target: "y" })).model.predict(rows);
   model.predict(rows);
   return model;
 }

@@ -81,6 +81,8 @@ export interface Contrast {
 export interface IgnoredColumn extends Named {
   readonly type: "ignore";
   readonly reason: UnusedRole;
+  /** It has none. This lets `weight` be read from any column. */
+  readonly weight?: undefined;
 }
 
 /** What a `TableEncoder` made of one column. */

@@ -34,7 +34,7 @@ export interface Learner {
     CalibrationOption &
     IntervalsOption & { readonly probability?: boolean; readonly classWeight?: ClassWeight };
   /** Of a pipeline. Without them, rows are numbers. */
-  readonly steps?: readonly { readonly name: string; readonly options: object }[];
+  readonly steps?: readonly { readonly name: string; readonly options: object }[] | undefined;
   /** Fits the machines, and calibrates nothing. It yields wherever it may have to wait for a GPU. */
   fitInSteps(X: Rows, y: ArrayLike<unknown>, options: FitOptions, runtime: FitRuntime): Steps<AnyModel>;
   /** Makes, on all the rows, the choices that every fold must share. */

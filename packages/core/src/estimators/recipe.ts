@@ -19,7 +19,7 @@ export interface Described {
   readonly kind?: ModelKind;
   readonly options: object;
   readonly fit: unknown;
-  readonly steps?: readonly Described[];
+  readonly steps?: readonly Described[] | undefined;
 }
 
 export function recipeOf(estimator: Described): Recipe {

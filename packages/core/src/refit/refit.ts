@@ -44,11 +44,16 @@ const UNBOUNDED = ["C", "timeLimit", "batchSize"];
  */
 export function refit<Fitted extends AnyModel>(
   model: Fitted,
-  data: Table | LabelledRows,
+  data: Table<object> | LabelledRows,
   options?: RefitOptions,
 ): Promise<Fitted>;
-export async function refit(model: AnyModel, data: Table | LabelledRows, given: RefitOptions = {}): Promise<AnyModel> {
+export async function refit(
+  model: AnyModel,
+  anyData: Table<object> | LabelledRows,
+  given: RefitOptions = {},
+): Promise<AnyModel> {
   checkModel(model);
+  const data = anyData as Table | LabelledRows;
   const {
     options: replaced = {},
     onWarning,

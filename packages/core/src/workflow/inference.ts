@@ -7,7 +7,7 @@ import type { Classifier, Model, MultiLabelModel, OneClassModel, Regressor } fro
 import type { TrainOptions, TuningOptions } from "./options.js";
 
 /** The model for a table of `Row`s, or for labelled rows whose targets are `Y`. */
-export type InferredModel<Row, Y, Options> =
+export type InferredModel<Row extends object, Y, Options> =
   string extends Option<Options, "target">
     ? ModelFor<Option<Options, "estimator">, NonNullable<Y>, Rows>
     : HasKnownKeys<Row> extends true
@@ -32,10 +32,10 @@ type HasKnownKeys<Row> = string extends keyof Row ? false : [keyof Row] extends 
 
 // The kind of model
 
-type TableModel<Row, Target, Options> = ModelFor<
+type TableModel<Row extends object, Target, Options> = ModelFor<
   Option<Options, "estimator">,
   TargetCell<Row, Target>,
-  readonly (RowToPredict<Row, Names<Target> | Unneeded<Options>> | ParsedRow<Row>)[]
+  readonly (Row | RowToPredict<Row, Names<Target> | Unneeded<Options> | MaybeAbsent<Row>> | ParsedRow<Row>)[]
 >;
 
 type ModelFor<Estimator, Y, X extends Rows> = Estimator extends "OneClassSVM"
@@ -83,13 +83,19 @@ type TargetCell<Row, Target> = Target extends keyof Row
 
 /** Any cell may be missing, but the key of a column that the model reads must be there. */
 type RowToPredict<Row, Optional> = Flat<
-  { readonly [Key in keyof Row as Exclude<Key, Optional>]: Cell<NonNullable<Row[Key]>> | null | undefined } & {
-    readonly [Key in keyof Row as Extract<Key, Optional>]?: unknown;
+  { readonly [Key in Exclude<keyof Row, Optional>]: Cell<NonNullable<Row[Key]>> | null | undefined } & {
+    readonly [Key in Extract<AnyKey<Row>, Optional>]?: unknown;
   }
 >;
 
 /** Lets in a row of unknown keys, such as `parseCsv` gives, and no row that has a key of `Row`. */
-type ParsedRow<Row> = { readonly [Key in keyof Row]?: never };
+type ParsedRow<Row> = { readonly [Key in AnyKey<Row>]?: never };
+
+/** Rows that differ in shape have a union for their type, and `keyof` gives only the keys that they share. */
+type AnyKey<Row> = Row extends unknown ? keyof Row : never;
+
+type MaybeAbsent<Row> =
+  Exclude<AnyKey<Row>, keyof Row> | { [Key in keyof Row]-?: undefined extends Row[Key] ? Key : never }[keyof Row];
 
 /** A later row may hold values that no training row had. */
 type Cell<Value> = Value extends number
