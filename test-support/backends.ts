@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { platformName } from "../packages/native/src/platform.js";
 
 /** The sanitizers' run names a build of its own. */
 export const addonPath =
   process.env.SVM_TEST_ADDON ??
-  fileURLToPath(new URL(`../packages/native/prebuilds/${process.platform}-${process.arch}.node`, import.meta.url));
+  fileURLToPath(new URL(`../packages/native/prebuilds/${platformName()}.node`, import.meta.url));
 
 export const lacksNative = !process.env.SVM_TEST_ALL && !existsSync(addonPath);
 

@@ -40,5 +40,5 @@ run("AddressSanitizer and UBSan", process.execPath, ["node_modules/vitest/vitest
 await compile(threads, { main, portable: 64, flags: ["-O1", "-fsanitize=thread"] });
 run("ThreadSanitizer", threads, []);
 
-await compile(neon, { main, compiler: "aarch64-linux-gnu-g++", arch: "arm64", flags: ["-static"] });
+await compile(neon, { main, compiler: ["aarch64-linux-gnu-g++"], platform: "linux-arm64", flags: ["-static"] });
 run("NEON", "qemu-aarch64", [neon]);

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FloatArray } from "@svm/linalg";
+import { platformName } from "./platform.js";
 
 /** A dense matrix has an empty `indptr` and `indices`. */
 export type MatrixArguments = [
@@ -156,7 +157,7 @@ export function loadAddon(path: string = prebuiltPath()): Addon {
 }
 
 function prebuiltPath(): string {
-  const platform = `${process.platform}-${process.arch}`;
+  const platform = platformName();
   const path = join(__dirname, "..", "prebuilds", `${platform}.node`);
   if (!existsSync(path)) throw new Error(`@svm/native has no binary for ${platform}`);
   return path;
