@@ -1,7 +1,7 @@
 // The one place where a column's type is chosen, for a file's text and for plain objects.
 
 import type { Claim, Evidence } from "../types/column-type.js";
-import { type CellFormat, columnType, type TypeName } from "../types/list.js";
+import { type CellFormat, CLAIMS, type TypeName } from "../types/list.js";
 
 /** A column as one type reads it. */
 export interface Reading {
@@ -31,7 +31,7 @@ export function inferType<Read extends Reading>(
 ): Decision<Read> | undefined {
   let nearest: Decision<Read> | undefined;
   for (const type of types) {
-    const claim = columnType(type).accept(column);
+    const claim = CLAIMS[type](column);
     if (!claim) continue;
     const reading = read(type, claim.format);
     const fits = column.isForced || areFew(reading.misfits.slice(claim.excused), column, cellAt);

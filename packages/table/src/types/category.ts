@@ -3,16 +3,18 @@
 import { nameKey } from "../cells/names.js";
 import { readMeasure } from "../cells/numbers.js";
 import { isPlain, textOf } from "../cells/values.js";
-import type { ColumnType } from "./column-type.js";
+import type { Claim, ColumnType, Evidence } from "./column-type.js";
 
 export const CATEGORY: ColumnType<"category"> = {
   gives: "category",
   formatRules: {},
-  accept: ({ values }) =>
-    values().every((cell) => isPlain(cell) || cell instanceof Date) ? { format: {} } : undefined,
   read: textOf,
   expected: () => "a category",
 };
+
+export function claimCategory({ values }: Evidence<object>): Claim<object> | undefined {
+  return values().every((cell) => isPlain(cell) || cell instanceof Date) ? { format: {} } : undefined;
+}
 
 const BOOLEAN_WORDS: ReadonlyMap<string, number> = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 

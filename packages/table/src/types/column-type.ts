@@ -16,8 +16,6 @@ export interface ColumnType<Kind extends keyof Values, Format = object> {
   readonly numbersThings?: boolean;
   /** Check a format that was saved, or given as an option. */
   readonly formatRules: Rules<Format>;
-  /** `undefined` declines the column. A few cells need not fit: `inferType` counts those. */
-  accept(column: Evidence<Format>): Claim<Format> | undefined;
   /** For a cell that is not missing. `undefined` if it is not of the type, or is ambiguous. */
   read(cell: unknown, format: Format): Values[Kind] | undefined;
   /** Completes "expected …". */

@@ -4,7 +4,7 @@ import { describe, oneOf, remedy } from "@svm/linalg";
 import { type DateOrder, readDate, SHORT_MONTH } from "../cells/dates.js";
 import { textOf } from "../cells/values.js";
 import { majority, unanimous } from "../columns/survey.js";
-import type { ColumnType, Doubt, Evidence } from "./column-type.js";
+import type { Claim, ColumnType, Doubt, Evidence } from "./column-type.js";
 
 export interface DateFormat {
   readonly dateOrder?: DateOrder;
@@ -16,19 +16,6 @@ const DAY_MS = 86_400_000;
 export const DATE: ColumnType<"quantity", DateFormat> = {
   gives: "quantity",
   formatRules: { dateOrder: oneOf("dmy", "mdy") },
-  accept(column) {
-    const { survey, file, isForced } = column;
-    // The survey does not count months such as 2024-01, which are plain as they are.
-    const hasMonths = (): boolean => column.values().some((cell) => ISO_DATE.test(textOf(cell)));
-    if (!isForced && 2 * survey.dates <= survey.filled && (file || !hasMonths())) return undefined;
-    if (!isForced && lacksYears(column)) return undefined;
-    const { dateOrder, doubt } = chooseOrder(column);
-    const format = { dateOrder };
-    const { count, cell, row } = survey.unsureCenturies;
-    const cause = `${describe(cell)} has no century, and was read as ${readDate(cell)?.[dateOrder ?? "dmy"]}. Write years in full.`;
-    const century = file && count > 0 ? { code: "AMBIGUOUS_DATE", row, cause } : undefined;
-    return { format, needed: survey.dates > survey.plainDates.count ? format : {}, doubts: [doubt, century] };
-  },
   read(cell, format) {
     const text = textOf(cell);
     const [, day, dayOfMonth = "1", time = "00:00", zone = "Z"] =
@@ -59,6 +46,20 @@ export const DATE: ColumnType<"quantity", DateFormat> = {
     ],
   },
 };
+
+export function claimDate(column: Evidence<DateFormat>): Claim<DateFormat> | undefined {
+  const { survey, file, isForced } = column;
+  // The survey does not count months such as 2024-01, which are plain as they are.
+  const hasMonths = (): boolean => column.values().some((cell) => ISO_DATE.test(textOf(cell)));
+  if (!isForced && 2 * survey.dates <= survey.filled && (file || !hasMonths())) return undefined;
+  if (!isForced && lacksYears(column)) return undefined;
+  const { dateOrder, doubt } = chooseOrder(column);
+  const format = { dateOrder };
+  const { count, cell, row } = survey.unsureCenturies;
+  const cause = `${describe(cell)} has no century, and was read as ${readDate(cell)?.[dateOrder ?? "dmy"]}. Write years in full.`;
+  const century = file && count > 0 ? { code: "AMBIGUOUS_DATE", row, cause } : undefined;
+  return { format, needed: survey.dates > survey.plainDates.count ? format : {}, doubts: [doubt, century] };
+}
 
 /** Jan-10 is January 2010, unless its column has codes such as SET-10, or days, which run to the end of a month and no further. */
 function lacksYears({ survey, values }: Evidence<DateFormat>): boolean {

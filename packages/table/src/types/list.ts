@@ -1,16 +1,29 @@
 // The one list of column types.
 
 import { isRecord, type Rule } from "@svm/linalg";
-import { CATEGORY } from "./category.js";
-import type { ColumnType, Values } from "./column-type.js";
-import { DATE, type DateFormat } from "./date.js";
-import { NUMBER, type NumberFormat } from "./number.js";
-import { TEXT } from "./text.js";
-import { TIME, type TimeFormat } from "./time.js";
-import { VECTOR } from "./vector.js";
+import { CATEGORY, claimCategory } from "./category.js";
+import type { Claim, ColumnType, Evidence, Values } from "./column-type.js";
+import { claimDate, DATE, type DateFormat } from "./date.js";
+import { claimNumber, NUMBER, type NumberFormat } from "./number.js";
+import { claimText, TEXT } from "./text.js";
+import { claimTime, TIME, type TimeFormat } from "./time.js";
+import { claimVector, VECTOR } from "./vector.js";
 
 /** A column is offered to them in this order. */
 const TYPES = { vector: VECTOR, number: NUMBER, date: DATE, time: TIME, text: TEXT, category: CATEGORY };
+
+/**
+ * `undefined` declines the column. A few cells need not fit: `inferType` counts those. These stand apart from the types, so that
+ * an app that only predicts does not bundle them.
+ */
+export const CLAIMS: Readonly<Record<TypeName, (column: Evidence<CellFormat>) => Claim<CellFormat> | undefined>> = {
+  vector: claimVector,
+  number: claimNumber,
+  date: claimDate,
+  time: claimTime,
+  text: claimText,
+  category: claimCategory,
+};
 
 /** How a column's cells are written. */
 export interface CellFormat extends NumberFormat, DateFormat, TimeFormat {}

@@ -31,7 +31,6 @@ export const NUMBER: ColumnType<"quantity", NumberFormat> = {
     takesBoolean: BOOLEAN,
     takesPoint: BOOLEAN,
   },
-  accept: (column) => acceptMeasures(column) ?? acceptNumbers(column),
   read(cell, format) {
     if (!isPlain(cell) || (typeof cell === "boolean" && !format.takesBoolean)) return undefined;
     const value = typeof cell === "string" ? numberOf(cell.trim(), format) : Number(cell);
@@ -69,6 +68,10 @@ export const NUMBER: ColumnType<"quantity", NumberFormat> = {
         : [remedy("To read it as numbers, say so", "numbers"), remedy("List the words that mean no value", "missing")],
   },
 };
+
+export function claimNumber(column: Evidence<NumberFormat>): Claim<NumberFormat> | undefined {
+  return acceptMeasures(column) ?? acceptNumbers(column);
+}
 
 /** Besides the column's own spelling, it takes what can mean only one thing, such as 2.5 among decimal commas. */
 function numberOf(text: string, { decimal, unit = "", takesPercent, takesPoint }: NumberFormat): number {

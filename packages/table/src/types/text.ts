@@ -3,21 +3,22 @@
 import { spaced } from "../cells/names.js";
 import { isPlain, isWordList, textOf } from "../cells/values.js";
 import { areAssociated } from "./association.js";
-import type { ColumnType, Evidence } from "./column-type.js";
+import type { Claim, ColumnType, Evidence } from "./column-type.js";
 
 export const TEXT: ColumnType<"text"> = {
   gives: "text",
   formatRules: {},
-  accept(column) {
-    const cells = column.values();
-    return cells.length > 0 && (cells.every(isWordList) || isText(column)) ? { format: {} } : undefined;
-  },
   read(cell) {
     if (isWordList(cell)) return cell.join(" ");
     return isPlain(cell) || cell instanceof Date ? textOf(cell) : undefined;
   },
   expected: () => "text",
 };
+
+export function claimText(column: Evidence<object>): Claim<object> | undefined {
+  const cells = column.values();
+  return cells.length > 0 && (cells.every(isWordList) || isText(column)) ? { format: {} } : undefined;
+}
 
 /** Evenly spread, so that a sorted table is judged as a shuffled one is. */
 const SAMPLE_CELLS = 2000;

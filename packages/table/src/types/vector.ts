@@ -4,16 +4,11 @@ import { describe, isList } from "@svm/linalg";
 import { insideList } from "../cells/lists.js";
 import { readNumber } from "../cells/numbers.js";
 import { isWordList } from "../cells/values.js";
-import type { ColumnType } from "./column-type.js";
+import type { Claim, ColumnType, Evidence } from "./column-type.js";
 
 export const VECTOR: ColumnType<"vector"> = {
   gives: "vector",
   formatRules: {},
-  accept({ survey, values }) {
-    if (survey.words.count === 0) return undefined;
-    const cells = values();
-    return 2 * cells.filter(isVector).length > cells.length || arePrintedVectors(cells) ? { format: {} } : undefined;
-  },
   read(cell) {
     const entries = entriesOf(cell);
     return entries && firstBadEntry(entries) < 0 ? (entries as ArrayLike<number>) : undefined;
@@ -27,6 +22,12 @@ export const VECTOR: ColumnType<"vector"> = {
     return `entry ${bad} is ${describe(entries[bad])}`;
   },
 };
+
+export function claimVector({ survey, values }: Evidence<object>): Claim<object> | undefined {
+  if (survey.words.count === 0) return undefined;
+  const cells = values();
+  return 2 * cells.filter(isVector).length > cells.length || arePrintedVectors(cells) ? { format: {} } : undefined;
+}
 
 const isNumeral = (word: string): boolean => Number.isFinite(Number(word)) && /\d/.test(word);
 const toEntry = (word: string): unknown => (isNumeral(word) ? Number(word) : word.trim());
