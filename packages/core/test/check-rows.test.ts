@@ -104,3 +104,23 @@ test("what a model keeps for this names no rare feature, no row's own value, and
   const { profile } = new LinearSVC().fit(X, [0, 1, 1, 0], { sampleWeight: [1, 1, 1, 0] }).toJSON();
   expect(profile).toEqual({ columns: [0], means: [expect.closeTo(13.1111 / 3, 9)], least: [1.2, 0], most: [9.9, 7] });
 });
+
+test.each(["standard", "unit", "rank"])("a vector far out of range is flagged, and others are not: %s", (scale) => {
+  const vectorOf = (k) => Array.from({ length: 40 }, (_, entry) => Math.sin((k + 1) * (entry + 1.5)));
+  const table = y.map((_, k) => ({ embedding: vectorOf(k) }));
+  const fitted = new Pipeline([new TableEncoder({ scale }), new SVC()]).fit(table, y);
+  const later = [vectorOf(500), vectorOf(501).with(39, 5e9), null, vectorOf(502).map((entry) => -1000 * entry)];
+  expect(short(loadModel(toBytes(fitted)).checkRows(later.map((embedding) => ({ embedding }))))).toEqual([
+    [1, "OUTSIDE_TRAINING_RANGE", "embedding"],
+    [3, "OUTSIDE_TRAINING_RANGE", "embedding"],
+  ]);
+});
+
+test("a 0 that a sparse row leaves out is flagged as a dense row's is", () => {
+  const X = y.map((_, k) => [500 + k, k % 3, -900 - k]);
+  const fitted = new SVC().fit(X, y);
+  const sparse = new CsrMatrix(3, 3, [0, 1, 3, 4], [1, 0, 2, 2], [50, 510, -910, -910]);
+  const flags = fitted.checkRows(sparse);
+  expect(flags.map(({ row, column }) => `${row}:${column}`)).toEqual(["0:0", "0:1", "0:2", "2:0"]);
+  expect(fitted.checkRows(sparse.toRows())).toEqual(flags);
+});

@@ -84,9 +84,10 @@ function readColumn(field: Field): TableColumn {
   };
   if (type === "text") return { ...common, type, features: field.get("features").size() };
   const divisor = optional(field, "spread", (spread) => spread.as<number>(POSITIVE));
+  const range = optional(field, "range", (ends) => Array.from(ends.numbers(2)));
   if (type === "vector") {
     const fill = Array.from(field.get("fill").numbers());
-    return { ...common, type, fill, unitLength: field.get("unitLength").as<boolean>(BOOLEAN), ...divisor };
+    return { ...common, type, fill, ...range, unitLength: field.get("unitLength").as<boolean>(BOOLEAN), ...divisor };
   }
   if (type === "category") {
     const categories = texts(field.get("categories"));
@@ -101,7 +102,7 @@ function readColumn(field: Field): TableColumn {
     fill: field.get("fill").number(),
     centre: field.get("centre").number(),
     spread: field.get("spread").as(POSITIVE),
-    ...optional(field, "range", (range) => Array.from(range.numbers(2))),
+    ...range,
     ...optional(field, "ranks", readRanks),
     ...optional(field, "cycles", (cycles) => cycles.items().map((item) => item.as<Cycle>(cycle))),
     ...optional(field, "trend", (trend) => trend.as<false>({ expected: "false", accepts: (value) => value === false })),

@@ -65,6 +65,8 @@ export interface VectorColumn extends Used {
   readonly type: "vector";
   /** The mean of the training vectors, which stands in for a missing one. */
   readonly fill: readonly number[];
+  /** The least and the greatest of all the training entries. Absent if the model was saved without them. */
+  readonly range?: readonly number[];
   /** Whether each vector is scaled to length 1. */
   readonly unitLength: boolean;
   /** What the entries are divided by. 1 if absent. */

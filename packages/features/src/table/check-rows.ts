@@ -3,7 +3,7 @@ import type { CellFormat } from "@svm/table";
 import { cellsByName, readMeasure, readNumber } from "@svm/table/internal";
 import { flag, isOutside, type RowFlag, rangeFlag, scaleFlags, slackAfter, textFlags } from "../flags.js";
 import type { Rows } from "../input.js";
-import type { QuantityColumn } from "../table-columns.js";
+import type { QuantityColumn, VectorColumn } from "../table-columns.js";
 import type { TableEncoding } from "./encoding.js";
 
 const DAY_MS = 86_400_000;
@@ -22,7 +22,7 @@ export function checkTableRows(encoding: TableEncoding, X: Rows, trainingRows: n
   const others = used.flatMap((column): RowFlag[] => {
     const { name } = column;
     const cells = read(column);
-    if (column.type === "vector") return [];
+    if (column.type === "vector") return vectorFlags(column, cells as (ArrayLike<number> | null)[], trainingRows);
     if (column.type === "text") {
       const known = encoding.texts.get(name)?.knows(cells.map((text) => (text ?? "") as string)) ?? [];
       const mayBeEmpty = column.missing > 0 && used.length > 1;
@@ -67,6 +67,21 @@ function rangeFlags(column: QuantityColumn, values: readonly (number | null)[], 
       ? rangeFlag(row, name, [value, ...range].map(shown))
       : [],
   );
+}
+
+/** The entries share one range. With one each, a long vector would nearly always have an entry past its own. */
+function vectorFlags(
+  { name, range }: VectorColumn,
+  vectors: readonly (ArrayLike<number> | null)[],
+  trainingRows: number,
+): RowFlag[] {
+  if (!range) return [];
+  const slack = slackAfter(trainingRows);
+  return vectors.flatMap((vector, row) => {
+    for (let k = 0; vector && k < vector.length; k++)
+      if (isOutside(vector[k], range[0], range[1], slack)) return rangeFlag(row, name, [vector[k], ...range]);
+    return [];
+  });
 }
 
 /** The rows with `null` for each number in another unit than its column's, which could not be read. */

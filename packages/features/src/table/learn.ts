@@ -106,25 +106,32 @@ export function vectorSpread(
   return !isConstant && variance > 0 && variance < Infinity ? Math.sqrt(variance) : 1;
 }
 
-/** The vectors' mean. Their length is the commonest among the first, so that an error names the odd one. */
+/** The vectors' mean and range. Their length is the commonest among the first, so that an error names the odd one. */
 export function learnVector({
   column,
   values,
   rows,
   weights,
-}: TrainingColumn<ArrayLike<number>>): Pick<VectorColumn, "fill"> {
+}: TrainingColumn<ArrayLike<number>>): Pick<VectorColumn, "fill" | "range"> {
   const lengths = values.slice(0, 25).map(({ length }) => length);
   const countOf = (length: number): number => lengths.filter((other) => other === length && other > 0).length;
   const length = lengths.reduce((best, other) => (countOf(other) > countOf(best) ? other : best), 0);
   if (length === 0) throw badCell(rows[0] ?? 0, column.name, "expected a vector, such as [0.1, 0.2], got none");
   const mean = new Float64Array(length);
   const total = sum(gather(weights, rows));
+  let least = Infinity;
+  let most = -Infinity;
   for (const [k, row] of rows.entries()) {
     const vector = values[k];
     checkLength(vector, length, row, column.name);
-    for (let entry = 0; entry < length; entry++) mean[entry] += (weights[row] / total) * vector[entry];
+    for (let entry = 0; entry < length; entry++) {
+      const value = vector[entry];
+      mean[entry] += (weights[row] / total) * value;
+      if (value < least) least = value;
+      if (value > most) most = value;
+    }
   }
-  return { fill: Array.from(mean) };
+  return { fill: Array.from(mean), range: [least, most] };
 }
 
 /** The least value with half the weight at or below it. */

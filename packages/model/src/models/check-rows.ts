@@ -38,7 +38,7 @@ function checkNumbers(state: DecisionState, X: Rows): RowFlag[] {
   const { profile, steps, trainingRows } = state;
   const [first] = steps;
   const rows = toFittedWidth(X, first?.inputWidth ?? state.columns, state.origin.type === "libsvm");
-  if (profile) return eachValue(rows, rangeCheck(profile, slackAfter(trainingRows)));
+  if (profile) return rangeFlags(rows, profile, slackAfter(trainingRows));
   if (first instanceof Scaling)
     return eachValue(first.transform(rows), (row, column, scaled) => scaleFlags(row, column, scaled, trainingRows)[0]);
   // A linear kernel's one vector may be its weights, and a reduced set is no sample of the rows.
@@ -47,14 +47,14 @@ function checkNumbers(state: DecisionState, X: Rows): RowFlag[] {
   const { supportVectors } = state;
   const ofVectors = VECTOR_PROFILES.get(supportVectors) ?? profileOf(supportVectors);
   VECTOR_PROFILES.set(supportVectors, ofVectors);
-  return eachValue(rows, rangeCheck(ofVectors, VECTORS_SLACK));
+  return rangeFlags(rows, ofVectors, VECTORS_SLACK);
 }
 
 type Check = (row: number, column: number, value: number) => RowFlag | undefined;
 
-function rangeCheck({ columns, least, most }: Profile, slack: number): Check {
+function rangeFlags(rows: Matrix, { columns, least, most }: Profile, slack: number): RowFlag[] {
   const index = new ColumnIndex(columns);
-  return (row, column, value) => {
+  const check: Check = (row, column, value) => {
     const position = index.positionOf(column);
     const k = position < 0 ? columns.length : position;
     // A column that is constant in the support vectors need not have been so in the other rows.
@@ -62,15 +62,25 @@ function rangeCheck({ columns, least, most }: Profile, slack: number): Check {
     if (!isKnown || !isOutside(value, least[k], most[k], slack)) return undefined;
     return rangeFlag(row, column, [value, least[k], most[k]]);
   };
+  const neverZero = columns.filter((column, k) => (least[k] > 0 || most[k] < 0) && check(0, column, 0));
+  return eachValue(rows, check, neverZero);
 }
 
-function eachValue(rows: Matrix, check: Check): RowFlag[] {
+/** A sparse row does not store its zeros, so those are checked only in the columns `neverZero`, which rise. */
+function eachValue(rows: Matrix, check: Check, neverZero: ArrayLike<number> = []): RowFlag[] {
   const flags: RowFlag[] = [];
+  const visit = (row: number, column: number, value: number): void => {
+    const found = check(row, column, value);
+    if (found) flags.push(found);
+  };
   forEachRow(rows, (row, columns, values) => {
+    let next = 0;
     for (let k = 0; k < values.length; k++) {
-      const found = check(row, columns[k], values[k]);
-      if (found) flags.push(found);
+      for (; next < neverZero.length && neverZero[next] <= columns[k]; next++)
+        if (neverZero[next] < columns[k]) visit(row, neverZero[next], 0);
+      visit(row, columns[k], values[k]);
     }
+    while (next < neverZero.length) visit(row, neverZero[next++], 0);
   });
   return flags;
 }
