@@ -137,7 +137,7 @@ test.each([
   [[TRAIN, "--test", file("duplicate-index.svm")], 1, /duplicate-index.svm: line 1/],
   [[file("plain.svm"), "--test", file("zero-based.svm")], 1, /--zero-based/],
   [["missing.svm"], 1, /cannot read missing.svm: no such file/],
-  [["-"], 1, /2 classes, got 1/],
+  [["-"], 1, /only one class, 1.*TOO_FEW_CLASSES/],
   [["kept.json"], 1, /also an input/],
   [[TRAIN, "-o", "nowhere/m.json"], 1, /cannot write nowhere/],
   [[TRAIN, "-C", "-1"], 2, /C must be/],

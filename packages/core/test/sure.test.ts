@@ -1,4 +1,13 @@
-import { evaluateModel, loadModel, predictWithScores, reduceModel, toBytes, trainModel } from "@svm/core";
+import {
+  evaluateModel,
+  loadModel,
+  predictWithScores,
+  reduceModel,
+  refit,
+  toBytes,
+  toLibsvmModel,
+  trainModel,
+} from "@svm/core";
 import { Random } from "@svm/linalg";
 import { expect, test } from "vitest";
 
@@ -55,6 +64,21 @@ test("a flagged row is never sure, and the cut-off goes when the predictions cha
   const full = (await trainModel(data, { minAccuracy: 0.9, holdOut: 0 })).model;
   const reduced = reduceModel(full, data.X, { vectors: 4, iterations: 0 });
   expect([reduced.sure, reduced.report.warnings.at(-1).code]).toEqual([null, "SURE_DROPPED"]);
+});
+
+test("the cut-off is kept, or its loss is said", async () => {
+  const data = sample(100, 2, 1);
+  const numbered = { X: data.X, y: data.y.map((label) => Number(label === data.y[0])) };
+  const { model } = await trainModel(numbered, { estimator: "LinearSVC", scale: "none", minAccuracy: 0.7, holdOut: 0 });
+  const codes = ({ report }) => report.warnings.map(({ code }) => code);
+  expect(loadModel(toBytes(model, { float32: true })).sure).toEqual(model.sure);
+  const moved = loadModel(JSON.stringify(model.withThreshold(0.2)));
+  expect([codes(model), codes(moved)]).toEqual([[], ["SURE_DROPPED"]]);
+  const again = await refit(moved, numbered);
+  expect([again.threshold.decision, again.sure.minAccuracy, codes(again)]).toEqual([0.2, 0.7, []]);
+  const warned: string[] = [];
+  toLibsvmModel(model, {}, { onWarning: ({ code }) => warned.push(code) });
+  expect(warned).toEqual(["LEFT_OUT"]);
 });
 
 test("what cannot be reached is said, and what makes no sense is refused", async () => {

@@ -15,7 +15,7 @@ import writeFileAtomic from "write-file-atomic";
 import { isSameFile } from "../input/bytes.js";
 import { Interrupted, untilInterrupted } from "../interrupt.js";
 import { inWorkingFolder, ioError } from "../io.js";
-import { printMessage } from "../terminal/print.js";
+import { printMessage, printWarnings } from "../terminal/print.js";
 
 /** Finds out before a long fit that its result could not be saved, or would replace its own input. */
 export function checkWritable(path: string, inputs: readonly (string | undefined)[]): void {
@@ -37,7 +37,9 @@ export function checkWritable(path: string, inputs: readonly (string | undefined
 /** As JSON, or with a `header` as a LIBSVM model file. */
 export function serialise(model: AnyModel, header?: Partial<LibsvmHeader>, options?: SaveOptions): string {
   try {
-    return header ? toLibsvmModel(model as Model, header) : `${toJson(model, options)}\n`;
+    return header
+      ? toLibsvmModel(model as Model, header, { onWarning: (each) => printWarnings([each]) })
+      : `${toJson(model, options)}\n`;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new SvmError(

@@ -1,6 +1,6 @@
 import type { Rows } from "@svm/features";
 import type { RuntimeSource } from "@svm/kernels/internal";
-import { describe, SvmError } from "@svm/linalg";
+import { describe, remedy, SvmError, warning } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import { checkLabels, checkScorable } from "@svm/metrics/internal";
 import { trainingFits } from "../decisions/training-fit.js";
@@ -9,6 +9,7 @@ import { restProbabilities } from "../multiclass/rest.js";
 import { couple, coupleInOrder } from "../probability/coupling.js";
 import { logistic } from "../probability/sigmoid.js";
 import { generate, logOddsOf } from "../state/machine.js";
+import { withWarnings } from "../state/report.js";
 import { withoutThresholdRules } from "../state/settings.js";
 import type { ClassifierState } from "../state/state.js";
 import { checkHasProbabilities, checkIsFitted, libsvmOrder, oneMachine, predictsByDecision } from "../state/state.js";
@@ -154,11 +155,20 @@ export class Classifier<L extends Label = Label, Input extends Rows = Rows> exte
 
   /**
    * For two classes: a model that predicts `classes[1]` where the decision is at least this number. It also takes what
-   * `chooseThreshold` returns. Decisions and probabilities stay as they are. `sure` is lost, since it was for the old threshold.
+   * `chooseThreshold` returns. Decisions and probabilities stay as they are. `sure` is lost, since it was for the old threshold,
+   * and `report.warnings` then says so.
    */
   withThreshold(threshold: ThresholdInput): this {
-    const settings = withoutThresholdRules(this.state.settings);
-    return withState(this, { threshold: toThreshold(threshold, this.classes), sure: undefined, settings });
+    const { sure, report, settings } = this.state;
+    const finding = "The model calls no row sure, since the cut-off was set for another threshold.";
+    return withState(this, {
+      threshold: toThreshold(threshold, this.classes),
+      sure: undefined,
+      settings: withoutThresholdRules(settings),
+      report: sure
+        ? withWarnings(report, [warning("SURE_DROPPED", finding, remedy("Refit it for a new one"))])
+        : report,
+    });
   }
 
   /** For two classes: α, ξ and the KKT state of each training row. */

@@ -1,6 +1,17 @@
 // From a model to a LIBSVM file on which `svm-predict` answers as the model does.
 
-import { CsrMatrix, checkOptions, forEachRow, oneOf, type Rule, range, SvmError } from "@svm/linalg";
+import {
+  CsrMatrix,
+  checkOptions,
+  FUNCTION,
+  forEachRow,
+  oneOf,
+  type Rule,
+  range,
+  SvmError,
+  type Warning,
+  warning,
+} from "@svm/linalg";
 import type { FittedModel } from "../../models/fitted-model.js";
 import { checkModel } from "../../models/fitted-model.js";
 import type { Model } from "../../models/model.js";
@@ -19,8 +30,14 @@ type FileMachines = Omit<LibsvmFile, "svmType" | "kernel" | "vectors"> & { reado
 /**
  * The text of a LIBSVM model file. `header` gives what the model cannot tell: that it is a ν model, the probability
  * parameters of a regression or a one-class model, or an order of labels, which then breaks ties in LIBSVM's way.
+ * `onWarning` is told of intervals or a cut-off for sure rows, which the file lacks.
  */
-export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}): string {
+export function toLibsvmModel(
+  model: Model,
+  header: Partial<LibsvmHeader> = {},
+  options: { readonly onWarning?: (warning: Warning) => void } = {},
+): string {
+  const { onWarning } = checkOptions<typeof options>("toLibsvmModel", options, { onWarning: FUNCTION });
   const { state } = checkModel<FittedModel>(model);
   if (state.kind === "multi-label")
     throw new SvmError("NOT_AVAILABLE", "A LIBSVM model file cannot hold a multi-label model. Keep it as JSON.");
@@ -31,6 +48,10 @@ export function toLibsvmModel(model: Model, header: Partial<LibsvmHeader> = {}):
     state.kind === "classifier"
       ? pairMachines(state, exported, given.labels, !!parameters)
       : onlyMachine(state, exported, parameters);
+  const leftOut =
+    (state.kind === "regressor" && state.intervals && "prediction intervals") ||
+    (state.kind === "classifier" && state.sure && "cut-off for sure rows");
+  if (leftOut) onWarning?.(warning("LEFT_OUT", `The LIBSVM file has the model's predictions, but not its ${leftOut}.`));
   const svmType = given.svmType ?? LIBSVM_KINDS[state.kind].types[0];
   return printFile({ svmType, kernel: state.kernel, ...machines, vectors: vectorsOf(exported, state.zeroBased, rows) });
 }
