@@ -21,7 +21,7 @@ const FIREFOX = "/usr/bin/firefox-esr";
 export const lacksFirefox: boolean = !process.env.SVM_TEST_ALL && !existsSync(FIREFOX);
 
 /** Drives the system's Firefox over WebDriver BiDi. With the site as its proxy, Firefox's own requests stay on this machine. */
-export async function launchFirefox(site: Site): Promise<Browser> {
+export async function launchFirefox(site: Site, downloadsPath?: string): Promise<Browser> {
   const { firefox } = await import("playwright-core");
   const { hostname, port } = new URL(site.url);
   const firefoxUserPrefs = {
@@ -35,7 +35,7 @@ export async function launchFirefox(site: Site): Promise<Browser> {
     "network.dns.disabled": true,
     "network.connectivity-service.enabled": false,
   };
-  return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs });
+  return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs, downloadsPath });
 }
 
 const TYPES: Record<string, string> = {

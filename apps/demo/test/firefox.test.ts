@@ -1,14 +1,21 @@
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { loadModel } from "@svm/core";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { lacksFirefox, launchFirefox } from "../../../test-support/browser.js";
 import { fixturePath } from "../../../test-support/data.js";
 import { countOf, isPainted, PATIENCE, pixelOf } from "./plot.js";
-import { downloaded, downloadedModel, figureOf, press, useSite } from "./site.js";
+import { downloaded, figureOf, press, useSite } from "./site.js";
 import { table, upload, uploadNewRows } from "./uploads.js";
 
 describe.skipIf(lacksFirefox)("in Firefox", () => {
-  const open = useSite({}, launchFirefox);
+  let downloads: string;
+  const open = useSite({}, (site) => {
+    downloads = mkdtempSync(join(tmpdir(), "svm-firefox-"));
+    return launchFirefox(site, downloads);
+  });
+  afterAll(() => rmSync(downloads, { recursive: true, force: true }));
 
   test("the playground draws, drags, undoes, steps, searches and exports", async () => {
     const page = await open("preset=blank&kernel=linear&hard=true");
@@ -20,12 +27,14 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
     await page.mouse.up();
     expect(Number(await figureOf(page, "width"))).toBeCloseTo(1.5, 1);
     await expect.poll(() => isPainted(page, 1, 0, 1), PATIENCE).toBe(true);
-    expect(
-      loadModel(await downloadedModel(page)).predict([
+    // Playwright is not told of this download in Firefox, so the test waits for the file.
+    await press(page, "Download model");
+    const predicted = () =>
+      loadModel(readFileSync(join(downloads, "model.json"), "utf8")).predict([
         [0.1, 0],
         [0.4, 0],
-      ]),
-    ).toEqual([0, 1]);
+      ]);
+    await expect.poll(predicted, PATIENCE).toEqual([0, 1]);
     await press(page, "Undo");
     expect(Number(await figureOf(page, "width"))).toBeCloseTo(1, 1);
     await press(page, "Moons");

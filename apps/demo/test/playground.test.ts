@@ -216,7 +216,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
       expect(await page.innerText(".point-card")).toMatch(/picked up \(−0.5, 0.16\)/);
       await plot.press("Escape");
       await plot.press("n");
-      expect(await page.innerText(".point-card")).toMatch(/vector \(−0.5, 0\)/);
+      expect(await page.innerText(".point-card")).toMatch(/(?<!picked up) \(−0.5, 0\)/);
     });
 
     test("keeps the focus on Step at the last step, and slides C and γ back", async () => {

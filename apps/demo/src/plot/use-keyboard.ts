@@ -1,6 +1,6 @@
 // The keyboard on the plot. It has a cursor, which selects the point that it comes near.
 
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Position } from "../fitting/messages.js";
 import type { Point } from "../scene/scene.js";
 import { nearest, type Selection, snap, type Tool } from "./use-selection.js";
@@ -29,6 +29,10 @@ export function useKeyboard(
   const { row, grip } = selection;
   const placeOf = (some: number): Position => [points[some].x, points[some].y];
   const at = cursor ?? (row === undefined ? [0, 0] : placeOf(row));
+  useLayoutEffect(() => {
+    // An edit or an undo may leave a point under the cursor, and Delete must erase only one that is seen to be selected.
+    if (cursor && row === undefined) selection.select(nearest(points, cursor, STRIDE));
+  }, [points]);
 
   function stride([across, up]: Position, length: number): void {
     const to: Position = [snap(at[0] + length * across), snap(at[1] + length * up)];
@@ -63,7 +67,7 @@ export function useKeyboard(
     else if (key === "Enter" || key === " ") press();
     else if (key === "Delete" || key === "Backspace") {
       selection.finish();
-      selection.erase(row ?? (cursor && nearest(points, cursor, STRIDE)));
+      selection.erase(row);
     } else if (key.toLowerCase() === "n" && points.length > 0) goToNext(shiftKey);
     else if (["1", "2", "3"].includes(key)) setTool(Number(key) - 1);
     else if (key === "Escape") selection.cancel();
