@@ -6,7 +6,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { lacksFirefox, launchFirefox } from "../../../test-support/browser.js";
 import { fixturePath } from "../../../test-support/data.js";
 import { countOf, isPainted, PATIENCE, pixelOf } from "./plot.js";
-import { downloaded, figureOf, press, useSite } from "./site.js";
+import { figureOf, press, useSite } from "./site.js";
 import { table, upload, uploadNewRows } from "./uploads.js";
 
 describe.skipIf(lacksFirefox)("in Firefox", () => {
@@ -16,6 +16,8 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
     return launchFirefox(site, downloads);
   });
   afterAll(() => rmSync(downloads, { recursive: true, force: true }));
+  // Playwright is not told of Firefox's downloads, so the tests wait for the files.
+  const saved = (name: string): string => readFileSync(join(downloads, name), "utf8");
 
   test("the playground draws, drags, undoes, steps, searches and exports", async () => {
     const page = await open("preset=blank&kernel=linear&hard=true");
@@ -27,10 +29,9 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
     await page.mouse.up();
     expect(Number(await figureOf(page, "width"))).toBeCloseTo(1.5, 1);
     await expect.poll(() => isPainted(page, 1, 0, 1), PATIENCE).toBe(true);
-    // Playwright is not told of this download in Firefox, so the test waits for the file.
     await press(page, "Download model");
     const predicted = () =>
-      loadModel(readFileSync(join(downloads, "model.json"), "utf8")).predict([
+      loadModel(saved("model.json")).predict([
         [0.1, 0],
         [0.4, 0],
       ]);
@@ -83,6 +84,7 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
     await page.getByText('line 3: "b" lies well past its training range').waitFor();
     await press(page, "1");
     expect(await page.locator(".why dt").first().innerText()).toBe("a = 0.9");
-    expect(await downloaded(page, "Download predictions")).toMatch(/^row,prediction,score,flags\n1,up,/);
+    await press(page, "Download predictions");
+    await expect.poll(() => saved("predictions.csv"), PATIENCE).toMatch(/^row,prediction,score,flags\n1,up,/);
   });
 });
