@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -255,6 +256,10 @@ describe("a strict TypeScript project with every library", () => {
   });
 
   test("gets the types that its data implies, and is told of misspellings", () => {
+    // The addon is optional, so no other package's declarations may need it.
+    const addon = join(app, "node_modules/@svm/native");
+    renameSync(addon, `${addon}-absent`);
+    onTestFinished(() => renameSync(`${addon}-absent`, addon));
     copyFileSync(`${ROOT}test/types/inference.ts`, join(app, "inference.ts"));
     expect(typeErrors(app, ["inference.ts"])).toEqual([]);
   });

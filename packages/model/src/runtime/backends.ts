@@ -12,10 +12,15 @@ export type BackendOption = "auto" | BackendName;
 
 export const BACKEND: Rule = oneOf("auto", "native", "wasm", "plain");
 
+/** What this package uses of the addon. Our declarations must not import its own types, since it may not be installed. */
+interface NativeKernels {
+  readonly kernels: KernelBackend;
+}
+
 /** The loaded addon, or why there is none. */
 let native: Native.NativeBackend | string | undefined;
 
-export function nativeBackend(): Native.NativeBackend | string {
+export function nativeBackend(): NativeKernels | string {
   native ??= loadNative();
   return native;
 }
