@@ -54,8 +54,11 @@ public:
     const auto expected = std::is_same_v<Value, int32_t> ? napi_int32_array
                           : sizeof(T) == 4               ? napi_float32_array
                                                          : napi_float64_array;
-    require(napi_get_typedarray_info(env, next(), &type, &length, &data, &buffer, &offset) == napi_ok &&
-                type == expected,
+    const napi_value value = next();
+    // A small array moves when its buffer is first asked for. Asked for both at once, Bun 1.2 gives the old address.
+    require(napi_get_typedarray_info(env, value, &type, &length, nullptr, &buffer, &offset) == napi_ok &&
+                type == expected &&
+                napi_get_typedarray_info(env, value, nullptr, nullptr, &data, nullptr, nullptr) == napi_ok,
             "expected another type of array");
     require(napi_is_arraybuffer(env, buffer, &isOwn) == napi_ok && (isOwn || mayBeShared),
             "an array is in shared memory");

@@ -29,7 +29,7 @@ for (const [name, make] of Object.entries(estimators)) {
   const [first, ...others] = models.map((model) => model.decisionFunction(X));
   for (const { report } of models) assert.equal(report.backend, "native");
   for (const decisions of others) assert.deepEqual(decisions, first, `${name}: threads changed the result`);
-  const error = Math.max(...expected.map((value, i) => Math.abs(value - first[i])));
-  assert.ok(error < 1e-3, `${name}: the decisions differ from the plain loops' by ${error}`);
+  for (const [i, value] of expected.entries())
+    assert.ok(Math.abs(value - first[i]) < 1e-3, `${name}: row ${i} has the decision ${first[i]}, not ${value}`);
 }
 console.log(`${platformName()} works, with ${instructionSet()}.`);
