@@ -49,10 +49,10 @@ async function svmCommand([first]: readonly string[]): Promise<Command> {
       outputError: (message, write) => write(withoutPasswords(message)),
     })
     .exitOverride();
-  // Loading the library takes longer than Node takes to start, so only the help and a mistyped name load every command.
-  const named = ["-V", "--version"].includes(first) ? [] : COMMANDS.has(first) ? [first] : [...COMMANDS.keys()];
+  // Only the help and a mistyped name need every command loaded.
   for (const [name, load] of COMMANDS)
-    if (named.includes(name)) program.addCommand((await load(program)).copyInheritedSettings(program));
+    if (name === first || !COMMANDS.has(first))
+      program.addCommand((await load(program)).copyInheritedSettings(program));
   return program;
 }
 

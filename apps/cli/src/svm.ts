@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { main } from "./main.js";
+import manifest from "../package.json" with { type: "json" };
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` may stop early, which is no failure.
@@ -11,4 +11,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 // Past a limit on file size, the write must fail with an error. The signal would end the process in silence.
 process.on("SIGXFSZ", () => {});
 
-process.exitCode = await main(process.argv.slice(2), process);
+const argv = process.argv.slice(2);
+// Scripts ask for the version to see whether the command is there, and the answer needs nothing loaded.
+if (argv.length === 1 && ["--version", "-V"].includes(argv[0])) process.stdout.write(`${manifest.version}\n`);
+else process.exitCode = await (await import("./main.js")).main(argv, process);

@@ -1,5 +1,5 @@
 import { type AnyModel, SvmError, withDecisions } from "@svm/core";
-import { type Gpu, openGpu } from "@svm/gpu";
+import type { Gpu } from "@svm/gpu";
 import type { Command } from "commander";
 import { printWarnings } from "../terminal/print.js";
 import { type Dataset, withLineNumbers } from "./dataset.js";
@@ -21,7 +21,7 @@ export async function withGpu(flags: GpuFlags, work: (gpu: Gpu | undefined) => P
   const { gpuMemoryMb: memoryMb } = flags;
   if (memoryMb !== undefined && !(flags.gpu && memoryMb > 0))
     throw new SvmError("INVALID_OPTION", "--gpu-memory-mb needs --gpu, and a number above 0.");
-  const gpu = flags.gpu ? await openGpu({ memoryMb }) : undefined;
+  const gpu = flags.gpu ? await (await import("@svm/gpu")).openGpu({ memoryMb }) : undefined;
   if (gpu?.isSoftware) {
     const message = `The only GPU found is ${gpu.name}, which is simulated on the CPU. It is far quicker without --gpu.`;
     printWarnings([{ code: "SOFTWARE_GPU", message }]);
