@@ -49,7 +49,10 @@ def fit_and_predict():
     model, fit_seconds = timed(fit)
     predicted, predict_seconds = timed(lambda: model.predict(X_test))
     quality = np.mean((predicted - y_test) ** 2 if trial["estimator"] == "SVR" else predicted == y_test)
-    return {"fit": fit_seconds, "predict": predict_seconds, "quality": float(quality)}
+    reply = {"fit": fit_seconds, "predict": predict_seconds, "quality": float(quality)}
+    if trial["estimator"] == "LinearSVC":
+        reply["again"] = statistics.median(timed(lambda: model.predict(X_test))[1] for _ in range(5))
+    return reply
 
 
 def multiply():

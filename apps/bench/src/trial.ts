@@ -42,6 +42,8 @@ export interface Trial extends Problem {
 export interface Reply {
   readonly fit: number;
   readonly predict: number;
+  /** The median of the next few predictions, which a linear model alone makes. */
+  readonly again: number;
   readonly read: number;
   /** The share of test rows that is right, or their mean squared error. */
   readonly quality: number;

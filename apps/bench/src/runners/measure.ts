@@ -1,5 +1,5 @@
 import { type Estimator, LinearSVC, type Matrix, SVC, SVR } from "@svm/core";
-import { qualityOf, timed } from "../statistics.js";
+import { median, qualityOf, timed } from "../statistics.js";
 import type { Problem, Reply } from "../trial.js";
 
 type Rows = { readonly X: Matrix; readonly y: ArrayLike<number> };
@@ -22,6 +22,9 @@ export async function fitAndPredict(
   return {
     fit,
     predict,
+    ...(problem.estimator === "LinearSVC" && {
+      again: median(Array.from({ length: 5 }, () => timed(() => model.predict(test.X))[1])),
+    }),
     quality: qualityOf(problem.estimator, predicted, test.y),
     objective: dualObjective ?? NaN,
     converged,

@@ -8,28 +8,33 @@ import { embeddings, prepare, tallRows, type Workload } from "../workloads.js";
 /** A test score may be this far below the peer's. */
 const SCORE_MARGIN = 0.005;
 
+const PARTS = [
+  ["fit", "to fit a linear model"],
+  ["predict", "for its first prediction"],
+  ["again", "for a later prediction"],
+] as const;
+
 /** The first fit and prediction of the default `LinearSVC`, against the quicker of scikit-learn's two losses. */
 export async function linearSuite(session: Session, scale: number): Promise<void> {
   const published = session.workloads.filter(({ name }) => references.linear.some((other) => other.name === name));
-  const rows: string[][] = [];
-  const fitRatios: number[] = [];
-  const predictRatios: number[] = [];
+  const names: string[] = [];
+  const replies: Reply[][][] = [];
   for (const workload of [...published, tallRows(Math.ceil(200_000 * scale)), embeddings(Math.ceil(20_000 * scale))]) {
-    const [own, peer] = await compare(session, workload);
-    const milliseconds = (part: "fit" | "predict", ratios: number[]): string[] => {
-      const [ours, theirs = NaN] = [own, peer].map((list) => list && 1000 * median(list.map((reply) => reply[part])));
-      ratios.push(theirs / ours);
-      return [figure(ours), figure(theirs), times(theirs / ours)];
-    };
-    const scores = [own, peer].map((list) => list?.[0].quality.toFixed(4) ?? "-");
-    rows.push([workload.name, ...milliseconds("fit", fitRatios), ...milliseconds("predict", predictRatios), ...scores]);
+    names.push(workload.name);
+    replies.push(await compare(session, workload));
   }
-  const [fitMean, predictMean] = [fitRatios, predictRatios].map((ratios) => times(geometricMean(ratios)));
-  printTable(
-    "Milliseconds for a linear model",
-    ["", "fit", "scikit-learn", "ratio", "predict", "scikit-learn", "ratio", "accuracy", "scikit-learn"],
-    [...rows, ["geometric mean", "", "", fitMean, "", "", predictMean]],
-  );
+  for (const [part, title] of PARTS) {
+    const pairs = replies.map((both) => both.map((list) => 1000 * median(list.map((reply) => reply[part]))));
+    const ratios = pairs.map(([own, peer = NaN]) => peer / own);
+    const rows = pairs.map(([own, peer], k) => [names[k], figure(own), figure(peer), times(ratios[k])]);
+    printTable(
+      `Milliseconds ${title}`,
+      ["", "ours", "scikit-learn", "ratio"],
+      [...rows, ["geometric mean", "", "", times(geometricMean(ratios))]],
+    );
+  }
+  const scores = replies.map((both, k) => [names[k], ...both.map(([{ quality }]) => quality.toFixed(4))]);
+  printTable("The share of test rows that is right", ["", "ours", "scikit-learn"], scores);
 }
 
 /** Our replies, and then the peer's if it is installed. */
