@@ -157,18 +157,30 @@ private:
 #pragma GCC unroll 6
     for (int i = 0; i < groupRows; i++) x[i] = valuesOf(tile.rows, tile.list[min(first + i, tile.count - 1)]);
     const size_t columns = kernel.width;
-    for (int i = 0; from == 0 && columns >= 64 && i < groupRows; i++) {
-      const W* next = valuesOf(tile.rows, tile.list[min(first + groupRows + i, tile.listed - 1)]);
-      for (int k = 0; k < 64; k += 16) __builtin_prefetch(next + k);
-    }
     const W* y = lines + from * width;
-    for (size_t k = 0; k < columns; k++, y += vectors * width) {
+    const auto addColumn = [&](size_t k) __attribute__((always_inline)) {
 #pragma GCC unroll 6
       for (int i = 0; i < groupRows; i++) {
 #pragma GCC unroll 4
         for (int j = 0; j < count; j++) sums[i][j] = Term::add(sums[i][j], splat(x[i][k]), load(y + j * width));
       }
+      y += vectors * width;
+    };
+    size_t k = 0;
+    if (columns >= 64) {
+      // Long rows come from main memory, so the next group's are fetched while this one is summed: a cache line of each
+      // for every run of columns. Where two calls share a group, they take turns at the lines.
+      constexpr size_t perLine = 64 / sizeof(W), run = vectors > groupVectors ? 2 * perLine : perLine;
+      const W* next[groupRows];
+      for (int i = 0; i < groupRows; i++)
+        next[i] = valuesOf(tile.rows, tile.list[min(first + groupRows + i, tile.listed - 1)]) + (from > 0) * perLine;
+      for (; k + run <= columns; k += run) {
+        for (int i = 0; i < groupRows; i++) __builtin_prefetch(next[i] + k, 0, 2);
+#pragma GCC unroll 4
+        for (size_t at = 0; at < run; at++) addColumn(k + at);
+      }
     }
+    for (; k < columns; k++) addColumn(k);
 #pragma GCC unroll 6
     for (int i = 0; i < groupRows; i++) {
       const W norm = normOf(tile.rows, tile.list[min(first + i, tile.count - 1)]);
