@@ -48,7 +48,7 @@ test("a model that was saved without folding keeps its accents", () => {
   const rows = [{ c: "bán👍" }, { c: "bạn" }, { c: "ban" }];
   const encoder = new TableEncoder({ types: { c: "text" }, text: { fold: false } });
   const saved = JSON.stringify(new Pipeline([encoder, new LinearSVC()]).fit(rows, [1, 2, 3]));
-  expect(saved).not.toContain("fold");
+  expect(JSON.stringify(JSON.parse(saved).steps)).not.toContain("fold");
   expect(loadModel(saved).predict(rows)).toEqual([1, 2, 3]);
 });
 

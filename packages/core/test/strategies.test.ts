@@ -15,7 +15,7 @@ import * as planning from "../src/training/plan.js";
 function fitsOf(estimators, staged) {
   const fits = [];
   // What `use` returns is run as steps, of which there are none here.
-  const keep = (fitted) => [fits.push(fitted)].slice(1);
+  const keep = (made) => [fits.push(...made.map(({ fitted }) => fitted))].slice(1);
   runSteps(fitPath(estimators, staged, ({ options }) => fitRuntime(options), keep));
   return fits;
 }

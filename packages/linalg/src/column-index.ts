@@ -13,14 +13,11 @@ function markUsed(columns: Int32Array, values: Float64Array, used: Uint8Array): 
  */
 export class ColumnIndex {
   readonly columns: Int32Array;
-  readonly #table: Int32Array | undefined;
+  /** Made at the first search, and `null` where it would be too large. */
+  #table: Int32Array | null | undefined;
 
   constructor(columns: Int32Array) {
     this.columns = columns;
-    const width = columns.length > 0 ? columns[columns.length - 1] + 1 : 0;
-    if (width > TABLE_COLUMNS + 16 * columns.length) return;
-    this.#table = new Int32Array(width).fill(-1);
-    for (let position = 0; position < columns.length; position++) this.#table[columns[position]] = position;
   }
 
   /** The columns that hold a value other than zero. */
@@ -40,7 +37,7 @@ export class ColumnIndex {
 
   /** The column's position in the list, or −1. */
   positionOf(column: number): number {
-    const table = this.#table;
+    const table = this.#table === undefined ? this.#makeTable() : this.#table;
     if (table) return column < table.length ? table[column] : -1;
     let low = 0;
     let high = this.columns.length - 1;
@@ -50,5 +47,14 @@ export class ColumnIndex {
       else high = middle;
     }
     return this.columns[low] === column ? low : -1;
+  }
+
+  #makeTable(): Int32Array | null {
+    const { columns } = this;
+    const width = columns.length > 0 ? columns[columns.length - 1] + 1 : 0;
+    const table = width > TABLE_COLUMNS + 16 * columns.length ? null : new Int32Array(width).fill(-1);
+    for (let position = 0; table && position < columns.length; position++) table[columns[position]] = position;
+    this.#table = table;
+    return table;
   }
 }

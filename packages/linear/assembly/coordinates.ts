@@ -54,8 +54,8 @@ export function sweepCoordinates(rows: Rows, s: Sweep, start: i32, end: i32): vo
     const gain = old * target - epsilon * abs(old) - (ridge * old * old) / 2;
     s.gap += cost * (s.softness > 0 ? miss * miss : miss) + old * f - gain;
 
-    const curvature = at(s.norms, row) + s.rho + ridge + 1e-300;
-    const best = min(max(max(old - above / curvature, 0) + min(old - below / curvature, 0), lower), upper);
+    const rate = 1 / (at(s.norms, row) + s.rho + ridge + 1e-300);
+    const best = min(max(max(old - above * rate, 0) + min(old - below * rate, 0), lower), upper);
     store<f64>(address<f64>(s.beta, row), best);
     const change = best - old;
     addTo(rows, row, change, sum);

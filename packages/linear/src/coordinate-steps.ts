@@ -28,7 +28,7 @@ export class CoordinateSteps {
   #anchor = 0;
   /** The rows that are not shrunk, in ascending order. */
   #active: Int32Array;
-  readonly #room: Int32Array;
+  readonly #rooms: Int32Array[];
   readonly #sweeper: Sweeper;
   readonly #isSettled: Int32Array;
   #worst = 0;
@@ -45,8 +45,8 @@ export class CoordinateSteps {
     this.vector = start ? vectorOf(design, beta) : new CentredVector(design.width);
     this.#problem = problem;
     this.#rows = rowsWithCost(problem);
-    this.#room = this.#rows.slice();
-    this.#active = this.#room;
+    this.#rooms = [new Int32Array(design.rows), new Int32Array(design.rows)];
+    this.#active = this.#rows;
     const { loops, norms, meanDots } = design;
     const isSettled = new Int32Array(design.rows);
     this.#sweeper = loops.sweeper({ targets, costs, norms, meanDots, beta, sum: this.vector.sum, isSettled });
@@ -103,7 +103,7 @@ export class CoordinateSteps {
     vector.total = scalars.total;
     vector.alongMean = scalars.alongMean;
     this.#worst = scalars.worst;
-    this.#active = unsettled(this.#active, this.#isSettled, this.#room);
+    this.#activate(this.#active);
     const drift = this.#problem.intercept === "free" ? this.#rho * this.vector.total : 0;
     this.#anchor += drift;
     // While b is still moving, the rows that it will soon affect must stay active.
@@ -124,31 +124,24 @@ export class CoordinateSteps {
     const { design, loss } = problem;
     const clear = this.#shrinkShare > 1000 ? Infinity : loss.epsilon + Math.max(this.#worst, this.#settledAt);
     design.loops.settle(problem, this.beta, decisions, clear, this.#isSettled);
-    this.#active = unsettled(this.#rows, this.#isSettled, this.#room);
+    this.#activate(this.#rows);
+  }
+
+  /** Makes those of `rows` that are not settled the active ones. The last two lists take turns in `#rooms`. */
+  #activate(rows: Int32Array): void {
+    const [room] = this.#rooms.reverse();
+    this.#active = room.subarray(0, this.#problem.design.loops.keepUnsettled(rows, this.#isSettled, room));
   }
 
   /** w, a feasible copy of β, and its dual objective. */
   point(): { weights: Float64Array; dualCoef: Float64Array; dualObjective: number } {
     const { design } = this.#problem;
     const dualCoef = this.beta.slice();
-    const weights = this.vector.toArray(design.mean);
-    let vector: CentredVector = Object.assign(new CentredVector(0), this.vector, { sum: this.vector.sum.slice() });
-    if (design.width > MANY_COLUMNS) {
-      // A column that no support vector has belongs at 0, but the steps leave a trace there, which a saved model would hold.
-      vector = vectorOf(design, dualCoef);
-      for (let j = 0; j < weights.length; j++) if (vector.sum[j] === 0) weights[j] = 0;
-    }
+    const isWide = design.width > MANY_COLUMNS;
+    // A column that no support vector has belongs at 0, but the steps leave a trace there, which a saved model would hold.
+    const vector = isWide ? vectorOf(design, dualCoef) : this.vector.copy();
+    const weights = vector.toArray(design.mean, isWide);
     balance(this.#problem, dualCoef, vector);
     return { weights, dualCoef, dualObjective: dualAt(this.#problem, dualCoef, vector) };
   }
-}
-
-/** Writes them to the start of `kept`, which `rows` may be. */
-function unsettled(rows: Int32Array, isSettled: Int32Array, kept: Int32Array): Int32Array {
-  let count = 0;
-  for (let k = 0; k < rows.length; k++) {
-    kept[count] = rows[k];
-    count += 1 - isSettled[rows[k]];
-  }
-  return kept.subarray(0, count);
 }

@@ -135,8 +135,7 @@ export class Design {
   #measure(counted: Int32Array): number {
     const { norms } = this;
     this.meanNorm = dot(this.mean, this.mean);
-    this.loops.measure(this.mean, this.meanDots, norms);
-    const total = sum(norms);
+    const { total, largest } = this.loops.measure(this.mean, this.meanDots, norms);
     const huge = total < 1e300 ? -1 : norms.findIndex((norm) => !(norm < 1e300));
     if (huge >= 0) {
       const message = `Row ${huge} has values too large to square in float64. Scale the features.`;
@@ -145,7 +144,8 @@ export class Design {
     const sample = new Float64Array(Math.min(counted.length, 101));
     const sorted = sample.map((_, k) => norms[counted[Math.floor((k * counted.length) / sample.length)]]).sort();
     const limit = OUTLIER_NORM_RATIO * sorted[Math.floor(0.9 * (sample.length - 1))] || Infinity;
-    const { capped, outliers } = cappedTotal(norms, counted, limit);
+    const isPlain = largest <= limit && counted === this.all;
+    const { capped, outliers } = isPlain ? { capped: total, outliers: 0 } : cappedTotal(norms, counted, limit);
     this.typicalNorm = counted.length > 0 ? capped / counted.length : 0;
     return outliers > 0 ? limit : Infinity;
   }
@@ -211,10 +211,15 @@ export class CentredVector {
     this.alongMean += factor * design.meanDots[row];
   }
 
-  toArray(mean: Float64Array): Float64Array {
+  copy(): CentredVector {
+    return Object.assign(new CentredVector(0), this, { sum: this.sum.slice() });
+  }
+
+  /** With `keepsZeros`, a column that none of the summed rows has stays 0. */
+  toArray(mean: Float64Array, keepsZeros: boolean = false): Float64Array {
     const { sum, total } = this;
     const weights = new Float64Array(sum.length);
-    for (let j = 0; j < sum.length; j++) weights[j] = sum[j] - total * mean[j];
+    for (let j = 0; j < sum.length; j++) if (!keepsZeros || sum[j] !== 0) weights[j] = sum[j] - total * mean[j];
     return weights;
   }
 }

@@ -68,8 +68,11 @@ export function penaltyAt({ intercept: mode }: LinearProblem, weights: Float64Ar
 
 /** `vector` must be Σ βᵢ(xᵢ − mean), and β feasible. */
 export function dualAt(problem: LinearProblem, beta: Float64Array, vector: CentredVector): number {
-  const { loops, mean } = problem.design;
-  return loops.totalGain(problem, beta) - penaltyAt(problem, vector.toArray(mean), vector.total);
+  const { loops, meanNorm } = problem.design;
+  const { total, alongMean } = vector;
+  // The terms of ½‖Σ βᵢxᵢ − Σβ · mean‖² that have the mean. Where that is not 0, a feasible Σβ is, so nothing cancels.
+  const centring = total * ((total * meanNorm) / 2 - alongMean);
+  return loops.totalGain(problem, beta) - penaltyAt(problem, vector.sum, total) - centring;
 }
 
 export function vectorOf(design: Design, beta: Float64Array): CentredVector {

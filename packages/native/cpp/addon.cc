@@ -88,6 +88,7 @@ NAPI_MODULE_INIT() {
       {"totalSlope", call<&LinearCalls::totalSlope>},
       {"takeExcess", call<&LinearCalls::takeExcess>},
       {"settle", call<&LinearCalls::settle>},
+      {"keepUnsettled", call<&LinearCalls::keepUnsettled>},
       {"shuffle", call<&LinearCalls::shuffle>},
       {"smooth", call<&LinearCalls::smooth>},
       {"sweep", call<&LinearCalls::sweep>},

@@ -29,12 +29,17 @@ public:
     return 0;
   }
 
+  // `facts` gets the sum of the norms, and the largest.
   double measure(Arguments& given) {
     LinearWork work(context, given.threads());
     const Matrix X = matrixOf(given);
     const double* mean = given.arrayOf<const double>(X.width);
     double* meanDots = given.arrayOf<double>(X.rows);
-    work.measure(X, mean, meanDots, given.arrayOf<double>(X.rows));
+    double *norms = given.arrayOf<double>(X.rows), *facts = given.arrayOf<double>(2);
+    work.measure(X, mean, meanDots, norms);
+    double total = 0, largest = 0;
+    for (int32_t row = 0; row < X.rows; row++) total += norms[row], largest = std::max(largest, norms[row]);
+    facts[0] = total, facts[1] = largest;
     return 0;
   }
 
@@ -74,6 +79,19 @@ public:
     const double clear = given.number();
     loops().settle(terms, rows, beta, decisions, clear, given.arrayOf<int32_t>(rows));
     return 0;
+  }
+
+  double keepUnsettled(Arguments& given) {
+    const size_t size = given.integer();
+    const auto rows = given.indices(size);
+    const int32_t* isSettled = given.arrayOf<const int32_t>(size);
+    int32_t* kept = given.arrayOf<int32_t>(rows.size);
+    size_t count = 0;
+    for (const int32_t row : rows) {
+      kept[count] = row;
+      count += isSettled[row] == 0;
+    }
+    return double(count);
   }
 
   double shuffle(Arguments& given) {

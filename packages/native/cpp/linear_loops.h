@@ -94,7 +94,7 @@ struct LinearLoops {
   size_t (*learn)(const Matrix&, const int32_t* order, size_t count, const SgdArrays&, SgdScalars&);
   double (*stepColumn)(const L1State&, int32_t column, double penalty);
   void (*addColumnTotals)(const Matrix&, const double* weights, const ColumnTotals&);
-  // Returns whether the rows' indices rise, and lie within the matrix.
+  // Returns whether the rows' indices rise within the matrix, and every output is finite.
   bool (*decide)(const Matrix&, Run, const Hyperplanes&, double* out);
 };
 

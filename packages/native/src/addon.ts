@@ -36,7 +36,9 @@ type RowNumbers = [targets: Float64Array, costs: Float64Array, norms: Float64Arr
 interface LinearCalls {
   multiply(...given: [...RowArguments, listed: Int32Array, v: Float64Array, shift: number, out: Float64Array]): void;
   addRows(...given: [...RowArguments, listed: Int32Array, factors: Float64Array, v: Float64Array]): void;
-  measure(...given: [...RowArguments, mean: Float64Array, meanDots: Float64Array, norms: Float64Array]): void;
+  measure(
+    ...given: [...RowArguments, mean: Float64Array, meanDots: Float64Array, norms: Float64Array, facts: Float64Array]
+  ): void;
   gram(...given: [...RowArguments, weights: Float64Array, out: Float64Array]): void;
   totalLoss(...given: [threads: number, ...TermArguments, decisions: Float64Array]): number;
   totalGain(...given: [threads: number, ...TermArguments, beta: Float64Array]): number;
@@ -52,6 +54,7 @@ interface LinearCalls {
   settle(
     ...given: [...TermArguments, beta: Float64Array, decisions: Float64Array, clear: number, isSettled: Int32Array]
   ): void;
+  keepUnsettled(size: number, rows: Int32Array, isSettled: Int32Array, kept: Int32Array): number;
   shuffle(rows: Int32Array, seed: number, order: Int32Array): void;
   smooth(
     ...given: [threads: number, ...TermArguments, ...smoothing: Float64Array[], sigma: number, step: number]

@@ -33,7 +33,11 @@ export function nativeLinear(addon: Addon, outOfMemory: OutOfMemory, stored: Sto
     gramCost: stored.indptr ? 1 / 3 : 1 / 40,
     multiply: (listed, v, shift, out) => addon.multiply(threads, ...X, listed, v, shift, out),
     addRows: (listed, factors, v) => allocating(outOfMemory, () => addon.addRows(threads, ...X, listed, factors, v)),
-    measure: (mean, meanDots, norms) => addon.measure(threads, ...X, mean, meanDots, norms),
+    measure(mean, meanDots, norms): ReturnType<RowLoops["measure"]> {
+      const facts = new Float64Array(2);
+      addon.measure(threads, ...X, mean, meanDots, norms, facts);
+      return { total: facts[0], largest: facts[1] };
+    },
     gram(weights): Float64Array {
       const out = new Float64Array((width + 1) ** 2);
       allocating(outOfMemory, () => addon.gram(threads, ...X, weights, out));
@@ -44,6 +48,7 @@ export function nativeLinear(addon: Addon, outOfMemory: OutOfMemory, stored: Sto
     totalSlope: (terms, decisions, shift) => addon.totalSlope(threads, ...termArguments(terms), decisions, shift),
     takeExcess: (...given) => addon.takeExcess(rows, ...given),
     settle: (terms, ...rest) => addon.settle(...termArguments(terms), ...rest),
+    keepUnsettled: (...given) => addon.keepUnsettled(rows, ...given),
     shuffle: addon.shuffle,
     smooth: (terms, { centre, decisions, change, beta, curvature }, sigma, step) =>
       addon.smooth(threads, ...termArguments(terms), centre, decisions, change, beta, curvature, sigma, step),

@@ -51,13 +51,14 @@ describe.skipIf(lacksNative)("the addon", () => {
     return {
       multiply: [2, ...matrix(), range(20), doubles(width), 0, doubles(20)],
       addRows: [2, ...matrix(), range(20), doubles(20), doubles(width)],
-      measure: [2, ...matrix(), doubles(width), ...byRow(2)],
+      measure: [2, ...matrix(), doubles(width), ...byRow(2), doubles(2)],
       gram: [2, ...matrix(), doubles(20), doubles((width + 1) ** 2)],
       totalLoss: [2, ...terms(), doubles(20)],
       totalGain: [2, ...terms(), doubles(20)],
       totalSlope: [2, ...terms(), doubles(20), 0],
       takeExcess: [20, ...byRow(2), 1, 1, doubles(20)],
       settle: [...terms(), ...byRow(2), 0, range(20)],
+      keepUnsettled: [20, range(20), range(20), range(20)],
       shuffle: [range(20), 1, range(20)],
       smooth: [2, ...terms(), ...byRow(5), 1, 0],
       sweep: [...matrix(), range(20), ...byRow(5), doubles(width), range(20), doubles(11)],
@@ -143,7 +144,7 @@ describe.skipIf(lacksNative)("the addon", () => {
       }
       addon.release(calls.block[0]);
     }
-    expect(outcomes.size).toBe(44);
+    expect(outcomes.size).toBe(46);
   });
 
   test("survives a damaged SMO state", () => {

@@ -62,9 +62,9 @@ describe.skipIf(lacksNative).each((addon?.instructionSets ?? ["none"]).map((set,
         const sum = v.slice();
         loops.multiply(listed, v, 0.5, products);
         loops.addRows(listed, byRow, sum);
-        loops.measure(v, meanDots, norms);
+        const { total, largest } = loops.measure(v, meanDots, norms);
         const lower = loops.gram(costs).filter((_, at) => at % (width + 1) <= at / (width + 1));
-        return [products, sum, meanDots, norms, lower];
+        return [products, sum, meanDots, norms, total, largest, lower];
       }));
 
     test.each([...MARGIN_LOSSES, "log"])("the sums of the %s loss", (name) =>
@@ -106,7 +106,9 @@ describe.skipIf(lacksNative).each((addon?.instructionSets ?? ["none"]).map((set,
           loops.shuffle(counted, seed, order);
           sweeper.sweep(order, scalars);
         }
-        return [order, beta, sum, isSettled, Object.values(scalars)];
+        const kept = new Int32Array(rows);
+        const active = kept.subarray(0, loops.keepUnsettled(counted, isSettled, kept));
+        return [order, beta, sum, isSettled, active, Object.values(scalars)];
       }, 1e-9),
     );
 

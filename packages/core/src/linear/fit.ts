@@ -1,11 +1,11 @@
 // What the linear estimators share: one design, a machine for each class against the rest, and the reports.
 
 import { offsetWarnings, scaleWarnings } from "@svm/features/internal";
-import { largestMagnitude, sum } from "@svm/linalg";
 import { Design } from "@svm/linear/internal";
 import type { LinearState } from "@svm/model";
 import { IMPORTED_REPORT, restCount } from "@svm/model/internal";
 import type { Steps } from "@svm/qp/internal";
+import { costsOf } from "../formulations/dual.js";
 import { type FitRuntime, linearBackendOf } from "../runtime/runtime.js";
 import type { FitInput, FitOptions, RunOptions } from "../training/options.js";
 import { now, trackProgress } from "../training/progress.js";
@@ -15,15 +15,17 @@ import { fitMachine, type LinearJob } from "./machine.js";
 import { SharedMachines } from "./shared-machines.js";
 
 export function* fitLinearMachines(
-  { X, started }: FitInput,
-  task: Omit<LinearJob, "deadline">,
+  { X, sampleWeights, started }: FitInput,
+  task: Omit<LinearJob, "deadline" | "costs">,
   { threads }: RunOptions,
   options: FitOptions,
   { cpu, timeLimit }: FitRuntime,
 ): Steps<LinearState> {
-  const job = { ...task, deadline: started + 1000 * timeLimit };
-  const { weights, targets, solver } = job;
+  const { weights, targets, solver } = task;
   const { loss, intercept, C, epsilon, method } = solver;
+  const isUnweighted = weights === sampleWeights && options.sampleWeight === undefined;
+  const costs = isUnweighted ? new Float64Array(X.rows).fill(C) : costsOf(weights, C);
+  const job = { ...task, costs, deadline: started + 1000 * timeLimit };
   const count = targets instanceof Float64Array ? 1 : restCount(targets.length);
   const { kernels, pool } = cpu(false);
   const workers = SharedMachines.workersFor(X, count, threads);
@@ -66,13 +68,12 @@ export function* fitLinearMachines(
     }
   });
   listener.onEnd();
-  const isUnweighted = sum(weights) === X.rows && largestMagnitude(weights) === 1;
   return linearState(machines, {
     columns: X.cols,
     trainingRows: X.rows,
     C,
     epsilon,
-    rowWeights: isUnweighted ? null : weights,
+    rowWeights: isUnweighted || weights.every((weight) => weight === 1) ? null : weights,
     zeroBased: options.zeroBased ?? null,
     solvedColumns: design.columns,
     objective: { loss, intercept, ...(method.name === "l1" && { penalty: "l1" }) },

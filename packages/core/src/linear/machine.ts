@@ -10,6 +10,8 @@ import { type LinearRun, type LinearSolver, solveLinear } from "./solvers.js";
 export interface LinearJob {
   readonly solver: LinearSolver;
   readonly weights: Float64Array;
+  /** C × `weights` */
+  readonly costs: Float64Array;
   /** A regression's targets, or the rows of each class. */
   readonly targets: Float64Array | readonly Int32Array[];
   /** On the clock of `now`, which all threads share. */
@@ -22,10 +24,10 @@ export function fitMachine(
   index: number,
   onEpoch?: LinearRun["onEpoch"],
 ): LinearMachine {
-  const { weights } = job;
+  const { weights, costs } = job;
   const begun = now();
   const targets = job.targets instanceof Float64Array ? job.targets : restTargets(job.targets, index, design.rows);
-  const run = { design, targets, weights, index, deadline: job.deadline - performance.timeOrigin, onEpoch };
+  const run = { design, targets, weights, costs, index, deadline: job.deadline - performance.timeOrigin, onEpoch };
   const solved = solveLinear(job.solver, run);
   return { ...solved, report: { ...solved.report, seconds: (now() - begun) / 1000 } };
 }

@@ -23,7 +23,6 @@ import {
 import type { Report } from "@svm/model";
 import type { SparseCoefficients } from "@svm/model/internal";
 import { spread } from "@svm/model/internal";
-import { costsOf } from "../formulations/dual.js";
 import type { LinearMachine } from "./assemble.js";
 import { sigmoidOf } from "./stream.js";
 
@@ -56,6 +55,7 @@ export interface LinearRun {
   readonly design: Design;
   readonly targets: Float64Array;
   readonly weights: Float64Array;
+  readonly costs: Float64Array;
   readonly index: number;
   readonly deadline: number;
   readonly onEpoch: ((epoch: number, objective: number, violation: number) => void) | undefined;
@@ -64,14 +64,14 @@ export interface LinearRun {
 export type LinearOutcome = Omit<LinearMachine, "report"> & { readonly report: Omit<Report, "seconds"> };
 
 export function solveLinear(solver: LinearSolver, run: LinearRun): LinearOutcome {
-  const { method, intercept, C, tol, maxEpochs, seed } = solver;
-  const { design, targets, weights, index, deadline, onEpoch } = run;
+  const { method, intercept, tol, maxEpochs, seed } = solver;
+  const { design, targets, weights, costs, index, deadline, onEpoch } = run;
   if (method.name === "perceptron") {
     const onProgress = ({ epoch, mistakes }: PerceptronProgress): void => onEpoch?.(epoch, mistakes, mistakes);
     return outcomeOf(trainPerceptron(design, targets, weights, { maxEpochs, deadline, seed, onProgress }));
   }
   const loss = lossOf(solver.loss as LossName, solver.epsilon);
-  const problem = { design, targets, costs: costsOf(weights, C), loss, intercept };
+  const problem = { design, targets, costs, loss, intercept };
   const limits = { tol, seed, maxEpochs, deadline, onProgress: gapListener(run) };
   if (method.name === "sgd") {
     const solution = descendStochastically(problem, method.settings, { ...limits, runsAll: method.runsAll });

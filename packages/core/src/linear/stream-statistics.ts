@@ -78,7 +78,11 @@ export function streamWarnings(
     const variance = meanSquare - ((sums[j] - zeros * centre) / rows) ** 2;
     return variance > 1e-12 * meanSquare + (4 * Number.EPSILON * centre) ** 2 ? Math.sqrt(variance) : 0;
   });
-  const warnings = spreadWarnings(range(origin.length), deviation, (j) => stored[j] / rows);
+  const warnings = spreadWarnings({
+    columns: range(origin.length),
+    deviations: deviation,
+    shares: Float64Array.from(stored, (count) => count / rows),
+  });
   const unseen = classes.find((_, code) => classCounts[code] === 0);
   // In a shuffled stream, so long a run of even the commonest class would be a rare chance.
   const isSorted = rows * (Math.max(...classCounts) / rows) ** longestRun < 1e-6;

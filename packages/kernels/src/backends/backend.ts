@@ -77,7 +77,7 @@ export interface Hyperplanes {
 export interface VectorBackend {
   readonly name: BackendName;
   packVectors(request: PackRequest, coefficients: Coefficients): PackedVectors;
-  /** out[r × outputs + o] = fₒ(row r). Tells whether the indices of a sparse `X`, which need not have been checked, are in order. */
+  /** out[r × outputs + o] = fₒ(row r). `X` need not have been checked: this tells whether its indices are in order, and every output finite. */
   decideLinear?(X: Matrix, planes: Hyperplanes, out: Float64Array, pool: ThreadPool | undefined): boolean;
 }
 

@@ -107,8 +107,8 @@ export interface RowLoops {
   multiply(listed: Int32Array, v: Float64Array, shift: number, out: Float64Array): void;
   /** v += Σ factors[k] · x, for the rows `listed[k]`. */
   addRows(listed: Int32Array, factors: Float64Array, v: Float64Array): void;
-  /** For each row, x·mean and ‖x − mean‖². */
-  measure(mean: Float64Array, meanDots: Float64Array, norms: Float64Array): void;
+  /** For each row, x·mean and ‖x − mean‖². Returns the sum and the largest of the latter. */
+  measure(mean: Float64Array, meanDots: Float64Array, norms: Float64Array): { total: number; largest: number };
   /** Σ weights[row] · zzᵀ, where z is a row with a 1 after it. Of the (width + 1)² entries, the lower triangle counts. */
   gram(weights: Float64Array): Float64Array;
   /** Σ Cᵢ loss(fᵢ, tᵢ) */
@@ -124,6 +124,8 @@ export interface RowLoops {
   takeExcess(costs: Float64Array, beta: Float64Array, excess: number, bound: number, changes: Float64Array): number;
   /** Marks the rows whose β is at a bound, and whose residual f − t holds it there by more than `clear`. */
   settle(terms: LossTerms, beta: Float64Array, decisions: Float64Array, clear: number, isSettled: Int32Array): void;
+  /** Writes the `rows` that are not settled to the start of `kept`, and returns their number. */
+  keepUnsettled(rows: Int32Array, isSettled: Int32Array, kept: Int32Array): number;
   /** Fills `order` with `rows` in a random order, which is the same on every back end. */
   shuffle(rows: Int32Array, seed: number, order: Int32Array): void;
   /** Sets β and the curvatures, and returns Σ β · change. */

@@ -22,3 +22,12 @@ export function shuffle(rows: Int32Array, seed: number, order: Int32Array): void
     }
   }
 }
+
+export function keepUnsettled(rows: Int32Array, isSettled: Int32Array, kept: Int32Array): number {
+  let count = 0;
+  for (let k = 0; k < rows.length; k++) {
+    kept[count] = rows[k];
+    count += 1 - isSettled[rows[k]];
+  }
+  return count;
+}

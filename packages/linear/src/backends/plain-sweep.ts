@@ -30,8 +30,9 @@ export function sweep(stored: StoredRows, arrays: SweepArrays, order: Int32Array
     const gain = old * target - epsilon * Math.abs(old) - (ridge * old * old) / 2;
     s.gap += cost * (softness > 0 ? miss * miss : miss) + old * f - gain;
 
-    const curvature = norms[row] + rho + ridge + 1e-300;
-    const best = Math.max(old - above / curvature, 0) + Math.min(old - below / curvature, 0);
+    // One over the curvature. This division need not wait for f.
+    const rate = 1 / (norms[row] + rho + ridge + 1e-300);
+    const best = Math.max(old - above * rate, 0) + Math.min(old - below * rate, 0);
     beta[row] = Math.min(Math.max(best, lower), upper);
     const change = beta[row] - old;
     addRow(stored, row, change, sum);

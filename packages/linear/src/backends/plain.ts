@@ -1,10 +1,10 @@
 // The loops in TypeScript. They run anywhere, and the other back ends are tested against them.
 
-import { dot } from "@svm/linalg";
+import { dot, largestMagnitude, sum } from "@svm/linalg";
 import { addRow, dotRow, type StoredRows, startOf } from "../rows.js";
 import type { RowLoops } from "./backend.js";
 import { stepColumns } from "./plain-l1.js";
-import { shuffle } from "./plain-order.js";
+import { keepUnsettled, shuffle } from "./plain-order.js";
 import { sweep } from "./plain-sweep.js";
 import { settle, smooth, takeExcess, totalGain, totalLoss, totalSlope } from "./plain-terms.js";
 
@@ -18,13 +18,17 @@ export function plainLinear(stored: StoredRows): RowLoops {
     addRows(listed, factors, v): void {
       for (let k = 0; k < listed.length; k++) if (factors[k] !== 0) addRow(stored, listed[k], factors[k], v);
     },
-    measure: (mean, meanDots, norms) => measure(stored, mean, meanDots, norms),
+    measure(mean, meanDots, norms): ReturnType<RowLoops["measure"]> {
+      measure(stored, mean, meanDots, norms);
+      return { total: sum(norms), largest: largestMagnitude(norms) };
+    },
     gram: (weights) => gram(stored, weights),
     totalLoss,
     totalGain,
     totalSlope,
     takeExcess,
     settle,
+    keepUnsettled,
     shuffle,
     smooth,
     sweeper: (arrays) => ({ arrays, sweep: (order, scalars) => sweep(stored, arrays, order, scalars), release() {} }),

@@ -19,14 +19,15 @@ const SPARE_WEIGHTS = 2 ** 20;
 
 /** `columns` is the width of the rows that the model was fitted on. */
 export function linearExpansion(
-  { columns: index, weights: machines }: LinearWeights,
+  { columns: columnIndex, weights: machines }: LinearWeights,
   intercepts: Float64Array,
   columns: number,
 ): Expansion {
   const outputs = machines.length;
-  const used = index.columns;
+  const used = columnIndex.columns;
   const span = Math.max(columns, (used.at(-1) ?? 0) + 1);
   const isByColumn = span <= 4 * used.length + SPARE_WEIGHTS / outputs;
+  const index = isByColumn ? undefined : columnIndex;
   const width = isByColumn ? span : used.length;
   const weights = allocate((width + 1) * outputs + 32, `A table of ${width}×${outputs} weights`);
   for (const [output, own] of machines.entries()) {
@@ -34,16 +35,18 @@ export function linearExpansion(
     else for (let k = 0; k < used.length; k++) weights[(isByColumn ? used[k] : k) * outputs + output] = own[k];
   }
   const planes = { width, weights, intercepts };
-  const evaluate: Expansion["evaluate"] = (X, runtime) => {
-    const rows = isByColumn ? X : byPosition(toMatrix(X), index);
-    const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
-    const decide = runtime?.kernels.decideLinear ?? decideLinear;
-    if (!spansItsValues(rows) || !decide(rows, planes, out, runtime?.pool)) return evaluate(toMatrix(X), runtime);
-    if (firstNonFinite(out) < 0) return out;
-    toMatrix(X);
-    return checkFinite(out, outputs);
+  const rowsOf = (X: Matrix): Matrix => (index ? byPosition(toMatrix(X), index) : X);
+  return {
+    evaluate(X, runtime) {
+      const out = allocate(X.rows * outputs, `A table of ${X.rows}×${outputs} decisions`);
+      const decide = runtime?.kernels.decideLinear ?? decideLinear;
+      const rows = rowsOf(X);
+      if (spansItsValues(rows) && decide(rows, planes, out, runtime?.pool)) return out;
+      // The check throws, or sorts a row's indices, or else a sum has overflowed.
+      decide(rowsOf(toMatrix(X)), planes, out, runtime?.pool);
+      return checkFinite(out, outputs);
+    },
   };
-  return { evaluate };
 }
 
 function spansItsValues(X: Matrix): boolean {
@@ -93,5 +96,5 @@ function decideLinear(X: Matrix, { width, weights, intercepts }: Hyperplanes, ou
     }
     start = end;
   }
-  return true;
+  return firstNonFinite(out) < 0;
 }

@@ -231,8 +231,9 @@ export class Classifier<L extends Label = Label, Input extends Rows = Rows> exte
 }
 
 function labelsBySign<L>(decisions: Float64Array, classes: readonly L[]): L[] {
-  const labels = new Array<L>(decisions.length);
-  for (let row = 0; row < labels.length; row++) labels[row] = classes[+(decisions[row] > 0)];
+  const [negative, positive] = classes;
+  const labels = new Array<L>(decisions.length).fill(negative);
+  for (let row = 0, count = labels.length; row < count; row++) if (decisions[row] > 0) labels[row] = positive;
   return labels;
 }
 

@@ -227,7 +227,7 @@ export abstract class FittedModel<
       const end = Math.min(first + batchSize, rows.rows);
       batches.push(fromDecisions(this.decide(rows, first, end), end - first));
     }
-    return ([] as Result[]).concat(...batches);
+    return batches.length === 1 ? batches[0] : ([] as Result[]).concat(...batches);
   }
 }
 

@@ -1,7 +1,8 @@
-// A linear model's decisions: out[row × outputs + o] = x·wₒ + bₒ, in one pass over the rows.
+// A linear model's decisions: out[row × outputs + o] = x·wₒ + bₒ, in one pass over the rows. Each sum runs in the order
+// of the columns, so a row gets the same bits whether it is dense or sparse.
 #pragma once
 
-#include "rows.h"
+#include "losses.h"
 
 namespace svm {
 namespace {
@@ -42,34 +43,57 @@ void decideTile(const Matrix& X, size_t row, const Hyperplanes& planes, size_t f
       out[(row + k) * outputs + first + o] = totals[k][o] + planes.intercepts[first + o];
 }
 
-bool decide(const Matrix& given, Run run, const Hyperplanes& planes, double* out) {
-  const Matrix X = given;
-  const size_t outputs = planes.outputs;
-  bool isSound = true;
-  for (size_t row = run.first; row < run.end; row++) {
-    const auto [start, end] = extentOf(X, row);
-    if (X.indptr) {
-      // One output is summed in the pass that checks the indices.
-      double sum = 0;
-      int32_t last = -1;
-      for (size_t at = start; at < end; at++) {
-        const int32_t column = X.indices[at];
-        isSound &= column > last;
-        last = column;
-        if (outputs == 1) sum += X.values[at] * planes.weights[min<uint32_t>(column, planes.width)];
-      }
-      isSound &= last < X.width && size_t(X.indptr[row]) == start && size_t(X.indptr[row + 1]) == end;
-      if (outputs == 1) out[row] = sum + planes.intercepts[0];
-    } else if (outputs == 1) {
-      out[row] = denseDot(X.values + start, planes.weights, min(X.width, planes.width)) + planes.intercepts[0];
-    }
-    if (outputs == 1) continue;
-    const bool isWhole = !X.indptr && row + decidedRows <= run.end;
-    for (size_t first = 0; first < outputs; first += decidedVectors * doubles)
-      (isWhole ? decideTile<decidedRows> : decideTile<1>)(X, row, planes, first, out);
-    if (isWhole) row += decidedRows - 1;
+// One output for `rows` dense rows, whose sums the processor adds side by side.
+template <size_t rows> void decideOne(const Matrix& X, size_t row, const Hyperplanes& planes, double* out) {
+  const double *x = X.values + row * X.width, *weights = planes.weights;
+  const size_t stride = X.width, width = min(X.width, planes.width);
+  double sums[rows] = {};
+  for (size_t j = 0; j < width; j++) {
+#pragma GCC unroll 8
+    for (size_t k = 0; k < rows; k++) sums[k] += x[k * stride + j] * weights[j];
   }
-  return isSound;
+  for (size_t k = 0; k < rows; k++) out[row + k] = sums[k] + planes.intercepts[0];
+}
+
+template <size_t rows> void decideMany(const Matrix& X, size_t row, const Hyperplanes& planes, double* out) {
+  for (size_t first = 0; first < size_t(planes.outputs); first += decidedVectors * doubles)
+    decideTile<rows>(X, row, planes, first, out);
+}
+
+// Tells whether the row's indices are sound. One output is summed in the pass that checks them.
+SVM_INLINE bool decideSparse(const Matrix& X, size_t row, const Hyperplanes& planes, double* out) {
+  const auto [start, end] = extentOf(X, row);
+  bool isSound = size_t(X.indptr[row]) == start && size_t(X.indptr[row + 1]) == end;
+  double sum = 0;
+  int32_t last = -1;
+  for (size_t at = start; at < end; at++) {
+    const int32_t column = X.indices[at];
+    isSound &= column > last;
+    last = column;
+    if (planes.outputs == 1) sum += X.values[at] * planes.weights[min<uint32_t>(column, planes.width)];
+  }
+  if (planes.outputs == 1) out[row] = sum + planes.intercepts[0];
+  else decideMany<1>(X, row, planes, out);
+  return isSound && last < X.width;
+}
+
+bool decide(const Matrix& matrix, Run run, const Hyperplanes& given, double* out) {
+  const Matrix X = matrix;
+  const Hyperplanes planes = given;
+  bool isSound = true;
+  size_t row = run.first;
+  if (X.indptr) {
+    for (; row < run.end; row++) isSound &= decideSparse(X, row, planes, out);
+  } else if (planes.outputs == 1) {
+    for (; row + 8 <= run.end; row += 8) decideOne<8>(X, row, planes, out);
+    for (; row < run.end; row++) decideOne<1>(X, row, planes, out);
+  } else {
+    for (; row + decidedRows <= run.end; row += decidedRows) decideMany<decidedRows>(X, row, planes, out);
+    for (; row < run.end; row++) decideMany<1>(X, row, planes, out);
+  }
+  const double spoilt =
+      sumOver({run.first * planes.outputs, run.end * planes.outputs}, [&](Lanes of) { return of(out) * 0; });
+  return isSound && spoilt == 0;
 }
 
 } // namespace

@@ -9,11 +9,8 @@ namespace {
 // Rows come in a random order, so each is asked for this many steps before it is needed.
 constexpr size_t stepsAhead = 6;
 
-// `isFirst ? first : second`, which the compiler cannot turn into a branch.
-SVM_INLINE double choose(bool isFirst, double first, double second) {
-  const double both[] = {second, first};
-  return both[isFirst];
-}
+// A number for a rise of β, and one for a fall.
+using Pair = VectorOf<double, 16>::Type;
 
 // See src/backends/plain-order.ts.
 template <size_t run> void shuffleRuns(const int32_t* rows, size_t count, uint32_t seed, int32_t* order) {
@@ -39,23 +36,19 @@ void sweep(const Matrix& matrix, const int32_t* order, size_t count, const Sweep
   SweepScalars s = scalars;
   const bool isSigned = s.isSigned > 0, isSquared = s.softness > 0;
   for (size_t k = 0; k < count; k++) {
-    if (k + stepsAhead < count) {
-      const int32_t next = order[k + stepsAhead];
-      prefetchRow(X, next);
-      const double* const read[] = {a.targets, a.costs, a.norms, a.meanDots, a.beta};
-      for (const double* array : read) __builtin_prefetch(array + next);
-    }
+    if (k + stepsAhead < count) prefetchRow(X, order[k + stepsAhead]);
     const int32_t row = order[k];
     const double meanDot = a.meanDots[row], old = a.beta[row], target = a.targets[row], cost = a.costs[row];
     const double f =
         dotRow(X, row, a.sum) - s.alongMean + s.total * (s.meanNorm - meanDot) + s.anchor + s.rho * s.total;
     const double bound = isSquared ? infinity : cost, ridge = isSquared ? s.softness / cost : 0;
     const double above = f - target + ridge * old + s.epsilon, below = above - 2 * s.epsilon;
-    // A branch on a row's class, or on which bound it is at, could not be guessed.
-    const double lower = choose(isSigned & (target > 0), 0, -bound), upper = choose(isSigned & (target < 0), 0, bound);
-    const double wantsUp = choose(old == upper, -infinity, -choose(old < 0, below, above));
-    const double wantsDown = choose(old == lower, -infinity, choose(old > 0, above, below));
-    const double violation = max(wantsUp, wantsDown);
+    // A branch on a row's class, or on which bound it is at, could not be guessed. Vectors select without one.
+    const Pair none = {-infinity, -infinity}, zero = {}, ends = {bound, -bound}, at = {old, old};
+    const Pair range = (Pair{-target, target} * s.isSigned > 0) ? zero : ends;
+    const Pair slopes = Pair{-old, old} > 0 ? Pair{-below, above} : Pair{-above, below};
+    const Pair wants = at == range ? none : slopes;
+    const double violation = max(wants[0], wants[1]);
     a.isSettled[row] = violation < -s.settledAt;
     if (violation <= 0) continue;
     s.worst = max(violation, s.worst);
@@ -63,9 +56,9 @@ void sweep(const Matrix& matrix, const int32_t* order, size_t count, const Sweep
     const double gain = old * target - s.epsilon * __builtin_fabs(old) - ridge * old * old / 2;
     s.gap += cost * (isSquared ? miss * miss : miss) + old * f - gain;
 
-    const double curvature = a.norms[row] + s.rho + ridge + 1e-300;
-    const double best = max(0.0, old - above / curvature) + min(0.0, old - below / curvature);
-    a.beta[row] = min(upper, max(lower, best));
+    const double rate = 1 / (a.norms[row] + s.rho + ridge + 1e-300);
+    const double best = max(0.0, old - above * rate) + min(0.0, old - below * rate);
+    a.beta[row] = min(range[0], max(range[1], best));
     const double change = a.beta[row] - old;
     addRow(X, row, change, a.sum);
     s.total += change;

@@ -39,10 +39,13 @@ SVM_INLINE double denseDot(const double* a, const double* b, size_t length) {
 SVM_INLINE double dotRow(const Matrix& X, size_t row, const double* v) {
   auto [at, end] = extentOf(X, row);
   if (!X.indptr) return denseDot(X.values + at, v, X.width);
+  const uint32_t width = X.width;
   double even = 0, odd = 0;
   for (; at + 1 < end; at += 2) {
-    even += X.values[at] * v[columnAt(X, at)];
-    odd += X.values[at + 1] * v[columnAt(X, at + 1)];
+    const uint32_t first = X.indices[at], second = X.indices[at + 1];
+    if (first >= width || second >= width) return 0;
+    even += X.values[at] * v[first];
+    odd += X.values[at + 1] * v[second];
   }
   return even + odd + (at < end ? X.values[at] * v[columnAt(X, at)] : 0);
 }
@@ -51,7 +54,11 @@ SVM_INLINE double dotRow(const Matrix& X, size_t row, const double* v) {
 SVM_INLINE void addRow(const Matrix& X, size_t row, double factor, double* v) {
   const auto [first, end] = extentOf(X, row);
   if (X.indptr) {
-    for (size_t at = first; at < end; at++) v[columnAt(X, at)] += factor * X.values[at];
+    for (size_t at = first; at < end; at++) {
+      const uint32_t column = X.indices[at];
+      if (column >= uint32_t(X.width)) return;
+      v[column] += factor * X.values[at];
+    }
     return;
   }
   const double* x = X.values + first;
@@ -62,9 +69,14 @@ SVM_INLINE void addRow(const Matrix& X, size_t row, double factor, double* v) {
 
 // Asks for the start of a row that will soon be read. The processor fetches the rest of a long one unasked.
 SVM_INLINE void prefetchRow(const Matrix& X, size_t row) {
-  const auto [first, end] = extentOf(X, row);
-  for (size_t at = first; at < min(end, first + 32); at += 8) __builtin_prefetch(X.values + at);
-  if (X.indptr) __builtin_prefetch(X.indices + first);
+  const size_t first = X.indptr ? uint32_t(X.indptr[row]) : row * X.width;
+  // An address past the end is harmless here, so it is worked out as a number.
+  const auto fetch = [](const void* array, size_t bytes) {
+    __builtin_prefetch(reinterpret_cast<const void*>(uintptr_t(array) + bytes));
+  };
+  fetch(X.values, 8 * first);
+  fetch(X.values, 8 * first + 64);
+  X.indptr ? fetch(X.indices, 4 * first) : fetch(X.values, 8 * first + 128);
 }
 
 // The loops take a copy of the matrix's fields, which the compiler then knows that no store can change.
