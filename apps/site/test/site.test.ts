@@ -107,6 +107,14 @@ describe.skipIf(lacksBrowser)("in Chromium", () => {
     expect(faults).toEqual([]);
   });
 
+  test("a link that the demo made when it was at the top still opens it", async () => {
+    const { page, url } = await open("/site/", 1400);
+    await page.goto("about:blank");
+    await page.goto(`${url}#view=tour&lesson=2`, { waitUntil: "commit" });
+    await page.getByRole("application").waitFor();
+    expect(page.url()).toMatch(/\/site\/demo\/index.html#.*view=tour&lesson=2/);
+  });
+
   test("every page fits a phone, and has no error", async () => {
     const { page, url, faults } = await open("/site/", 375);
     for (const name of readdirSync(DIST).filter((name) => name.endsWith(".html") && !name.startsWith("file-"))) {

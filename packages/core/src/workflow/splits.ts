@@ -29,10 +29,7 @@ export function withSplitting(given: Problem, options: TrainOptions, isSplit: bo
 
 /** About `count` of the rows, with each class's share. */
 export function sampleOf(problem: Problem, rows: Subset, count: number, seed: number | undefined): Subset {
-  if (rows.y.length <= count) return rows;
-  const strata = strataOf(problem.estimator().kind, rows.y);
-  const splitter = new Splitter({ seed }, strata, new Float64Array(rows.y.length).fill(1));
-  return subsetOf(rows, Array.from(splitter.holdOut(count / rows.y.length).test));
+  return rows.y.length <= count ? rows : split(problem, rows, count / rows.y.length, { seed })[1];
 }
 
 function withTimes(problem: Problem, options: TrainOptions, isSplit: boolean): Problem {
