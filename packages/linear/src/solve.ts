@@ -6,8 +6,8 @@ import type { LinearLimits, LinearProblem, LinearSolution } from "./problem.js";
 /** Coordinate descent solves most problems within this many epochs. Newton's method is quicker on the rest. */
 const DESCENT_EPOCHS = { wide: 300, kinked: 60, squared: 20 };
 /**
- * Where Newton's equations are cheap to factorise, descent gets this many epochs for each unit of that cost. On tables
- * of 6 to 300 columns, that was about where the two methods took equal times.
+ * Where Newton's equations are cheap to factorise, descent gets this many epochs for each unit of that cost. They were
+ * chosen by the epochs that each method took on tables of 6 to 300 columns.
  */
 const EPOCHS_PER_COST = { kinked: 4, squared: 1 };
 /** Descent is not worth starting for fewer epochs, unless it has a warm start. */
