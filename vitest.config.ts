@@ -57,7 +57,7 @@ export default defineConfig({
         },
       },
       { test: { ...shared, name: "isolated", include: ISOLATED, exclude: SLOW } },
-      { test: { ...shared, name: "slow", include: SLOW, env: {} } },
+      { test: { ...shared, name: "slow", include: SLOW, env: {}, testTimeout: 300_000 } },
       onBackend("wasm"),
       onBackend("plain"),
     ],

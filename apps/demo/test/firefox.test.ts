@@ -5,8 +5,8 @@ import { loadModel } from "@svm/core";
 import { afterAll, describe, expect, test } from "vitest";
 import { lacksFirefox, launchFirefox } from "../../../test-support/browser.js";
 import { fixturePath } from "../../../test-support/data.js";
-import { countOf, isPainted, PATIENCE, pixelOf } from "./plot.js";
-import { figureOf, press, useSite } from "./site.js";
+import { countOf, isPainted, pixelOf } from "./plot.js";
+import { figureOf, PATIENCE, press, useSite } from "./site.js";
 import { table, upload, uploadNewRows } from "./uploads.js";
 
 describe.skipIf(lacksFirefox)("in Firefox", () => {

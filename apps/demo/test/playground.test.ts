@@ -5,7 +5,7 @@ import { loadModel } from "@svm/core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
 import { countOf, isPainted, pixelOf, SCREENS, TWO_POINTS } from "./plot.js";
-import { axeFindings, DIST, downloadedModel, figureOf, press, useSite } from "./site.js";
+import { axeFindings, DIST, downloadedModel, figureOf, PATIENCE, press, useSite } from "./site.js";
 
 describe.skipIf(lacksBrowser)("the playground", () => {
   const open = useSite();
@@ -33,7 +33,7 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     await page.mouse.up();
     const painted = () =>
       Promise.all([isPainted(page, -0.5, 0, 0), isPainted(page, 0.5, 0, 1), isPainted(page, 1, 0, 1)]);
-    await expect.poll(painted, { timeout: 20_000 }).toEqual([true, false, true]);
+    await expect.poll(painted, PATIENCE).toEqual([true, false, true]);
     const width = await figureOf(page, "width");
     expect(Number(width)).toBeCloseTo(1.5, 1);
     expect(
@@ -145,10 +145,10 @@ describe.skipIf(lacksBrowser)("the playground", () => {
         const { data } = canvas.getContext("2d").getImageData(14, 14, canvas.width - 14, canvas.height - 14);
         return data.some((red, at) => at % 4 === 0 && data[at + 3] > 50 && red > data[at + 2] + 100);
       });
-    await expect.poll(hasOrange, { timeout: 20_000 }).toBe(true);
+    await expect.poll(hasOrange, PATIENCE).toBe(true);
     await page.getByLabel("Kernel", { exact: true }).selectOption("rbf");
     await page.getByText("the RBF kernel's value").waitFor();
-    await expect.poll(hasOrange, { timeout: 20_000 }).toBe(false);
+    await expect.poll(hasOrange, PATIENCE).toBe(false);
   });
 
   test("keeps drawn points through the tour and Back, and undo within a lesson", async () => {

@@ -37,6 +37,3 @@ export const SCREENS: [string, BrowserContextOptions][] = [
   ["a desktop", {}],
   ["a phone", phone(390, 844)],
 ];
-
-/** For `expect.poll`: a busy machine may take this long. */
-export const PATIENCE = { timeout: 30_000 };

@@ -11,6 +11,9 @@ export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 /** The message of an error that a test causes itself. */
 export const ON_PURPOSE = "It failed on purpose.";
 
+/** A page waits for conditions, which take long to come true while other tests have the cores. */
+export const PATIENCE = { timeout: 100_000 };
+
 export type Open = (fragment?: string, options?: BrowserContextOptions) => Promise<Page>;
 
 /** Serves the built site from a sub-path. Each test then fails on a console error or a request to anywhere else. */
@@ -36,6 +39,7 @@ export function useSite(
       reducedMotion: "reduce",
       ...options,
     });
+    context.setDefaultTimeout(PATIENCE.timeout);
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("request", (request) => {

@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { lacksBrowser } from "../../../test-support/browser.js";
-import { countOf, isPainted, PATIENCE, pixelOf, SCREENS, TWO_POINTS } from "./plot.js";
-import { axeFindings, figureOf, ON_PURPOSE, press, useSite } from "./site.js";
+import { countOf, isPainted, pixelOf, SCREENS, TWO_POINTS } from "./plot.js";
+import { axeFindings, figureOf, ON_PURPOSE, PATIENCE, press, useSite } from "./site.js";
 
 /** The colour in the middle of each cell of the Gram matrix. The strip at the edge holds the class marks. */
 const gramCells = (page: Page, rows: number): Promise<number[]> =>

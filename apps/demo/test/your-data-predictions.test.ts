@@ -29,7 +29,7 @@ describe.skipIf(lacksBrowser).each([
     await press(page, "Train");
     await uploadNewRows(page, "later.csv", LATER);
     await page.getByText(/^line 12: "b" lies well past its training range/).waitFor();
-    await page.getByText('line 13: "kind" is "<b>new</b>", which training never saw').waitFor();
+    await page.getByText(/^line 13: "kind" has a value that training never saw.*: "<b>new<\/b>"/).waitFor();
 
     await page.getByRole("row", { name: "N0" }).getByRole("cell", { name: "up" }).click();
     const why = page.getByRole("region", { name: "Why this row" });
@@ -43,7 +43,7 @@ describe.skipIf(lacksBrowser).each([
     await page.getByLabel("Show").selectOption("Flagged rows (2)");
     expect(await page.locator(".predictions button").allInnerTexts()).toEqual(["N10", "N11"]);
     await page.getByRole("button", { name: "N11" }).press("Enter");
-    await why.getByText("which training never saw").waitFor();
+    await why.getByText("that training never saw").waitFor();
     await why.locator("dt").first().waitFor();
     const { rows } = parseCsv(await downloaded(page, "Download predictions"));
     expect(rows.filter(({ flags }) => flags).map(({ id }) => id)).toEqual(["N10", "N11"]);
