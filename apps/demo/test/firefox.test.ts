@@ -57,8 +57,10 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
       await page.waitForSelector(`[aria-label^="${lesson}. "][aria-pressed="true"]`);
       expect(await figureOf(page, "train")).toMatch(/%/);
       if (lesson === 6) await page.getByRole("img", { name: /the plane that separates them/ }).waitFor();
-      await press(page, "Next");
+      // By the keyboard, since a figure that arrives late can move the button from under a click.
+      await page.getByRole("button", { name: "Next", exact: true }).press("Enter");
     }
+    await page.waitForSelector('[aria-label^="8. "][aria-pressed="true"]');
     await page.waitForSelector('.learning[aria-busy="false"]');
     expect(Number.parseFloat(await figureOf(page, "Learned weights"))).toBeGreaterThan(95);
     await page.reload();
