@@ -50,6 +50,19 @@ test.each([
   },
 );
 
+test("a minimum that no rows reach is seldom met by luck", async () => {
+  const cutoffs: (number | null)[] = [];
+  for (let seed = 0; seed < 20; seed++) {
+    const random = new Random(seed);
+    const X = Array.from({ length: 200 }, () => [random.normal(), random.normal()]);
+    // However far from the boundary, 15% of the labels are wrong.
+    const y = X.map(([x]) => Number(x > 0 !== random.integer(100) < 15));
+    const { model } = await trainModel({ X, y }, { estimator: "LinearSVC", minAccuracy: 0.9, holdOut: 0 });
+    cutoffs.push(model.sure.cutoff);
+  }
+  expect(cutoffs.filter((cutoff) => cutoff !== null).length).toBeLessThanOrEqual(2);
+});
+
 test("a flagged row is never sure, and the cut-off goes when the predictions change", async () => {
   const data = sample(200, 2, 1);
   const { model, heldOut } = await trainModel(data, { estimator: "LinearSVC", minAccuracy: 0.9 });

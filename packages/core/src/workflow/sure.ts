@@ -8,6 +8,12 @@ import type { OutOfFold } from "../calibration/out-of-fold.js";
 import type { Estimator } from "../estimators/estimator.js";
 import type { Subset } from "./subset.js";
 
+/**
+ * One-sided 95% confidence. Every cut-off is tried, so some pass by luck. In simulations of 150 and 500 rows, the chosen one
+ * missed its minimum up to 40% of the time at one standard error, and under 8% at this.
+ */
+const Z = 1.645;
+
 export function checkCanBeSure({ kind }: Estimator): void {
   if (kind === "classifier") return;
   const remedies =
@@ -34,9 +40,10 @@ export function surenessOf(model: Classifier, rows: Subset, outOfFold: OutOfFold
   return best;
 }
 
-/** Wilson's bound at one standard error. The last cut-off that just reaches a share would fall short on new rows half the time. */
+/** Wilson's lower bound on a share. */
 function lowerBound(right: number, count: number): number {
-  return (right + 0.5 - Math.sqrt((right * (count - right)) / count + 0.25)) / (count + 1);
+  const spread = Z * Math.sqrt((right * (count - right)) / count + Z ** 2 / 4);
+  return (right + Z ** 2 / 2 - spread) / (count + Z ** 2);
 }
 
 /** What the model makes of these decisions, with its own threshold and probabilities. A class that a fold lacked cannot win. */
