@@ -198,6 +198,31 @@ describe.skipIf(lacksBrowser)("other models and files", () => {
     expect(loadModel(await downloadedModel(page)).predict([{ a: 0, b: -9 }])).toEqual([-1]);
   });
 
+  test("a one-class model is tuned beside a target of other labels, which it does not learn from", async () => {
+    const page = await open("view=your-data");
+    const { X } = toyData("separable", { size: 80 });
+    await upload(
+      page,
+      "a.csv",
+      `a,b,class\n${X.map((row, k) => `${row},${["red", "green", "blue"][k % 3]}`).join("\n")}`,
+    );
+    await page.getByLabel("Estimator").selectOption("OneClassSVM");
+    await press(page, "Tune");
+    expect(await page.getByRole("region", { name: "Outliers" }).innerText()).toMatch(/of the 80 rows are outliers/);
+    expect(loadModel(await downloadedModel(page)).predict([{ a: 0, b: -9 }])).toEqual([-1]);
+  });
+
+  test("the keyboard's focus stays in the card when the columns have been measured", async () => {
+    const page = await open("view=your-data");
+    const rowOf = (k) => Array.from({ length: 60 }, (_, j) => [`x${j}`, Math.sin((k + 1) * (j + 1.5))]);
+    const rows = Array.from({ length: 60 }, (_, k) => ({ ...Object.fromEntries(rowOf(k)), class: "ab"[k % 2] }));
+    await upload(page, "wide.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
+    await press(page, "Train");
+    await page.getByRole("button", { name: "Measure the 60 columns" }).press("Enter");
+    await page.getByText("These are the first 15 of 60").waitFor();
+    expect(await page.evaluate(() => document.activeElement.id)).toBe("importance-title");
+  });
+
   test("a regression on classes is refused in words, on the screen of a small phone", async () => {
     const page = await open("view=your-data", { viewport: { width: 375, height: 667 } });
     await upload(page, "a.csv", `size,class\n${"1,low\n2,high\n".repeat(10)}`);

@@ -1,6 +1,6 @@
 import { proxy } from "comlink";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../format.js";
 import { connect, type RemoteSession } from "../connect.js";
 import type { Importances } from "../messages.js";
@@ -20,24 +20,33 @@ const SHOWN_COLUMNS = 15;
 export function ImportanceCard({ session, columnCount }: { session: RemoteSession; columnCount: number }): VNode {
   const [isWanted, setWanted] = useState(columnCount <= QUICK_COLUMNS);
   const [{ fraction = 0, found, failure }, setState] = useState<State>({});
+  const title = useRef<HTMLHeadingElement>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  const finish = (state: State): void => {
+    // The button goes, and the keyboard's focus would fall to the page.
+    if (document.activeElement === button.current) title.current?.focus();
+    setState(state);
+  };
   useEffect(() => {
     if (!isWanted) return undefined;
     setState({});
-    const own = connect((message) => setState({ failure: message }));
+    const own = connect((message) => finish({ failure: message }));
     const onProgress = proxy((done: number) => setState((state) => ({ ...state, fraction: done })));
     session
       .heldOut()
       .then((heldOut) => own.session.importances(heldOut, onProgress))
       .then(
-        (importances) => setState({ found: importances }),
-        (error) => setState({ failure: messageOf(error) }),
+        (importances) => finish({ found: importances }),
+        (error) => finish({ failure: messageOf(error) }),
       )
       .finally(own.close);
     return own.close;
   }, [isWanted]);
   return (
     <section class="card" aria-labelledby="importance-title">
-      <h2 id="importance-title">What the model relies on</h2>
+      <h2 id="importance-title" ref={title} tabIndex={-1}>
+        What the model relies on
+      </h2>
       {found && (
         <>
           <Bars
@@ -61,7 +70,7 @@ export function ImportanceCard({ session, columnCount }: { session: RemoteSessio
               <progress value={fraction} />
             </label>
           )}
-          <button type="button" onClick={() => setWanted(!isWanted)}>
+          <button type="button" ref={button} onClick={() => setWanted(!isWanted)}>
             {isWanted ? "Stop" : `Measure the ${columnCount} columns`}
           </button>
         </>

@@ -60,13 +60,12 @@ export async function train(
   };
   const job = { rows: "X" in data ? data.X.rows : data.rows.length, searches: tunes };
   const [trained, gpuWarnings] = await onGpuIfQuicker(job, (gpu) =>
-    trainModel<AnyModel>(data, {
+    trainModel<AnyModel>(lacksLabels ? allNormal(dataset) : data, {
       ...common,
       ...listeners,
       options,
       gpu,
       minAccuracy: minAccuracy && plan?.estimator.kind === "classifier" ? Number(minAccuracy) : undefined,
-      holdOut: lacksLabels ? 0 : undefined,
       search: tunes
         ? { metric: (hasClasses && metric) || undefined, budget: budget ? Number.parseInt(budget, 10) : undefined }
         : undefined,
@@ -123,6 +122,12 @@ function checkTargetIsNumbers({ data, options: { target } }: Dataset): void {
 function marksOutliers({ data, options: { target } }: Dataset): boolean {
   const y = "X" in data ? data.y : target === undefined ? [] : data.rows.map((row) => row[target]);
   return y.includes(-1) && y.every((label) => label === 1 || label === -1 || label === null);
+}
+
+/** The library refuses labels that it cannot score a one-class model on, and the page has no control to name the outliers. */
+function allNormal({ data, options: { target } }: Dataset): Dataset["data"] {
+  if ("X" in data) return { ...data, y: data.y.map(() => 1) };
+  return target === undefined ? data : { ...data, rows: data.rows.map((row) => ({ ...row, [target]: 1 })) };
 }
 
 function residualsOf({ actual, predicted }: Evaluation): TrainingResult["residuals"] {
