@@ -191,3 +191,16 @@ test("ARFF's last attribute is the target, and its nominal values are categories
     "NA",
   );
 });
+
+test.each([
+  ["1h", "2h", "3h", "never"],
+  ["12 months", "36 months", "60 months", "6 months"],
+  ["2020Q1", "2020Q2", "2021Q1", "unknown"],
+])("the nominal values %s, %s, %s and %s are categories", async (...values) => {
+  const rows = Array.from({ length: 60 }, (_, k) => `'${values[k === 0 ? 3 : k % 3]}',${k % 2}\n`);
+  write(
+    "plans.arff",
+    `@relation r\n@attribute plan {'${values.join("','")}'}\n@attribute y {0,1}\n@data\n${rows.join("")}`,
+  );
+  expect((await trained("plans.arff")).columns.plan.type).toBe("category");
+});

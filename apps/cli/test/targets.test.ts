@@ -29,7 +29,10 @@ describe("sets of labels", () => {
   });
 
   test.each([
-    ...["|", "; ", ",", "/", " + ", " & ", " "].map((joiner) => [(flags) => chosen(flags).join(joiner), NAMES]),
+    ...["|", "; ", ",", "/", " + ", " & ", " ", "、", "，"].map((joiner) => [
+      (flags) => chosen(flags).join(joiner),
+      NAMES,
+    ]),
     [(flags) => chosen(flags, [1, 4, 27]).join(), [1, 4, 27]],
     [(flags) => `{${chosen(flags)}}`, NAMES],
     [(flags) => `('${chosen(flags).join("', '")}',)`, NAMES],
@@ -37,6 +40,9 @@ describe("sets of labels", () => {
     [(flags) => `[${flags.join(". ")}.]`, [0, 1, 2]],
     [(flags) => `[${flags.map((flag) => (flag ? "True" : "False")).join(", ")}]`, [0, 1, 2]],
     [(flags) => flags.join(" "), [0, 1, 2]],
+    [(flags) => flags.map((flag) => flag.toFixed(1)).join(), [0, 1, 2]],
+    [(flags) => `[${flags.map((flag) => 2 * flag - 1)}]`, [0, 1, 2]],
+    [(flags) => `['${flags.join("', '")}']`, [0, 1, 2]],
   ])("%#: one column, in training and in a later file of two rows", async (cellOf, labels) => {
     const quoted = (flags) => `"${cellOf(flags)}"`;
     write("all.csv", csv("tags", quoted));
@@ -60,6 +66,17 @@ describe("sets of labels", () => {
   ])("%s and the like stay classes", (...classes) => {
     const rows = Array.from({ length: 60 }, (_, k) => ({ x: Math.sin(k), label: classes[k % classes.length] }));
     expect(planTraining({ rows }).classes).toEqual(classes);
+  });
+
+  test("sorted labels are split though the late ones never come first or alone", () => {
+    const weathers = ["clear", "cloudy", "haze"];
+    const rows = Array.from({ length: 192 }, (_, k) => {
+      const grounds = ["mine", "primary", "road", "water"].filter((_, bit) => (k >> bit) & 1);
+      return { x: Math.sin(k), label: [...(k & 16 ? ["arable"] : []), weathers[k % 3], ...grounds].join(" ") };
+    });
+    expect(planTraining({ rows }).classes.toSorted()).toEqual(
+      "arable clear cloudy haze mine primary road water".split(" "),
+    );
   });
 
   test("numbered labels are no header", async () => {
@@ -119,6 +136,11 @@ describe("sets of labels", () => {
     expect((await svm(["train", "all.csv", "--target", "calm,glad"])).stderr).toMatch(/no column "glad"/);
     write("short.csv", `${csv("label", (flags) => `"[${flags}]"`)}1,1,1,"[0,1]"\n`);
     expect((await svm(["train", "short.csv"])).stderr).toMatch(/line 72.*expected 3 flags/);
+    write(
+      "outputs.csv",
+      csv("label", ([a, b, c]) => `"[${a},${b},${2 * c}]"`),
+    );
+    expect((await svm(["train", "outputs.csv"])).stderr).toMatch(/line 5.*flags of 0 or 1.*got 2/);
   });
 });
 

@@ -43,6 +43,8 @@ test.each([
     "ham",
     "spam",
   ]);
+  expect(await predicted("win a free prize,ok\nok,win a free prize\n")).toEqual(["spam", "spam"]);
+  expect(await predicted("win a free prize; hi, you; hi\n".repeat(12))).toEqual(new Array(12).fill("spam"));
   write("few", MESSAGES.slice(0, 2).map(lineOf).join("\n"));
   expect(await json("evaluate", "m.json", "few")).toMatchObject({ rows: 2, accuracy: 1 });
 });

@@ -132,7 +132,12 @@ function tableFor(model: ModelInput, source: Source, flags: DataFlags): Dataset 
   const { path } = source;
   const schema = table && spelling ? schemaOf(table, spelling) : undefined;
   const hasTextLabels = hasSets || (classes !== undefined && typeof classes[0] !== "number");
-  const options = { ...fileOptions(flags), target: flags.target, hasTextLabels };
+  const options = {
+    ...fileOptions(flags),
+    target: flags.target,
+    hasTextLabels,
+    classes: hasSets ? undefined : classes,
+  };
   const later = withFileName(path, () => readBySchema(source, schema, options));
   const { table: file, found } = later;
   if (!table && isWideArff(file)) return sparseArffDataset(source, file, flags);

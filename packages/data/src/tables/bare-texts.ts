@@ -1,7 +1,7 @@
 // A later file for a model of one text. With no header and no numbers, the file alone cannot show what its commas mean.
 
 import type { Schema } from "@svm/table";
-import { nameMatcher } from "@svm/table/internal";
+import { categoryFinder, MissingWords, nameMatcher } from "@svm/table/internal";
 import { isFastText } from "../csv/text/fasttext.js";
 import { decodeText } from "../text.js";
 import type { FileOptions, TableSource } from "./open.js";
@@ -10,7 +10,12 @@ const HEAD_BYTES = 2 ** 16;
 const SEPARATORS = ["\t", ",", ";", "|"];
 
 /** The layout of a file with no header and a text on each line, with its label or without. Empty for any other file. */
-export function layoutOfTexts({ bytes, format }: TableSource, schema: Schema, given: FileOptions): FileOptions {
+export function layoutOfTexts(
+  { bytes, format }: TableSource,
+  schema: Schema,
+  given: FileOptions,
+  classes?: readonly unknown[],
+): FileOptions {
   const [text, ...others] = schema.columns.filter(({ role }) => role !== "target");
   const isTold = given.separator !== undefined || given.header === true || given.skipLines !== undefined;
   if (format !== "csv" || text.type !== "text" || others.length > 0 || isTold) return {};
@@ -26,17 +31,32 @@ export function layoutOfTexts({ bytes, format }: TableSource, schema: Schema, gi
   const isSentence = cellsOf(lines[0]).some((cell) => cell.trim().split(" ").length > 2);
   if (!/^column\d+$/.test(text.name) && given.header !== false && !isSentence) return {};
   const isTextFirst = schema.columns[0] === text;
-  const separator = SEPARATORS.find((mark) => partsLabels(mark, lines, isTextFirst));
+  const separator = SEPARATORS.find((mark) => partsLabels(mark, lines, isTextFirst, classes));
   return { separator: separator ?? "\t", header: false, skipLines: 0 };
 }
 
-/** Prose has a space after its commas, and different words before them. A quoted text may span lines, which then lack the mark. */
-function partsLabels(mark: string, lines: readonly string[], isTextFirst: boolean): boolean {
+/**
+ * The model's classes show it, where it has them. Otherwise prose has a space after its commas, and different words before them.
+ * A quoted text may span lines, which then lack the mark.
+ */
+function partsLabels(
+  mark: string,
+  lines: readonly string[],
+  isTextFirst: boolean,
+  classes?: readonly unknown[],
+): boolean {
   const placeIn = (line: string): number => (isTextFirst ? line.lastIndexOf(mark) : line.indexOf(mark));
   const marked = lines.filter((line) => line.includes(mark));
   if (marked.length < (lines.some((line) => line.includes('"')) ? 0.7 : 1) * lines.length) return false;
-  const labels = marked.map((line) => (isTextFirst ? line.slice(placeIn(line)) : line.slice(0, placeIn(line))));
+  const labels = marked.map((line) => (isTextFirst ? line.slice(placeIn(line) + 1) : line.slice(0, placeIn(line))));
+  if (mark === "\t") return true;
+  if (classes) {
+    const find = categoryFinder(classes.map(String));
+    const words = new MissingWords();
+    const isLabel = (text: string): boolean => words.has(text) || find(text) !== undefined;
+    return 2 * labels.filter((label) => isLabel(label.replaceAll('"', "").trim())).length >= labels.length;
+  }
   const isProse = (line: string): boolean => /^.( |$|\d{3}\b)/.test(line.slice(placeIn(line)));
   const areFew = marked.length >= 10 && 4 * new Set(labels).size <= marked.length;
-  return mark === "\t" || areFew || 2 * marked.filter(isProse).length < marked.length;
+  return areFew || 2 * marked.filter(isProse).length < marked.length;
 }

@@ -23,6 +23,8 @@ export interface LaterOptions extends FileOptions {
   readonly target?: string;
   /** Whether the model's classes are text, so that the target must stay so. */
   readonly hasTextLabels?: boolean;
+  /** Those of a model that gives each row one, which tell a label from the start of a text. */
+  readonly classes?: readonly unknown[];
 }
 
 export interface LaterFile {
@@ -37,12 +39,12 @@ export interface LaterFile {
 
 /** A model that takes bare numbers or strings has no schema. */
 export function readBySchema(source: TableSource, schema: Schema | undefined, given: LaterOptions): LaterFile {
-  const { target = schema && targetOf(schema), hasTextLabels, ...written } = given;
+  const { target = schema && targetOf(schema), hasTextLabels, classes, ...written } = given;
   const spelling = schema?.spelling;
   const names = schema?.columns.map(({ name }) => name) ?? [];
   const options = {
     ...written,
-    ...(schema && layoutOfTexts(source, schema, written)),
+    ...(schema && layoutOfTexts(source, schema, written, classes)),
     missing: [...(spelling?.missing ?? []), ...(written.missing ?? [])],
     notMissing: [...(spelling?.notMissing ?? []), ...(written.notMissing ?? [])],
     names:

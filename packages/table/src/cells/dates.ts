@@ -21,7 +21,7 @@ const YEAR_LAST = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]+)\.?,?[-/ ]?(\d{4}|\d\d)$/;
 const NAME_THEN_DAY = /^([a-z]+)\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4}|\d\d)$/;
 /** Excel's way to write a month. */
-export const SHORT_MONTH = /^(\p{L}+)\.?(?:-| ?['’])(\d\d)$/u;
+export const SHORT_MONTH = /^(\p{L}+)\.?(?:[-/ ]| ?['’])(\d\d)$/u;
 const MONTHS = [
   /^(?<month>[a-z]+)\.?(?:, ?|[-/ ])?(?<year>[12]\d{3})$/,
   /^(?<year>[12]\d{3})[-/ ]?(?<month>[a-z]+)$/,
@@ -30,20 +30,25 @@ const MONTHS = [
 ];
 /** Besides Q, a trimestre and a kwartaal. */
 const QUARTERS = [
-  /^(?<year>[12]\d{3})[-/ ._]?[qtk](?<quarter>[1-4])$/,
-  /^[qtk](?<quarter>[1-4])[-/ ._]?(?<year>[12]\d{3})$/,
+  /^(?<year>[12]\d{3})[-/ ._:]?(?:[qtk]|qtr ?|quarter )(?<quarter>[1-4])$/,
+  /^(?:[qtk]|qtr ?|quarter )(?<quarter>[1-4]),?[-/ ._]?(?<year>[12]\d{3})$/,
   /^(?<quarter>[1-4])[qt][-/ ]?(?<year>[12]\d{3})$/,
+  /^(?<year>[12]\d{3}) ?[年년] ?第?(?<quarter>[1-4]) ?(?:季度|四半期|분기)$/,
+  /^q(?<quarter>[1-4])(?:[-/ ]| ?['’])(?<year>\d\d)$/,
+  /^(?<quarter>[1-4])q ?['’]?(?<year>\d\d)$/,
 ];
 const WEEKS = [
-  /^(?<year>[12]\d{3})[-/ _]?[ck]?w ?(?<week>\d\d?)(?:-?(?<weekday>[1-7]))?$/,
-  /^(?:[ck]?w|week) ?(?<week>\d\d?)[-/ ](?<year>[12]\d{3})$/,
+  /^(?<year>[12]\d{3})[-/ _]?(?:[ck]?w|wk|week) ?(?<week>\d\d?)(?:-?(?<weekday>[1-7]))?$/,
+  /^(?:[ck]?w|wk|week) ?(?<week>\d\d?),?[-/ ](?<year>[12]\d{3})$/,
 ];
+/** pandas writes a week as its first and last day. */
+const SPAN = /^(\d{4})-(\d\d)-(\d\d)\/\d{4}-\d\d-\d\d$/;
 const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?$/;
 /** As in POSIX: 69 is 1969, and 68 is 2068. */
 const FIRST_SHORT_YEAR = 69;
 
 export function readDate(cell: string): DateReadings | undefined {
-  if (cell.length < 6 || cell.length > LONGEST_DATE || !/\d\d/.test(cell)) return undefined;
+  if (cell.length < 4 || cell.length > LONGEST_DATE || !/\d\d/.test(cell)) return undefined;
   const plain = cell
     .toLowerCase()
     .replace(/[äéûç]/g, (letter) => letter.normalize("NFD")[0])
@@ -94,7 +99,7 @@ function fieldsOf(date: string): Fields | undefined {
 function periodOf(text: string): Fields | undefined {
   const partsIn = (forms: readonly RegExp[]): Record<string, string> | undefined =>
     forms.find((form) => form.test(text))?.exec(text)?.groups;
-  let found = EAST_ASIAN.exec(text);
+  let found = EAST_ASIAN.exec(text) ?? SPAN.exec(text);
   if (found) return { year: found[1], month: found[2], day: found[3] ?? "1" };
   found = SHORT_MONTH.exec(text);
   if (found) return { year: found[2], month: found[1], day: "1" };

@@ -3,7 +3,7 @@
 import { readNumber } from "./numbers.js";
 
 /** These are seldom part of a name. */
-const SURE_JOINERS = ["|", ";", ","];
+const SURE_JOINERS = ["|", ";", ",", "；", "，", "、"];
 /** "Sci/Tech" and "not spam" are one class each, so these need more evidence. */
 export const JOINERS = [...SURE_JOINERS, "/", "+", "&", "\n", " "];
 
@@ -15,8 +15,8 @@ export function splitLabels(text: string, joiner: string): string[] {
 }
 
 /**
- * The character that joins the labels in these cells, if one does. Labels combine freely, so each comes both first and
- * later, or also stands alone. The parts of a path, such as "Audio|Cables", or of a name, such as "Austin, TX", keep their places.
+ * The character that joins the labels in these cells, if one does. Labels combine freely, so each comes at several places,
+ * or also stands alone. The parts of a path, such as "Audio|Cables", or of a name, such as "Austin, TX", keep their places.
  */
 export function findJoiner(cells: Iterable<string>): string | undefined {
   const texts = [...new Set(cells)];
@@ -35,10 +35,15 @@ function joins(joiner: string, texts: readonly string[]): boolean {
     if (joiner === "/" || repeats > 0 || areNumbers) return false;
   }
   const alone = new Set(sets.filter(({ length }) => length === 1).flat());
-  const first = new Set(joined.map(([label]) => label));
-  const later = new Set(joined.flatMap((set) => set.slice(1)));
-  const isFree = (label: string): boolean => alone.has(label) || (first.has(label) && later.has(label));
+  const placesOf = new Map(sets.flat().map((label) => [label, new Set<number>()]));
+  for (const set of joined) for (const [place, label] of set.entries()) placesOf.get(label)?.add(place);
+  // In sorted cells the late labels never come first. Then it takes many more combinations than labels.
+  const combinesMuch = texts.length > 2 * placesOf.size;
+  const isFree = (label: string): boolean => {
+    const places = placesOf.get(label) as Set<number>;
+    return alone.has(label) || (places.size > 1 && (places.has(0) || combinesMuch));
+  };
   const labels = joined.flatMap((set) => (isSure ? set.slice(1) : set));
   const share = labels.filter(isFree).length / labels.length;
-  return isSure ? share > 0.5 : share >= 0.8 && new Set(sets.flat()).size < texts.length;
+  return isSure ? share > 0.5 : share >= 0.8 && placesOf.size < texts.length;
 }

@@ -3,8 +3,8 @@
 const CLOSING: Readonly<Record<string, string>> = { "[": "]", "{": "}", "(": ")" };
 /** As in tensor([…], device='cpu'), np.array([…]) and DenseVector([…]). */
 const CALL = /^[a-z][\w.]*\(\s*(\[.*\])\s*(?:,\s*\w+=[^[\]]*)?\)$/is;
-/** NumPy 2 prints each entry of a list with its type. */
-const SCALAR = /\b(?:np|numpy)\.\w+\(([^()]*)\)/g;
+/** NumPy 2 and PyTorch print each entry of a list with its type. */
+const SCALAR = /\b(?:(?:np|numpy)\.\w+|tensor)\(([^()]*)\)/g;
 
 /** The text between a list's brackets, which may be square, curly or round. A matrix of one row counts as that row. */
 export function insideList(cell: string): string | undefined {

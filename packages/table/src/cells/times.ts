@@ -3,22 +3,23 @@
 /** What the 12 of 12:30 counts. "unknown" is for a column that has only such pairs, some of them past 24. */
 export type PairUnit = "hours" | "minutes" | "unknown";
 
-const CLOCK = /^(?:(\d+) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)?$/;
+/** Python and pandas write −5 s as "-1 days +23:59:55", where only the days are negative. */
+const CLOCK = /^(?:(-?\d+) days?,? \+?)?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)?$/;
 const HOUR_ALONE = /^(\d\d?) ?([ap])\.?m\.?$/;
 const AMOUNT = String.raw`(\d+(?:\.\d+)?)`;
 const ISO_DURATION = /* @__PURE__ */ new RegExp(
-  `^p(?:${AMOUNT}d)?(?:t(?:${AMOUNT}h)?(?:${AMOUNT}m)?(?:${AMOUNT}s)?)?$`,
+  `^p(?:(-?[\\d.]+)d)?(?:t(?:${AMOUNT}h)?(?:${AMOUNT}m)?(?:${AMOUNT}s)?)?$`,
 );
 const WORDED = /* @__PURE__ */ new RegExp(
-  `^(?:${AMOUNT} ?d(?:ays?)?,? ?)?(?:${AMOUNT} ?h(?:ours?|rs?)?,? ?)?(?:${AMOUNT} ?m(?:in(?:ute)?s?)?,? ?)?(?:${AMOUNT} ?s(?:ec(?:ond)?s?)?)?$`,
+  `^(?:${AMOUNT} ?d(?:ays?)?,? ?)?(?:${AMOUNT} ?h(?:ours?|rs?)?,? ?)?(?:${AMOUNT} ?m(?:in(?:ute)?s?)?,? ?)?(?:${AMOUNT} ?s(?:ec(?:ond)?s?)?,? ?)?(?:${AMOUNT} ?ms)?$`,
 );
-const SECONDS_IN = [86_400, 3600, 60, 1];
+const SECONDS_IN = [86_400, 3600, 60, 1, 0.001];
 
 /** Seconds since midnight, or a duration's. NaN if the text is neither, or cannot be compared with the column's pairs. */
 export function readTime(cell: string, pairs: PairUnit = "hours"): number {
   if (cell.length > 60 || !/\d/.test(cell)) return NaN;
   const plain = cell.toLowerCase().replace(/\s+/g, " ");
-  const sign = /^[-−]/.test(plain) && !plain.includes("day") ? -1 : 1;
+  const sign = /^[-−]/.test(plain) && !CLOCK.test(plain) ? -1 : 1;
   const text = (sign < 0 ? plain.slice(1) : plain)
     .replace(HOUR_ALONE, "$1:00$2m")
     .replace(/^(\d\d?)h(\d\d)$/, "$1:$2:00");

@@ -1,11 +1,14 @@
 import { checkOptions, describe, SvmError, type Warning, warning } from "@svm/linalg";
+import { readDate } from "../cells/dates.js";
 import { MissingWords, type Words } from "../cells/missing.js";
-import { readNumber } from "../cells/numbers.js";
+import { readMeasure, readNumber } from "../cells/numbers.js";
+import { readTime } from "../cells/times.js";
 import { textOf } from "../cells/values.js";
 import { cellsByName, columnFinder, columnNames, type TableRow, toTableRows } from "../columns/rows.js";
 import type { NamedRows } from "../columns/table.js";
 import type { RowClasses } from "../types/column-type.js";
 import { type CellFormat, canName, formatBeyond, isQuantity, type TypeName } from "../types/list.js";
+import { MANY } from "./infer-type.js";
 import { typeOf } from "./object-column.js";
 import { givenSpelling, SCHEMA_RULES, type SchemaOptions } from "./options.js";
 import { inferRole, unnamedIndex } from "./roles.js";
@@ -146,16 +149,25 @@ function isSame(cell: unknown, label: unknown): boolean {
   return textOf(cell) === textOf(label) || (typeof label === "number" && Number(textOf(cell) || NaN) === label);
 }
 
-/** The declared categories that could be taken for numbers. Two numbers give the same model as two categories, in half the features. */
+/**
+ * The declared categories that could be taken for quantities. Two numbers give the same model as two categories, in half the
+ * features. Many dates or times were only declared as categories by a converter, which does so with all text.
+ */
 export function declaredTypes({ categories }: NamedRows, missing: Words["missing"]): Record<string, TypeName> {
   const listed = new Set(missing?.map((word) => word.toLowerCase()));
   const looksNumeric = (values: readonly unknown[]): boolean => {
-    const numbers = values.filter((value) => readNumber(String(value)) !== undefined).length;
+    const texts = values.map(String);
+    const numbers = texts.filter((text) => readNumber(text) !== undefined).length;
+    const others = texts.length > MANY ? 0 : texts.filter(isOtherQuantity).length;
     // Numbers beside a word that the user calls missing were only declared as categories by a converter.
     if (values.some((value) => typeof value === "string" && listed.has(value.toLowerCase()))) return false;
-    return 2 * numbers >= values.length && (values.length > 2 || numbers < values.length);
+    return 2 * (numbers + others) >= values.length && (values.length > 2 || numbers < values.length);
   };
   return Object.fromEntries(
     [...(categories ?? [])].filter(([, values]) => looksNumeric(values)).map(([name]) => [name, "category"]),
   );
+}
+
+function isOtherQuantity(text: string): boolean {
+  return (readMeasure(text) ?? readDate(text)) !== undefined || !Number.isNaN(readTime(text));
 }

@@ -97,24 +97,39 @@ function toLabel(entry: string): Label | undefined {
   return /^-?[\d.]+(e[+-]?\d+)?$|[[\]{}]/i.test(text) ? undefined : text;
 }
 
-/** As in "0 1 0". */
+/** As in "0 1 0" or "0.0,1.0,0.0". */
 function bareFlags(text: string): number[] | undefined {
-  return /^[01]([ ,;|] ?[01]){2,}$/.test(text) ? Array.from(text.replace(/\D/g, ""), Number) : undefined;
+  const parts = text.split(/[ ,;|] ?/);
+  return parts.length > 2 && parts.every(isFlag) ? parts.map(Number) : undefined;
 }
 
-/** Lists of one length that hold only 0 and 1 have a place for each label, which is known by that place, from 0. */
+/** An SVM's labels are often written as −1 and 1. */
+function isFlag(entry: Label): boolean {
+  return typeof entry === "boolean" || /^(0|-?1)(\.0*)?$/.test(String(entry));
+}
+
+/**
+ * Lists of one length that hold only flags have a place for each label, which is known by that place, from 0. Other lists
+ * that repeat their numbers are no sets either: read as sets, they would lose what each place means.
+ */
 function fromFlags(sets: Sets, classes: readonly Label[] = []): Sets {
   const lists = sets.filter((set) => set !== null);
-  const isFlag = (label: Label): boolean => label === 0 || label === 1 || typeof label === "boolean";
   const { length } = lists[0];
-  if (!lists.every((list) => list.every(isFlag))) return sets;
   const odd = sets.findIndex((set) => set !== null && set.length !== length);
-  if (odd >= 0 && lists.some((list) => list.length > 2)) {
+  const repeats = (set: Label[] | null): boolean => set !== null && new Set(set).size < set.length;
+  if (!lists.every((list) => list.every(isFlag))) {
+    const areOutputs = odd < 0 && classes.length === 0 && 4 * lists.filter(repeats).length > lists.length;
+    if (!areOutputs || lists.some((list) => list.some((entry) => typeof entry === "string"))) return sets;
+    const row = sets.findIndex((set) => set !== null && !set.every(isFlag));
+    const problem = `expected flags of 0 or 1, one for each label, got ${describe(sets[row]?.find((entry) => !isFlag(entry)))}`;
+    throw badCell(row, "the target", problem, remedy("For classes or quantities, train a model for each place"));
+  }
+  if (odd >= 0 && lists.some(repeats)) {
     const problem = `expected ${length} flags of 0 or 1, one for each label, got ${sets[odd]?.length}`;
     throw badCell(odd, "the target", problem, remedy("Correct it"));
   }
   if (odd >= 0 || length < Math.max(2, classes.length)) return sets;
-  return sets.map((set) => set && [...set.keys()].filter((place) => set[place]));
+  return sets.map((set) => set && [...set.keys()].filter((place) => Number(set[place]) === 1));
 }
 
 const ON = /^(\+?1([.,]0*)?|true|t|yes|y|x|[✓✔]|ja|oui|s[ií]|sim|wahr|vrai|да|是)$/;

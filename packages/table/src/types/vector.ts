@@ -44,18 +44,26 @@ function isVector(cell: unknown): boolean {
 
 const SAMPLE_CELLS = 50;
 
+/** Fewer whole numbers with no brackets could be a date, a telephone number or a card's. */
+const FEWEST_BARE_WHOLES = 8;
+
 /** Other brackets also hold sets and amounts such as (1,200), so there most cells must have the same number of entries. */
 function arePrintedVectors(cells: readonly unknown[]): boolean {
-  const lengths = cells.slice(0, SAMPLE_CELLS).map((cell) => {
-    const entries = typeof cell === "string" && !readNumber(cell) ? entriesOf(cell) : undefined;
-    return typeof entries?.[0] === "number" && typeof entries[1] === "number" ? entries.length : 0;
+  const sample = cells.slice(0, SAMPLE_CELLS);
+  const fewestBare = sample.some((cell) => typeof cell === "string" && cell.split(".", 3).length > 2)
+    ? 3
+    : FEWEST_BARE_WHOLES;
+  const lengths = sample.map((cell) => {
+    if (typeof cell !== "string" || readNumber(cell)) return 0;
+    const entries = entriesOf(cell) ?? [];
+    const isLong = insideList(cell) !== undefined || entries.length >= fewestBare;
+    return isLong && typeof entries[0] === "number" && typeof entries[1] === "number" ? entries.length : 0;
   });
   const median = lengths.toSorted((a, b) => a - b)[lengths.length >> 1];
   return median > 0 && lengths.filter((length) => length === median).length >= 0.8 * lengths.length;
 }
 
-/** With no brackets, it takes several fractions to tell a vector from a date or a telephone number. */
-const BARE_VECTOR = /^(?:[+-]?\d*\.\d+(?:e[+-]?\d+)?[\s,;|]+){2}[\d\s,;|.e+-]+$/i;
+const BARE_VECTOR = /^[+-]?[\d.][\d.e+-]*[\s,;|][\d\s,;|.e+-]+$/i;
 
 /** The entries of an array or of its text. JSON parts them by commas, and NumPy by spaces. */
 function entriesOf(cell: unknown): ArrayLike<unknown> | undefined {
