@@ -51,7 +51,21 @@ export interface Units {
   readonly spread: number;
 }
 
+/** One mistyped target could make the standard deviation, and so ε, wider than all the others' range. */
+const TAIL_SHARE = 0.01;
+const MOST_TAIL_RATIO = 3;
+
+/** The mean and the standard deviation, but for a target whose spread comes almost wholly from its tails. */
 export function unitsOf(targets: Float64Array, weights: Float64Array, canShift: boolean): Units {
-  const { mean, deviation } = columnStatistics(new DenseMatrix(targets.length, 1, targets), weights);
-  return { centre: canShift ? (mean[0] ?? 0) : 0, spread: deviation[0] || 1 };
+  const measure = (values: Float64Array): Units => {
+    const { mean, deviation } = columnStatistics(new DenseMatrix(values.length, 1, values), weights);
+    return { centre: canShift ? (mean[0] ?? 0) : 0, spread: deviation[0] ?? 0 };
+  };
+  const sorted = targets.filter((_, row) => weights[row] > 0).sort();
+  const tail = Math.round(TAIL_SHARE * sorted.length) || +(sorted.length >= 20);
+  const [least, most] = [sorted[tail], sorted[sorted.length - 1 - tail]];
+  const whole = measure(targets);
+  const inner = measure(targets.map((target) => Math.min(Math.max(target, least), most)));
+  const limit = MOST_TAIL_RATIO * inner.spread || Infinity;
+  return whole.spread > limit ? { ...inner, spread: limit } : { ...whole, spread: whole.spread || 1 };
 }
