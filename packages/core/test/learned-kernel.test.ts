@@ -1,5 +1,14 @@
 // `trainModel`'s search where a table's kernel is left open.
-import { certify, loadModel, permutationImportance, planTraining, r2Score, toBytes, trainModel } from "@svm/core";
+import {
+  certify,
+  loadModel,
+  permutationImportance,
+  planTraining,
+  r2Score,
+  toBytes,
+  trainModel,
+  weightShares,
+} from "@svm/core";
 import { Random } from "@svm/linalg";
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../../../test-support/checks.js";
@@ -76,10 +85,39 @@ test("the held-out rows choose nothing", async () => {
 
 test("smooth data gets the RBF kernel and a narrow tube", async () => {
   const smooth = ({ x0, x1, x2 }) => x0 * x1 + x2 ** 2 / 2 - x0;
-  const { model } = await tune(table(300, 3, smooth));
+  const { model, search } = await tune(table(300, 3, smooth));
   const fresh = table(200, 3, smooth, 2);
   expect(model.kernel.type).toBe("rbf");
   expect(r2Score(targets(fresh), model.predict(fresh))).toBeGreaterThan(0.999);
+  // With no noise the error could be halved for ever, by fits that get ever slower.
+  expect(Math.min(...search.grid.epsilon)).toBeGreaterThan(1e-5);
+});
+
+test("the linear model is scored on standardised columns where the target is linear in them", async () => {
+  const rows = table(120, 3, () => 0).map(({ x0, x1, x2 }) => ({ x0: x0 ** 3, x1, y: x0 ** 3 + x1 + x2 / 10 }));
+  const { search } = await tune(rows);
+  expect(search.linear.score).toBeGreaterThan(0.98);
+});
+
+test("two columns are found among over a thousand, on few rows", async () => {
+  const side = ({ x5, x700 }) => x5 + x700 > 0;
+  const { model } = await tune(table(90, 1010, side), { scale: "rank", search: { folds: 3 } });
+  const heaviest = weightShares(model).slice(0, 2);
+  expect(heaviest.map(({ name }) => name).sort()).toEqual(["x5", "x700"]);
+});
+
+test("weights that follow chance correlations do not raise the cross-validated score", async () => {
+  const rows = table(150, 150, () => 0).map((row, k) => ({ ...row, y: k % 2 === 0 }));
+  const { search } = await tune(rows, { scale: "rank" });
+  expect(search.best.score).toBeLessThan(0.65);
+});
+
+test.each([100, 900])("one mistyped target among %d does not flatten the model", async (count) => {
+  const wave = ({ x0, x1 }) => 3 * x0 + Math.sin(2 * x1);
+  const rows = table(count, 2, wave).map((row, k) => (k === 7 ? { ...row, y: 123_456 } : row));
+  const { model } = await trainModel({ rows }, { target: "y", holdOut: 0 });
+  const fresh = table(200, 2, wave, 2);
+  expect(r2Score(targets(fresh), model.predict(fresh))).toBeGreaterThan(0.9);
 });
 
 test("a gap between two correlated columns gets a contrast, and importance shuffles it with its columns", async () => {

@@ -24,7 +24,7 @@ export const alongGamma: Move = (point, factor) => {
   return { ...point, gamma: gamma * factor, C: C / (isWide ? factor : Math.sqrt(factor)) };
 };
 
-const alongEpsilon: Move = (point, factor) => ({ ...point, epsilon: point.epsilon && point.epsilon * factor });
+export const alongEpsilon: Move = (point, factor) => ({ ...point, epsilon: point.epsilon && point.epsilon * factor });
 
 export const ALL_MOVES: readonly Move[] = [alongC, alongEpsilon, alongGamma];
 

@@ -4,7 +4,8 @@
 
 import type { EncodingChoices } from "@svm/features/internal";
 import { sum } from "@svm/linalg";
-import { ALL_MOVES, alongC, alongGamma, climb, gains, refine } from "./climb.js";
+import { associationOf } from "./association.js";
+import { ALL_MOVES, alongC, alongEpsilon, alongGamma, climb, gains, refine } from "./climb.js";
 import { correlatedPairs } from "./correlated.js";
 import type { Candidate, Point, Trial, Trials } from "./trials.js";
 import { bestOf } from "./trials.js";
@@ -39,6 +40,9 @@ const CLEAR_WIN = 0.05;
 const LEAST_INFLUENCE = 0.05;
 /** With more columns than this, each is tried on too few rows to be measured. */
 const MOST_WEIGHTS = 1000;
+/** Among more, the columns are first weighted by their association with the target, to each of these powers. */
+const FEW_COLUMNS = 100;
+const SCREENING_POWERS = [1, 2, 4];
 /** A Euclidean distance squares the weights. At full strength they gave the best columns too much say. */
 const EUCLIDEAN_POWER = 0.7;
 /** As a share of the leader's loss, how much more a candidate may have and still be pursued. */
@@ -55,7 +59,7 @@ export async function learnKernel(learning: Learning): Promise<Trial> {
   const view = contrasts.length > 0 ? viewOf({ scale: "rank", contrasts }) : ranks;
   const first = { ...start, kernel: "laplacian", gamma: 1, C: start.classWeight ? 1 : 2.5 };
   let best = await trials.run(equal(trials, view, first), { measures: isWeighable(view) });
-  const linear = await tryLinear(learning);
+  const linear = await tryLinear(learning, learning.linearScale);
 
   if (view.columns.some(({ type }) => type === "date"))
     best = await chooseTrend(learning, best, viewOf({ scale: "rank", contrasts, trend: false }));
@@ -64,6 +68,7 @@ export async function learnKernel(learning: Learning): Promise<Trial> {
     // The weights will quieten those that do not help.
     if (gains(contrasted, best, -CLOSE.contrasts)) best = contrasted;
   }
+  if (view.columns.length > FEW_COLUMNS) best = await screen(trials, best);
   best = await refine(trials, await learnWeights(trials, best), ALL_MOVES);
   if (learning.weighsClasses) {
     const classWeight = best.point.classWeight ? undefined : "balanced";
@@ -73,18 +78,24 @@ export async function learnKernel(learning: Learning): Promise<Trial> {
   const exponential = softened(best, best.view, { ...best.point, kernel: "exponential", C: 1.5 * best.point.C });
   const race = { leader: best, slack: slackOf(learning, CLOSE.exponential) };
   await challenge(trials, await trials.run(exponential, race), CLOSE.exponential);
-  if (learning.mayStandardise) await tryRbf(learning, best, viewOf({ scale: "standard", contrasts }));
-  return linear;
+  if (!learning.mayStandardise) return linear;
+  const rbf = await widenRbf(learning, best, viewOf({ scale: "standard", contrasts }));
+  // Ever wider RBF kernels tend to a linear model of the standardised columns, which is far quicker to fit.
+  const isWide = (rbf.point.gamma ?? 1) < 1 && learning.linearScale === "rank";
+  const straight = isWide ? await tryLinear(learning, "standard") : linear;
+  await challenge(trials, rbf, CLOSE.rbf);
+  const flat = bestOf([linear, straight]);
+  return flat === trials.best ? climb(trials, flat, alongEpsilon) : flat;
 }
 
-async function tryLinear({ trials, ranks, viewOf, start, linearScale }: Learning): Promise<Trial> {
-  const view = linearScale === "rank" ? ranks : viewOf({ scale: linearScale });
+async function tryLinear({ trials, ranks, viewOf, start }: Learning, scale: Learning["linearScale"]): Promise<Trial> {
+  const view = scale === "rank" ? ranks : viewOf({ scale });
   const weights = new Array(trials.folds).fill(view.equalWeights());
   const C = Math.min(LINEAR_C_ROWS / Math.min(view.X.rows, 4000), 2);
   const first = await trials.run({ view, weights, point: { ...start, kernel: "linear", C } });
-  // A text's features are small, so that C may be far too low.
+  // That C may be far too low for a text's small features, or for standardised columns that are much alike.
   const hasText = view.columns.some(({ type }) => type === "text");
-  return hasText || first === trials.best ? climb(trials, first, alongC, [4, 1 / 4]) : first;
+  return hasText || scale === "standard" || first === trials.best ? climb(trials, first, alongC, [4, 1 / 4]) : first;
 }
 
 /** A date's trend levels off past the last date, is dropped, or carries on. */
@@ -95,7 +106,7 @@ async function chooseTrend({ trials, mayCarryTrend }: Learning, level: Trial, wi
   return gains(carried, best, WORTH_A_SUM) ? carried : best;
 }
 
-async function tryRbf(learning: Learning, laplacian: Trial, standard: View): Promise<void> {
+async function widenRbf(learning: Learning, laplacian: Trial, standard: View): Promise<Trial> {
   const { trials } = learning;
   const point = { ...laplacian.point, kernel: "rbf", gamma: 1, C: 2.5 };
   const race = { leader: trials.best, slack: slackOf(learning, CLOSE.rbf) };
@@ -108,7 +119,7 @@ async function tryRbf(learning: Learning, laplacian: Trial, standard: View): Pro
     if (!gains(wider, wide, CLOSE.rbf)) break;
     wide = wider;
   }
-  await challenge(trials, wide, CLOSE.rbf);
+  return wide;
 }
 
 /** For one fold, whose score is rougher than all of theirs. A rare class's is so rough that a rival must clearly win it. */
@@ -132,6 +143,19 @@ function equal({ folds }: Trials, view: View, point: Point, ofContrasts: number 
 function softened({ weights }: Candidate, view: View, point: Point): Candidate {
   const soften = (ofFold: readonly number[]): number[] => ofFold.map((weight) => weight ** EUCLIDEAN_POWER);
   return { view, point, weights: weights.map((ofFold) => view.normalised(soften(ofFold), 2)) };
+}
+
+/** A low power suits many columns that each say a little, and a high one a few among noise. */
+async function screen(trials: Trials, start: Trial): Promise<Trial> {
+  const { view, point } = start;
+  const associations = start.weights.map((_, fold) => associationOf(view, trials.plan, fold));
+  let best = start;
+  for (const power of SCREENING_POWERS) {
+    const weigh = (own: number, j: number): number => (start.weights[0][j] > 0 ? own ** power : 0);
+    const weights = associations.map((ofFold) => view.normalised(ofFold.map(weigh), 1));
+    best = bestOf([best, await trials.run({ view, point, weights }, { leader: best, slack: CLOSE.weights })]);
+  }
+  return best;
 }
 
 /** Fits, sets the weights to the columns' influence, and fits again, for as long as that gains. */

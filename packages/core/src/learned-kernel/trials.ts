@@ -63,6 +63,11 @@ export interface TrialSetting {
 const FOLD_TOL = 0.02;
 /** With fewer rows, one fold says too little, and all of them take little time. */
 const LEAST_ROWS_TO_RACE = 600;
+/**
+ * Gains are shares of the loss. With no noise, that could be halved for ever by a larger C and a narrower tube, in ever
+ * slower fits. So even a perfect score has this loss, or for an error this share of the baseline's.
+ */
+const LEAST_LOSS = 0.002;
 /** About as many as a search tries, for the progress that it reports. */
 const USUAL_TRIALS = 22;
 
@@ -76,6 +81,10 @@ export class Trials {
   constructor(setting: TrialSetting) {
     this.#setting = setting;
     this.folds = testRowsOf(setting.plan.data).length;
+  }
+
+  get plan(): Plan {
+    return this.#setting.plan;
   }
 
   /** The first with the least loss. */
@@ -158,7 +167,8 @@ export class Trials {
 
   /** A perfect error is 0, and any other perfect score is taken to be 1. */
   #lossOf(score: number): number {
-    return this.#setting.plan.scorer.direction < 0 ? score : 1 - score;
+    const { scorer, baseline } = this.#setting.plan;
+    return scorer.direction < 0 ? score + LEAST_LOSS * (baseline ?? 0) : 1 - score + LEAST_LOSS;
   }
 
   #report(fits: number, total: number): void {
