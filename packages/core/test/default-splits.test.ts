@@ -192,3 +192,30 @@ test("a marker such as -9999 gives the model of the table with empty cells, unle
   expect(codesOf(await trainModel({ rows: withDebts }))).toEqual([]);
   expect(codesOf(await trainModel({ rows: probes }, { notMissing: ["-9999"] }))).toEqual([]);
 });
+
+describe("identifiers under any name", () => {
+  const groupIn = async (rows, target = "label") =>
+    (await trainModel({ rows }, { target, holdOut: 0 })).notes.find(({ code }) => code === "GROUPED")?.column;
+
+  test.each([
+    ["pid", 60, (k) => k + 1],
+    ["Kunde", 60, (k) => `firm-${k.toString(36)}`],
+    ["subject", 12, (k) => k + 1],
+  ])("%s groups its near copies", async (name, count, idOf) => {
+    const random = new Random(8);
+    const rows = times(count, (k) => visits(random, "x", k).map(({ x, ...row }) => ({ [name]: idOf(k), ...row })));
+    expect(await groupIn(rows.flat())).toBe(name);
+  });
+
+  test("a measurement that all the others follow is no identifier, nor is one in a table with copies", async () => {
+    const random = new Random(9);
+    const bodies = times(400, () => {
+      const size = random.integer(40);
+      const [a, b, c, label] = times(4, () => size + random.normal());
+      return { size, a, b, c, label };
+    });
+    expect(await groupIn(bodies)).toBeUndefined();
+    const people = times(100, () => ({ income: random.integer(90_000), ...person(random) }));
+    expect(await groupIn([...people, ...people, ...people])).toBeUndefined();
+  });
+});
