@@ -219,3 +219,25 @@ describe("identifiers under any name", () => {
     expect(await groupIn([...people, ...people, ...people])).toBeUndefined();
   });
 });
+
+test.each([
+  ["20200131 under any name", (k) => ({ dt: Number(dayAt(k).replaceAll("-", "")) }), true],
+  ["seconds since 1970 under any name", (k) => ({ created: Date.parse(dayAt(k)) / 1000 }), true],
+  ["a name with its unit", (k) => ({ "Time (s)": k / 2 }), true],
+  ["a month before the date", (k) => ({ month: Number(dayAt(k).slice(5, 7)), date: dayAt(k) }), true],
+  [
+    "a day, a month and a year",
+    (k) => {
+      const [year, month, day] = dayAt(k).split("-").map(Number);
+      return { day, month, year };
+    },
+    true,
+  ],
+  ["an account's number", (k) => ({ account_no: 1_234_500_000 + 7 * k }), false],
+])("the time may be %s", async (_, timeOf, isTime) => {
+  const rows = times(125, (k) => ({ ...timeOf(2 * k + 250), x: Math.sin(k), label: Math.cos(k) }));
+  for (const sorted of [rows, rows.toReversed()]) {
+    const { heldOut } = await trainModel({ rows: sorted });
+    expect(heldOut.indices.every((row) => rows.indexOf(sorted[row]) >= 100)).toBe(isTime);
+  }
+});

@@ -30,12 +30,12 @@ export const NOTES = {
       `The data has ${counted(count, "row")} that repeat an earlier one, so copies stay together in every split.`,
       UNGROUP,
     ),
-  time: (column: string): Note =>
+  time: (columns: readonly string[]): Note =>
     about(
-      column,
+      columns[0],
       warning(
         "TIME_ORDER",
-        `The rows are sorted by ${describe(column)}, so each is scored by a fit on earlier ones, and the latest are held out.`,
+        `The rows are sorted by ${columns.map(describe).join(" and ")}, so each is scored by a fit on earlier ones, and the latest are held out.`,
         SHUFFLE,
       ),
     ),

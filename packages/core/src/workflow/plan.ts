@@ -42,7 +42,7 @@ export interface Problem extends Input {
   readonly learnsKernel: boolean;
   /** The estimator's options that were set to these multiples of the target's standard deviation. */
   readonly relative: Readonly<Record<string, number>>;
-  /** The column that the rows were found to be sorted by. */
+  /** The column that the rows were found to be sorted by. A time that is spread over columns is found anew by each refit. */
   readonly timeColumn?: string;
   /** The pipeline, with more options on top of the given ones. A learned kernel brings its own encoding and estimator. */
   estimator(more?: Readonly<Record<string, unknown>>, learned?: Learned): Estimator;

@@ -42,9 +42,10 @@ function withTimes(problem: Problem, options: TrainOptions, isSplit: boolean): P
     isSplit && orderBy === undefined && encoder && timeOrderOf(problem.all.X, encoder.options, search?.folds);
   if (found) {
     times = Array.from(found.times);
-    notes.push(NOTES.time(found.name));
+    notes.push(NOTES.time(found.names));
   }
-  return { ...problem, all: { ...problem.all, times }, notes, timeColumn: found ? found.name : undefined };
+  const timeColumn = found && found.names.length === 1 ? found.names[0] : undefined;
+  return { ...problem, all: { ...problem.all, times }, notes, timeColumn };
 }
 
 function givenTimes({ all, encoder }: Problem, orderBy: OrderBy): number[] {

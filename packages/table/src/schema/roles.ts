@@ -64,7 +64,7 @@ export function unnamedIndex(names: readonly string[]): string | undefined {
   return unnamed.find((name) => /n1$/i.test(name));
 }
 
-function isNamedLikeId(name: string): boolean {
+export function isNamedLikeId(name: string): boolean {
   const words = spaced(name);
   return /(^|[^\p{L}])(id|uuid|key|no|nr|number)\.?$|^(row.?)?(index|idx|id)?$|^(level_0|__index_level_0__|_c0|\.\.\.1)$|^(id|unnamed)($|[^\p{L}])|^#$/u.test(
     words,
