@@ -241,3 +241,16 @@ test.each([
     expect(heldOut.indices.every((row) => rows.indexOf(sorted[row]) >= 100)).toBe(isTime);
   }
 });
+
+test.each([
+  ["reason", "label", ({ label }, k) => (label === "ill" ? ["flu", "cold", "gout"][k % 3] : null), true],
+  ["state", "label", ({ label }, k) => (label === "ill" ? ["sick", "Sick"][k % 2] : "fit"), true],
+  ["exp_a", "a", ({ a }) => Math.round(10 * Math.exp(a)), true],
+  ["reason", "label", ({ label }, k) => (label === "ill" && k % 3 > 0 ? "flu" : null), false],
+  ["a_before", "a", ({ a, b }) => a + 0.1 * b, false],
+])("whether %s is left out as a copy of %s: %#", async (name, target, cellOf, isCopy) => {
+  const random = new Random(10);
+  const rows = times(120, () => person(random)).map((row, k) => ({ ...row, [name]: cellOf(row, k) }));
+  const { notes } = await trainModel({ rows }, { target, holdOut: 0 });
+  expect(notes.filter(({ code }) => code === "TARGET_COPY").map(({ column }) => column)).toEqual(isCopy ? [name] : []);
+});

@@ -15,7 +15,7 @@ import { inferRole, unnamedIndex } from "./roles.js";
 import { formatOf, type Role, type Schema, type SchemaColumn, type UnusedRole, type UsedColumn } from "./schema.js";
 import { findTargets } from "./target.js";
 import { classesOf } from "./target-classes.js";
-import { isTargetCopy } from "./target-copy.js";
+import { isFilledForOneClass, isTargetCopy } from "./target-copy.js";
 
 /** What a fit adds to the options. */
 export interface Training {
@@ -107,12 +107,11 @@ function withoutTargetCopies(
   if (targets.length !== 1) return examined;
   const target = targets[0].name;
   const y = cellsOf(target);
-  const isCopy = ({ name, role, column }: Examined): boolean =>
-    role === "feature" &&
-    !forced.has(name) &&
-    column !== undefined &&
-    canName(column.type) &&
-    isTargetCopy(name, cellsOf(name), target, y);
+  const isCopy = ({ name, role, column }: Examined): boolean => {
+    if (role !== "feature" || forced.has(name) || !column) return false;
+    const cells = cellsOf(name);
+    return isFilledForOneClass(cells, y) || (canName(column.type) && isTargetCopy(name, cells, target, y));
+  };
   const marked = examined.map((column): Examined => (isCopy(column) ? { name: column.name, role: "copy" } : column));
   return marked.some(({ role }) => role === "feature") ? marked : examined;
 }
