@@ -254,3 +254,12 @@ test.each([
   const { notes } = await trainModel({ rows }, { target, holdOut: 0 });
   expect(notes.filter(({ code }) => code === "TARGET_COPY").map(({ column }) => column)).toEqual(isCopy ? [name] : []);
 });
+
+test("a one-class model of few rows flags about as many new rows as its note says", async () => {
+  const random = new Random(11);
+  const [X, fresh] = [200, 2000].map((count) => times(count, () => times(10, () => random.normal())));
+  const { model, notes } = await trainModel({ X, y: X.map(() => 1) }, { estimator: "OneClassSVM" });
+  const flagged = model.predict(fresh).filter((label) => label === -1).length / fresh.length;
+  expect(flagged).toBeLessThan(0.11);
+  expect(Math.abs(Number(/(\d+)% of new rows/.exec(notes[0].message)[1]) / 100 - flagged)).toBeLessThan(0.04);
+});

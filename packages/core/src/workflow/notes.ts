@@ -54,10 +54,10 @@ export const NOTES = {
       `${value} lies far from all the other values of its column, so it is taken for a missing value.`,
       remedy("If it is real, say so", "notMissing", String(value)),
     ),
-  outlierShare: (share: number): Note =>
+  outlierShare: (share: number, ofNewRows: number): Note =>
     warning(
       "OUTLIER_SHARE",
-      `About ${100 * share}% of rows like these are called outliers, since nu is ${share}.`,
+      `About ${100 * share}% of these rows are called outliers, since nu is ${share}, and up to about ${Math.ceil(100 * ofNewRows)}% of new rows like them.`,
       remedy("Set another share", "nu"),
     ),
   targetUnits: (spread: number): Note =>

@@ -4,14 +4,43 @@ import type { Matrix } from "@svm/linalg";
 import { CsrMatrix, describe, forEachRow, Random, remedy, SvmError } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import { compareLabels } from "@svm/metrics/internal";
+import type { Model } from "@svm/model";
 import type { Fold } from "../folds/listed.js";
 import { rowsOfFold, testRowsOf } from "../folds/listed.js";
 import type { Splitting } from "../folds/splitter.js";
 import { Splitter } from "../folds/splitter.js";
+import type { GridPoint } from "../selection/grid.js";
 import { findPositive, matchClass } from "./target.js";
 
 /** The share of the training rows that a one-class model may call outliers. The estimator's own ½ would flag every other row. */
 export const DEFAULT_OUTLIER_SHARE = 0.05;
+
+/** On normal rows of 3 to 60 columns, a kernel wider than γ / 8 flagged hardly fewer new rows. */
+const MOST_HALVINGS = 3;
+/** With more rows than this, the default γ flagged under 9% of new rows in up to 60 columns. */
+const MOST_ROWS_TO_WIDEN = 2000;
+
+/**
+ * About the most of new rows, like those it was fitted on, that a one-class model flags. Only a support vector can be
+ * flagged by a fit that leaves it out.
+ */
+export function supportShare({ state }: Model, rows: number): number {
+  return state.form === "kernel" ? state.supportVectors.rows / rows : DEFAULT_OUTLIER_SHARE;
+}
+
+/**
+ * With few rows the default kernel wraps each of them, and flags far more than ν of new rows. So γ is halved until
+ * at most 1.5 ν of the rows are support vectors.
+ */
+export async function widenedKernel(rows: number, fit: (options: GridPoint) => Promise<Model>): Promise<GridPoint> {
+  let options: GridPoint = {};
+  for (let halvings = 0; halvings < MOST_HALVINGS && rows <= MOST_ROWS_TO_WIDEN; halvings++) {
+    const model = await fit(options);
+    if (!("gamma" in model.kernel) || supportShare(model, rows) <= 1.5 * DEFAULT_OUTLIER_SHARE) break;
+    options = { gamma: model.kernel.gamma / 2 };
+  }
+  return options;
+}
 
 /** The label of an outlier, which is `positive`, and then that of an inlier. Unless it is given, they are −1 and 1. */
 export function outlierLabels(y: readonly (Label | null)[], positive: Label | undefined): [Label, Label] {

@@ -4,6 +4,7 @@ import { isList } from "@svm/linalg";
 import type { Label } from "@svm/metrics";
 import type { Settings } from "@svm/model";
 import { settingsOf } from "../calibration/settings.js";
+import type { Estimator } from "../estimators/estimator.js";
 import type { LabelledRows, Table, TrainOptions } from "./options.js";
 import type { Problem } from "./plan.js";
 import type { Tuned } from "./tune.js";
@@ -12,12 +13,13 @@ export function trainedSettings(
   data: Table | LabelledRows,
   options: TrainOptions,
   problem: Problem,
+  estimator: Estimator,
   tuned: Tuned | undefined,
   positive: Label | undefined,
 ): Settings {
   const { orderBy, floor, minRecall, minPrecision, minAccuracy, seed, group, search } = options;
   const relative = Object.entries(problem.relative).filter(([name]) => tuned?.options[name] === undefined);
-  return settingsOf(problem.estimator(tuned?.options, tuned?.learned), {
+  return settingsOf(estimator, {
     lists: listsIn(data, options),
     training: {
       target: problem.target,

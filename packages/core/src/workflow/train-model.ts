@@ -5,6 +5,7 @@ import { withDecisions } from "@svm/model";
 import { withState } from "@svm/model/internal";
 import { needsFolds } from "../calibration/calibrate.js";
 import type { EstimatorName } from "../estimators/build.js";
+import type { GridPoint } from "../selection/grid.js";
 import { Budget } from "./budget.js";
 import { type Evaluation, type EvaluationOf, evaluateModel } from "./evaluate.js";
 import type { Fitted } from "./final-fit.js";
@@ -21,7 +22,7 @@ import {
   type TrainOptions,
   type Tuning,
 } from "./options.js";
-import { DEFAULT_OUTLIER_SHARE, outlierLabels } from "./outliers.js";
+import { DEFAULT_OUTLIER_SHARE, outlierLabels, supportShare, widenedKernel } from "./outliers.js";
 import { encodeColumns, labelledRows, type Problem, positiveIn, problemOf } from "./plan.js";
 import { readInTime } from "./read-in-time.js";
 import { trainedSettings } from "./settings.js";
@@ -131,10 +132,19 @@ export async function trainModel(
     options.onSearch?.(tuned.search);
   }
 
-  const estimator = problem.estimator(tuned?.options, tuned?.learned);
+  const { nu, gamma, kernel } = options.options ?? {};
+  const hasDefaultShare = first.kind === "one-class" && (nu ?? tuned?.options.nu) === undefined;
+  const fitTrial = (more: GridPoint): Promise<Model> =>
+    withLocation(all, async () => {
+      const trial = await fitStage("final", problem.estimator(more), all, problem, { gpu, signal, seed }, undefined);
+      return trial.model;
+    });
+  const widens = hasDefaultShare && !tuned && (gamma ?? kernel) === undefined;
+  const chosen = widens ? await widenedKernel(all.y.length, fitTrial) : tuned?.options;
+  const estimator = problem.estimator(chosen, tuned?.learned);
   const hasFloor = options.floor === undefined && first.kind === "regressor" && isOftenZero(labelledRows(problem).y);
   const floor = hasFloor ? 0 : options.floor;
-  const settings = trainedSettings(data, options, problem, tuned, positive);
+  const settings = trainedSettings(data, options, problem, estimator, tuned, positive);
   const fit = async (rows: Subset, stage: "holdOut" | "final"): Promise<Fitted> => {
     const own = { ...options, positive, floor };
     const timed = budget ? withTimeLimit(problem, tuned, options, budget) : estimator;
@@ -168,13 +178,12 @@ export async function trainModel(
   if (model.kind === "classifier") warn(neverSure(model.sure));
   const fittedRows = (sample ?? all).y.length;
   const givenRows = "X" in data ? data.y.length : data.rows.length;
-  const hasDefaultShare = first.kind === "one-class" && (options.options?.nu ?? tuned?.options.nu) === undefined;
   const notes = [
     ...problem.notes,
     ...(tuned?.notes ?? []),
     ...(fittedRows < givenRows ? [NOTES.sample(fittedRows, givenRows)] : []),
     ...(hasFloor ? [NOTES.floor()] : []),
-    ...(hasDefaultShare ? [NOTES.outlierShare(DEFAULT_OUTLIER_SHARE)] : []),
+    ...(hasDefaultShare ? [NOTES.outlierShare(DEFAULT_OUTLIER_SHARE, supportShare(model, fittedRows))] : []),
   ];
   return {
     model,
