@@ -263,3 +263,12 @@ test("a one-class model of few rows flags about as many new rows as its note say
   expect(flagged).toBeLessThan(0.11);
   expect(Math.abs(Number(/(\d+)% of new rows/.exec(notes[0].message)[1]) / 100 - flagged)).toBeLessThan(0.04);
 });
+
+test("round prices are a quantity, and so are counts for which intervals are wanted", async () => {
+  const X = times(240, (k) => [k % 40]);
+  const estimatorFor = async (labelOf, options) =>
+    (await trainModel({ X, y: X.map(([size]) => labelOf(size)) }, { options, holdOut: 0 })).estimator;
+  expect(await estimatorFor((size) => 10_000 * size)).toBe("SVR");
+  expect(await estimatorFor((size) => size >> 3, { intervals: true })).toBe("SVR");
+  expect(await estimatorFor((size) => size >> 3)).toBe("SVC");
+});

@@ -6,21 +6,30 @@ import type { TrainOptions } from "./options.js";
 import type { Subset } from "./subset.js";
 
 const KERNEL_OPTIONS = ["kernel", "gamma", "degree", "coef0", "solver", "precision", "memoryMb"];
+const REGRESSION_OPTIONS = ["epsilon", "intervals"];
 const LINEAR_OPTIONS = ["penalty", "loss", "fitIntercept", "penalizeIntercept"];
 
-/** LIBSVM text often numbers hundreds of classes. So outside a table, whole numbers are a quantity only if many occur just once. */
+/**
+ * LIBSVM text often numbers hundreds of classes. So outside a table, whole numbers are a quantity only if they are scattered.
+ * An option that only a regression takes settles the matter.
+ */
 export function isRegression(y: Subset["y"], encoder: TableEncoder | undefined, options: TrainOptions): boolean {
+  if (hasAny(REGRESSION_OPTIONS, options) && y.every((label) => typeof label === "number" || label === null))
+    return true;
   const isTable = encoder !== undefined || options.scaleTarget !== undefined;
   return inferTask(y) === "regression" && (isTable || !y.every(Number.isInteger) || areScattered(y));
 }
 
+/** Whether there are wide gaps between the values, and either many occur just once or all are round, as prices are. */
 function areScattered(y: Subset["y"]): boolean {
   const counts = new Map<unknown, number>();
   for (const label of y) counts.set(label, (counts.get(label) ?? 0) + 1);
   const singles = [...counts.values()].filter((count) => count === 1).length;
   const values = Float64Array.from(counts.keys(), Number).sort();
+  const areRound = values.length > 30 && values.every((value) => value % 5 === 0);
   // The numbers of classes run on without gaps.
-  return singles > 30 && 4 * singles > counts.size && values[values.length - 1] - values[0] > 2 * counts.size;
+  const hasGaps = values[values.length - 1] - values[0] > 2 * counts.size;
+  return hasGaps && (areRound || (singles > 30 && 4 * singles > counts.size));
 }
 
 /** With thousands of terms the classes are nearly always linearly separable, so a kernel only costs time. */
