@@ -81,7 +81,7 @@ export const NOTES = {
   metric: (metric: string, isBalanced: boolean): Note =>
     warning(
       "SEARCH_METRIC",
-      `The search is by ${metric}${isBalanced ? ", with the classes weighted equally" : ""}, so that a rare class counts.`,
+      `The search is by ${metric}${isBalanced ? ", with the classes weighted equally" : ""}, so that each class counts alike.`,
       remedy("Choose another score", "metric", "accuracy"),
     ),
   sample: (used: number, all: number): Note =>
