@@ -112,6 +112,18 @@ test("weights that follow chance correlations do not raise the cross-validated s
   expect(search.best.score).toBeLessThan(0.65);
 });
 
+test("a steep trend over two years carries on, with its weekly shape", async () => {
+  const random = new Random(3);
+  const rows = Array.from({ length: 800 }, (_, day) => ({
+    date: new Date(Date.UTC(2022, 0, 1 + day)),
+    y: 500 - 0.3 * day + [0, 1, 2, 3, 8, 20, -10][day % 7] + 3 * random.normal(),
+  }));
+  const { model } = await tune(rows.slice(0, 700));
+  const later = rows.slice(700);
+  // The noise gives 3, and a straight line 9.
+  expect(Math.hypot(...model.predict(later).map((y, k) => y - later[k].y)) / 10).toBeLessThan(4.5);
+});
+
 test.each([100, 900])("one mistyped target among %d does not flatten the model", async (count) => {
   const wave = ({ x0, x1 }) => 3 * x0 + Math.sin(2 * x1);
   const rows = table(count, 2, wave).map((row, k) => (k === 7 ? { ...row, y: 123_456 } : row));

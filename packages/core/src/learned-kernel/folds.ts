@@ -10,12 +10,18 @@ import type { Plan } from "../selection/plan.js";
 const SCORED_ROWS = 2400;
 const FITTED_ROWS = 3000;
 
+/** A fit on under half of the past may not tell a trend from a season, though the final fit will. */
+export function isForecast(kind: Plan["kind"], times: unknown): boolean {
+  return kind === "regressor" && times !== undefined;
+}
+
 /** The plan with only its last folds, which in time are those that know the most. */
 export function withFewerFolds(plan: Plan): Plan {
   const { data, scorer, kind, splitting } = plan;
   const tests = testRowsOf(data);
   let first = tests.length - 1;
-  while (first > 0 && tests.slice(first).flat().length < SCORED_ROWS) first--;
+  const earliest = isForecast(kind, splitting.times) ? tests.length >> 1 : 0;
+  while (first > earliest && tests.slice(first).flat().length < SCORED_ROWS) first--;
   if (first === 0) return plan;
   const listed = tests.slice(first).map((_, k) => {
     const { train, test } = rowsOfFold(data, first + k);

@@ -29,8 +29,11 @@ export interface Learning {
   readonly mayStandardise: boolean;
 }
 
-/** Past the last date the Laplacian kernel levels off, and the linear one carries the trend on. */
-const WITH_TREND = { type: "sum", kernels: ["laplacian", "linear"] };
+/**
+ * Past the last date the Laplacian kernel levels off, and the linear one carries the trend on. A heavier kernel's part of
+ * the fit costs less of the norm, so the trend goes to the linear one.
+ */
+const WITH_TREND = { type: "sum", kernels: ["laplacian", "linear"], weights: [1, 30] };
 const WEIGHT_ROUNDS = 3;
 /** A linear model gains little once C × rows passes this, and its fits only get slower. */
 const LINEAR_C_ROWS = 400;

@@ -10,6 +10,7 @@ import { fitSteps } from "../estimators/stages.js";
 import { testRowsOf } from "../folds/listed.js";
 import type { Splitting } from "../folds/splitter.js";
 import { DEFAULT_FOLDS } from "../folds/splitter.js";
+import { isForecast } from "../learned-kernel/folds.js";
 import { fitRuntime } from "../runtime/runtime.js";
 import { runFolds } from "../selection/cross-validate.js";
 import type { GridPoint } from "../selection/grid.js";
@@ -77,7 +78,8 @@ export async function tune(
   const cutNotes = (): Note[] => (isCut ? [NOTES.searchCut()] : []);
   const rows =
     count > maxRows ? split(problem, training, maxRows / count, { groups: training.groups, seed })[1] : training;
-  const folds = options.search?.folds ?? (problem.learnsKernel && rows.y.length >= MANY_ROWS ? 3 : undefined);
+  const needsFewer = problem.learnsKernel && rows.y.length >= MANY_ROWS && !isForecast(kind, rows.times);
+  const folds = options.search?.folds ?? (needsFewer ? 3 : undefined);
   const splitting = splittingOf(rows, problem.all, folds, seed);
   if (kind === "classifier" && positive !== undefined && !Array.isArray(folds)) checkRarerClass(rows);
   const sample = { rows: rows.y.length, isSample: rows !== training };
