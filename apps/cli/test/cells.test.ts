@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { fixturePath } from "../../../test-support/data.js";
 import { scratchFolder } from "./run.js";
 
-const { svm, json } = scratchFolder();
+const { svm, json, write } = scratchFolder();
 const file = (name) => fixturePath(`defaults/${name}.csv`);
 const read = (cells) => {
   const rows = cells.map((c) => ({ c }));
@@ -89,4 +89,29 @@ test.each([
   ["2020-W01|2020W53|2021-W01-7|KW 2/2021", "2019-12-30 2020-12-28 2021-01-10 2021-01-11"],
 ])("%s are dates", (cells, days) => {
   expect(read(cells.split("|"))).toEqual(["date", days.split(" ").map((day) => Date.parse(day) / 86_400_000)]);
+});
+
+test.each([
+  ["date", [20240131, 20240229], ["2024-01-31", "2024-02-29"]],
+  ["createdAt", [1706659200, "1709208000000"], ["2024-01-31", "2024-02-29T12:00Z"]],
+])("under the name %s, %j are dates, and under another they are numbers", (name, cells, dates) => {
+  const rows = cells.map((cell, k) => ({ [name]: cell, amount: cell, time: 20240230 - k }));
+  const schema = inferSchema(rows);
+  expect(schema.columns.map(({ type }) => type)).toEqual(["date", "number", "number"]);
+  expect(readColumns(schema, rows)[name]).toEqual(dates.map((date) => Date.parse(date) / 86_400_000));
+  expect(inferSchema(rows, { types: { [name]: "number" } }).columns[0].type).toBe("number");
+});
+
+test("a file whose dates are digits gives the predictions of one that spells them out", async () => {
+  const days = Array.from({ length: 90 }, (_, k) => new Date(Date.UTC(2023, 11, 1 + k)).toISOString().slice(0, 10));
+  const text = `date,sales\n${days.map((day, k) => `${day},${k + 10 * (k % 7) + 0.5}`).join("\n")}`;
+  write("iso.csv", text);
+  write("digits.csv", text.replaceAll("-", ""));
+  const printed = [];
+  for (const name of ["iso.csv", "digits.csv"]) {
+    await json("train", name, "--target", "sales", "-o", "m.json");
+    printed.push((await svm(["predict", "m.json", name])).stdout);
+  }
+  expect(printed[0].trim().split("\n")).toHaveLength(91);
+  expect(printed[1]).toBe(printed[0]);
 });

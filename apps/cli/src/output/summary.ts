@@ -68,8 +68,11 @@ export function sureText({ minAccuracy, share, accuracy }: Omit<Sureness, "cutof
 }
 
 export function kernelText(kernel: AnyModel["kernel"]): string {
-  if ("kernels" in kernel)
-    return `${kernel.type} of ${kernel.kernels.map((part) => `(${kernelText(part)})`).join(", ")}`;
+  if ("kernels" in kernel) {
+    const factors =
+      ("weights" in kernel && kernel.weights?.map((weight) => (weight === 1 ? "" : `${weight} × `))) || [];
+    return `${kernel.type} of ${kernel.kernels.map((part, k) => `${factors[k] ?? ""}(${kernelText(part)})`).join(", ")}`;
+  }
   const parameters = Object.entries(kernel).flatMap(([name, value]) =>
     typeof value === "number" ? [`${name} ${rounded(value)}`] : [],
   );

@@ -16,8 +16,10 @@ function valueText(value: unknown): string {
 
 /** A linear estimator has no kernel among its options. */
 export function kernelName(kernel: unknown = "linear"): string {
-  const { type, kernels } = Object(kernel);
-  return type === "sum" && !Object(kernel).weights ? kernels.map(kernelName).join(" + ") : valueText(kernel);
+  const { type, kernels, weights = [] } = Object(kernel);
+  const term = (part: unknown, k: number): string =>
+    `${(weights[k] ?? 1) === 1 ? "" : `${weights[k]} × `}${kernelName(part)}`;
+  return type === "sum" ? kernels.map(term).join(" + ") : valueText(kernel);
 }
 
 export function pointText(point: Readonly<Record<string, unknown>>): string {

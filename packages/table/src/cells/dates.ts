@@ -74,6 +74,14 @@ export function readDate(cell: string): DateReadings | undefined {
   };
 }
 
+/** 20240131, or the seconds or milliseconds since 1970 of a day from 2001 on, as ISO 8601 text. These are numbers too. */
+export function readDigitDate(text: string): string | undefined {
+  const [, year, month, day] = /^((?:19|20)\d\d)(\d\d)(\d\d)$/.exec(text) ?? [];
+  if (year) return isoDate(year, month, day);
+  if (!/^[12]\d{9}(\d{3}|\.\d+)?$/.test(text)) return undefined;
+  return new Date(Number(text) * (Number(text) < 1e10 ? 1000 : 1)).toISOString();
+}
+
 interface Fields {
   readonly year: string;
   readonly month: string;

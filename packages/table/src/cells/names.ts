@@ -61,3 +61,10 @@ function groupBy(names: Iterable<string>, keyOf: (name: string) => string): Map<
   }
   return groups;
 }
+
+const NAMED_TIME =
+  /(^|[^\p{L}])(date|datetime|time|timestamp|ts|epoch|day|week|month|year|period|datum|fecha)([^\p{L}]+\p{L}?s\)?)?$|^(date|timestamp)[^\p{L}]|[^\p{L}]at$/u;
+
+export function isNamedTime(name: string): boolean {
+  return NAMED_TIME.test(spaced(name));
+}

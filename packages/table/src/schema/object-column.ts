@@ -2,7 +2,7 @@
 
 import { describe, remedy, type SvmError } from "@svm/linalg";
 import { MissingWords } from "../cells/missing.js";
-import { isPlain } from "../cells/values.js";
+import { isPlain, textOf } from "../cells/values.js";
 import { badCell } from "../columns/rows.js";
 import { Survey } from "../columns/survey.js";
 import type { RowClasses } from "../types/column-type.js";
@@ -107,10 +107,11 @@ export function measureColumn(
   };
 }
 
-/** Whether the first value of the column is a date. */
+/** Whether the first value of the column is a date, and no number. */
 export function holdsDates(name: string, cells: readonly unknown[], options: SchemaOptions): boolean {
   const spelling = givenSpelling(options);
   const words = new MissingWords(spelling);
   const first = cells.find((cell) => !isMissingValue(cell, formatOf(spelling, name), words));
+  if (Number.isFinite(Number(textOf(first)))) return false;
   return (["dmy", "mdy"] as const).some((dateOrder) => columnType("date").read(first, { dateOrder }) !== undefined);
 }

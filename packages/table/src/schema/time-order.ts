@@ -1,14 +1,12 @@
 // The column that a table is sorted by in time. It may be one that is left out, and so has no type in the schema.
 
 import { range } from "@svm/linalg";
-import { spaced } from "../cells/names.js";
+import { isNamedTime } from "../cells/names.js";
 import { cellsByName, columnNames, type TableRow } from "../columns/rows.js";
 import { holdsDates, measureColumn } from "./object-column.js";
 import type { SchemaOptions } from "./options.js";
 import { isNamedLikeId } from "./roles.js";
 
-const NAMED_TIME =
-  /(^|[^\p{L}])(date|datetime|time|timestamp|ts|epoch|day|week|month|year|period|datum|fecha)([^\p{L}]+\p{L}?s\)?)?$|^(date|timestamp)[^\p{L}]|[^\p{L}]at$/u;
 /** A number that is a time under any name: 20240131, 202401, or the seconds to nanoseconds since 1970 of a day in 2004 to 2033. */
 const TIME_NUMBER = /^(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?$|^1[1-9]\d{8}(\d{3}){0,3}(\.\d+)?$/;
 
@@ -55,8 +53,7 @@ function timeColumns(rows: readonly TableRow[], options: SchemaOptions): TimeOrd
   return names.flatMap((name) => {
     const isTimeNumber = (row: TableRow): boolean => TIME_NUMBER.test(String(row[name]));
     const holdsTimes =
-      NAMED_TIME.test(spaced(name)) ||
-      (!isNamedLikeId(name) && rows.every((row) => (row[name] ?? "") === "" || isTimeNumber(row)));
+      isNamedTime(name) || (!isNamedLikeId(name) && rows.every((row) => (row[name] ?? "") === "" || isTimeNumber(row)));
     if (!holdsTimes && typeof rows[0][name] === "number") return [];
     const cells = cellsOf(name);
     const hasDates = holdsDates(name, cells, options);

@@ -1,7 +1,8 @@
 // Dates, as days since 1970, in UTC unless they have a zone.
 
 import { describe, oneOf, remedy } from "@svm/linalg";
-import { type DateOrder, readDate, SHORT_MONTH } from "../cells/dates.js";
+import { type DateOrder, readDate, readDigitDate, SHORT_MONTH } from "../cells/dates.js";
+import { isNamedTime } from "../cells/names.js";
 import { textOf } from "../cells/values.js";
 import { majority, unanimous } from "../columns/survey.js";
 import type { Claim, ColumnType, Doubt, Evidence } from "./column-type.js";
@@ -48,6 +49,7 @@ export const DATE: ColumnType<"quantity", DateFormat> = {
 };
 
 export function claimDate(column: Evidence<DateFormat>): Claim<DateFormat> | undefined {
+  if (areDigitDates(column)) return { format: {} };
   const { survey, file, isForced } = column;
   // The survey does not count months such as 2024-01, which are plain as they are.
   const hasMonths = (): boolean => column.values().some((cell) => ISO_DATE.test(textOf(cell)));
@@ -59,6 +61,11 @@ export function claimDate(column: Evidence<DateFormat>): Claim<DateFormat> | und
   const cause = `${describe(cell)} has no century, and was read as ${readDate(cell)?.[dateOrder ?? "dmy"]}. Write years in full.`;
   const century = file && count > 0 ? { code: "AMBIGUOUS_DATE", row, cause } : undefined;
   return { format, needed: survey.dates > survey.plainDates.count ? format : {}, doubts: [doubt, century] };
+}
+
+/** Only a column's name tells such dates from numbers. A file's reader leaves them numbers, as it finds them. */
+export function areDigitDates({ name, values, file }: Evidence<object>): boolean {
+  return !file && isNamedTime(name) && values().every((cell) => readDigitDate(textOf(cell)));
 }
 
 /** Jan-10 is January 2010, unless its column has codes such as SET-10, or days, which run to the end of a month and no further. */
@@ -74,7 +81,7 @@ function lacksYears({ survey, values }: Evidence<DateFormat>): boolean {
 
 function isoDateOf(text: string, { dateOrder }: DateFormat): string | undefined {
   const date = readDate(text);
-  if (!date) return undefined;
+  if (!date) return readDigitDate(text);
   if (dateOrder) return date[dateOrder];
   return date.dmy && date.mdy && date.dmy !== date.mdy && !date.isDotted ? undefined : (date.dmy ?? date.mdy);
 }

@@ -6,6 +6,7 @@ import { PlainNumber } from "../cells/plain-number.js";
 import { isPlain } from "../cells/values.js";
 import { majority, type Survey, type Tally, unanimous } from "../columns/survey.js";
 import type { Claim, ColumnType, Doubt, Evidence } from "./column-type.js";
+import { areDigitDates } from "./date.js";
 
 export interface NumberFormat {
   readonly decimal?: Decimal;
@@ -70,6 +71,7 @@ export const NUMBER: ColumnType<"quantity", NumberFormat> = {
 };
 
 export function claimNumber(column: Evidence<NumberFormat>): Claim<NumberFormat> | undefined {
+  if (!column.isForced && areDigitDates(column)) return undefined;
   return acceptMeasures(column) ?? acceptNumbers(column);
 }
 
