@@ -96,8 +96,11 @@ test("trainModel takes sets as arrays or as their text, and leaves out a row wit
 
 test("the time limit and the progress cover all the labels", () => {
   const fractions = [];
-  const onProgress = ({ fraction }) => fractions.push(fraction);
-  const { machines } = new MultiLabel(new LinearSVC({ timeLimit: 1e-3, tol: 1e-12 })).fit(X, y, { onProgress });
+  const onProgress = ({ fraction }) => {
+    // The first label uses up the time, however quick the machine is.
+    if (fractions.push(fraction) === 1) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
+  };
+  const { machines } = new MultiLabel(new LinearSVC({ timeLimit: 0.05, tol: 1e-12 })).fit(X, y, { onProgress });
   expect(machines.at(-1).report).toMatchObject({ stopReason: "timeLimit", iterations: 1 });
   expect([fractions, fractions.at(-1)]).toEqual([fractions.toSorted((a, b) => a - b), 1]);
 });
