@@ -124,6 +124,17 @@ test("a steep trend over two years carries on, with its weekly shape", async () 
   expect(Math.hypot(...model.predict(later).map((y, k) => y - later[k].y)) / 10).toBeLessThan(4.5);
 });
 
+test("a trend carries on where the time is a year and a month", async () => {
+  const season = [0, -10, 5, 10, 20, 50, 80, 75, 30, 5, -20, 10];
+  const rows = Array.from({ length: 120 }, (_, k) => ({
+    year: 2010 + Math.floor(k / 12),
+    month: 1 + (k % 12),
+    y: 200.5 + 2 * k + season[k % 12] + 3 * Math.sin(k * k),
+  }));
+  const { model } = await tune(rows.slice(0, 96));
+  expect(r2Score(targets(rows.slice(96)), model.predict(rows.slice(96)))).toBeGreaterThan(0.9);
+});
+
 test.each([100, 900])("one mistyped target among %d does not flatten the model", async (count) => {
   const wave = ({ x0, x1 }) => 3 * x0 + Math.sin(2 * x1);
   const rows = table(count, 2, wave).map((row, k) => (k === 7 ? { ...row, y: 123_456 } : row));

@@ -66,6 +66,9 @@ export async function learnKernel(learning: Learning): Promise<Trial> {
 
   if (view.columns.some(({ type }) => type === "date"))
     best = await chooseTrend(learning, best, viewOf({ scale: "rank", contrasts, trend: false }));
+  // A year or a day's number has ranks, which level off past the last.
+  else if (learning.mayCarryTrend && learning.mayStandardise && start.epsilon !== undefined)
+    best = await carryTrend(trials, equal(trials, viewOf({ scale: "standard", contrasts }), first), best);
   if (contrasts.length > 0) {
     const contrasted = await trials.run(equal(trials, best.view, best.point, 1), { measures: isWeighable(view) });
     // The weights will quieten those that do not help.
@@ -104,7 +107,10 @@ async function tryLinear({ trials, ranks, viewOf, start }: Learning, scale: Lear
 /** A date's trend levels off past the last date, is dropped, or carries on. */
 async function chooseTrend({ trials, mayCarryTrend }: Learning, level: Trial, withoutTrend: View): Promise<Trial> {
   const best = bestOf([level, await trials.run(equal(trials, withoutTrend, level.point))]);
-  if (!mayCarryTrend) return best;
+  return mayCarryTrend ? carryTrend(trials, level, best) : best;
+}
+
+async function carryTrend(trials: Trials, level: Candidate, best: Trial): Promise<Trial> {
   const carried = await trials.run({ ...level, point: { ...level.point, kernel: WITH_TREND } });
   return gains(carried, best, WORTH_A_SUM) ? carried : best;
 }
