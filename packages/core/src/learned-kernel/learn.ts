@@ -13,9 +13,8 @@ import type { Norm, View } from "./view.js";
 
 export interface Learning {
   readonly trials: Trials;
-  /** The rows by ranks, and by any other encoding. */
-  readonly ranks: View;
-  viewOf(encoding: EncodingChoices): View;
+  /** The rows in this encoding, which is made only once. */
+  viewOf(encoding: Omit<EncodingChoices, "weights">): View;
   /** ε for a regression, and the class weights to start with. */
   readonly start: Pick<Point, "epsilon" | "classWeight">;
   /** Whether the other choice of class weights is tried too. */
@@ -57,9 +56,9 @@ const normOf = ({ kernel }: Point): Norm => (kernel === "rbf" || kernel === "exp
 
 /** Returns the linear model's best trial. The best of all is the record's. */
 export async function learnKernel(learning: Learning): Promise<Trial> {
-  const { trials, ranks, viewOf, start } = learning;
-  const contrasts = correlatedPairs(ranks).map((columns) => ({ columns }));
-  const view = contrasts.length > 0 ? viewOf({ scale: "rank", contrasts }) : ranks;
+  const { trials, viewOf, start } = learning;
+  const contrasts = correlatedPairs(viewOf({ scale: "rank" })).map((columns) => ({ columns }));
+  const view = viewOf({ scale: "rank", contrasts });
   const first = { ...start, kernel: "laplacian", gamma: 1, C: start.classWeight ? 1 : 2.5 };
   let best = await trials.run(equal(trials, view, first), { measures: isWeighable(view) });
   const linear = await tryLinear(learning, learning.linearScale);
@@ -94,8 +93,8 @@ export async function learnKernel(learning: Learning): Promise<Trial> {
   return flat === trials.best ? climb(trials, flat, alongEpsilon) : flat;
 }
 
-async function tryLinear({ trials, ranks, viewOf, start }: Learning, scale: Learning["linearScale"]): Promise<Trial> {
-  const view = scale === "rank" ? ranks : viewOf({ scale });
+async function tryLinear({ trials, viewOf, start }: Learning, scale: Learning["linearScale"]): Promise<Trial> {
+  const view = viewOf({ scale });
   const weights = new Array(trials.folds).fill(view.equalWeights());
   const C = Math.min(LINEAR_C_ROWS / Math.min(view.X.rows, 4000), 2);
   const first = await trials.run({ view, weights, point: { ...start, kernel: "linear", C } });

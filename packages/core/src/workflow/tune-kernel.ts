@@ -46,7 +46,12 @@ export async function searchKernel(search: KernelSearch, { options: fixed = {}, 
   const learner = rows.weights
     ? new TableLearner(rows.X, encoder.options, { sampleWeight: rows.weights })
     : learnerOf(rows.X);
-  const viewOf = (encoding: EncodingChoices): View => new View(learner, encoding, rows.X);
+  const views = new Map<string, View>();
+  const viewOf = (encoding: EncodingChoices): View => {
+    const key = JSON.stringify([encoding.scale, encoding.trend, encoding.contrasts ?? []]);
+    if (!views.has(key)) views.set(key, new View(learner, encoding, rows.X));
+    return views.get(key) as View;
+  };
   const ranks = viewOf({ scale: "rank" });
   const { name, kind, options } = problem.estimator();
   const kernelName = kind === "regressor" ? "SVR" : "SVC";
@@ -62,7 +67,6 @@ export async function searchKernel(search: KernelSearch, { options: fixed = {}, 
   });
   const linear = await learnKernel({
     trials,
-    ranks,
     viewOf,
     ...(kind === "regressor"
       ? { start: { epsilon: 0.1 }, weighsClasses: false }
