@@ -1,5 +1,5 @@
 import { type AnyModel, type Sureness, supportCount } from "@svm/core";
-import { type Fact, percent, rounded } from "../terminal/print.js";
+import { type Fact, percent, rounded, weighted } from "../terminal/print.js";
 
 export const REASONS = {
   asked: "as asked",
@@ -69,9 +69,9 @@ export function sureText({ minAccuracy, share, accuracy }: Omit<Sureness, "cutof
 
 export function kernelText(kernel: AnyModel["kernel"]): string {
   if ("kernels" in kernel) {
-    const factors =
-      ("weights" in kernel && kernel.weights?.map((weight) => (weight === 1 ? "" : `${weight} × `))) || [];
-    return `${kernel.type} of ${kernel.kernels.map((part, k) => `${factors[k] ?? ""}(${kernelText(part)})`).join(", ")}`;
+    const weights = "weights" in kernel ? kernel.weights : undefined;
+    const terms = kernel.kernels.map((part, k) => weighted(`(${kernelText(part)})`, weights?.[k]));
+    return `${kernel.type} of ${terms.join(", ")}`;
   }
   const parameters = Object.entries(kernel).flatMap(([name, value]) =>
     typeof value === "number" ? [`${name} ${rounded(value)}`] : [],

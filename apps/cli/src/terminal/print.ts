@@ -89,3 +89,8 @@ export function rounded(value: number, digits: number = 4): string {
 export function percent(share: number): string {
   return `${(100 * share).toFixed(2)}%`;
 }
+
+/** A term of a weighted sum. */
+export function weighted(term: string, weight: number = 1): string {
+  return weight === 1 ? term : `${weight} × ${term}`;
+}

@@ -1,6 +1,6 @@
 import type { Tuning } from "@svm/core";
 import { currentRun } from "../io.js";
-import { print, printTable, rounded } from "../terminal/print.js";
+import { print, printTable, rounded, weighted } from "../terminal/print.js";
 
 /** From the worst scores to the best: dark blue to yellow, or shades where there is no colour. */
 const COLOURS = [17, 24, 30, 72, 149, 226];
@@ -16,9 +16,8 @@ function valueText(value: unknown): string {
 
 /** A linear estimator has no kernel among its options. */
 export function kernelName(kernel: unknown = "linear"): string {
-  const { type, kernels, weights = [] } = Object(kernel);
-  const term = (part: unknown, k: number): string =>
-    `${(weights[k] ?? 1) === 1 ? "" : `${weights[k]} × `}${kernelName(part)}`;
+  const { type, kernels, weights } = Object(kernel);
+  const term = (part: unknown, k: number): string => weighted(kernelName(part), weights?.[k]);
   return type === "sum" ? kernels.map(term).join(" + ") : valueText(kernel);
 }
 
