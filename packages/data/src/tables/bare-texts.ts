@@ -48,8 +48,8 @@ function partsLabels(
   const placeIn = (line: string): number => (isTextFirst ? line.lastIndexOf(mark) : line.indexOf(mark));
   const marked = lines.filter((line) => line.includes(mark));
   if (marked.length < (lines.some((line) => line.includes('"')) ? 0.7 : 1) * lines.length) return false;
-  const labels = marked.map((line) => (isTextFirst ? line.slice(placeIn(line) + 1) : line.slice(0, placeIn(line))));
   if (mark === "\t") return true;
+  const labels = marked.map((line) => (isTextFirst ? line.slice(placeIn(line) + 1) : line.slice(0, placeIn(line))));
   if (classes) {
     const find = categoryFinder(classes.map(String));
     const words = new MissingWords();
