@@ -1,7 +1,10 @@
-import { existsSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
 import { extname, join, resolve, sep } from "node:path";
 import type { Browser } from "playwright-core";
 
@@ -20,11 +23,10 @@ const FIREFOX = "/usr/bin/firefox-esr";
 
 export const lacksFirefox: boolean = !process.env.SVM_TEST_ALL && !existsSync(FIREFOX);
 
-/** Drives the system's Firefox over WebDriver BiDi. With the site as its proxy, Firefox's own requests stay on this machine. */
-export async function launchFirefox(site: Site, downloadsPath?: string): Promise<Browser> {
-  const { firefox } = await import("playwright-core");
-  const { hostname, port } = new URL(site.url);
-  const firefoxUserPrefs = {
+/** With the site as its proxy, Firefox's own requests stay on this machine. */
+function firefoxPrefs(url: string): Record<string, string | number | boolean> {
+  const { hostname, port } = new URL(url);
+  return {
     "network.proxy.type": 1,
     "network.proxy.http": hostname,
     "network.proxy.http_port": Number(port),
@@ -35,7 +37,29 @@ export async function launchFirefox(site: Site, downloadsPath?: string): Promise
     "network.dns.disabled": true,
     "network.connectivity-service.enabled": false,
   };
+}
+
+/** Drives the system's Firefox over WebDriver BiDi, under which a worker that starts another hangs a few times in a hundred. */
+export async function launchFirefox(site: Site, downloadsPath?: string): Promise<Browser> {
+  const { firefox } = await import("playwright-core");
+  const firefoxUserPrefs = firefoxPrefs(site.url);
   return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs, downloadsPath });
+}
+
+/** Opens the site in a Firefox that nothing drives. Returns the function that closes it. */
+export function openInFirefox(url: string): () => Promise<void> {
+  const profile = mkdtempSync(join(tmpdir(), "svm-firefox-"));
+  const prefs = Object.entries(firefoxPrefs(url)).map(
+    ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});`,
+  );
+  writeFileSync(join(profile, "user.js"), prefs.join("\n"));
+  const firefox = spawn(FIREFOX, ["--headless", "--no-remote", "--profile", profile, url], { stdio: "ignore" });
+  const closed = once(firefox, "close");
+  return async () => {
+    firefox.kill();
+    await closed;
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  };
 }
 
 const TYPES: Record<string, string> = {
@@ -53,19 +77,27 @@ export interface Site {
   close(): Promise<void>;
 }
 
+export interface Hosting {
+  readonly prefix?: string;
+  readonly headers?: Record<string, string>;
+  /** Sees each file's request, and gives what is sent in the file's place. */
+  readonly edit?: (url: URL, body: Buffer) => Buffer | string;
+}
+
 /** A plain static host on a free loopback port, with the folder under `prefix` and `headers` on every response. */
 export async function serveFolder(
   folder: string,
-  { prefix = "/", headers = {} }: { prefix?: string; headers?: Record<string, string> } = {},
+  { prefix = "/", headers = {}, edit = (_, body) => body }: Hosting = {},
 ): Promise<Site> {
   const root = resolve(folder);
   const base = `/${prefix}/`.replace(/\/+/g, "/");
   const server = createServer(async (request, response) => {
     try {
-      const path = decodeURIComponent(new URL(request.url ?? "/", "http://localhost").pathname);
+      const url = new URL(request.url ?? "/", "http://localhost");
+      const path = decodeURIComponent(url.pathname);
       const file = join(root, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
       if (!path.startsWith(base) || !file.startsWith(root + sep)) throw new Error("outside the site");
-      const body = await readFile(file);
+      const body = edit(url, await readFile(file));
       response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream", ...headers });
       response.end(body);
     } catch {

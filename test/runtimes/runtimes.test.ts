@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { launchBrowser } from "../../test-support/browser.js";
+import { launchBrowser, openInFirefox } from "../../test-support/browser.js";
 import { useSoftwareGpu } from "../../test-support/gpu.js";
 import { LIBRARIES } from "../../test-support/workspace.js";
 
@@ -161,28 +161,7 @@ describe("on a cross-origin isolated page", () => {
   }
 
   test("Firefox", async () => {
-    const open = (port) => {
-      // With the page's server as its proxy, Firefox's own requests stay on this machine.
-      const proxy = {
-        type: 1,
-        http: "127.0.0.1",
-        http_port: port,
-        ssl: "127.0.0.1",
-        ssl_port: port,
-        failover_direct: false,
-        allow_bypass: false,
-      };
-      const preferences = [
-        ...Object.entries(proxy).map(([name, value]) => [`network.proxy.${name}`, value]),
-        ["network.dns.disabled", true],
-        ["network.connectivity-service.enabled", false],
-      ];
-      writeFileSync(
-        join(env.HOME, "user.js"),
-        preferences.map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});\n`).join(""),
-      );
-      start("firefox-esr", "--headless", "--no-remote", "--profile", env.HOME, `http://127.0.0.1:${port}/`);
-    };
+    const open = (port) => onTestFinished(openInFirefox(`http://127.0.0.1:${port}/`));
     expect(await posted(open)).toEqual(outcome("wasm"));
   });
 

@@ -1,20 +1,28 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadModel } from "@svm/core";
-import { afterAll, describe, expect, test } from "vitest";
-import { lacksFirefox, launchFirefox } from "../../../test-support/browser.js";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { lacksFirefox, launchFirefox, openInFirefox, serveFolder } from "../../../test-support/browser.js";
 import { fixturePath } from "../../../test-support/data.js";
 import { countOf, isPainted, pixelOf } from "./plot.js";
-import { figureOf, PATIENCE, press, useSite } from "./site.js";
+import { DIST, figureOf, PATIENCE, press, useSite } from "./site.js";
 import { table, upload, uploadNewRows } from "./uploads.js";
+
+/** Those can hang under WebDriver. The library then fits on the thread that it has, and the last test covers them. */
+const withoutNestedWorkers = (url: URL, body: Buffer) =>
+  url.pathname.includes(".worker-") ? `self.Worker = undefined;${body}` : body;
 
 describe.skipIf(lacksFirefox)("in Firefox", () => {
   let downloads: string;
-  const open = useSite({}, (site) => {
-    downloads = mkdtempSync(join(tmpdir(), "svm-firefox-"));
-    return launchFirefox(site, downloads);
-  });
+  const open = useSite(
+    {},
+    (site) => {
+      downloads = mkdtempSync(join(tmpdir(), "svm-firefox-"));
+      return launchFirefox(site, downloads);
+    },
+    withoutNestedWorkers,
+  );
   afterAll(() => rmSync(downloads, { recursive: true, force: true }));
   // Playwright is not told of Firefox's downloads, so the tests wait for the files.
   const saved = (name: string): string => readFileSync(join(downloads, name), "utf8");
@@ -90,3 +98,40 @@ describe.skipIf(lacksFirefox)("in Firefox", () => {
     await expect.poll(() => saved("predictions.csv"), PATIENCE).toMatch(/^row,prediction,score,flags\n1,up,/);
   });
 });
+
+test.skipIf(lacksFirefox)(
+  "in a Firefox that nothing drives, a worker's search runs on workers of its own",
+  async () => {
+    const points = Array.from({ length: 120 }, (_, k) => ({
+      x: (k % 2) - 0.5 + Math.sin(k) / 5,
+      y: Math.cos(7 * k),
+      label: k % 2,
+    }));
+    const job = { points, testPoints: points, useless: 4, C: 10, gamma: 1 };
+    const file = readdirSync(join(DIST, "assets")).find((name) => name.startsWith("learning.worker-"));
+    const page = `<script>
+    const worker = new Worker("assets/${file}", { type: "module" });
+    const kinds = [];
+    worker.onmessage = ({ data }) => {
+      if (data === "ready") worker.postMessage(${JSON.stringify(job)});
+      else if (data.nested) kinds.push(data.nested);
+      else fetch("?" + new URLSearchParams({ score: data.learned?.testScore, nested: kinds.includes("result") }));
+    };
+  </script>`;
+    const watch = `self.Worker = class extends Worker {
+    constructor(url) { super(url); this.addEventListener("message", ({ data }) => self.postMessage({ nested: data.kind })); }
+  };`;
+    let report: URLSearchParams | undefined;
+    const site = await serveFolder(DIST, {
+      edit(url, body) {
+        if (url.searchParams.has("score")) report = url.searchParams;
+        return url.pathname === "/" ? page : watch + body;
+      },
+    });
+    const close = openInFirefox(site.url);
+    onTestFinished(() => close().finally(site.close));
+    await expect.poll(() => report, PATIENCE).toBeDefined();
+    expect(report.get("nested")).toBe("true");
+    expect(Number(report.get("score"))).toBeGreaterThan(0.95);
+  },
+);

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { AxeResults } from "axe-core";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { launchBrowser, type Site, serveFolder } from "../../../test-support/browser.js";
+import { type Hosting, launchBrowser, type Site, serveFolder } from "../../../test-support/browser.js";
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 
@@ -20,12 +20,13 @@ export type Open = (fragment?: string, options?: BrowserContextOptions) => Promi
 export function useSite(
   headers: Record<string, string> = {},
   launch: (site: Site) => Promise<Browser> = () => launchBrowser(),
+  edit?: Hosting["edit"],
 ): Open {
   let browser: Browser;
   let site: Site;
   const faults: string[] = [];
   beforeAll(async () => {
-    site = await serveFolder(DIST, { prefix: "/some/where/", headers });
+    site = await serveFolder(DIST, { prefix: "/some/where/", headers, edit });
     browser = await launch(site);
   }, 60_000);
   afterEach(async () => {
